@@ -1,0 +1,37 @@
+`include "weft_assert.svh"
+
+// A queue whose entries come out no sooner than 1 + delay_i cycles after they went in.
+// Each carries a deadline rather than a countdown, so the clock may stop while they wait.
+module weft_delay_queue
+  import weft_pkg::*;
+  import weft_math_pkg::*;
+#(
+    parameter int unsigned Width = 8,
+    parameter int unsigned Depth = 4
+) (
+    input  logic             clk_i,
+    input  logic             rst_ni,
+    input  logic [31:0]      now_i,
+    input  logic [31:0]      delay_i,
+    input  logic             push_i,
+    input  logic [Width-1:0] data_i,
+    input  logic             pop_i,
+    output logic             due_o,
+    output logic [Width-1:0] data_o,
+    output wake_t            wake_o
+);
+  logic valid;
+  logic [31:0] deadline;
+
+  weft_fifo #(.Width(Width + 32), .Depth(Depth)) entries (
+      .data_i ({data_i, now_i + 32'd1 + delay_i}),
+      .valid_o(valid),
+      .data_o ({data_o, deadline}),
+      .*
+  );
+
+  assign due_o  = valid && reached(now_i, deadline);
+  assign wake_o = '{cycle: deadline, timed: valid, busy: 1'b0};
+
+  `WEFT_ASSERT(never_early, !pop_i || due_o)
+endmodule

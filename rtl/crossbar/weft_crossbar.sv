@@ -1,0 +1,127 @@
+// The datapath of the switch and the router: buffered inputs, a scheduler and staged outputs.
+module weft_crossbar
+  import weft_pkg::*;
+  import weft_math_pkg::*;
+  import weft_crossbar_pkg::*;
+#(
+    parameter int unsigned Ports        = 4,
+    parameter int unsigned Lanes        = 2,
+    parameter int unsigned BeatBytes    = 64,
+    parameter int unsigned BufferBeats  = 64,
+    parameter int unsigned StagingBeats = 16,
+    parameter int unsigned Destinations = 16,
+    parameter int unsigned Iterations   = 1
+) (
+    input  logic                   clk_i,
+    input  logic                   rst_ni,
+    input  logic [31:0]            now_i,
+    output wake_t                  wake_o,
+    input  write_t                 write_i,
+    output port_counters_t         counters_o[Ports],
+    input  framing_t               rx_i      [Ports],
+    input  logic [BeatBytes*8-1:0] rx_data_i [Ports],
+    input  logic [31:0]            rx_speed_i[Ports],  // Mb/s of the packet that is arriving
+    output credit_t                credit_o  [Ports],
+    output framing_t               tx_o      [Ports],
+    output logic [BeatBytes*8-1:0] tx_data_o [Ports],
+    input  logic                   tx_ready_i[Ports],
+    input  logic [31:0]            tx_speed_i[Ports],  // Mb/s
+    input  credit_t                credit_i  [Ports]
+);
+  crossbar_settings_t settings;
+  logic [Ports-1:0][Lanes-1:0] waiting[Ports], open_lanes;
+  logic [Ports-1:0] free_inputs, active_inputs, active_outputs;
+  logic [Lanes-1:0][31:0] load_by_port[Ports];
+  logic [Ports-1:0][31:0] load_by_lane[Lanes];
+  queue_t routed[Ports], grants[Ports];
+  header_t routed_headers[Ports];
+  framing_t crossing[Ports];
+  logic [BeatBytes*8-1:0] crossing_data[Ports];
+  wake_t arrival_wakes[Ports], hold_wakes[Ports];
+  logic [31:0] ticked_q;
+  logic busy_q;
+
+  weft_crossbar_registers registers (.settings_o(settings), .*);
+
+  weft_scheduler #(.Ports(Ports), .Lanes(Lanes), .Iterations(Iterations)) scheduler (
+      .settings_i   (settings),
+      .waiting_i    (waiting),
+      .free_inputs_i(free_inputs),
+      .open_lanes_i (open_lanes),
+      .grants_o     (grants),
+      .*
+  );
+
+  for (genvar port = 0; port < Ports; port++) begin : gen_port
+    weft_crossbar_input #(
+        .Ports(Ports), .Lanes(Lanes), .BeatBytes(BeatBytes), .BufferBeats(BufferBeats),
+        .Destinations(Destinations)
+    ) in (
+        .settings_i     (settings),
+        .port_i         (member_t'(port)),
+        .rx_i           (rx_i[port]),
+        .rx_data_i      (rx_data_i[port]),
+        .rx_speed_i     (rx_speed_i[port]),
+        .credit_o       (credit_o[port]),
+        .load_i         (load_by_lane),
+        .routed_o       (routed[port]),
+        .routed_header_o(routed_headers[port]),
+        .waiting_o      (waiting[port]),
+        .free_o         (free_inputs[port]),
+        .grant_i        (grants[port]),
+        .crossing_o     (crossing[port]),
+        .crossing_data_o(crossing_data[port]),
+        .active_o       (active_inputs[port]),
+        .arrival_wake_o (arrival_wakes[port]),
+        .hold_wake_o    (hold_wakes[port]),
+        .*
+    );
+
+    weft_crossbar_output #(
+        .Ports(Ports), .Lanes(Lanes), .BeatBytes(BeatBytes), .StagingBeats(StagingBeats)
+    ) out (
+        .settings_i     (settings),
+        .port_i         (member_t'(port)),
+        .routed_i       (routed),
+        .routed_header_i(routed_headers),
+        .load_o         (load_by_port[port]),
+        .grants_i       (grants),
+        .free_inputs_i  (free_inputs),
+        .crossing_i     (crossing),
+        .crossing_data_i(crossing_data),
+        .open_lanes_o   (open_lanes[port]),
+        .tx_o           (tx_o[port]),
+        .tx_data_o      (tx_data_o[port]),
+        .tx_ready_i     (tx_ready_i[port]),
+        .credit_i       (credit_i[port]),
+        .active_o       (active_outputs[port]),
+        .*
+    );
+
+    weft_traffic_counter counter (
+        .rx_i       (routed[port].valid),
+        .rx_header_i(routed_headers[port]),
+        .tx_i       (tx_o[port].first && tx_ready_i[port]),
+        .tx_header_i(tx_data_o[port][$bits(header_t)-1:0]),
+        .counters_o (counters_o[port]),
+        .*
+    );
+
+    for (genvar lane = 0; lane < Lanes; lane++) begin : gen_load
+      assign load_by_lane[lane][port] = load_by_port[port][lane];
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    ticked_q <= now_i;
+    busy_q   <= rst_ni && (active_inputs != '0 || active_outputs != '0);
+  end
+
+  always_comb begin
+    wake_o = '{cycle: '0, timed: 1'b0, busy: busy_q};
+    for (int port = 0; port < Ports; port++) begin
+      wake_o = sooner(wake_o, arrival_wakes[port], ticked_q);
+      wake_o = sooner(wake_o, hold_wakes[port], ticked_q);
+    end
+  end
+endmodule

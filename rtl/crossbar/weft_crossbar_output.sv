@@ -1,0 +1,131 @@
+`include "weft_assert.svh"
+
+// One output: counts the bytes that wait for it, marks and charges each packet as its header
+// crosses, and stages it for the link. What is staged has its credit, so nothing blocks here.
+module weft_crossbar_output
+  import weft_pkg::*;
+  import weft_math_pkg::*;
+  import weft_crossbar_pkg::*;
+#(
+    parameter int unsigned Ports        = 4,
+    parameter int unsigned Lanes        = 2,
+    parameter int unsigned BeatBytes    = 64,
+    parameter int unsigned StagingBeats = 16
+) (
+    input  logic                   clk_i,
+    input  logic                   rst_ni,
+    input  write_t                 write_i,
+    input  crossbar_settings_t     settings_i,
+    input  member_t                port_i,
+    // Routing.
+    input  queue_t                 routed_i       [Ports],
+    input  header_t                routed_header_i[Ports],
+    output logic [Lanes-1:0][31:0] load_o,
+    // Scheduling and the crossing.
+    input  queue_t                 grants_i       [Ports],
+    input  logic [Ports-1:0]       free_inputs_i,
+    input  framing_t               crossing_i     [Ports],
+    input  logic [BeatBytes*8-1:0] crossing_data_i[Ports],
+    output logic [Lanes-1:0]       open_lanes_o,
+    // The link.
+    output framing_t               tx_o,
+    output logic [BeatBytes*8-1:0] tx_data_o,
+    input  logic                   tx_ready_i,
+    input  credit_t                credit_i,
+    output logic                   active_o       // the next cycle has work
+);
+  typedef logic [index_bits(Lanes)-1:0] lane_t;
+
+  logic [index_bits(Ports)-1:0] source_q;
+  logic connected_q, connected, crosses, starts, mark, sends, staged_valid;
+  logic staged_first, staged_last;
+  framing_t framing;
+  logic [BeatBytes*8-1:0] data, marked_data;
+  header_t header, marked_header, tx_header;
+  logic [Lanes-1:0] credit_lanes;
+  logic [Lanes-1:0][31:0] waiting_q, waiting_d;
+  logic [31:0] staged_q, staged, staged_d;
+  logic [15:0] unsent_q, unsent, beat_bytes;
+
+  assign framing   = crossing_i[source_q];
+  assign data      = crossing_data_i[source_q];
+  assign header    = data[$bits(header_t)-1:0];
+  assign crosses   = connected_q && framing.valid;
+  assign starts    = crosses && framing.first;
+  assign connected = connected_q && !free_inputs_i[source_q];
+
+  weft_ecn_marker marker (
+      .marking_i(settings_i.marking),
+      .decide_i (starts && header.kind == KIND_DATA),
+      .waiting_i(waiting_q[lane_t'(header.lane)] - 32'(header.length)),
+      .mark_o   (mark),
+      .*
+  );
+
+  weft_credit_counter #(.Lanes(Lanes)) credits (
+      .control_lanes_i(settings_i.control_lanes[Lanes-1:0]),
+      .charge_i       (starts),
+      .lane_i         (header.lane),
+      .length_i       (header.length),
+      .open_o         (credit_lanes),
+      .*
+  );
+
+  always_comb begin
+    marked_header = header;
+    marked_header.marked = header.marked || mark;
+    marked_data = data;
+    marked_data[$bits(header_t)-1:0] = marked_header;
+  end
+
+  weft_fifo #(.Width(BeatBytes * 8 + 2), .Depth(StagingBeats)) staging (
+      .clk_i,
+      .rst_ni,
+      .push_i (crosses),
+      .data_i ({framing.last, framing.first, marked_data}),
+      .pop_i  (sends),
+      .valid_o(staged_valid),
+      .data_o ({staged_last, staged_first, tx_data_o})
+  );
+
+  assign tx_o       = staged_valid ? '{last: staged_last, first: staged_first, valid: 1'b1} : '0;
+  assign tx_header  = tx_data_o[$bits(header_t)-1:0];
+  assign sends      = staged_valid && tx_ready_i;
+  assign unsent     = staged_first ? tx_header.length : unsent_q;
+  assign beat_bytes = staged_last ? unsent : 16'(BeatBytes);
+  assign staged     = staged_q + (starts ? 32'(header.length) : '0);
+  assign staged_d   = staged - (sends ? 32'(beat_bytes) : '0);
+
+  assign open_lanes_o = !connected && staged <= settings_i.staged_limit ? credit_lanes : '0;
+  assign active_o = credit_i.valid ||
+      (staged > settings_i.staged_limit && staged_d <= settings_i.staged_limit);
+
+  always_comb begin
+    waiting_d = waiting_q;
+    if (starts) waiting_d[lane_t'(header.lane)] -= 32'(header.length);
+    for (int in = 0; in < Ports; in++) begin
+      if (routed_i[in].valid && routed_i[in].port == port_i) begin
+        waiting_d[lane_t'(routed_i[in].lane)] += 32'(routed_header_i[in].length);
+      end
+    end
+  end
+
+  for (genvar lane = 0; lane < Lanes; lane++) begin : gen_load
+    assign load_o[lane] = waiting_q[lane] + staged_q;
+  end
+
+  always_ff @(posedge clk_i) begin
+    {waiting_q, staged_q, connected_q} <= {waiting_d, staged_d, connected};
+    if (sends) unsent_q <= unsent - beat_bytes;
+    for (int in = 0; in < Ports; in++) begin
+      if (grants_i[in].valid && grants_i[in].port == port_i) begin
+        connected_q <= 1'b1;
+        source_q    <= index_bits(Ports)'(in);
+      end
+    end
+    if (!rst_ni) {waiting_q, staged_q, connected_q, source_q} <= '0;
+  end
+
+  `WEFT_ASSERT(was_counted, !starts || waiting_q[lane_t'(header.lane)] >= 32'(header.length))
+  `WEFT_ASSERT(length_fits_beats, !sends || staged_last == (unsent <= 16'(BeatBytes)))
+endmodule

@@ -1,0 +1,86 @@
+`include "weft_assert.svh"
+
+// Many queues of beats in one memory, as linked lists. Each queue owns an empty word at its tail,
+// so a beat and the link to its successor go in with one write, and come out with one read.
+module weft_packet_buffer #(
+    parameter  int unsigned Width     = 8,
+    parameter  int unsigned Depth     = 16,  // a power of two, above Queues
+    parameter  int unsigned Queues    = 4,
+    localparam int unsigned QueueBits = $clog2(Queues)
+) (
+    input  logic                 clk_i,
+    input  logic                 rst_ni,
+    input  logic                 push_i,
+    input  logic [QueueBits-1:0] push_queue_i,
+    input  logic [Width-1:0]     data_i,
+    input  logic                 pop_i,        // does nothing to an empty queue
+    input  logic [QueueBits-1:0] pop_queue_i,
+    output logic                 popping_o,
+    output logic                 valid_o,      // the cycle after popping_o
+    output logic [Width-1:0]     data_o
+);
+  localparam int unsigned AddressBits = $clog2(Depth);
+  typedef logic [AddressBits-1:0] address_t;
+
+  // Until a queue is first used, its head and tail are the word with its own number.
+  address_t heads_q[Queues], tails_q[Queues];
+  logic [Queues-1:0] head_moved_q, tail_moved_q;
+  logic [QueueBits-1:0] popped_queue_q;
+  logic [AddressBits:0] unused_from_q;
+  address_t head, next, tail, pop_tail, recycled;
+  logic have_recycled;
+
+  always_comb begin
+    head = head_moved_q[pop_queue_i] ? heads_q[pop_queue_i] : address_t'(pop_queue_i);
+    if (valid_o && popped_queue_q == pop_queue_i) head = next;
+    pop_tail  = tail_moved_q[pop_queue_i] ? tails_q[pop_queue_i] : address_t'(pop_queue_i);
+    popping_o = pop_i && head != pop_tail;
+  end
+
+  address_t spare;
+  assign tail  = tail_moved_q[push_queue_i] ? tails_q[push_queue_i] : address_t'(push_queue_i);
+  assign spare = have_recycled ? recycled : address_t'(unused_from_q);
+
+  weft_ram #(.Width(AddressBits + Width), .Depth(Depth)) beats (
+      .clk_i,
+      .write_i        (push_i),
+      .write_address_i(tail),
+      .write_data_i   ({spare, data_i}),
+      .read_i         (popping_o),
+      .read_address_i (head),
+      .read_data_o    ({next, data_o})
+  );
+
+  weft_fifo #(.Width(AddressBits), .Depth(Depth)) free_words (
+      .clk_i,
+      .rst_ni,
+      .push_i (popping_o),
+      .data_i (head),
+      .pop_i  (push_i && have_recycled),
+      .valid_o(have_recycled),
+      .data_o (recycled)
+  );
+
+  always_ff @(posedge clk_i) begin
+    if (!rst_ni) begin
+      head_moved_q  <= '0;
+      tail_moved_q  <= '0;
+      valid_o       <= 1'b0;
+      unused_from_q <= (AddressBits + 1)'(Queues);
+    end else begin
+      valid_o        <= popping_o;
+      popped_queue_q <= pop_queue_i;
+      if (valid_o) begin
+        heads_q[popped_queue_q]      <= next;
+        head_moved_q[popped_queue_q] <= 1'b1;
+      end
+      if (push_i) begin
+        tails_q[push_queue_i]      <= spare;
+        tail_moved_q[push_queue_i] <= 1'b1;
+        if (!have_recycled) unused_from_q <= unused_from_q + 1'b1;
+      end
+    end
+  end
+
+  `WEFT_ASSERT(never_overflows, !push_i || have_recycled || !unused_from_q[AddressBits])
+endmodule

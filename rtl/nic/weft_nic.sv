@@ -1,0 +1,145 @@
+// The NIC. Parameters are maxima; registers choose what is used. See docs/nic.md.
+module weft_nic
+  import weft_pkg::*;
+  import weft_math_pkg::*;
+  import weft_nic_pkg::*;
+#(
+    parameter int unsigned Ports        = 1,
+    parameter int unsigned Lanes        = 2,
+    parameter int unsigned Connections  = 256,
+    parameter int unsigned ReceiveSlots = 4096,
+    parameter int unsigned Destinations = 1024
+) (
+    input  logic                      clk_i,
+    input  logic                      rst_ni,
+    input  logic [31:0]               now_i,
+    output wake_t                     wake_o,
+    input  write_t                    write_i,
+    output port_counters_t            counters_o[Ports],
+    // The host.
+    input  post_t                     post_i,
+    output sent_t                     sent_o,
+    output received_t                 received_o,
+    // The links.
+    input  framing_t                  rx_i      [Ports],
+    input  logic [NicBeatBytes*8-1:0] rx_data_i [Ports],
+    output credit_t                   credit_o  [Ports],
+    output framing_t                  tx_o      [Ports],
+    output logic [NicBeatBytes*8-1:0] tx_data_o [Ports],
+    input  logic                      tx_ready_i[Ports],
+    input  credit_t                   credit_i  [Ports]
+);
+  nic_settings_t settings;
+  post_t post;
+  header_t data[Ports], acks[Ports], replies[Ports], packet;
+  logic [Ports-1:0] post_ports, data_due, take_data, acks_due, take_ack, replies_valid, take_reply;
+  logic [Ports-1:0] push, active_outputs;
+  logic [Lanes-1:0][Ports-1:0] open_ports;
+  wake_t post_wake, data_wakes[Ports], ack_wakes[Ports];
+  logic stall_post, posting, sending, receiving, busy_q;
+  logic [31:0] ticked_q;
+
+  weft_nic_registers registers (.settings_o(settings), .*);
+
+  weft_post_stage #(
+      .Ports(Ports), .Connections(Connections), .Destinations(Destinations)
+  ) post_stage (
+      .settings_i(settings),
+      .post_o    (post),
+      .ports_o   (post_ports),
+      .stall_i   (stall_post),
+      .active_o  (posting),
+      .wake_o    (post_wake),
+      .*
+  );
+
+  weft_send_engine #(.Ports(Ports), .Lanes(Lanes), .Connections(Connections)) send_engine (
+      .settings_i     (settings),
+      .post_i         (post),
+      .post_ports_i   (post_ports),
+      .stall_post_o   (stall_post),
+      .acks_due_i     (acks_due),
+      .acks_i         (acks),
+      .take_ack_o     (take_ack),
+      .replies_valid_i(replies_valid),
+      .replies_i      (replies),
+      .take_reply_o   (take_reply),
+      .open_ports_i   (open_ports),
+      .push_o         (push),
+      .packet_o       (packet),
+      .active_o       (sending),
+      .*
+  );
+
+  weft_receive_engine #(.Ports(Ports), .Connections(Connections)) receive_engine (
+      .settings_i     (settings),
+      .due_i          (data_due & ~take_ack),  // a port returns one credit a cycle
+      .packets_i      (data),
+      .take_o         (take_data),
+      .replies_valid_o(replies_valid),
+      .replies_o      (replies),
+      .take_reply_i   (take_reply),
+      .active_o       (receiving),
+      .*
+  );
+
+  for (genvar port = 0; port < Ports; port++) begin : gen_port
+    logic [Lanes-1:0] open_lanes;
+
+    weft_nic_input #(.Lanes(Lanes), .Slots(ReceiveSlots)) in (
+        .delay_i    (settings.added_cycles),
+        .rx_i       (rx_i[port]),
+        .rx_header_i(rx_data_i[port][$bits(header_t)-1:0]),
+        .credit_o   (credit_o[port]),
+        .data_due_o (data_due[port]),
+        .data_o     (data[port]),
+        .take_data_i(take_data[port]),
+        .data_wake_o(data_wakes[port]),
+        .ack_due_o  (acks_due[port]),
+        .ack_o      (acks[port]),
+        .take_ack_i (take_ack[port]),
+        .ack_wake_o (ack_wakes[port]),
+        .*
+    );
+
+    weft_nic_output #(.Lanes(Lanes)) out (
+        .port_i         (member_t'(port)),
+        .control_lanes_i(settings.control_lanes[Lanes-1:0]),
+        .push_i         (push[port]),
+        .header_i       (packet),
+        .open_lanes_o   (open_lanes),
+        .tx_o           (tx_o[port]),
+        .tx_data_o      (tx_data_o[port]),
+        .tx_ready_i     (tx_ready_i[port]),
+        .credit_i       (credit_i[port]),
+        .active_o       (active_outputs[port]),
+        .*
+    );
+
+    weft_traffic_counter counter (
+        .rx_i       (rx_i[port].valid && rx_i[port].first),
+        .rx_header_i(rx_data_i[port][$bits(header_t)-1:0]),
+        .tx_i       (tx_o[port].first && tx_ready_i[port]),
+        .tx_header_i(tx_data_o[port][$bits(header_t)-1:0]),
+        .counters_o (counters_o[port]),
+        .*
+    );
+
+    for (genvar lane = 0; lane < Lanes; lane++) begin : gen_open
+      assign open_ports[lane][port] = open_lanes[lane];
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    ticked_q <= now_i;
+    busy_q   <= rst_ni && (posting || sending || receiving || active_outputs != '0);
+  end
+
+  always_comb begin
+    wake_o = sooner('{cycle: '0, timed: 1'b0, busy: busy_q}, post_wake, ticked_q);
+    for (int port = 0; port < Ports; port++) begin
+      wake_o = sooner(wake_o, data_wakes[port], ticked_q);
+      wake_o = sooner(wake_o, ack_wakes[port], ticked_q);
+    end
+  end
+endmodule

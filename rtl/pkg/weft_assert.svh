@@ -1,0 +1,8 @@
+`ifndef WEFT_ASSERT_SVH
+`define WEFT_ASSERT_SVH
+
+// A named property of every cycle out of reset. Expects clk_i and rst_ni in scope.
+`define WEFT_ASSERT(name, holds) \
+  name: assert property (@(posedge clk_i) disable iff (!rst_ni) (holds));
+
+`endif

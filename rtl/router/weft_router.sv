@@ -1,0 +1,35 @@
+// The UB-IO router: the crossbar on 20 B flits, several a cycle. A port is a mesh port or a local
+// one only by what the routes send to it. See docs/router.md.
+module weft_router
+  import weft_pkg::*;
+#(
+    parameter  int unsigned Ports         = 4,
+    parameter  int unsigned Lanes         = 2,
+    parameter  int unsigned FlitsPerCycle = 4,
+    parameter  int unsigned BufferBeats   = 8192,
+    parameter  int unsigned StagingBeats  = 512,
+    parameter  int unsigned Destinations  = 1024,
+    parameter  int unsigned Iterations    = 1,
+    localparam int unsigned BeatBytes     = UbFlitBytes * FlitsPerCycle
+) (
+    input  logic                   clk_i,
+    input  logic                   rst_ni,
+    input  logic [31:0]            now_i,
+    output wake_t                  wake_o,
+    input  write_t                 write_i,
+    output port_counters_t         counters_o[Ports],
+    input  framing_t               rx_i      [Ports],
+    input  logic [BeatBytes*8-1:0] rx_data_i [Ports],
+    input  logic [31:0]            rx_speed_i[Ports],  // Mb/s of the packet that is arriving
+    output credit_t                credit_o  [Ports],
+    output framing_t               tx_o      [Ports],
+    output logic [BeatBytes*8-1:0] tx_data_o [Ports],
+    input  logic                   tx_ready_i[Ports],
+    input  logic [31:0]            tx_speed_i[Ports],  // Mb/s
+    input  credit_t                credit_i  [Ports]
+);
+  weft_crossbar #(
+      .Ports(Ports), .Lanes(Lanes), .BeatBytes(BeatBytes), .BufferBeats(BufferBeats),
+      .StagingBeats(StagingBeats), .Destinations(Destinations), .Iterations(Iterations)
+  ) crossbar (.*);
+endmodule
