@@ -1,0 +1,41 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <vector>
+
+#include "weft/base/time.hpp"
+
+namespace weft {
+
+/// A fixed number of timers, and the earliest of them; ties go to the lowest number.
+/// A tournament tree: unlike a heap it has no branch to mispredict.
+class Timetable {
+ public:
+  explicit Timetable(int timers)
+      : leaves_(std::bit_ceil(static_cast<unsigned>(timers))), keys_(2 * leaves_, key(kNever, 0)) {}
+
+  Time next_time() const { return Time{keys_[1] >> kTimerBits}; }
+  int next_timer() const { return static_cast<int>(keys_[1] & ((1 << kTimerBits) - 1)); }
+  Time time_of(int timer) const { return Time{keys_[leaves_ + timer] >> kTimerBits}; }
+
+  void set(int timer, Time time) {
+    std::size_t node = leaves_ + timer;
+    std::int64_t least = key(std::min(time, kNever), timer);
+    for (; node > 1; node /= 2) {
+      keys_[node] = least;
+      least = std::min(least, keys_[node ^ 1]);
+    }
+    keys_[1] = least;
+  }
+
+ private:
+  static constexpr int kTimerBits = 11;
+  static std::int64_t key(Time time, int timer) { return (time.count() << kTimerBits) | timer; }
+
+  std::size_t leaves_;
+  std::vector<std::int64_t> keys_;
+};
+
+}  // namespace weft

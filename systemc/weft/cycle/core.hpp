@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "weft/base/time.hpp"
+#include "weft/protocol/layout.hpp"
+#include "weft/spec/nic_spec.hpp"
+#include "weft/spec/switch_spec.hpp"
+
+namespace weft {
+
+/// The bench's number for a packet inside a switch. It comes back with the packet's beats.
+using Ticket = std::uint32_t;
+
+/// The flits of one packet that a port moves in one cycle. It only points into its packet.
+struct Beat {
+  const Header* header = nullptr;  ///< null if there is no beat; good until the next tick
+  Ticket ticket = 0;
+  std::uint16_t index = 0;
+  bool last = false;
+
+  bool valid() const { return header != nullptr; }
+};
+
+struct PortInputs {
+  Beat rx;
+  Credit credit;
+  std::uint32_t rx_speed = 0;  ///< Mb/s of the packet that is arriving
+  std::uint32_t tx_speed = 0;  ///< Mb/s
+  bool tx_ready = false;
+};
+
+struct PortOutputs {
+  Beat tx;  ///< held until a cycle with tx_ready
+  Credit credit;
+};
+
+struct CoreInputs {
+  std::vector<PortInputs> ports;
+  Post post;  ///< NICs only
+};
+
+struct CoreOutputs {
+  std::vector<PortOutputs> ports;
+  Sent sent;          ///< NICs only
+  Received received;  ///< NICs only
+  /// Cycles before this one may be skipped, if nothing arrives and no beat is taken in them.
+  Cycle wake = kNoCycle;
+};
+
+/// A clocked device. In each cycle a bench reads the outputs, which depend on state alone, and
+/// then ticks. The C++ model, the Verilated RTL and a lockstep pair of them all meet this.
+template <class Setup>
+class Core {
+ public:
+  virtual ~Core() = default;
+
+  /// `setup` outlives the core.
+  virtual void reset(const Setup& setup) = 0;
+  /// The same object for as long as the core lives.
+  virtual const CoreOutputs& outputs() const = 0;
+  virtual void tick(Cycle now, const CoreInputs& inputs) = 0;
+  virtual PortCounters counters(int port) const = 0;
+};
+
+using SwitchCore = Core<SwitchSetup>;
+using NicCore = Core<NicSetup>;
+
+inline void count_rx(PortCounters& counters, const Header& header) {
+  ++counters.rx_packets;
+  counters.rx_bytes += header.length;
+}
+
+inline void count_tx(PortCounters& counters, const Header& header) {
+  ++counters.tx_packets;
+  counters.tx_bytes += header.length;
+  counters.tx_marked += header.marked ? 1 : 0;
+}
+
+}  // namespace weft

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <memory>
+
+#include "weft/cycle/core.hpp"
+
+namespace weft {
+
+/// The cycle-exact C++ model of the switch and of the router.
+std::unique_ptr<SwitchCore> make_switch_core();
+/// The cycle-exact C++ model of the NIC.
+std::unique_ptr<NicCore> make_nic_core();
+
+}  // namespace weft

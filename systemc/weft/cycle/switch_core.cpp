@@ -1,0 +1,299 @@
+// The twin of rtl/crossbar. A tick runs the stages in an order in which each sees what its
+// registers held at the clock edge.
+
+#include <algorithm>
+#include <optional>
+
+#include "weft/base/failure.hpp"
+#include "weft/base/pool.hpp"
+#include "weft/base/ring.hpp"
+#include "weft/cycle/cores.hpp"
+#include "weft/policy/credit_counter.hpp"
+#include "weft/policy/credit_returner.hpp"
+#include "weft/policy/crossbar_pace.hpp"
+#include "weft/policy/ecn_marker.hpp"
+#include "weft/policy/route_selector.hpp"
+#include "weft/policy/scheduler.hpp"
+
+namespace weft {
+namespace {
+
+/// A packet inside the switch, and how many of its beats have passed each point.
+struct Stored {
+  Header header;
+  Ticket ticket = 0;
+  std::uint16_t output = 0;
+  std::uint16_t beats = 0;  // 0 until the last has been written
+  std::uint16_t written = 0;
+  std::uint16_t crossed = 0;
+  std::uint16_t sent = 0;
+};
+
+struct Input {
+  struct Arrival {
+    Cycle due;
+    Crossing crossing;
+  };
+
+  // The route stage.
+  std::uint32_t packet = 0;
+  std::uint32_t speed = 0;
+  bool first = false;
+  bool last = false;
+  bool whole = false;
+  bool announced = false;
+
+  Ring<Arrival> arrivals;
+  Ring<Credit> credits;  // more than one only when output-queued
+  CrossbarPace pace;
+  CreditReturner returner;
+};
+
+struct Output {
+  Output(const SwitchSetup& setup, int port)
+      : marker(setup.spec.marking, setup.mark_seed(port)), credits(setup.peers[port]) {}
+
+  // The connection.
+  Crossing crossing{};
+  Cycle until = 0;
+  std::uint32_t cells = 0;
+  bool beat_read = false;
+  bool crossed = false;
+
+  std::uint32_t staged = 0;
+  Ring<std::uint32_t> staging;
+  PortCounters counters;
+  EcnMarker marker;
+  std::array<std::uint32_t, kMaxLanes> waiting{};
+  CreditCounter credits;
+};
+
+class CycleSwitch final : public SwitchCore {
+ public:
+  void reset(const SwitchSetup& setup) override;
+  const CoreOutputs& outputs() const override { return pins_; }
+  void tick(Cycle now, const CoreInputs& inputs) override;
+  PortCounters counters(int port) const override { return outputs_[port].counters; }
+
+ private:
+  void route(int port, const CoreInputs& inputs);
+  void carry(int port, Cycle now);
+  void cross_header(Output& output, Header& header, Cycle now);
+  void connect(const Crossing& crossing);
+  void admit(int port, Cycle now);
+  void write(int port, Cycle now);
+  void take_pins(int port, const PortInputs& pins);
+  void send_beat(int port);
+  void drive_pins(int port);
+  void update_room(int port) {
+    free_.outputs.set(port, !connected_.has(port) && outputs_[port].staged <= staged_limit_);
+  }
+
+  const SwitchSetup* setup_ = nullptr;
+  BufferSpec buffer_;
+  std::uint32_t staged_limit_ = 0;
+  std::uint32_t cycles_per_byte_ = 0;
+  int header_beats_ = 0;
+  Cycle added_cycles_ = 0;
+  RouteSelector selector_{false, 0};
+  std::unique_ptr<Scheduler> scheduler_;
+  Pool<Stored> packets_;
+  std::vector<Input> inputs_;
+  std::vector<Output> outputs_;
+  Availability free_{1};
+  PortSet routing_;    // inputs with a beat in the route stage
+  PortSet delaying_;   // inputs with arrivals
+  PortSet connected_;  // outputs
+  bool busy_ = false;
+  CoreOutputs pins_;
+};
+
+void CycleSwitch::reset(const SwitchSetup& setup) {
+  const SwitchSpec& spec = setup.spec;
+  setup_ = &setup;
+  buffer_ = spec.buffer();
+  staged_limit_ = spec.staged_limit();
+  cycles_per_byte_ = setup.cycles_per_byte();
+  header_beats_ = spec.header_beats();
+  added_cycles_ = spec.added_cycles();
+  selector_ = {spec.adaptive, setup.salt()};
+  scheduler_ = make_scheduler(spec, setup.seed);
+  packets_ = {};
+  inputs_.assign(spec.ports, {});
+  outputs_.clear();
+  free_ = Availability(spec.ports);
+  routing_ = delaying_ = connected_ = PortSet(spec.ports);
+  pins_ = {};
+  pins_.ports.resize(spec.ports);
+  for (int port = 0; port < spec.ports; ++port) {
+    free_.lanes[port] = outputs_.emplace_back(setup, port).credits.open_lanes();
+    free_.inputs.add(port);
+    free_.outputs.add(port);
+  }
+}
+
+void CycleSwitch::tick(Cycle now, const CoreInputs& inputs) {
+  busy_ = !routing_.empty();
+  pins_.wake = kNoCycle;
+  routing_.for_each([&](int port) { route(port, inputs); });
+  connected_.for_each([&](int port) { carry(port, now); });
+  for (const Crossing& crossing : scheduler_->grant(free_)) connect(crossing);
+  routing_.for_each([&](int port) { write(port, now); });
+  routing_.clear();
+  delaying_.for_each([&](int port) { admit(port, now); });
+  for (int port = 0; port < setup_->spec.ports; ++port) take_pins(port, inputs.ports[port]);
+  // Apart, because storing a packet may move those that the pins point into.
+  for (int port = 0; port < setup_->spec.ports; ++port) drive_pins(port);
+  if (busy_) pins_.wake = now + 1;
+}
+
+void CycleSwitch::route(int port, const CoreInputs& inputs) {
+  Input& input = inputs_[port];
+  if (!input.first) return;
+  Stored& packet = packets_[input.packet];
+  const Route& allowed = setup_->routes.to(packet.header.destination);
+  if (allowed.ports.empty()) throw Failure("no route for " + to_string(packet.header));
+  packet.output =
+      static_cast<std::uint16_t>(selector_.select(allowed, packet.header, port, [&](int candidate) {
+        return outputs_[candidate].waiting[packet.header.lane] + outputs_[candidate].staged;
+      }));
+  // Cut through to a faster link, the packet would run dry.
+  input.whole = !setup_->spec.cut_through || input.speed < inputs.ports[packet.output].tx_speed;
+  input.announced = false;
+  count_rx(outputs_[port].counters, packet.header);
+}
+
+void CycleSwitch::carry(int port, Cycle now) {
+  Output& output = outputs_[port];
+  if (!output.crossed) {
+    Stored& packet = packets_[output.crossing.packet];
+    if (output.beat_read) {
+      if (packet.crossed == 0) cross_header(output, packet.header, now);
+      output.crossed = ++packet.crossed == packet.beats;
+    }
+    output.beat_read = packet.written > packet.crossed;
+    busy_ |= output.beat_read;
+    if (!output.crossed) return;
+  }
+  if (now < output.until) {
+    pins_.wake = std::min(pins_.wake, output.until);
+    return;
+  }
+  Input& input = inputs_[output.crossing.input];
+  input.credits.push(input.returner.free(output.crossing.lane, output.cells));
+  free_.inputs.add(output.crossing.input);
+  connected_.remove(port);
+  update_room(port);
+  busy_ = true;
+}
+
+void CycleSwitch::cross_header(Output& output, Header& header, Cycle now) {
+  const Crossing& crossing = output.crossing;
+  output.waiting[header.lane] -= header.length;
+  if (header.kind == Kind::data && output.marker.marks(output.waiting[header.lane])) {
+    header.marked = true;
+  }
+  output.credits.charge(header.lane, header.length);
+  free_.lanes[crossing.output] = output.credits.open_lanes();
+  output.cells = buffer_.cells_of(header.length);
+  const Cycle granted = now - 1;
+  output.until = granted + inputs_[crossing.input].pace.hold(header.length, cycles_per_byte_);
+  output.staged += header.length;
+  output.staging.push(crossing.packet);
+}
+
+void CycleSwitch::connect(const Crossing& crossing) {
+  Output& output = outputs_[crossing.output];
+  output.crossing = crossing;
+  output.beat_read = true;
+  output.crossed = false;
+  connected_.add(crossing.output);
+  free_.outputs.remove(crossing.output);
+  free_.inputs.remove(crossing.input);
+  busy_ = true;
+}
+
+void CycleSwitch::write(int port, Cycle now) {
+  Input& input = inputs_[port];
+  Stored& packet = packets_[input.packet];
+  if (input.first) outputs_[packet.output].waiting[packet.header.lane] += packet.header.length;
+  ++packet.written;
+  if (input.last) packet.beats = packet.written;
+  if (input.announced || !(input.last || (!input.whole && packet.written == header_beats_))) return;
+  input.announced = true;
+  input.arrivals.push(
+      {now + 1 + added_cycles_,
+       {input.packet, static_cast<std::uint16_t>(port), packet.output, packet.header.lane}});
+  delaying_.add(port);
+}
+
+void CycleSwitch::admit(int port, Cycle now) {
+  Ring<Input::Arrival>& arrivals = inputs_[port].arrivals;
+  if (arrivals.front().due > now) {
+    pins_.wake = std::min(pins_.wake, arrivals.front().due);
+    return;
+  }
+  scheduler_->enqueue(arrivals.front().crossing);
+  arrivals.pop();
+  if (arrivals.empty()) delaying_.remove(port);
+  busy_ = true;
+}
+
+void CycleSwitch::take_pins(int port, const PortInputs& pins) {
+  if (pins.tx_ready && pins_.ports[port].tx.valid()) send_beat(port);
+  if (pins.credit.valid) {
+    outputs_[port].credits.update(pins.credit);
+    free_.lanes[port] = outputs_[port].credits.open_lanes();
+    busy_ = true;
+  }
+  if (!pins.rx.valid()) return;
+  Input& input = inputs_[port];
+  input.first = pins.rx.index == 0;
+  input.last = pins.rx.last;
+  if (input.first) {
+    input.speed = pins.rx_speed;
+    input.packet = packets_.take();
+    packets_[input.packet] = {.header = *pins.rx.header, .ticket = pins.rx.ticket};
+  }
+  routing_.add(port);
+  busy_ = true;
+}
+
+void CycleSwitch::send_beat(int port) {
+  Output& output = outputs_[port];
+  Stored& packet = packets_[output.staging.front()];
+  const int beat_bytes = setup_->spec.beat_bytes();
+  const bool was_full = output.staged > staged_limit_;
+  if (packet.sent == 0) count_tx(output.counters, packet.header);
+  output.staged -= std::min(beat_bytes, packet.header.length - packet.sent * beat_bytes);
+  if (++packet.sent == packet.beats) {
+    packets_.give_back(output.staging.front());
+    output.staging.pop();
+  }
+  if (was_full && output.staged <= staged_limit_) {
+    update_room(port);
+    busy_ = true;
+  }
+}
+
+void CycleSwitch::drive_pins(int port) {
+  PortOutputs& pins = pins_.ports[port];
+  pins = {};
+  if (const Output& output = outputs_[port]; !output.staging.empty()) {
+    const Stored& packet = packets_[output.staging.front()];
+    if (packet.sent < packet.crossed) {
+      pins.tx = {&packet.header, packet.ticket, packet.sent, packet.sent + 1 == packet.beats};
+    }
+  }
+  if (Ring<Credit>& credits = inputs_[port].credits; !credits.empty()) {
+    pins.credit = credits.front();
+    credits.pop();
+    busy_ = true;
+  }
+}
+
+}  // namespace
+
+std::unique_ptr<SwitchCore> make_switch_core() { return std::make_unique<CycleSwitch>(); }
+
+}  // namespace weft

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+
+#include "weft/protocol/layout.hpp"
+#include "weft/spec/buffer_spec.hpp"
+
+namespace weft {
+
+/// A sender's account of the buffer at the far end of its link. A lane is open while a largest
+/// packet would fit, so small packets cannot starve a large one.
+class CreditCounter {
+ public:
+  explicit CreditCounter(const BufferSpec& peer) : peer_(peer) {
+    lanes_.fill({.sent = kFirstCreditTotal, .used = 0});
+  }
+
+  void charge(int lane, std::uint32_t length) {
+    const std::uint32_t cells = peer_.cells_of(length);
+    lanes_[lane].sent += cells;
+    set_used(lane, lanes_[lane].used + cells);
+  }
+
+  void update(const Credit& credit) {
+    set_used(credit.lane, wrap<kCreditBits>(lanes_[credit.lane].sent - credit.total));
+  }
+
+  LaneSet open_lanes() const {
+    LaneSet open = (1U << peer_.lanes.data) - 1;
+    if (borrowed_ + peer_.reserve > peer_.shared) {
+      for (int lane = 0; lane < peer_.lanes.data; ++lane) {
+        if (borrowed_ + std::min(lanes_[lane].used, peer_.reserve) > peer_.shared) {
+          open &= ~(1U << lane);
+        }
+      }
+    }
+    if (peer_.lanes.acknowledgements &&
+        lanes_[peer_.lanes.ack_lane()].used + peer_.control_packet <= peer_.control) {
+      open |= peer_.lanes.control();
+    }
+    return open;
+  }
+
+ private:
+  struct Lane {
+    std::uint32_t sent;
+    std::uint32_t used;
+  };
+
+  void set_used(int lane, std::uint32_t used) {
+    if (lane < peer_.lanes.data) {
+      borrowed_ += std::max(used, peer_.reserve) - std::max(lanes_[lane].used, peer_.reserve);
+    }
+    lanes_[lane].used = used;
+  }
+
+  BufferSpec peer_;
+  std::uint32_t borrowed_ = 0;  // from the shared pool, by all data lanes
+  std::array<Lane, kMaxLanes> lanes_{};
+};
+
+}  // namespace weft

@@ -1,0 +1,34 @@
+#include "weft/policy/iterative_allocator.hpp"
+
+namespace weft {
+namespace {
+
+/// iSLIP (McKeown, 1999): outputs grant and inputs accept by round robin. Pointers move only on a
+/// match in the first iteration, which is what spreads them apart.
+class Islip {
+ public:
+  Islip(int ports, Seed /*seed*/) : next_input_(ports), next_output_(ports) {}
+
+  int grant(int output, const PortSet& inputs) const {
+    return inputs.first_from(next_input_[output]);
+  }
+  int accept(int input, const PortSet& outputs) const {
+    return outputs.first_from(next_output_[input]);
+  }
+  void matched(Pairing pair, int iteration) {
+    if (iteration != 0) return;
+    next_input_[pair.output] = pair.input + 1;
+    next_output_[pair.input] = pair.output + 1;
+  }
+  void matched_alone(Pairing pair) { matched(pair, 0); }
+
+ private:
+  std::vector<int> next_input_;
+  std::vector<int> next_output_;
+};
+
+const bool kAdded =
+    Allocators::add("islip", {AllocatorCode::islip, IterativeAllocator<Islip>::make});
+
+}  // namespace
+}  // namespace weft

@@ -1,0 +1,72 @@
+#include "weft/policy/crossing_queues.hpp"
+#include "weft/policy/scheduler.hpp"
+
+namespace weft {
+namespace {
+
+/// The ideal reference: each output serves a lane in order of arrival, and an input can feed any
+/// number of outputs at once.
+class OutputQueuedScheduler final : public Scheduler {
+ public:
+  explicit OutputQueuedScheduler(const SwitchSpec& spec)
+      : lanes_(spec.lanes.count()),
+        control_(spec.lanes.control()),
+        queues_(spec.ports * lanes_),
+        outputs_(spec.ports),
+        backlogged_(spec.ports) {}
+
+  void enqueue(const Crossing& crossing) override {
+    queues_.push(crossing.output * lanes_ + crossing.lane, crossing);
+    outputs_[crossing.output].waiting |= 1U << crossing.lane;
+    backlogged_.add(crossing.output);
+  }
+
+  std::span<const Crossing> grant(const Availability& free) override {
+    grants_.clear();
+    backlogged_.for_each([&](int port) {
+      Output& output = outputs_[port];
+      const LaneSet open = output.waiting & free.lanes[port];
+      if (open == 0 || !free.outputs.has(port)) return;
+      const int lane = choose_lane(output, open);
+      const std::size_t queue = port * lanes_ + lane;
+      grants_.push_back(queues_.pop(queue));
+      if (queues_.empty(queue)) output.waiting &= ~(1U << lane);
+      backlogged_.set(port, output.waiting != 0);
+    });
+    return grants_;
+  }
+
+  bool contended() const override { return false; }
+
+  void grant_alone(const Crossing& crossing) override {
+    choose_lane(outputs_[crossing.output], 1U << crossing.lane);
+  }
+
+ private:
+  struct Output {
+    LaneSet waiting = 0;
+    int next_lane = 0;
+  };
+
+  int choose_lane(Output& output, LaneSet open) const {
+    if ((open & control_) != 0) return std::countr_zero(open & control_);
+    const int lane = first_from(open, output.next_lane);
+    output.next_lane = lane + 1;
+    return lane;
+  }
+
+  std::size_t lanes_;
+  LaneSet control_;
+  CrossingQueues queues_;
+  std::vector<Output> outputs_;
+  PortSet backlogged_;
+  std::vector<Crossing> grants_;
+};
+
+}  // namespace
+
+std::unique_ptr<Scheduler> make_output_queued_scheduler(const SwitchSpec& spec) {
+  return std::make_unique<OutputQueuedScheduler>(spec);
+}
+
+}  // namespace weft

@@ -1,0 +1,37 @@
+#include "weft/policy/iterative_allocator.hpp"
+
+namespace weft {
+namespace {
+
+/// Parallel iterative matching (Anderson and others, 1993): outputs grant and inputs accept at
+/// random, each with a generator of its own.
+class Pim {
+ public:
+  Pim(int ports, Seed seed) {
+    for (int port = 0; port < ports; ++port) {
+      granting_.emplace_back(grant_seed(seed, port));
+      accepting_.emplace_back(accept_seed(seed, port));
+    }
+  }
+
+  int grant(int output, const PortSet& inputs) { return pick(inputs, granting_[output]); }
+  int accept(int input, const PortSet& outputs) { return pick(outputs, accepting_[input]); }
+  void matched(Pairing /*pair*/, int /*iteration*/) {}
+  void matched_alone(Pairing pair) {
+    granting_[pair.output].draw();
+    accepting_[pair.input].draw();
+  }
+
+ private:
+  static int pick(const PortSet& ports, Random& random) {
+    return ports.nth(static_cast<int>(scale(random.draw(), ports.count())));
+  }
+
+  std::vector<Random> granting_;
+  std::vector<Random> accepting_;
+};
+
+const bool kAdded = Allocators::add("pim", {AllocatorCode::pim, IterativeAllocator<Pim>::make});
+
+}  // namespace
+}  // namespace weft

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "weft/base/port_set.hpp"
+#include "weft/spec/switch_spec.hpp"
+
+namespace weft {
+
+/// A packet that is ready to cross.
+struct Crossing {
+  std::uint32_t packet;  ///< the caller's small number for it
+  std::uint16_t input;
+  std::uint16_t output;
+  std::uint8_t lane;
+};
+
+/// What can take a packet now.
+struct Availability {
+  explicit Availability(int ports) : inputs(ports), outputs(ports), lanes(ports) {}
+
+  PortSet inputs;
+  PortSet outputs;
+  std::vector<LaneSet> lanes;  ///< by output: those with credit
+};
+
+/// A crossbar's queues, and the choice of which packets cross next.
+class Scheduler {
+ public:
+  virtual ~Scheduler() = default;
+
+  virtual void enqueue(const Crossing& crossing) = 0;
+  /// One cycle's grants, taken out of the queues. Valid until the next call.
+  virtual std::span<const Crossing> grant(const Availability& free) = 0;
+  /// Whether a request lost in the last `grant`, and so might win in the next cycle.
+  virtual bool contended() const = 0;
+  /// The same as `enqueue` and `grant`, for a packet that can go and has no rival.
+  virtual void grant_alone(const Crossing& crossing) = 0;
+};
+
+std::unique_ptr<Scheduler> make_input_queued_scheduler(const SwitchSpec& spec, Seed seed);
+std::unique_ptr<Scheduler> make_output_queued_scheduler(const SwitchSpec& spec);
+
+inline std::unique_ptr<Scheduler> make_scheduler(const SwitchSpec& spec, Seed seed) {
+  return spec.queueing == Queueing::output ? make_output_queued_scheduler(spec)
+                                           : make_input_queued_scheduler(spec, seed);
+}
+
+}  // namespace weft

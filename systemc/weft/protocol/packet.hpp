@@ -1,0 +1,37 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+
+#include "weft/base/time.hpp"
+#include "weft/protocol/layout.hpp"
+
+namespace weft {
+
+inline constexpr int kMaxPacketBytes = 65535;
+
+/// What measurement knows of a packet. No core ever sees it.
+struct Journey {
+  Time created{};
+  Time sent{};  ///< first bit onto the sender's link
+  int hops = 0;
+};
+
+/// A plain value. Its payload is the pattern that `payload_word` derives from the header.
+struct Packet {
+  Header header;
+  Journey journey;
+};
+
+constexpr std::uint16_t wire_length(int payload, int overhead) {
+  return static_cast<std::uint16_t>(std::max(payload + overhead, kHeaderBytes));
+}
+
+/// The 32-bit word at `index` of the packet's bits, where the header does not cover it.
+std::uint32_t payload_word(const Header& header, std::uint32_t index);
+
+/// Names the packet in a message.
+std::string to_string(const Header& header);
+
+}  // namespace weft

@@ -1,0 +1,37 @@
+#include "weft/spec/nic_spec.hpp"
+
+#include <stdexcept>
+
+namespace weft {
+
+BufferSpec NicSpec::buffer() const {
+  // Payload streams on to the host, so a packet of any size takes one slot.
+  const auto slots = static_cast<std::uint32_t>(receive_slots);
+  const bool acknowledged = lanes().acknowledgements;
+  return {.lanes = lanes(),
+          .cell_bytes = kMaxPacketBytes + 1,
+          .reserve = 1,
+          .shared = slots - data_lanes,
+          .control = acknowledged ? slots : 0,
+          .control_packet = acknowledged ? 1U : 0U};
+}
+
+void NicSpec::validate() const {
+  const auto require = [](bool holds, const char* rule) {
+    if (!holds) throw std::invalid_argument(std::string("a NIC needs ") + rule);
+  };
+  require(address >= 0 && address <= 0xffff, "an address of 0 to 65,535");
+  require(ports >= 1 && ports <= kMaxNicPorts, "1 to 64 ports");
+  require(data_lanes >= 1 && lanes().count() <= kMaxLanes, "1 to 16 lanes");
+  require(connections >= 1 && connections <= kMaxConnections, "1 to 65,536 connections");
+  require(receive_slots >= data_lanes && receive_slots < 1 << (kCreditBits - 1),
+          "a receive slot for each lane, and fewer than 2^23");
+  require(payload >= 1 && overhead >= 0 && payload + overhead <= kMaxPacketBytes,
+          "packets of 1 to 65,535 bytes");
+  require(window < 1U << (kSequenceBits - 1), "a window below 2^23 packets");
+  require(ack_every >= 1 && ack_every <= 255, "an acknowledgement every 1 to 255 packets");
+  require(entropies >= 1 && entropies <= 65536, "1 to 65,536 entropies");
+  require(latency >= Time{}, "a latency of zero or more");
+}
+
+}  // namespace weft

@@ -1,0 +1,73 @@
+#include "weft/spec/switch_spec.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <stdexcept>
+
+#include "weft/base/port_set.hpp"
+#include "weft/protocol/packet.hpp"
+
+namespace weft {
+namespace {
+
+std::uint32_t saturate(double value) {
+  return static_cast<std::uint32_t>(
+      std::min<double>(value, std::numeric_limits<std::uint32_t>::max()));
+}
+
+}  // namespace
+
+std::uint32_t Marking::span() const { return saturate((to - from) / probability); }
+
+std::int64_t SwitchSpec::least_buffer_bytes() const {
+  const std::int64_t cell = std::int64_t{flit_bytes} * cell_flits;
+  return lanes.data * divide_up<std::int64_t>(largest_packet, cell) * cell;
+}
+
+BufferSpec SwitchSpec::buffer() const {
+  BufferSpec offer{.lanes = lanes,
+                   .cell_bytes = static_cast<std::uint32_t>(flit_bytes * cell_flits)};
+  const auto cells = static_cast<std::uint32_t>(buffer_bytes / offer.cell_bytes);
+  offer.reserve = offer.cells_of(largest_packet);
+  offer.shared = cells - lanes.data * offer.reserve;
+  if (lanes.acknowledgements) {
+    offer.control_packet = offer.cells_of(ack_bytes);
+    // Room to acknowledge every packet that the data lanes can have in flight, and some over.
+    offer.control = (cells / offer.reserve + 64) * offer.control_packet;
+  }
+  return offer;
+}
+
+void SwitchSpec::validate() const {
+  const auto require = [](bool holds, const char* rule) {
+    if (!holds) throw std::invalid_argument(std::string("a switch needs ") + rule);
+  };
+  require(ports >= 1 && ports <= kMaxPorts, "1 to 512 ports");
+  require(lanes.data >= 1 && lanes.count() <= kMaxLanes, "1 to 16 lanes");
+  require(flit_bytes >= 1 && cell_flits >= 1 && beat_bytes() >= kHeaderBytes,
+          "a header's worth of flits a cycle");
+  require(largest_packet >= kHeaderBytes && largest_packet <= kMaxPacketBytes,
+          "a largest packet of 32 to 65,535 bytes");
+  require(buffer_bytes >= least_buffer_bytes(), "a packet of buffer for each lane");
+  require(buffer().cells() < 1U << (kCreditBits - 1), "fewer than 2^23 credit cells");
+  require(added_cycles() >= 0, "a latency of five cycles or more");
+  require(speedup >= 1 && iterations >= 1 && header_bytes >= 1,
+          "a speedup, iterations and a header of 1 or more");
+}
+
+SwitchSpec router_spec() {
+  SwitchSpec spec;
+  spec.is_router = true;
+  spec.flit_bytes = kUbFlitBytes;
+  spec.flits_per_cycle = 4;
+  spec.cell_flits = 8;
+  return spec;
+}
+
+std::uint32_t SwitchSetup::cycles_per_byte() const {
+  const double byte_ps = 8e12 / static_cast<double>(fastest_port.bits_per_second()) / spec.speedup;
+  return saturate(byte_ps * (1 << kHoldFractionBits) /
+                  static_cast<double>(spec.clock.period().count()));
+}
+
+}  // namespace weft

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "weft/protocol/layout.hpp"
+#include "weft/spec/buffer_spec.hpp"
+
+namespace weft {
+
+/// The rule of credit, from what crosses one link: the cells that a sender has spent and not yet
+/// heard to be free must fit the buffer that it was offered. It shares no code with CreditCounter.
+class CreditChecker {
+ public:
+  using Usage = std::array<std::uint32_t, kMaxLanes>;  ///< cells, by lane
+
+  explicit CreditChecker(const BufferSpec& peer) : peer_(peer) { heard_.fill(kFirstCreditTotal); }
+
+  static bool fits(const BufferSpec& buffer, const Usage& usage) {
+    std::uint32_t claimed = 0;
+    for (int lane = 0; lane < buffer.lanes.data; ++lane) {
+      claimed += usage[lane] > buffer.reserve ? usage[lane] : buffer.reserve;
+    }
+    return claimed <= buffer.lanes.data * buffer.reserve + buffer.shared &&
+           (!buffer.lanes.acknowledgements || usage[buffer.lanes.ack_lane()] <= buffer.control);
+  }
+
+  /// False if the packet overdraws.
+  bool spend(int lane, std::uint32_t length) {
+    if (lane >= peer_.lanes.count()) return false;
+    usage_[lane] += peer_.cells_of(length);
+    return fits(peer_, usage_);
+  }
+
+  /// False if the receiver frees what it never had.
+  bool refund(const Credit& credit) {
+    if (credit.lane >= peer_.lanes.count()) return false;
+    const std::uint32_t freed = wrap<kCreditBits>(credit.total - heard_[credit.lane]);
+    if (freed > usage_[credit.lane]) return false;
+    heard_[credit.lane] = credit.total;
+    usage_[credit.lane] -= freed;
+    return true;
+  }
+
+  std::uint32_t outstanding() const {
+    std::uint32_t cells = 0;
+    for (const std::uint32_t lane : usage_) cells += lane;
+    return cells;
+  }
+  const BufferSpec& peer() const { return peer_; }
+
+ private:
+  BufferSpec peer_;
+  Usage usage_{};
+  Usage heard_{};
+};
+
+}  // namespace weft

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+
+#include "weft/base/pool.hpp"
+#include "weft/cycle/core.hpp"
+#include "weft/link/protocol.hpp"
+
+namespace weft {
+
+/// Watches the links of one switch: each packet that comes in goes out once, unchanged but for a
+/// mark. Throws `Failure`.
+class TransitChecker {
+ public:
+  /// A packet on its way to the switch, or inside it.
+  struct Resident {
+    Transmission arrival;
+    int input = -1;  ///< negative once it has left
+  };
+
+  Ticket enter(int input, const Transmission& arrival) {
+    const Ticket ticket = residents_.take();
+    residents_[ticket] = {arrival, input};
+    return ticket;
+  }
+
+  /// Good until the next `enter`.
+  const Resident& operator[](Ticket ticket) const { return residents_[ticket]; }
+
+  /// The packet that `leaving` claims to be. Follow with `leave`.
+  const Resident& identify(Ticket ticket, const Header& leaving) const {
+    if (ticket >= residents_.capacity() || residents_[ticket].input < 0) fail_unknown(leaving);
+    Header expected = residents_[ticket].arrival.packet.header;
+    expected.marked |= leaving.marked;
+    if (expected != leaving) fail_changed(expected, leaving);
+    return residents_[ticket];
+  }
+
+  void leave(Ticket ticket) {
+    residents_[ticket].input = -1;
+    residents_.give_back(ticket);
+  }
+
+  template <class Visit>
+  void for_each_resident(Visit visit) const {
+    for (Ticket ticket = 0; ticket < residents_.capacity(); ++ticket) {
+      if (residents_[ticket].input >= 0) visit(residents_[ticket]);
+    }
+  }
+
+ private:
+  [[noreturn]] static void fail_unknown(const Header& leaving);
+  [[noreturn]] static void fail_changed(const Header& expected, const Header& leaving);
+
+  Pool<Resident> residents_;
+};
+
+}  // namespace weft

@@ -1,0 +1,62 @@
+#include "weft/link/device.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "weft/base/failure.hpp"
+
+namespace weft {
+
+Device::Device(const sc_core::sc_module_name& name, int ports, const BufferSpec& buffer)
+    : sc_module(name), label_(this->name()) {
+  for (int index = 0; index < ports; ++index) {
+    ports_.push_back(std::make_unique<Port>(*this, index, buffer));
+  }
+}
+
+Device::~Device() {
+  // SystemC searches its lists from the end, so any other order takes quadratic time.
+  while (!ports_.empty()) ports_.pop_back();
+}
+
+void Device::audit() {
+  for (int index = 0; index < port_count(); ++index) {
+    Port& end = port(index);
+    while (end.next_credit() != kNever) end.take_credit();
+    if (const std::uint32_t cells = end.credit_checker().outstanding(); cells != 0) {
+      fail(horizon(), fmt::format("port {} never got back {} cells of credit", index, cells));
+    }
+  }
+}
+
+void Device::fail(Time at, const std::string& what) const {
+  throw Failure(fmt::format("{} at {}: {}", label_, to_string(at), what));
+}
+
+std::vector<BufferSpec> Device::peer_buffers() const {
+  std::vector<BufferSpec> buffers;
+  buffers.reserve(ports_.size());
+  for (const auto& end : ports_) buffers.push_back(end->peer_buffer());
+  return buffers;
+}
+
+void Device::require_line_rate(Clock clock, int beat_bytes) const {
+  for (const auto& end : ports_) {
+    if (end->attached() && end->link().fastest().time_of(beat_bytes) < clock.period()) {
+      throw std::invalid_argument(label_ + ": its clock is too slow for one of its links");
+    }
+  }
+}
+
+void Device::start_of_simulation() {
+  Time lookahead = std::chrono::seconds(1);
+  for (const auto& end : ports_) {
+    if (end->attached()) lookahead = std::min(lookahead, end->link().delay);
+  }
+  set_lookahead(may_run_ahead() ? lookahead : Time{1});
+  start();
+}
+
+}  // namespace weft

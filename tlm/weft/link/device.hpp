@@ -1,0 +1,59 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <systemc>
+#include <vector>
+
+#include "weft/base/random.hpp"
+#include "weft/kernel/agenda.hpp"
+#include "weft/link/port.hpp"
+
+namespace weft {
+
+/// A module with ports, at any fidelity.
+class Device : public sc_core::sc_module, public Agenda::Client {
+ public:
+  ~Device() override;
+
+  int port_count() const { return static_cast<int>(ports_.size()); }
+  Port& port(int index) { return *ports_[index]; }
+  const Port& port(int index) const { return *ports_[index]; }
+
+  /// The name in messages, and the source of the device's random streams. By default the module's.
+  const std::string& label() const { return label_; }
+  void set_label(std::string label) { label_ = std::move(label); }
+  void set_seed(Seed seed) { seed_ = seed; }
+
+  /// For a fabric that has drained: throws a `Failure` unless the device's accounts balance.
+  virtual void audit();
+
+  [[noreturn]] void fail(Time at, const std::string& what) const;
+
+ protected:
+  Device(const sc_core::sc_module_name& name, int ports, const BufferSpec& buffer);
+
+  /// Called once, when every link is known.
+  virtual void start() = 0;
+  virtual bool may_run_ahead() const { return true; }
+
+  Seed own_seed() const { return seed_ / label_; }
+  std::vector<BufferSpec> peer_buffers() const;
+  /// Throws std::invalid_argument if a link is faster than `beat_bytes` a cycle.
+  void require_line_rate(Clock clock, int beat_bytes) const;
+
+ private:
+  friend class Port;
+  /// Both are called ahead of the times that they carry.
+  virtual void on_packet(int port, const Transmission& transmission) = 0;
+  /// Only when no earlier credit is waiting at the port.
+  virtual void on_credit(int port, Time arrival) = 0;
+
+  void start_of_simulation() final;
+
+  std::vector<std::unique_ptr<Port>> ports_;
+  std::string label_;
+  Seed seed_;
+};
+
+}  // namespace weft

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "weft/base/ring.hpp"
+#include "weft/checkers/credit_checker.hpp"
+#include "weft/link/wire.hpp"
+
+namespace weft {
+
+class Device;
+class Sockets;
+
+/// What has crossed one port, seen from the link.
+struct PortStatistics {
+  PortCounters counters;
+  Time busy{};  ///< sending
+};
+
+/// One end of a link: the wire that leaves it, the credits that come back, and their checker.
+class Port {
+ public:
+  Port(Device& owner, int index, const BufferSpec& buffer);
+  Port(Port&&) = delete;
+  ~Port();
+
+  /// Describes the link and its far end. `connect` does this; call it yourself before you bind
+  /// `sockets()` to a module of your own.
+  void attach(const LinkSpec& link, const BufferSpec& peer);
+  Sockets& sockets() { return *sockets_; }
+
+  bool attached() const { return attached_; }
+  /// What this port's input offers.
+  const BufferSpec& buffer() const { return buffer_; }
+  const BufferSpec& peer_buffer() const { return checker_.peer(); }
+  const Wire& wire() const { return wire_; }
+  const LinkSpec& link() const { return wire_.spec(); }
+  const PortStatistics& statistics() const { return statistics_; }
+  const CreditChecker& credit_checker() const { return checker_; }
+
+  /// Puts a packet on the wire, as soon after `earliest` as the wire is free.
+  Transmission send(const Packet& packet, Time earliest, Rate rate);
+  void return_credit(const Credit& credit, Time at);
+
+  Time next_credit() const { return credits_.empty() ? kNever : credits_.front().arrival; }
+  Credit take_credit();
+
+ private:
+  friend class Sockets;
+  void receive(const Transmission& transmission);
+  void receive(const CreditReturn& credit);
+  [[noreturn]] void fail(Time at, const std::string& what) const;
+
+  Device& owner_;
+  int index_;
+  bool attached_ = false;
+  std::unique_ptr<Sockets> sockets_;
+  Wire wire_;
+  Ring<CreditReturn> credits_;
+  PortStatistics statistics_;
+  CreditChecker checker_;
+  BufferSpec buffer_;
+};
+
+/// Joins two ports with a link, binding their sockets both ways.
+void connect(Port& one, Port& other, const LinkSpec& link);
+
+}  // namespace weft

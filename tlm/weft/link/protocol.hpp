@@ -1,0 +1,45 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include "weft/base/rate.hpp"
+#include "weft/protocol/packet.hpp"
+
+namespace weft {
+
+/// A packet on a link, with its times at the receiving end.
+struct Transmission {
+  Packet packet;
+  Time head{};  ///< the first bit
+  Time tail{};  ///< the last bit
+  Rate rate;
+
+  /// When the first `bytes` have arrived, or the whole packet if it is shorter.
+  Time time_of(std::int64_t bytes) const { return std::min(head + rate.time_of(bytes), tail); }
+};
+
+/// A credit on a link, with its time at the receiving end.
+struct CreditReturn {
+  Credit credit;
+  Time arrival{};
+};
+
+/// The TLM-2.0 protocol of a link.
+///
+/// A packet goes forward in one `nb_transport_fw`, and a credit back in one `nb_transport_bw`; each
+/// returns TLM_COMPLETED. Times are absolute and in the payload, so the delay argument is zero.
+/// They rise from call to call, and lie at least the link's delay beyond the kernel's time.
+/// The payload is good only during the call.
+struct LinkProtocol {
+  enum class Phase : std::uint8_t { packet, credit };
+  struct Payload {
+    const Transmission* transmission = nullptr;  ///< in phase `packet`
+    const CreditReturn* credit = nullptr;        ///< in phase `credit`
+  };
+
+  using tlm_payload_type = Payload;
+  using tlm_phase_type = Phase;
+};
+
+}  // namespace weft

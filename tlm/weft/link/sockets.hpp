@@ -1,0 +1,87 @@
+#pragma once
+
+#include <string>
+#include <tlm>
+
+#include "weft/link/port.hpp"
+
+namespace weft {
+
+using LinkInitiatorSocket =
+    tlm::tlm_initiator_socket<32, LinkProtocol, 1, sc_core::SC_ZERO_OR_MORE_BOUND>;
+using LinkTargetSocket =
+    tlm::tlm_target_socket<32, LinkProtocol, 1, sc_core::SC_ZERO_OR_MORE_BOUND>;
+
+/// The two sockets of one end of a link. Derive from it to speak the protocol in your own module.
+class LinkEnd : public tlm::tlm_fw_transport_if<LinkProtocol>,
+                public tlm::tlm_bw_transport_if<LinkProtocol> {
+ public:
+  LinkInitiatorSocket out;  ///< packets leave, credits come back
+  LinkTargetSocket in;      ///< packets arrive, credits go back
+
+  explicit LinkEnd(const std::string& name)
+      : out((name + "_out").c_str()), in((name + "_in").c_str()) {
+    out.bind(*this);
+    in.bind(*this);
+  }
+
+  /// Binds both directions.
+  void bind(LinkEnd& other) {
+    out.bind(other.in);
+    other.out.bind(in);
+  }
+
+  void send(const Transmission& transmission) {
+    LinkProtocol::Payload payload{.transmission = &transmission};
+    auto phase = LinkProtocol::Phase::packet;
+    sc_core::sc_time delay;
+    out->nb_transport_fw(payload, phase, delay);
+  }
+
+  void send(const CreditReturn& credit) {
+    LinkProtocol::Payload payload{.credit = &credit};
+    auto phase = LinkProtocol::Phase::credit;
+    sc_core::sc_time delay;
+    in->nb_transport_bw(payload, phase, delay);
+  }
+
+ private:
+  /// Both are called ahead of the times that they carry.
+  virtual void receive(const Transmission& transmission) = 0;
+  virtual void receive(const CreditReturn& credit) = 0;
+
+  tlm::tlm_sync_enum nb_transport_fw(LinkProtocol::Payload& payload, LinkProtocol::Phase& /*phase*/,
+                                     sc_core::sc_time& /*delay*/) final {
+    receive(*payload.transmission);
+    return tlm::TLM_COMPLETED;
+  }
+  tlm::tlm_sync_enum nb_transport_bw(LinkProtocol::Payload& payload, LinkProtocol::Phase& /*phase*/,
+                                     sc_core::sc_time& /*delay*/) final {
+    receive(*payload.credit);
+    return tlm::TLM_COMPLETED;
+  }
+  void b_transport(LinkProtocol::Payload& payload, sc_core::sc_time& /*delay*/) final {
+    receive(*payload.transmission);
+  }
+
+  // A link has no memory behind it.
+  bool get_direct_mem_ptr(LinkProtocol::Payload& /*payload*/, tlm::tlm_dmi& /*dmi*/) final {
+    return false;
+  }
+  unsigned transport_dbg(LinkProtocol::Payload& /*payload*/) final { return 0; }
+  void invalidate_direct_mem_ptr(sc_dt::uint64 /*from*/, sc_dt::uint64 /*to*/) final {}
+};
+
+/// The sockets of a Weft device's port.
+class Sockets final : public LinkEnd {
+ public:
+  Sockets(const std::string& name, Port& port) : LinkEnd(name), port_(port) {}
+
+ private:
+  void receive(const Transmission& transmission) override { port_.receive(transmission); }
+  void receive(const CreditReturn& credit) override { port_.receive(credit); }
+
+  Port& port_;
+};
+
+}  // namespace weft

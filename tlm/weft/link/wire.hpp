@@ -1,0 +1,64 @@
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "weft/base/integer.hpp"
+#include "weft/link/protocol.hpp"
+
+namespace weft {
+
+struct RateChange {
+  Time at{};
+  Rate rate;
+};
+
+struct LinkSpec {
+  Rate rate;
+  Time delay = std::chrono::nanoseconds(500);
+  std::vector<RateChange> changes;  ///< in order of time; each applies from the next packet
+  int pad_to = 1;                   ///< bytes; a UB link sends whole flits
+
+  Rate rate_at(Time time) const {
+    const auto later = std::ranges::upper_bound(changes, time, {}, &RateChange::at);
+    return later == changes.begin() ? rate : (later - 1)->rate;
+  }
+  bool changes_within(Time from, Time to) const {
+    const auto later = std::ranges::upper_bound(changes, from, {}, &RateChange::at);
+    return later != changes.end() && later->at <= to;
+  }
+  Rate fastest() const {
+    Rate most = rate_at(Time{});
+    for (const RateChange& change : changes) most = std::max(most, change.rate);
+    return most;
+  }
+  int padded(int length) const { return pad_to == 1 ? length : divide_up(length, pad_to) * pad_to; }
+};
+
+/// One direction of a link. It alone decides when bits move.
+class Wire {
+ public:
+  explicit Wire(LinkSpec spec = {}) : spec_(std::move(spec)) {}
+
+  const LinkSpec& spec() const { return spec_; }
+  /// When the last bit given to it leaves the sender.
+  Time free_at() const { return free_at_; }
+  Time start_for(Time earliest) const { return std::max(earliest, free_at_); }
+
+  Transmission transmit(const Packet& packet, Time earliest, Rate rate) {
+    // Packets back to back carry the fraction of a picosecond on, so a stream does not drift.
+    if (earliest > free_at_) fraction_ = 0;
+    const Time start = start_for(earliest);
+    const Wide exact = rate.exact_time_of(spec_.padded(packet.header.length)) + fraction_;
+    fraction_ = static_cast<std::uint64_t>(exact) & ((std::uint64_t{1} << Rate::kFractionBits) - 1);
+    free_at_ = start + Time{static_cast<std::int64_t>(exact >> Rate::kFractionBits)};
+    return {packet, start + spec_.delay, free_at_ + spec_.delay, rate};
+  }
+
+ private:
+  LinkSpec spec_;
+  Time free_at_{};
+  std::uint64_t fraction_ = 0;
+};
+
+}  // namespace weft

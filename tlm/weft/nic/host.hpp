@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+
+#include "weft/kernel/agenda.hpp"
+#include "weft/link/protocol.hpp"
+
+namespace weft {
+
+/// What stands behind a NIC. The NIC pulls messages from it, and may run ahead of the kernel.
+class Host {
+ public:
+  virtual ~Host() = default;
+
+  /// When its next message is ready; kNever if it has none.
+  virtual Time next_post() const = 0;
+  virtual Post take_post() = 0;
+
+  /// The connection's message has left, or with a window has been acknowledged whole.
+  virtual void sent(std::uint16_t /*connection*/, Time /*at*/) {}
+  virtual void received(const Received& /*message*/, Time /*at*/) {}
+
+  /// A data packet is starting on the link at `journey.sent`. The host may say when it was created.
+  virtual void departing(const Header& /*packet*/, Journey& /*journey*/) {}
+  /// A data packet has come off the link.
+  virtual void arrived(const Transmission& /*transmission*/) {}
+
+  /// A host that talks to other SystemC processes holds its NIC to the kernel's time.
+  virtual bool follows_kernel() const { return false; }
+
+ protected:
+  /// Call this when `next_post` gets earlier, other than from within a call by the NIC.
+  void wake_nic() {
+    if (nic_ != nullptr) nic_->wake_by(next_post());
+  }
+
+ private:
+  friend class Nic;
+  Agenda::Client* nic_ = nullptr;
+};
+
+}  // namespace weft

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "weft/base/timetable.hpp"
+#include "weft/nic/nic.hpp"
+#include "weft/policy/credit_counter.hpp"
+#include "weft/policy/credit_returner.hpp"
+#include "weft/transport/receiver.hpp"
+#include "weft/transport/sender.hpp"
+
+namespace weft {
+
+/// The NIC at `tlm`: the same sender and receiver as the core, called once a packet.
+class TlmNic final : public Nic {
+ public:
+  TlmNic(const sc_core::sc_module_name& name, const NicSpec& spec, Host& host);
+
+  std::uint64_t packets_inbound() const override;
+
+ private:
+  struct End {
+    explicit End(const BufferSpec& peer) : credits(peer) {}
+
+    Ring<Transmission> arriving;
+    std::uint32_t delivered = 0;  // of those; they wait out the NIC's latency
+    Ring<Header> replies;
+    Time open_at{};
+    Time beats_end{};  // a port moves no more than a beat a cycle
+    CreditReturner returner;
+    CreditCounter credits;
+  };
+
+  void start() override;
+  Time advance(Time until) override;
+  void on_packet(int port, const Transmission& arrival) override;
+  void on_credit(int port, Time arrival) override;
+
+  void step(Time now);
+  void deliver_before(Time until);
+  void take_arrival(int port, Time now);
+  void follow(std::uint16_t connection, Sender::Next next, Time now);
+  void run_engine(Time now);
+  bool issue(Time now);
+  void put(int port, const Header& header, Time now);
+  LaneSet open_lanes(int port, Time now);
+  Time post_due() const;
+  std::uint32_t timer(Time now) const { return timer_at(now / period_); }
+
+  int engine_timer() const { return port_count(); }
+
+  Time period_;
+  Time intake_;  // from the pins to the engine
+  Time posts_free_at_{};
+  Time engine_free_at_{};
+  int replies_ = 0;
+  bool starved_ = false;  // a credit may let it send
+  Timetable timers_;      // one for each port's arrivals, then the engine's
+  std::vector<End> ends_;
+  std::unique_ptr<Sender> sender_;
+  Receiver receiver_;
+};
+
+}  // namespace weft

@@ -1,0 +1,147 @@
+#include "weft/transactors/clocked.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "weft/base/failure.hpp"
+#include "weft/protocol/difference.hpp"
+
+namespace weft {
+namespace {
+
+/// A core that asks for this many cycles, with nothing moving on its pins, will never stop.
+/// The longest honest silence is a NIC taking in a backlog of acknowledgements.
+constexpr Cycle kMostSilentTicks = 1 << 20;
+
+}  // namespace
+
+template <class Kind>
+void Clocked<Kind>::start() {
+  Kind::start();
+  clock_ = this->spec().clock;
+  const int beat_bytes = this->beat_bytes();
+  phys_.assign(this->port_count(),
+               {Deserialiser(beat_bytes), Serialiser(beat_bytes, clock_.period())});
+  inputs_.ports.resize(this->port_count());
+  for (int index = 0; index < this->port_count(); ++index) {
+    inputs_.ports[index].tx_speed = this->port(index).link().rate.mbps();
+  }
+  core_->reset(this->setup());
+  outputs_ = &core_->outputs();
+}
+
+template <class Kind>
+void Clocked<Kind>::on_packet(int port, const Transmission& arrival) {
+  Ticket ticket = 0;
+  if constexpr (!kIsNic) ticket = this->enter(port, arrival);
+  phys_[port].rx.add(arrival, ticket);
+  this->wake_by(phys_[port].rx.due());
+}
+
+template <class Kind>
+void Clocked<Kind>::on_credit(int /*port*/, Time arrival) {
+  this->wake_by(arrival);
+}
+
+template <class Kind>
+Time Clocked<Kind>::next_event() const {
+  const Time next_edge = clock_.time_of(cycle_ + 1);
+  if (outputs_->wake <= cycle_ + 1) return next_edge;
+  Time next = outputs_->wake == kNoCycle ? kNever : clock_.time_of(outputs_->wake);
+  if constexpr (kIsNic) next = std::min(next, this->next_post());
+  for (int index = 0; index < this->port_count(); ++index) {
+    next = std::min({next, phys_[index].rx.due(), this->port(index).next_credit()});
+    if (outputs_->ports[index].tx.valid()) next = std::min(next, phys_[index].tx.ready_at());
+  }
+  if (next == kNever) return kNever;
+  if (!skips_) next = this->horizon();
+  return next <= next_edge ? next_edge : clock_.time_of(clock_.cycle_at(next));
+}
+
+template <class Kind>
+Time Clocked<Kind>::advance(Time until) {
+  Time now{};
+  try {
+    while ((now = next_event()) < until) tick(now);
+  } catch (const Failure& failure) {
+    throw Failure(fmt::format("{} at cycle {} ({}): {}", this->label(), cycle_, to_string(now),
+                              failure.what()));
+  }
+  return now;
+}
+
+template <class Kind>
+void Clocked<Kind>::tick(Time now) {
+  const bool consecutive = now == clock_.time_of(cycle_ + 1);
+  cycle_ = consecutive ? cycle_ + 1 : clock_.cycle_at(now);
+  const bool asked_for = consecutive && outputs_->wake <= cycle_;
+
+  bool moved = false;
+  for (int index = 0; index < this->port_count(); ++index) moved |= exchange(index, now);
+  if constexpr (kIsNic) {
+    if (outputs_->sent.valid) this->report_sent(outputs_->sent.connection, now);
+    if (outputs_->received.valid) this->report_received(outputs_->received, now);
+    inputs_.post.valid = false;
+    if (this->next_post() <= now) inputs_.post = this->take_post();
+  }
+  core_->tick(cycle_, inputs_);
+
+  busy_cycles_ += moved ? 1 : 0;
+  if (moved || !asked_for) last_progress_ = cycle_;
+  if (cycle_ - last_progress_ > kMostSilentTicks)
+    throw Failure("it is busy, yet makes no progress");
+}
+
+template <class Kind>
+bool Clocked<Kind>::exchange(int index, Time now) {
+  Port& port = this->port(index);
+  Phy& phy = phys_[index];
+  PortInputs& in = inputs_.ports[index];
+  const PortOutputs& out = outputs_->ports[index];
+
+  in.tx_ready = phy.tx.offer(out.tx, now);
+  if (in.tx_ready) {
+    if (out.tx.index == 0) {
+      const Transmission sent = this->emit(index, out.tx.ticket, *out.tx.header, now);
+      const Time delay = port.link().delay;
+      phy.tx.begin(*out.tx.header, sent.head - delay, sent.tail - delay, sent.rate);
+    }
+    phy.tx.take(out.tx, now);
+  }
+  if (out.credit.valid) port.return_credit(out.credit, now);
+
+  in.credit = port.next_credit() <= now ? port.take_credit() : Credit{};
+  if (!port.link().changes.empty()) in.tx_speed = port.link().rate_at(now).mbps();
+  in.rx = {};
+  if (phy.rx.due() <= now) {
+    const Transmission& arrival = phy.rx.current();
+    in.rx = phy.rx.take();
+    if (in.rx.index == 0) in.rx_speed = arrival.rate.mbps();
+    if constexpr (kIsNic) {
+      if (in.rx.last) this->deliver(arrival);
+    }
+  }
+  return in.tx_ready || in.rx.valid();
+}
+
+template <class Kind>
+void Clocked<Kind>::audit() {
+  Kind::audit();
+  for (int index = 0; index < this->port_count(); ++index) {
+    if (phys_[index].tx.mid_packet()) {
+      this->fail(this->horizon(), fmt::format("port {} never finished its last packet", index));
+    }
+    const auto wrong =
+        first_difference(core_->counters(index), this->port(index).statistics().counters);
+    if (wrong) {
+      this->fail(this->horizon(), fmt::format("port {} counts {} {}, but its link carried {}",
+                                              index, wrong->left, wrong->field, wrong->right));
+    }
+  }
+}
+
+template class Clocked<Switch>;
+template class Clocked<Nic>;
+
+}  // namespace weft

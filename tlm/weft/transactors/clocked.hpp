@@ -1,0 +1,85 @@
+#pragma once
+
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "weft/nic/nic.hpp"
+#include "weft/switch/switch.hpp"
+#include "weft/transactors/deserialiser.hpp"
+#include "weft/transactors/serialiser.hpp"
+
+namespace weft {
+
+/// A core between TLM links: the device at `cycle`, `rtl` or `lockstep`, as the core decides.
+/// `Kind` is Switch or Nic. Cycles in which nothing can happen are skipped.
+template <class Kind>
+class Clocked : public Kind {
+ public:
+  using CoreType = Core<typename Kind::Setup>;
+
+  /// Ticks through idle cycles too, while any work is in sight. It changes no result.
+  void tick_every_cycle() { skips_ = false; }
+  /// Cycles in which a beat came in or went out.
+  std::uint64_t busy_cycles() const { return busy_cycles_; }
+
+  void audit() override;
+
+ protected:
+  template <class... Arguments>
+  explicit Clocked(std::unique_ptr<CoreType> core, Arguments&&... arguments)
+      : Kind(std::forward<Arguments>(arguments)...), core_(std::move(core)) {}
+
+  struct Phy {
+    Deserialiser rx;
+    Serialiser tx;
+  };
+  const std::vector<Phy>& phys() const { return phys_; }
+
+ private:
+  static constexpr bool kIsNic = std::is_same_v<Kind, Nic>;
+
+  void start() override;
+  Time advance(Time until) override;
+  void on_packet(int port, const Transmission& arrival) override;
+  void on_credit(int port, Time arrival) override;
+
+  Time next_event() const;
+  void tick(Time now);
+  bool exchange(int port, Time now);
+
+  std::unique_ptr<CoreType> core_;
+  const CoreOutputs* outputs_ = nullptr;
+  CoreInputs inputs_;
+  std::vector<Phy> phys_;
+  Clock clock_;
+  Cycle cycle_ = -1;  // the last one ticked
+  Cycle last_progress_ = 0;
+  std::uint64_t busy_cycles_ = 0;
+  bool skips_ = true;
+};
+
+extern template class Clocked<Switch>;
+extern template class Clocked<Nic>;
+
+class ClockedSwitch final : public Clocked<Switch> {
+ public:
+  ClockedSwitch(const sc_core::sc_module_name& name, const SwitchSpec& spec,
+                std::unique_ptr<SwitchCore> core)
+      : Clocked(std::move(core), name, spec) {}
+};
+
+class ClockedNic final : public Clocked<Nic> {
+ public:
+  ClockedNic(const sc_core::sc_module_name& name, const NicSpec& spec, Host& host,
+             std::unique_ptr<NicCore> core)
+      : Clocked(std::move(core), name, spec, host) {}
+
+  std::uint64_t packets_inbound() const override {
+    std::uint64_t packets = 0;
+    for (const Phy& phy : phys()) packets += phy.rx.data_packets();
+    return packets;
+  }
+};
+
+}  // namespace weft

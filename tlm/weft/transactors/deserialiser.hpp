@@ -1,0 +1,55 @@
+#pragma once
+
+#include "weft/base/ring.hpp"
+#include "weft/cycle/core.hpp"
+#include "weft/link/protocol.hpp"
+
+namespace weft {
+
+/// Turns the packets of a link into beats, each due once its last byte has arrived.
+class Deserialiser {
+ public:
+  explicit Deserialiser(int beat_bytes) : beat_bytes_(beat_bytes) {}
+
+  void add(const Transmission& transmission, Ticket ticket) {
+    if (arriving_.empty()) due_ = transmission.time_of(beat_bytes_);
+    Arriving& added = arriving_.extend();
+    added.transmission = transmission;
+    added.ticket = ticket;
+  }
+
+  Time due() const { return due_; }
+  const Transmission& current() const { return arriving_.front().transmission; }
+
+  /// The beat that is due. It stays good until the next `add`.
+  Beat take() {
+    const Arriving& packet = arriving_.front();
+    const Header& header = packet.transmission.packet.header;
+    const Beat beat{&header, packet.ticket, index_, (index_ + 1) * beat_bytes_ >= header.length};
+    index_ = beat.last ? 0 : index_ + 1;
+    if (beat.last) arriving_.pop();
+    due_ = arriving_.empty() ? kNever : current().time_of(std::int64_t{index_ + 1} * beat_bytes_);
+    return beat;
+  }
+
+  std::uint64_t data_packets() const {
+    std::uint64_t count = 0;
+    for (std::uint32_t at = 0; at < arriving_.size(); ++at) {
+      count += arriving_[at].transmission.packet.header.kind == Kind::data ? 1 : 0;
+    }
+    return count;
+  }
+
+ private:
+  struct Arriving {
+    Transmission transmission;
+    Ticket ticket = 0;
+  };
+
+  Time due_ = kNever;
+  int beat_bytes_;
+  std::uint16_t index_ = 0;
+  Ring<Arriving> arriving_;
+};
+
+}  // namespace weft
