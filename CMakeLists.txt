@@ -1,0 +1,51 @@
+cmake_minimum_required(VERSION 3.25)
+project(Weft VERSION 0.1.0 LANGUAGES CXX)
+
+option(WEFT_TESTS "Offer the tests, examples and benchmark" ${PROJECT_IS_TOP_LEVEL})
+option(WEFT_WARNINGS_AS_ERRORS "Fail on a compiler warning" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_package(Boost 1.81 REQUIRED COMPONENTS json)
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(verilator REQUIRED HINTS $ENV{VERILATOR_ROOT})
+find_package(yaml-cpp REQUIRED)
+find_package(ZLIB REQUIRED)
+include(systemc/find_systemc.cmake)
+
+function(weft_warnings target)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wno-missing-field-initializers
+                                           $<$<BOOL:${WEFT_WARNINGS_AS_ERRORS}>:-Werror>)
+endfunction()
+
+# Makes Weft::NAME from every source in the given folders. Users link it whole, because a variant
+# (an allocator, a topology) registers itself and nothing refers to its file.
+function(weft_library name)
+  list(TRANSFORM ARGN APPEND "/*.cpp" OUTPUT_VARIABLE patterns)
+  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+  add_library(weft_${name} STATIC ${sources})
+  weft_warnings(weft_${name})
+  target_compile_features(weft_${name} PUBLIC cxx_std_20)
+  target_link_libraries(weft_${name} PRIVATE fmt::fmt)
+  add_library(weft_${name}_whole INTERFACE)
+  target_link_libraries(weft_${name}_whole INTERFACE "$<LINK_LIBRARY:WHOLE_ARCHIVE,weft_${name}>")
+  add_library(Weft::${name} ALIAS weft_${name}_whole)
+endfunction()
+
+add_subdirectory(systemc)
+add_subdirectory(tlm)
+add_subdirectory(testbench)
+
+if(WEFT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,85 @@
+#include <fmt/core.h>
+
+#include <chrono>
+#include <list>
+#include <set>
+
+#include "cli/commands.hpp"
+#include "cli/destination.hpp"
+#include "fabric/fabric.hpp"
+#include "report/simulation.hpp"
+#include "system/forked_jobs.hpp"
+#include "system/progress_bar.hpp"
+#include "vectors/check_report.hpp"
+
+namespace weft {
+namespace {
+
+/// Finds bad input, and builds the RTL, before anything runs.
+void prepare(const std::vector<PlannedRun*>& runs, const std::string& rtl) {
+  std::set<std::string> warnings;
+  std::set<RtlDesign> designs;
+  for (const PlannedRun* run : runs) {
+    const Scenario scenario = read_scenario(run->document);
+    for (const std::string& warning : scenario.warnings) {
+      if (warnings.insert(warning).second) fmt::print(stderr, "{}\n", warning);
+    }
+    for (const RtlDesign& design : rtl_designs(scenario)) designs.insert(design);
+  }
+  RtlBuilder builder(rtl);
+  for (const RtlDesign& design : designs) builder.library(design);
+}
+
+void simulate_all(const std::vector<PlannedRun*>& runs, const Arguments& arguments) {
+  SimulationOptions options;
+  options.rtl = arguments.rtl;
+  ProgressBar bar;
+  std::string error;
+  int finished = 0;
+  run_forked(
+      static_cast<int>(runs.size()), arguments.jobs > 0 ? arguments.jobs : core_count(),
+      [&](int index) {
+        return to_json_text(simulate(read_scenario(runs[index]->document), options));
+      },
+      [&](int index, const JobOutcome& outcome) {
+        if (outcome.succeeded) {
+          runs[index]->result = parse_json(outcome.text).as_object();
+        } else {
+          error =
+              runs[index]->document.where.says(runs[index]->variant->name + ": " + outcome.text);
+        }
+        ++finished;
+        bar.show(finished / static_cast<double>(runs.size()),
+                 fmt::format("{} of {} runs", finished, runs.size()));
+      });
+  if (!error.empty()) throw std::runtime_error(error);
+}
+
+}  // namespace
+
+ExitStatus check_command(const Arguments& arguments) {
+  std::list<Vector> vectors;
+  std::list<Plan> plans;
+  std::vector<PlannedRun*> runs;
+  for (const std::string& input : arguments.inputs) {
+    for (const std::filesystem::path& file : vector_files(input)) {
+      vectors.push_back(read_vector(load_yaml(file), file));
+      plans.push_back(plan_runs(vectors.back(), arguments.overrides));
+      for (PlannedRun& run : plans.back().runs) runs.push_back(&run);
+    }
+  }
+  Destination destination(arguments.json);
+  prepare(runs, arguments.rtl);
+
+  const auto began = std::chrono::steady_clock::now();
+  simulate_all(runs, arguments);
+  const std::chrono::duration<double> took = std::chrono::steady_clock::now() - began;
+  fmt::print(stderr, "{} runs took {:.1f} s\n", runs.size(), took.count());
+
+  CheckReport report;
+  for (const Plan& plan : plans) report.add(*plan.vector, judge(plan));
+  destination.deliver(report.json(), report.text());
+  return report.passed() ? ExitStatus::done : ExitStatus::failed;
+}
+
+}  // namespace weft

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "scenario/overrides.hpp"
+
+namespace weft {
+
+enum class ExitStatus : std::uint8_t { done = 0, failed = 1, bad_input = 2, unfinished = 3 };
+
+struct Arguments {
+  std::vector<std::string> inputs;
+  Overrides overrides;
+  int jobs = 0;  ///< 0: not given
+  std::string rtl;
+  std::string json;
+  std::string waves;
+  std::string hops;
+  std::string variant;
+};
+
+// Both throw `InputError`.
+ExitStatus run_command(const Arguments& arguments);
+ExitStatus check_command(const Arguments& arguments);
+
+}  // namespace weft

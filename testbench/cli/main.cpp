@@ -1,0 +1,80 @@
+#include <CLI/CLI.hpp>
+#include <cstdlib>
+#include <iostream>
+#include <systemc>
+
+#include "cli/commands.hpp"
+#include "scenario/scenario.hpp"
+
+namespace weft {
+namespace {
+
+void add_common_flags(CLI::App& command, Arguments& arguments) {
+  command.add_option("--set", arguments.overrides.settings, "Change a setting; the value is YAML")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+  command.add_option("--fidelity", arguments.overrides.fidelity, "The level of every device")
+      ->type_name("LEVEL")
+      ->transform(CLI::IsMember(fidelity_names(), CLI::ignore_case));
+  command.add_option("--seed", arguments.overrides.seed, "The random seed")->type_name("N");
+  command.add_option("--jobs", arguments.jobs, "Runs at once (default: one for each core)")
+      ->type_name("N")
+      ->check(CLI::Range(1, 4096).description(""));
+  command.add_option("--rtl", arguments.rtl, "An edited copy of rtl/")->type_name("DIR");
+  command.add_option("--json", arguments.json, "Write the result here; - is standard output")
+      ->type_name("FILE");
+}
+
+int dispatch(int argc, char** argv) {
+  Arguments arguments;
+  CLI::App app("Weft: a cycle-accurate hardware model of an AI-cluster network", "weft");
+  app.require_subcommand(1);
+  app.set_version_flag("--version", WEFT_VERSION);
+
+  CLI::App* run = app.add_subcommand("run", "Simulate a scenario and print a summary");
+  run->add_option("scenario", arguments.inputs, "A scenario, a vector or an earlier result")
+      ->type_name("FILE")
+      ->required()
+      ->expected(1);
+  add_common_flags(*run, arguments);
+  run->add_option("--waves", arguments.waves, "Write an FST trace of the RTL")->type_name("FILE");
+  run->add_option("--hops", arguments.hops, "Write where each packet waited, as CSV")
+      ->type_name("FILE");
+  run->add_option("--variant", arguments.variant, "Which of a vector's variants")
+      ->type_name("NAME");
+  run->footer("Example: weft run rig.yaml --fidelity lockstep --set nic.spray=ant");
+
+  CLI::App* check = app.add_subcommand("check", "Run vectors and judge their expectations");
+  check->add_option("vectors", arguments.inputs, "Suites, such as odcc and theory; or files")
+      ->type_name("SUITE-OR-FILE")
+      ->required();
+  add_common_flags(*check, arguments);
+  check->footer("Example: weft check odcc --fidelity cycle");
+
+  try {
+    app.parse(argc, argv);
+    return static_cast<int>(run->parsed() ? run_command(arguments) : check_command(arguments));
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : static_cast<int>(ExitStatus::bad_input);
+  } catch (const InputError& error) {
+    std::cerr << error.what() << '\n';
+    return static_cast<int>(ExitStatus::bad_input);
+  }
+}
+
+}  // namespace
+}  // namespace weft
+
+int sc_main(int argc, char* argv[]) {
+  try {
+    return weft::dispatch(argc, argv);
+  } catch (const std::exception& error) {
+    std::cerr << "weft: " << error.what() << '\n';
+    return static_cast<int>(weft::ExitStatus::failed);
+  }
+}
+
+int main(int argc, char* argv[]) {
+  setenv("SYSTEMC_DISABLE_COPYRIGHT_MESSAGE", "1", 1);
+  return sc_core::sc_elab_and_sim(argc, argv);
+}

@@ -1,0 +1,44 @@
+// A step of the build: Verilates every size that the given suites need, and drops stale models.
+
+#include <iostream>
+#include <set>
+#include <span>
+#include <systemc>
+
+#include "cosim/toolchain.hpp"
+#include "fabric/fabric.hpp"
+#include "vectors/plan.hpp"
+
+namespace weft {
+namespace {
+
+void prebuild(std::span<char*> suites) {
+  RtlBuilder builder;
+  std::set<std::filesystem::path> wanted;
+  for (const char* suite : suites) {
+    for (const std::filesystem::path& file : vector_files(suite)) {
+      const Vector vector = read_vector(load_yaml(file), file);
+      for (const PlannedRun& run : plan_runs(vector, {}).runs) {
+        for (const RtlDesign& design : rtl_designs(read_scenario(run.document))) {
+          wanted.insert(builder.prebuild(design));
+        }
+      }
+    }
+  }
+  for (const auto& entry : std::filesystem::directory_iterator(kPrebuiltModels)) {
+    if (!wanted.contains(entry.path())) std::filesystem::remove(entry.path());
+  }
+}
+
+}  // namespace
+}  // namespace weft
+
+int sc_main(int argc, char* argv[]) {
+  try {
+    weft::prebuild(std::span(argv, argc).subspan(1));
+    return 0;
+  } catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 1;
+  }
+}

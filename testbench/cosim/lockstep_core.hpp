@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "cosim/rtl_core.hpp"
+
+namespace weft {
+
+struct LockstepScore {
+  std::uint64_t cycles = 0;  ///< device-cycles compared
+  std::uint64_t mismatches = 0;
+};
+
+/// The model and the RTL on the same inputs. Every output is compared after every tick, and the
+/// first difference throws a `Failure`.
+template <class Setup>
+class LockstepCore final : public Core<Setup> {
+ public:
+  LockstepCore(std::unique_ptr<Core<Setup>> model, std::unique_ptr<RtlCore<Setup>> rtl,
+               LockstepScore& score)
+      : model_(std::move(model)), rtl_(std::move(rtl)), score_(score) {}
+
+  void reset(const Setup& setup) override;
+  const CoreOutputs& outputs() const override { return model_->outputs(); }
+  void tick(Cycle now, const CoreInputs& inputs) override;
+  PortCounters counters(int port) const override;
+
+ private:
+  void compare();
+  void require_none(const std::optional<Difference>& difference, int port,
+                    const char* bundle) const;
+
+  std::unique_ptr<Core<Setup>> model_;
+  std::unique_ptr<RtlCore<Setup>> rtl_;
+  LockstepScore& score_;
+};
+
+extern template class LockstepCore<SwitchSetup>;
+extern template class LockstepCore<NicSetup>;
+
+}  // namespace weft

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <span>
+#include <type_traits>
+
+#include "weft/protocol/layout.hpp"
+
+namespace weft {
+
+static_assert(std::endian::native == std::endian::little);
+
+/// The bits of one pin of a Verilated model, or of one element of an array of pins.
+class Pin {
+ public:
+  Pin() = default;
+  explicit Pin(std::span<std::byte> bytes) : bytes_(bytes) {}
+
+  std::span<std::byte> bytes() const { return bytes_; }
+  Pin element(std::size_t index, std::size_t count) const {
+    const std::size_t size = bytes_.size() / count;
+    return Pin(bytes_.subspan(index * size, size));
+  }
+
+  /// Up to 64 bits.
+  std::uint64_t get(int first, int width) const {
+    std::uint64_t value = 0;
+    for (int done = 0; done < width;) {
+      const int shift = (first + done) % 8;
+      value |= (std::to_integer<std::uint64_t>(bytes_[(first + done) / 8]) >> shift) << done;
+      done += 8 - shift;
+    }
+    return width == 64 ? value : value & ((std::uint64_t{1} << width) - 1);
+  }
+
+  void set(int first, int width, std::uint64_t value) const {
+    for (int done = 0; done < width;) {
+      const int shift = (first + done) % 8;
+      const int count = std::min(8 - shift, width - done);
+      const auto mask = static_cast<std::byte>(((1U << count) - 1) << shift);
+      std::byte& byte = bytes_[(first + done) / 8];
+      byte = (byte & ~mask) | (static_cast<std::byte>((value >> done) << shift) & mask);
+      done += count;
+    }
+  }
+
+  /// The whole pin: a number of up to 64 bits, or a struct of the shared layout at its low end.
+  template <class Value>
+  Value read() const {
+    Value value{};
+    if constexpr (std::is_integral_v<Value>) {
+      std::memcpy(&value, bytes_.data(), std::min(sizeof value, bytes_.size()));
+    } else {
+      Layout<Value>::visit([&](const char* /*name*/, int first, int width, auto member) {
+        value.*member =
+            static_cast<std::remove_cvref_t<decltype(value.*member)>>(get(first, width));
+      });
+    }
+    return value;
+  }
+
+  template <class Value>
+  void write(const Value& value) const {
+    if constexpr (std::is_integral_v<Value>) {
+      const auto wide = static_cast<std::uint64_t>(value);
+      std::memcpy(bytes_.data(), &wide, std::min(sizeof wide, bytes_.size()));
+    } else {
+      std::memset(bytes_.data(), 0, (Layout<Value>::kBits + 7) / 8);
+      Layout<Value>::visit([&](const char* /*name*/, int first, int width, auto member) {
+        set(first, width, static_cast<std::uint64_t>(value.*member));
+      });
+    }
+  }
+
+  // For structs whose lowest bit is `valid`: most cycles can skip the other fields.
+  template <class Value>
+  Value read_if_valid() const {
+    return get(0, 1) != 0 ? read<Value>() : Value{};
+  }
+  template <class Value>
+  void write_if_valid(const Value& value) const {
+    value.valid ? write(value) : set(0, 1, 0);
+  }
+
+ private:
+  std::span<std::byte> bytes_;
+};
+
+}  // namespace weft

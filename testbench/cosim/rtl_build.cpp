@@ -1,0 +1,191 @@
+#include "cosim/rtl_build.hpp"
+
+#include <fmt/format.h>
+
+#include <boost/interprocess/sync/file_lock.hpp>
+#include <boost/uuid/name_generator_sha1.hpp>
+#include <boost/uuid/uuid_io.hpp>
+#include <cstdlib>
+#include <fstream>
+#include <mutex>
+#include <regex>
+#include <set>
+
+#include "cosim/toolchain.hpp"
+#include "input/input_error.hpp"
+#include "system/forked_jobs.hpp"
+#include "system/output_file.hpp"
+#include "system/subprocess.hpp"
+
+namespace weft {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kFileList = "weft.f";
+
+/// The C interface that RtlModel loads. {0} adds each pin, and {1} attaches a trace.
+constexpr const char* kHarness = R"(#include "Vtop.h"
+#define EXPORT extern "C" __attribute__((visibility("default")))
+#define PIN(name) add(list, #name, &top->name, sizeof(top->name));
+EXPORT void* weft_create(VerilatedContext* context, const char* name) {{ return new Vtop(context, name); }}
+EXPORT void weft_destroy(Vtop* top) {{ delete top; }}
+EXPORT void weft_eval(Vtop* top) {{ top->eval(); }}
+EXPORT void weft_pins(Vtop* top, void* list, void (*add)(void*, const char*, void*, size_t)) {{ {0} }}
+EXPORT void weft_trace(Vtop* top, VerilatedFstC* file) {{ {1} }}
+)";
+
+std::vector<std::string> verilator_options(const RtlDesign& design) {
+  // The last two keep files small enough to compile quickly, and on every core.
+  std::vector<std::string> options{"--cc",
+                                   "--exe",
+                                   "-o",
+                                   "model.so",
+                                   "--prefix",
+                                   "Vtop",
+                                   "--top-module",
+                                   design.top,
+                                   "--no-MMD",
+                                   "-Wno-fatal",
+                                   "-Wno-lint",
+                                   "--x-initial",
+                                   "unique",
+                                   "-O3",
+                                   "-LDFLAGS",
+                                   "-shared",
+                                   "-CFLAGS",
+                                   "-fPIC -fvisibility=hidden",
+                                   "--output-split",
+                                   "60000",
+                                   "--output-split-cfuncs",
+                                   "2000"};
+  // A traced model only shadows another, which has the assertions.
+  if (design.traced)
+    options.insert(options.end(), {"--trace-fst", "--trace-structs", "--trace-max-array", "64"});
+  if (!design.traced) options.emplace_back("--assert");
+  for (const auto& [name, value] : design.parameters) {
+    options.push_back(fmt::format("-G{}={}", name, value));
+  }
+  return options;
+}
+
+std::string harness_for(const std::string& model_header, bool traced) {
+  const std::regex pin(R"(&(\w+_n?[io])\b)");
+  std::string pins;
+  for (auto match = std::sregex_iterator(model_header.begin(), model_header.end(), pin);
+       match != std::sregex_iterator(); ++match) {
+    pins += fmt::format("PIN({}) ", match->str(1));
+  }
+  return fmt::format(kHarness, pins, traced ? "top->trace(file, 99);" : "");
+}
+
+/// Every source under the folder, with its name, so that no edit can go unnoticed.
+std::string contents_of(const fs::path& sources) {
+  if (!is_regular_file(sources / kFileList)) {
+    throw InputError(Location::of(sources.string()),
+                     fmt::format("it has no {}; --rtl takes a copy of the rtl folder", kFileList));
+  }
+  const std::set<fs::path> kinds{".sv", ".svh", ".v", ".vh", ".f", ".vlt"};
+  std::set<fs::path> files;
+  for (const auto& entry :
+       fs::recursive_directory_iterator(sources, fs::directory_options::follow_directory_symlink)) {
+    if (entry.is_regular_file() && kinds.contains(entry.path().extension())) files.insert(entry);
+  }
+  std::string contents;
+  for (const fs::path& file : files) {
+    contents += file.lexically_relative(sources).string() + '\0' + read_file(file) + '\0';
+  }
+  return contents;
+}
+
+fs::path user_cache() {
+  for (const auto& [variable, below] :
+       {std::pair{"WEFT_CACHE_DIR", "."}, {"XDG_CACHE_HOME", "weft"}, {"HOME", ".cache/weft"}}) {
+    const char* value = std::getenv(variable);
+    if (value != nullptr && *value != '\0') return fs::absolute(value) / below;
+  }
+  throw InputError("there is no place to keep Verilated models; set WEFT_CACHE_DIR");
+}
+
+std::string describe(const RtlDesign& design) {
+  std::string text = design.top;
+  for (const auto& [name, value] : design.parameters) text += fmt::format(" {}={}", name, value);
+  return text + (design.traced ? ", with waves" : "");
+}
+
+void run_step(const std::vector<std::string>& command, const fs::path& folder,
+              const RtlDesign& design) {
+  const ProgramResult result = run_program(command, folder);
+  if (result.status != 0) {
+    throw InputError(fmt::format("{}cannot build {}", result.err, describe(design)));
+  }
+}
+
+}  // namespace
+
+RtlBuilder::RtlBuilder(const fs::path& sources)
+    : sources_(fs::absolute(sources.empty() ? kRtlSources : sources)) {
+  if (!sources.empty()) contents_ = contents_of(sources_);
+}
+
+std::string RtlBuilder::file_name(const RtlDesign& design) {
+  if (contents_.empty()) contents_ = contents_of(sources_);
+  const std::string key =
+      fmt::format("{} {} {} {} {}", kToolVersions, kHarness,
+                  fmt::join(verilator_options(design), " "), kCompiler, contents_);
+  const boost::uuids::name_generator_sha1 hash(boost::uuids::ns::oid());
+  return fmt::format("{}-{}.so", design.top, to_string(hash(key)));
+}
+
+fs::path RtlBuilder::library(const RtlDesign& design) {
+  fs::path& path = known_[design];
+  if (path.empty()) {
+    const fs::path prebuilt = fs::path(kPrebuiltModels) / file_name(design);
+    path = exists(prebuilt) ? prebuilt : build_in(user_cache(), design);
+  }
+  return path;
+}
+
+fs::path RtlBuilder::prebuild(const RtlDesign& design) { return build_in(kPrebuiltModels, design); }
+
+fs::path RtlBuilder::build_in(const fs::path& folder, const RtlDesign& design) {
+  fs::path library = folder / file_name(design);
+  if (exists(library)) return library;
+
+  // Runs side by side wait for one build rather than each making it.
+  const std::string lock_file = library.string() + ".lock";
+  std::error_code ignored;
+  create_directories(folder, ignored);
+  if (!std::ofstream(lock_file, std::ios::app)) {
+    throw InputError(Location::of(folder.string()),
+                     "cannot keep Verilated models here; set WEFT_CACHE_DIR to another folder");
+  }
+  boost::interprocess::file_lock lock(lock_file.c_str());
+  const std::lock_guard guard(lock);
+  if (!exists(library)) compile(design, library);
+  fs::remove(lock_file, ignored);
+  return library;
+}
+
+void RtlBuilder::compile(const RtlDesign& design, const fs::path& library) const {
+  fmt::print(stderr, "Verilating {} (once)\n", describe(design));
+  const ScratchFolder work;
+  std::vector<std::string> verilate = verilator_options(design);
+  verilate.insert(verilate.begin(), kVerilator);
+  verilate.insert(verilate.end(),
+                  {"--Mdir", ".", "-F", (sources_ / kFileList).string(), "harness.cpp"});
+  run_step(verilate, work.path(), design);
+
+  work.write("harness.cpp", harness_for(read_file(work.path() / "Vtop.h"), design.traced));
+  // With no runtime of its own, a model uses the one in the program that loads it.
+  run_step({"make", "-f", "Vtop.mk", fmt::format("-j{}", core_count()),
+            "VM_GLOBAL_FAST=", "VM_GLOBAL_SLOW=", "OBJCACHE=", "OPT_FAST=-O1", "OPT_SLOW=-O0",
+            fmt::format("CXX={}", kCompiler), fmt::format("LINK={}", kCompiler)},
+           work.path(), design);
+
+  OutputFile output(library);
+  output.write(read_file(work.path() / "model.so"));
+  output.commit();
+}
+
+}  // namespace weft

@@ -1,0 +1,94 @@
+#include "cosim/rtl_port.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <string>
+
+#include "weft/protocol/packet.hpp"
+
+namespace weft {
+
+TicketBook::Identity TicketBook::identity(const Header& header) {
+  using Word = std::uint64_t;
+  return {Word{header.source} << 48 | Word{header.destination} << 32 |
+              Word{header.connection} << 16 | header.reply_connection,
+          Word{header.serial} << 16 | Word{header.message} << 8 | static_cast<Word>(header.kind)};
+}
+
+Ticket TicketBook::take(const Header& header) {
+  const auto found = tickets_.lower_bound(identity(header));
+  if (found == tickets_.end() || found->first != identity(header)) return kUnknown;
+  return tickets_.extract(found).mapped();
+}
+
+RtlPort::RtlPort(const RtlModel& model, int port, int built_ports, int beat_bytes,
+                 TicketBook* tickets)
+    : beat_bytes_(beat_bytes), tickets_(tickets) {
+  const auto pin = [&](const char* name) { return model.pin(name).element(port, built_ports); };
+  rx_ = pin("rx_i");
+  rx_data_ = pin("rx_data_i");
+  credit_out_ = pin("credit_o");
+  tx_ = pin("tx_o");
+  tx_data_ = pin("tx_data_o");
+  tx_ready_ = pin("tx_ready_i");
+  credit_in_ = pin("credit_i");
+  counters_ = pin("counters_o");
+  if (tickets_ != nullptr) {
+    rx_speed_ = pin("rx_speed_i");
+    tx_speed_ = pin("tx_speed_i");
+  }
+  expected_.resize(tx_data_.bytes().size());
+}
+
+void RtlPort::expand(const Header& header, int index, Pin bits) const {
+  const std::span<std::byte> bytes = bits.bytes();
+  const auto first_word = static_cast<std::uint32_t>(index * beat_bytes_ / 4);
+  for (std::size_t word = 0; word < bytes.size() / 4; ++word) {
+    const std::uint32_t value = payload_word(header, first_word + word);
+    std::memcpy(&bytes[4 * word], &value, 4);
+  }
+  std::ranges::fill(bytes.subspan(beat_bytes_), std::byte{});
+  if (index == 0) bits.write(header);
+}
+
+void RtlPort::drive(const PortInputs& inputs) {
+  const Beat& rx = inputs.rx;
+  rx_.write(Framing{rx.valid(), rx.valid() && rx.index == 0, rx.last});
+  if (rx.valid()) expand(*rx.header, rx.index, rx_data_);
+  credit_in_.write_if_valid(inputs.credit);
+  tx_ready_.write(inputs.tx_ready);
+  taken_ = offered_.valid() && inputs.tx_ready;
+  if (tickets_ == nullptr) return;
+  if (rx.valid() && rx.index == 0) tickets_->add(*rx.header, rx.ticket);
+  rx_speed_.write(inputs.rx_speed);
+  tx_speed_.write(inputs.tx_speed);
+}
+
+void RtlPort::sample(PortOutputs& outputs) {
+  if (taken_) next_index_ = offered_.last ? 0 : offered_.index + 1;
+  const bool is_held = offered_.valid() && !taken_;
+  const auto framing = tx_.read<Framing>();
+  if (framing.valid && framing.first && !is_held) {
+    tx_header_ = tx_data_.read<Header>();
+    if (tickets_ != nullptr) offered_.ticket = tickets_->take(tx_header_);
+  }
+  offered_.header = framing.valid ? &tx_header_ : nullptr;
+  offered_.index = framing.first ? 0 : std::max<std::uint16_t>(next_index_, 1);
+  offered_.last = framing.last;
+  outputs.tx = offered_.valid() ? offered_ : Beat{};
+  outputs.credit = credit_out_.read_if_valid<Credit>();
+}
+
+std::optional<Difference> RtlPort::damage() {
+  if (!offered_.valid()) return std::nullopt;
+  expand(tx_header_, offered_.index, Pin(expected_));
+  if (std::memcmp(expected_.data(), tx_data_.bytes().data(), expected_.size()) == 0)
+    return std::nullopt;
+  const auto [expected, found] = std::ranges::mismatch(expected_, tx_data_.bytes());
+  const auto byte = offered_.index * beat_bytes_ + (expected - expected_.begin());
+  return Difference{"tx.data[" + std::to_string(byte) + "]",
+                    std::to_integer<std::uint64_t>(*expected),
+                    std::to_integer<std::uint64_t>(*found)};
+}
+
+}  // namespace weft

@@ -1,0 +1,8 @@
+#pragma once
+
+// Forced into Verilator's runtime, so that what the RTL prints stays off standard output.
+#define VL_PRINTF weft_rtl_printf
+
+extern "C" int weft_rtl_printf(const char* format, ...);
+/// What has been printed since the last call.
+extern "C" const char* weft_take_rtl_messages();

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <compare>
+#include <vector>
+
+#include "fabric/fabric.hpp"
+
+namespace weft {
+
+/// One lane of one input's buffer.
+struct BufferId {
+  int device;
+  int port;
+  int lane;
+
+  auto operator<=>(const BufferId&) const = default;
+};
+
+/// A cycle of full buffers, each holding a packet that waits for the next; empty if there is none.
+/// It looks only at what has crossed the links, so it serves every fidelity.
+///
+/// `at_rest`: nothing will move again. Otherwise a packet counts as stuck only if every way on
+/// is filled by packets that are themselves stuck.
+std::vector<BufferId> find_deadlock(const Fabric& fabric, bool at_rest);
+
+}  // namespace weft

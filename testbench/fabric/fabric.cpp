@@ -1,0 +1,157 @@
+#include "fabric/fabric.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "weft/cycle/cores.hpp"
+#include "weft/nic/tlm_nic.hpp"
+#include "weft/policy/sprayer.hpp"
+#include "weft/switch/tlm_switch.hpp"
+#include "weft/transactors/clocked.hpp"
+
+namespace weft {
+namespace {
+
+int ports_of(const Scenario& scenario, int device) {
+  return static_cast<int>(scenario.topology.device(device).ports.size());
+}
+
+NicSpec nic_spec(const Scenario& scenario, int device) {
+  NicSpec spec = scenario.nic_spec;
+  spec.address = device;
+  spec.ports = ports_of(scenario, device);
+  return spec;
+}
+
+SwitchSpec relay_spec(const Scenario& scenario, int device) {
+  SwitchSpec spec = scenario.relay_spec(device);
+  spec.ports = ports_of(scenario, device);
+  return spec;
+}
+
+bool keeps_order(const Scenario& scenario) {
+  const Topology& topology = scenario.topology;
+  return Sprayers::get(scenario.nic_spec.spray).keeps_order() &&
+         !(scenario.switch_spec.adaptive && topology.has(Role::switch_)) &&
+         !(scenario.router_spec.adaptive && topology.has(Role::router));
+}
+
+/// A user's name for a device may hold what a SystemC name may not.
+std::string module_name(int number) { return "device" + std::to_string(number); }
+
+}  // namespace
+
+std::vector<RtlDesign> rtl_designs(const Scenario& scenario) {
+  const int hosts = scenario.topology.hosts();
+  std::set<RtlDesign> designs;
+  for (int device = 0; device < std::ssize(scenario.fidelities); ++device) {
+    if (!uses_rtl(scenario.fidelities[device])) continue;
+    designs.insert(device < hosts ? design_for(nic_spec(scenario, device), hosts)
+                                  : design_for(relay_spec(scenario, device), hosts));
+  }
+  return {designs.begin(), designs.end()};
+}
+
+Fabric::Fabric(const Scenario& scenario, const FabricOptions& options)
+    : scenario_(scenario),
+      options_(options),
+      builder_(options.rtl),
+      measurements_(scenario),
+      hosts_(scenario.traffic.open_loop ? make_open_loop_hosts(scenario, measurements_)
+                                        : make_flow_hosts(scenario, measurements_)) {
+  const Topology& topology = scenario.topology;
+  const int count = static_cast<int>(topology.devices().size());
+  for (int number = 0; number < count; ++number) {
+    number < topology.hosts() ? add_nic(number) : add_relay(number);
+  }
+  if (keeps_order(scenario)) std::ranges::for_each(nics_, &Nic::promise_order);
+  for (int number = 0; number < count; ++number) {
+    for (int port = 0; port < ports_of(scenario, number); ++port) {
+      const Topology::Neighbour& far = topology.device(number).ports[port];
+      if (far.device < number) continue;
+      connect(device(number).port(port), device(far.device).port(far.port),
+              topology.link_at(number, port));
+    }
+  }
+}
+
+Fabric::~Fabric() {
+  // SystemC searches its lists from the end, so any other order takes quadratic time.
+  while (!devices_.empty()) devices_.pop_back();
+}
+
+template <class Setup, class Spec>
+std::unique_ptr<Core<Setup>> Fabric::make_core(int number, const Spec& spec,
+                                               std::unique_ptr<Core<Setup>> model) {
+  const Fidelity fidelity = scenario_.fidelities[number];
+  if (fidelity == Fidelity::cycle) return model;
+  const Topology& topology = scenario_.topology;
+  auto rtl = std::make_unique<RtlCore<Setup>>(
+      spec, RtlOptions{builder_, topology.device(number).name, topology.hosts(), options_.waves});
+  if (fidelity == Fidelity::rtl) return rtl;
+  return std::make_unique<LockstepCore<Setup>>(std::move(model), std::move(rtl), lockstep_);
+}
+
+template <class Kind>
+Kind& Fabric::adopt(int number, std::unique_ptr<Kind> device) {
+  Kind& adopted = *device;
+  adopted.set_label(scenario_.topology.device(number).name);
+  adopted.set_seed(scenario_.seed);
+  adopted.routes() = scenario_.routes[number];
+  devices_.push_back(std::move(device));
+  return adopted;
+}
+
+template <class Kind>
+Kind& Fabric::adopt_clocked(int number, std::unique_ptr<Kind> device) {
+  Kind& adopted = adopt(number, std::move(device));
+  if (options_.tick_every_cycle) adopted.tick_every_cycle();
+  if (scenario_.fidelities[number] == Fidelity::lockstep) {
+    busy_cycle_counts_.emplace_back([&adopted] { return adopted.busy_cycles(); });
+  }
+  return adopted;
+}
+
+void Fabric::add_nic(int number) {
+  const NicSpec spec = nic_spec(scenario_, number);
+  const std::string name = module_name(number);
+  Host& host = *hosts_[number];
+  if (scenario_.fidelities[number] == Fidelity::tlm) {
+    return nics_.push_back(&adopt(number, std::make_unique<TlmNic>(name.c_str(), spec, host)));
+  }
+  auto core = make_core(number, spec, make_nic_core());
+  nics_.push_back(&adopt_clocked(
+      number, std::make_unique<ClockedNic>(name.c_str(), spec, host, std::move(core))));
+}
+
+void Fabric::add_relay(int number) {
+  const SwitchSpec spec = relay_spec(scenario_, number);
+  const std::string name = module_name(number);
+  if (scenario_.fidelities[number] == Fidelity::tlm) {
+    return relays_.push_back(&adopt(number, std::make_unique<TlmSwitch>(name.c_str(), spec)));
+  }
+  auto core = make_core(number, spec, make_switch_core());
+  relays_.push_back(
+      &adopt_clocked(number, std::make_unique<ClockedSwitch>(name.c_str(), spec, std::move(core))));
+}
+
+std::uint64_t Fabric::busy_lockstep_cycles() const {
+  std::uint64_t cycles = 0;
+  for (const auto& count : busy_cycle_counts_) cycles += count();
+  return cycles;
+}
+
+std::uint64_t Fabric::packets_in_flight() const {
+  std::uint64_t packets = 0;
+  for (const Nic* nic : nics_) packets += nic->packets_inbound();
+  for (const Switch* relay : relays_) {
+    relay->transit().for_each_resident([&](const TransitChecker::Resident& resident) {
+      packets += resident.arrival.packet.header.kind == Kind::data ? 1 : 0;
+    });
+  }
+  return packets;
+}
+
+void Fabric::finish() { std::ranges::for_each(hosts_, &TrafficHost::finish); }
+
+}  // namespace weft

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <vector>
+
+#include "cosim/lockstep_core.hpp"
+#include "fabric/traffic_hosts.hpp"
+#include "weft/nic/nic.hpp"
+#include "weft/switch/switch.hpp"
+
+namespace weft {
+
+struct FabricOptions {
+  std::filesystem::path rtl;  ///< an edited copy of rtl/
+  Waves* waves = nullptr;
+  bool tick_every_cycle = false;
+};
+
+/// Every RTL design that a scenario needs.
+std::vector<RtlDesign> rtl_designs(const Scenario& scenario);
+
+/// A scenario's devices, as SystemC modules bound to each other.
+class Fabric {
+ public:
+  /// Keeps a reference to `scenario`.
+  Fabric(const Scenario& scenario, const FabricOptions& options);
+  Fabric(const Fabric&) = delete;
+  Fabric& operator=(const Fabric&) = delete;
+  ~Fabric();
+
+  const Scenario& scenario() const { return scenario_; }
+  /// By number in the topology.
+  Device& device(int number) const { return *devices_[number]; }
+  Switch& relay(int number) const { return *relays_[number - nics_.size()]; }
+  const std::vector<Nic*>& nics() const { return nics_; }
+  const std::vector<Switch*>& relays() const { return relays_; }
+
+  const Measurements& measurements() const { return measurements_; }
+  const LockstepScore& lockstep() const { return lockstep_; }
+  /// Compared device-cycles in which a flit moved.
+  std::uint64_t busy_lockstep_cycles() const;
+  std::uint64_t packets_in_flight() const;
+
+  /// Closes the hosts' accounts, once the run is over.
+  void finish();
+
+ private:
+  template <class Setup, class Spec>
+  std::unique_ptr<Core<Setup>> make_core(int number, const Spec& spec,
+                                         std::unique_ptr<Core<Setup>> model);
+  template <class Kind>
+  Kind& adopt(int number, std::unique_ptr<Kind> device);
+  template <class Kind>
+  Kind& adopt_clocked(int number, std::unique_ptr<Kind> device);
+  void add_nic(int number);
+  void add_relay(int number);
+
+  const Scenario& scenario_;
+  FabricOptions options_;
+  RtlBuilder builder_;
+  Measurements measurements_;
+  LockstepScore lockstep_;
+  TrafficHosts hosts_;
+  std::vector<std::unique_ptr<Device>> devices_;
+  std::vector<Nic*> nics_;
+  std::vector<Switch*> relays_;
+  std::vector<std::function<std::uint64_t()>> busy_cycle_counts_;
+};
+
+}  // namespace weft

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+#include "fabric/histogram.hpp"
+#include "scenario/scenario.hpp"
+
+namespace weft {
+
+/// What the hosts see of data packets. All sums are integers, so their order does not matter.
+struct Measurements {
+  /// A packet that straddles an end of the span counts in part, in units of this fraction of a
+  /// byte.
+  static constexpr std::uint64_t kPartsPerByte = 1024;
+
+  struct FlowProgress {
+    std::int64_t delivered_bytes = 0;
+    std::uint64_t parts_in_span = 0;  ///< of payload
+    Time last_arrival{};
+  };
+
+  explicit Measurements(const Scenario& scenario)
+      : span(scenario.measure.value_or(Span{Time{}, kNever})),
+        flows(scenario.traffic.flows.size()) {
+    if (scenario.measure && scenario.stop) span.to = std::clamp(*scenario.stop, span.from, span.to);
+  }
+
+  bool covers(Time time) const { return time >= span.from && time < span.to; }
+
+  /// The part of `bytes` that came within the span.
+  std::uint64_t parts_within(const Transmission& transmission, std::uint64_t bytes) const {
+    const Time inside =
+        std::min(transmission.tail, span.to) - std::max(transmission.head, span.from);
+    const Time whole = transmission.tail - transmission.head;
+    if (inside == whole) return bytes * kPartsPerByte;
+    if (inside <= Time{}) return 0;
+    return static_cast<std::uint64_t>(Wide{bytes} * kPartsPerByte * inside.count() / whole.count());
+  }
+
+  void offer(Time at, int wire_bytes) {
+    if (!covers(at)) return;
+    ++offered_packets;
+    offered_bytes += wire_bytes;
+  }
+
+  void deliver(const Transmission& transmission, int wire_bytes) {
+    const Journey& journey = transmission.packet.journey;
+    ++delivered;
+    marked += transmission.packet.header.marked ? 1 : 0;
+    accepted_parts += parts_within(transmission, wire_bytes);
+    if (!covers(journey.sent)) return;
+    latency.add(transmission.tail - journey.sent);
+    total_latency.add(transmission.tail - journey.created);
+  }
+
+  Span span;
+  std::uint64_t injected = 0;
+  std::uint64_t delivered = 0;
+  std::uint64_t marked = 0;
+  std::uint64_t offered_packets = 0;
+  std::uint64_t offered_bytes = 0;
+  std::uint64_t accepted_parts = 0;
+  Histogram latency;
+  Histogram total_latency;
+  std::vector<FlowProgress> flows;
+};
+
+}  // namespace weft

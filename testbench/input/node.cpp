@@ -1,0 +1,73 @@
+#include "input/node.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+
+namespace weft {
+
+const Node* Node::find(std::string_view name) const {
+  const auto found = std::ranges::find(children, name, &Node::key);
+  return kind == Kind::map && found != children.end() ? &*found : nullptr;
+}
+
+Node* Node::find(std::string_view name) {
+  const auto found = std::ranges::find(children, name, &Node::key);
+  return kind == Kind::map && found != children.end() ? &*found : nullptr;
+}
+
+void Node::set(std::string_view path, const Node& value) {
+  const std::string_view step = path.substr(0, path.find('.'));
+  const bool is_leaf = step.size() == path.size();
+  if (step.empty()) throw InputError(value.where, "a key looks like switch.buffer");
+  const auto descend = [&](Node& child) {
+    if (!is_leaf) return child.set(path.substr(step.size() + 1), value);
+    std::string name = std::move(child.key);
+    child = value;
+    child.key = std::move(name);
+  };
+
+  if (kind == Kind::list) {
+    if (step == "*") return static_cast<void>(std::ranges::for_each(children, descend));
+    std::size_t index = 0;
+    const auto [end, error] = std::from_chars(step.begin(), step.end(), index);
+    if (error != std::errc{} || end != step.end() || index >= children.size()) {
+      throw InputError(value.where,
+                       fmt::format("{} has {} items, numbered from 0, and no item '{}'", key,
+                                   children.size(), step));
+    }
+    return descend(children[index]);
+  }
+
+  if (kind == Kind::scalar && key == "fidelity") {
+    // One level for all becomes the default beside the device that is now named.
+    children = {*this};
+    children.front().key = "default";
+  }
+  kind = Kind::map;
+  if (is_leaf && value.kind == Kind::null && find(step) != nullptr) {
+    std::erase_if(children, [&](const Node& child) { return child.key == step; });
+    return;
+  }
+  Node* child = find(step);
+  if (child == nullptr) {
+    child = &children.emplace_back();
+    child->key = step;
+    child->where = value.where;
+  }
+  descend(*child);
+}
+
+void apply_setting(Node& document, const std::string& assignment, int position) {
+  const Location where = Location::of("--set", position);
+  const std::size_t equals = assignment.find('=');
+  if (equals == std::string::npos || equals + 1 == assignment.size()) {
+    throw InputError(
+        where, fmt::format("'{}' should be KEY=VALUE, such as switch.buffer=128KiB", assignment));
+  }
+  document.set(std::string_view(assignment).substr(0, equals),
+               parse_yaml(assignment.substr(equals + 1), where));
+}
+
+}  // namespace weft

@@ -1,0 +1,298 @@
+#include "input/section.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <boost/algorithm/string/predicate.hpp>
+#include <cmath>
+
+#include "input/spelling.hpp"
+
+namespace weft {
+namespace {
+
+const Node kAbsent;
+
+}  // namespace
+
+Section::Section(const Node& node, std::string path, std::vector<std::string>& warnings)
+    : node_(&node), where_(node.where), path_(std::move(path)), warnings_(&warnings) {
+  if (node.kind != Node::Kind::map && node.kind != Node::Kind::null) {
+    throw InputError(where_,
+                     fmt::format("{} should be a map of keys and values, such as {{key: value}}",
+                                 path_.empty() ? "the file" : path_));
+  }
+}
+
+Section::Entry& Section::entry(const std::string& key) {
+  const auto found = std::ranges::find(entries_, key, &Entry::key);
+  if (found != entries_.end()) return *found;
+  entries_.emplace_back().key = key;
+  return entries_.back();
+}
+
+bool Section::knows(const std::string& key) const {
+  return std::ranges::find(entries_, key, &Entry::key) != entries_.end();
+}
+
+const Node* Section::raw(const std::string& key) {
+  entry(key);
+  const Node* value = node_->find(key);
+  return value != nullptr && value->kind != Node::Kind::null ? value : nullptr;
+}
+
+bool Section::has(const std::string& key) { return raw(key) != nullptr; }
+
+bool Section::is_map(const std::string& key) {
+  const Node* value = raw(key);
+  return value != nullptr && value->kind == Node::Kind::map;
+}
+
+std::optional<std::string> Section::peek(const std::string& key) {
+  const Node* value = raw(key);
+  if (value == nullptr || value->kind != Node::Kind::scalar) return std::nullopt;
+  return value->text;
+}
+
+const std::string* Section::scalar(const std::string& key, bool required,
+                                   std::string_view expected) {
+  if (const Node* value = raw(key)) {
+    if (value->kind != Node::Kind::scalar) refuse(key, fmt::format("should be {}", expected));
+    return &value->text;
+  }
+  if (node_->find(key) != nullptr) refuse(key, fmt::format("has no value; give {}", expected));
+  if (!required) return nullptr;
+  for (const Node& given : node_->children) {
+    if (!knows(given.key) && edit_distance(given.key, key) <= (key.size() + 1) / 3) {
+      throw InputError(given.where, fmt::format("unknown key '{}'; did you mean '{}'?",
+                                                path_of(given.key), key));
+    }
+  }
+  refuse(key, fmt::format("is missing; give {}", expected));
+}
+
+void Section::record(const std::string& key, std::string value) {
+  Node& node = entry(key).value.emplace();
+  node.kind = Node::Kind::scalar;
+  node.text = std::move(value);
+}
+
+void Section::record_literal(const std::string& key, std::string value) {
+  Node& node = entry(key).value.emplace();
+  node.kind = Node::Kind::scalar;
+  node.text = std::move(value);
+  node.is_literal = true;
+}
+
+std::int64_t Section::integer(const std::string& key, std::optional<std::int64_t> fallback,
+                              Range<std::int64_t> range) {
+  const std::string expected = fmt::format("a whole number from {} to {}", range.least, range.most);
+  std::int64_t value = fallback.value_or(0);
+  if (const std::string* given = scalar(key, !fallback, expected)) {
+    const auto parsed = parse_number(*given);
+    if (!parsed || *parsed != std::floor(*parsed) || *parsed < range.least ||
+        *parsed > range.most) {
+      refuse(key, fmt::format("is '{}', and should be {}", *given, expected));
+    }
+    value = static_cast<std::int64_t>(*parsed);
+  }
+  record_literal(key, std::to_string(value));
+  return value;
+}
+
+int Section::count(const std::string& key, std::optional<int> fallback, Range<int> range) {
+  return static_cast<int>(integer(key, fallback, {range.least, range.most}));
+}
+
+double Section::number(const std::string& key, std::optional<double> fallback,
+                       Range<double> range) {
+  const std::string expected = fmt::format("a number from {} to {}", range.least, range.most);
+  double value = fallback.value_or(0);
+  if (const std::string* given = scalar(key, !fallback, expected)) {
+    const bool is_percentage = given->ends_with('%');
+    const auto parsed = parse_number(*given, is_percentage ? "%" : "");
+    value = static_cast<double>(parsed.value_or(0) / (is_percentage ? 100 : 1));
+    if (!parsed || value < range.least || value > range.most) {
+      refuse(key, fmt::format("is '{}', and should be {}", *given, expected));
+    }
+  }
+  record_literal(key, fmt::format("{}", value));
+  return value;
+}
+
+bool Section::flag(const std::string& key, bool fallback) {
+  const bool value = choice(key, fallback ? "true" : "false", {"true", "false"}) == "true";
+  record_literal(key, value ? "true" : "false");
+  return value;
+}
+
+std::string Section::text(const std::string& key, const std::optional<std::string>& fallback) {
+  const std::string* given = scalar(key, !fallback, "a name or some text");
+  std::string value = given != nullptr ? *given : fallback.value_or("");
+  record(key, value);
+  return value;
+}
+
+std::string Section::choice(const std::string& key, const std::optional<std::string>& fallback,
+                            const std::vector<std::string>& options) {
+  const std::string expected = options.size() == 1
+                                   ? options.front() + ", the only choice that is modelled"
+                                   : fmt::format("one of {}", fmt::join(options, ", "));
+  std::string value = fallback.value_or("");
+  if (const std::string* given = scalar(key, !fallback, expected)) {
+    const auto found = std::ranges::find_if(
+        options, [&](const std::string& option) { return boost::iequals(option, *given); });
+    if (found == options.end())
+      refuse(key, fmt::format("is '{}', and should be {}", *given, expected));
+    value = *found;
+  }
+  record(key, value);
+  return value;
+}
+
+std::int64_t Section::quantity(const std::string& key, const Dimension& dimension,
+                               std::optional<std::int64_t> fallback, Range<std::int64_t> range) {
+  const std::string expected =
+      fmt::format("a number with its unit, such as {}", dimension.examples);
+  std::int64_t value = fallback.value_or(0);
+  if (const std::string* given = scalar(key, !fallback, expected)) {
+    const auto parsed = dimension.parse(*given);
+    if (!parsed) refuse(key, fmt::format("is '{}', and should be {}", *given, expected));
+    if (*parsed < range.least || *parsed > range.most) {
+      refuse(key, fmt::format("is {}, and should be from {} to {}", *given,
+                              dimension.format(range.least), dimension.format(range.most)));
+    }
+    value = static_cast<std::int64_t>(*parsed);
+  }
+  record(key, dimension.format(value));
+  return value;
+}
+
+int Section::bytes(const std::string& key, std::optional<int> fallback, Range<int> range) {
+  return static_cast<int>(quantity(key, kBytes, fallback, {range.least, range.most}));
+}
+
+Time Section::time(const std::string& key, std::optional<Time> fallback, Time most) {
+  const auto ps = fallback ? std::optional(fallback->count()) : std::nullopt;
+  return Time{quantity(key, kPicoseconds, ps, {0, most.count()})};
+}
+
+Rate Section::rate(const std::string& key, std::optional<Rate> fallback) {
+  std::optional<std::int64_t> bits;
+  if (fallback) bits = static_cast<std::int64_t>(fallback->bits_per_second());
+  return Rate(quantity(key, kBitsPerSecond, bits, {1'000'000, 25'600'000'000'000}));
+}
+
+Section& Section::section(const std::string& key) { return child(key, raw(key)); }
+
+Section& Section::expand(const std::string& key) {
+  entry(key).value.reset();
+  return child(key, is_map(key) ? raw(key) : nullptr);
+}
+
+Section& Section::child(const std::string& key, const Node* value) {
+  std::list<Section>& children = entry(key).children;
+  if (children.empty()) {
+    children.emplace_back(value != nullptr ? *value : kAbsent, path_of(key), *warnings_).where_ =
+        where(key);
+  }
+  return children.front();
+}
+
+const std::vector<Node>& Section::items(const std::string& key) {
+  const Node* value = raw(key);
+  if (value == nullptr) return kAbsent.children;
+  if (value->kind != Node::Kind::list) refuse(key, "should be a list, such as [one, two]");
+  return value->children;
+}
+
+std::vector<Section*> Section::sections(const std::string& key) {
+  std::vector<Section*> all;
+  Entry& list = entry(key);
+  list.is_list = true;
+  for (const Node& item : items(key)) {
+    all.push_back(&list.children.emplace_back(item, fmt::format("{}.{}", path_of(key), all.size()),
+                                              *warnings_));
+  }
+  return all;
+}
+
+std::vector<Node> Section::words(const std::string& key) {
+  Node list;
+  list.kind = Node::Kind::list;
+  list.children = items(key);
+  for (Node& item : list.children) {
+    if (item.kind != Node::Kind::scalar) {
+      throw InputError(item.where, path_of(key) + " should list plain values");
+    }
+    // Only where JSON would write the number back as it stands.
+    const auto number = parse_number(item.text);
+    item.is_literal = number && fmt::format("{}", static_cast<double>(*number)) == item.text &&
+                      item.text.find_first_not_of("0123456789") == std::string::npos;
+  }
+  entry(key).value = list;
+  return list.children;
+}
+
+std::vector<std::string> Section::keys() const {
+  std::vector<std::string> all;
+  all.reserve(node_->children.size());
+  for (const Node& child : node_->children) all.push_back(child.key);
+  return all;
+}
+
+void Section::ignore(const std::string& key, const std::string& why) {
+  if (has(key)) warn(key, "has no effect: " + why);
+  entry(key).ignored = true;
+}
+
+std::string Section::path_of(const std::string& key) const {
+  return path_.empty() || key.empty() ? path_ + key : path_ + "." + key;
+}
+
+Location Section::where(const std::string& key) const {
+  const Node* value = node_->find(key);
+  return value != nullptr ? value->where : where_;
+}
+
+void Section::refuse(const std::string& key, const std::string& why) const {
+  throw InputError(where(key), path_of(key) + " " + why);
+}
+
+void Section::warn(const std::string& key, const std::string& what) {
+  warnings_->push_back(where(key).says("warning: " + path_of(key) + " " + what));
+}
+
+void Section::refuse_unknown_keys() const {
+  for (const Node& given : node_->children) {
+    if (knows(given.key)) continue;
+    std::vector<std::string> known;
+    for (const Entry& each : entries_) known.push_back(each.key);
+    throw InputError(given.where, fmt::format("unknown key '{}'; did you mean '{}'?",
+                                              path_of(given.key), nearest(given.key, known)));
+  }
+  for (const Entry& each : entries_) {
+    for (const Section& below : each.children) below.refuse_unknown_keys();
+  }
+}
+
+Node Section::settings() const {
+  Node map;
+  map.kind = Node::Kind::map;
+  for (const Entry& each : entries_) {
+    Node value;
+    if (each.is_list) {
+      value.kind = Node::Kind::list;
+      for (const Section& item : each.children) value.children.push_back(item.settings());
+    } else if (each.value) {
+      value = *each.value;
+    } else if (!each.children.empty()) {
+      value = each.children.front().settings();
+    }
+    value.key = each.key;
+    if (!each.ignored && value.kind != Node::Kind::null) map.children.push_back(std::move(value));
+  }
+  return map;
+}
+
+}  // namespace weft

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <cstdint>
+#include <list>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "input/node.hpp"
+#include "input/units.hpp"
+#include "weft/base/rate.hpp"
+
+namespace weft {
+
+template <class Value>
+struct Range {
+  Value least;
+  Value most;
+};
+
+inline constexpr Time kLongestTime = std::chrono::seconds(1000);
+/// As a default: the key must be given.
+inline constexpr std::nullopt_t kRequired = std::nullopt;
+
+/// Reads one map of a document. It checks each value, remembers which keys exist so as to refuse
+/// the rest, and records every setting in force, defaults included. Throws `InputError`.
+class Section {
+ public:
+  /// `node` and `warnings` outlive it.
+  Section(const Node& node, std::string path, std::vector<std::string>& warnings);
+
+  /// Whether the user gave the key. Asking makes it a known key.
+  bool has(const std::string& key);
+  /// The user's value, if it is a plain word.
+  std::optional<std::string> peek(const std::string& key);
+  bool is_map(const std::string& key);
+
+  std::int64_t integer(const std::string& key, std::optional<std::int64_t> fallback,
+                       Range<std::int64_t> range);
+  int count(const std::string& key, std::optional<int> fallback, Range<int> range);
+  /// A share may also be written as a percentage.
+  double number(const std::string& key, std::optional<double> fallback, Range<double> range);
+  bool flag(const std::string& key, bool fallback);
+  std::string text(const std::string& key, const std::optional<std::string>& fallback);
+  std::string choice(const std::string& key, const std::optional<std::string>& fallback,
+                     const std::vector<std::string>& options);
+  std::int64_t quantity(const std::string& key, const Dimension& dimension,
+                        std::optional<std::int64_t> fallback, Range<std::int64_t> range);
+  int bytes(const std::string& key, std::optional<int> fallback, Range<int> range);
+  Time time(const std::string& key, std::optional<Time> fallback, Time most = kLongestTime);
+  Rate rate(const std::string& key, std::optional<Rate> fallback);
+
+  /// An absent map or list reads as an empty one.
+  Section& section(const std::string& key);
+  /// Like `section`, where a word such as `auto` may stand for the map with its defaults.
+  Section& expand(const std::string& key);
+  std::vector<Section*> sections(const std::string& key);
+  std::vector<Node> words(const std::string& key);
+  /// For a map whose keys are the user's own.
+  std::vector<std::string> keys() const;
+  /// The value as it stands, unchecked; null if absent.
+  const Node* raw(const std::string& key);
+
+  /// Replaces what is recorded for a key.
+  void record(const std::string& key, std::string value);
+  /// The key has no effect: it is left out of the record, and earns a warning if it was given.
+  void ignore(const std::string& key, const std::string& why);
+
+  std::string path_of(const std::string& key) const;
+  Location where(const std::string& key = {}) const;
+  [[noreturn]] void refuse(const std::string& key, const std::string& why) const;
+  void warn(const std::string& key, const std::string& what);
+
+  /// Refuses any key, here or below, that nothing has asked for.
+  void refuse_unknown_keys() const;
+  Node settings() const;
+
+ private:
+  struct Entry {
+    std::string key;
+    std::optional<Node> value;
+    std::list<Section> children;
+    bool is_list = false;
+    bool ignored = false;
+  };
+
+  Section& child(const std::string& key, const Node* value);
+  Entry& entry(const std::string& key);
+  bool knows(const std::string& key) const;
+  /// Null if absent and optional.
+  const std::string* scalar(const std::string& key, bool required, std::string_view expected);
+  const std::vector<Node>& items(const std::string& key);
+  void record_literal(const std::string& key, std::string value);
+
+  const Node* node_;
+  Location where_;
+  std::string path_;
+  std::vector<std::string>* warnings_;
+  std::list<Entry> entries_;
+};
+
+}  // namespace weft

@@ -1,0 +1,91 @@
+#include "input/units.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <charconv>
+#include <cmath>
+
+namespace weft {
+namespace {
+
+using Unit = Dimension::Unit;
+
+constexpr auto kByteUnits = std::to_array<Unit>({{"B", 1},
+                                                 {"kB", 1e3},
+                                                 {"KiB", 0x1p10},
+                                                 {"MB", 1e6},
+                                                 {"MiB", 0x1p20},
+                                                 {"GB", 1e9},
+                                                 {"GiB", 0x1p30},
+                                                 {"TB", 1e12},
+                                                 {"TiB", 0x1p40}});
+// No lower-case b: "2Mb" could mean bits.
+constexpr auto kOtherByteUnits = std::to_array<Unit>({{"KB", 1e3}, {"kiB", 0x1p10}, {"bytes", 1}});
+
+constexpr auto kTimeUnits =
+    std::to_array<Unit>({{"ps", 1}, {"ns", 1e3}, {"us", 1e6}, {"ms", 1e9}, {"s", 1e12}});
+// The micro sign and the Greek mu look the same.
+constexpr auto kOtherTimeUnits = std::to_array<Unit>({{"\u00b5s", 1e6}, {"\u03bcs", 1e6}});
+
+constexpr auto kRateUnits =
+    std::to_array<Unit>({{"bps", 1}, {"kbps", 1e3}, {"Mbps", 1e6}, {"Gbps", 1e9}, {"Tbps", 1e12}});
+constexpr auto kOtherRateUnits = std::to_array<Unit>(
+    {{"M", 1e6},       {"G", 1e9},    {"T", 1e12},    {"b/s", 1},      {"kb/s", 1e3},
+     {"Mb/s", 1e6},    {"Gb/s", 1e9}, {"Tb/s", 1e12}, {"Mbit/s", 1e6}, {"Gbit/s", 1e9},
+     {"Tbit/s", 1e12}, {"mbps", 1e6}, {"gbps", 1e9},  {"tbps", 1e12},  {"B/s", 8},
+     {"kB/s", 8e3},    {"MB/s", 8e6}, {"GB/s", 8e9},  {"TB/s", 8e12},  {"MiB/s", 0x1p23},
+     {"GiB/s", 0x1p33}});
+
+constexpr auto kFrequencyUnits =
+    std::to_array<Unit>({{"Hz", 1}, {"kHz", 1e3}, {"MHz", 1e6}, {"GHz", 1e9}});
+constexpr auto kOtherFrequencyUnits = std::to_array<Unit>({{"mhz", 1e6}, {"ghz", 1e9}});
+
+std::string_view without_leading_space(std::string_view text) {
+  // Word processors put a no-break space before a unit.
+  for (const std::string_view space : {"\u00a0", "\u202f"}) {
+    if (text.starts_with(space)) text.remove_prefix(space.size());
+  }
+  while (text.starts_with(' ')) text.remove_prefix(1);
+  return text;
+}
+
+}  // namespace
+
+const Dimension kBytes{"4096B, 2MB or 256KiB", kByteUnits, kOtherByteUnits, false};
+const Dimension kPicoseconds{"500ns, 10us or 1ms", kTimeUnits, kOtherTimeUnits, true};
+const Dimension kBitsPerSecond{"100Gbps or 12.5GB/s", kRateUnits, kOtherRateUnits, true};
+const Dimension kHertz{"1GHz or 800MHz", kFrequencyUnits, kOtherFrequencyUnits, true};
+
+std::optional<long double> parse_number(std::string_view text, std::string_view suffix) {
+  if (text.starts_with('+')) text.remove_prefix(1);
+  long double number = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  if (error != std::errc{} || !std::isfinite(number)) return std::nullopt;
+  if (without_leading_space({end, text.end()}) != suffix) return std::nullopt;
+  return number;
+}
+
+std::optional<long double> Dimension::parse(std::string_view text) const {
+  for (const auto units : {written, also_read}) {
+    for (const Unit& unit : units) {
+      const auto number = text.ends_with(unit.name) ? parse_number(text, unit.name) : std::nullopt;
+      if (!number) continue;
+      const long double exact = *number * unit.factor;
+      const long double whole = std::round(exact);
+      if (!rounds && std::abs(exact - whole) > 1e-3L) return std::nullopt;
+      return whole;
+    }
+  }
+  return std::nullopt;
+}
+
+std::string Dimension::format(std::int64_t value) const {
+  const Unit* best = written.data();
+  for (const Unit& unit : written) {
+    if (value != 0 && value % static_cast<std::int64_t>(unit.factor) == 0) best = &unit;
+  }
+  return fmt::format("{}{}", value / static_cast<std::int64_t>(best->factor), best->name);
+}
+
+}  // namespace weft

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace weft {
+
+/// A kind of quantity, counted in whole base units.
+struct Dimension {
+  struct Unit {
+    std::string_view name;
+    long double factor;
+  };
+
+  std::string_view examples;
+  std::span<const Unit> written;  ///< rising; the first is the base unit
+  std::span<const Unit> also_read;
+  bool rounds;  ///< else a fraction of the base unit is an error
+
+  /// Nothing if the text is not such a quantity. It may be out of any range.
+  std::optional<long double> parse(std::string_view text) const;
+  /// Exact, in the largest unit that keeps it whole.
+  std::string format(std::int64_t value) const;
+};
+
+extern const Dimension kBytes;
+extern const Dimension kPicoseconds;
+extern const Dimension kBitsPerSecond;
+extern const Dimension kHertz;
+
+/// A finite number, followed by `suffix` if one is given.
+std::optional<long double> parse_number(std::string_view text, std::string_view suffix = {});
+
+}  // namespace weft

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <boost/json/value.hpp>
+#include <string>
+
+#include "input/node.hpp"
+
+namespace weft {
+
+/// Indented, with a line for each record. Numbers are plain decimals that read back exactly.
+std::string to_json_text(const boost::json::value& value);
+boost::json::value parse_json(const std::string& text);
+
+boost::json::value to_json(const Node& node);
+
+}  // namespace weft

@@ -1,0 +1,152 @@
+#include "report/result.hpp"
+
+#include <array>
+#include <boost/json/value.hpp>
+#include <cmath>
+
+#include "report/json_text.hpp"
+
+namespace weft {
+namespace {
+
+namespace json = boost::json;
+
+constexpr int kFormat = 1;
+constexpr std::array kStatusNames{"failed", "deadlocked", "incomplete", "saturated", "complete"};
+
+double rounded(double value) { return std::round(value * 1e6) / 1e6; }
+
+json::value gbps(double bytes, Time time) {
+  return time > Time{} ? json::value(rounded(8 * bytes / in_ns(time))) : json::value();
+}
+
+json::array flows_of(const Fabric& fabric, const Ending& ending) {
+  const Scenario& scenario = fabric.scenario();
+  json::array flows;
+  for (const Flow& flow : scenario.traffic.flows) {
+    const Measurements::FlowProgress& progress = fabric.measurements().flows[flows.size()];
+    const bool finished = progress.delivered_bytes == flow.bytes;
+    json::object row{
+        {"name", flow.name},
+        {"from", scenario.topology.device(flow.from).name},
+        {"to", scenario.topology.device(flow.to).name},
+        {"bytes", flow.bytes},
+        {"delivered_bytes", progress.delivered_bytes},
+        {"start_ns", in_ns(flow.start)},
+        {"finish_ns", finished ? json::value(in_ns(progress.last_arrival)) : json::value()},
+        {"goodput_gbps", gbps(static_cast<double>(flow.bytes),
+                              finished ? progress.last_arrival - flow.start : Time{})}};
+    if (scenario.measure) {
+      row["window_goodput_gbps"] =
+          gbps(static_cast<double>(progress.parts_in_span) / Measurements::kPartsPerByte,
+               ending.measured);
+    }
+    flows.push_back(std::move(row));
+  }
+  return flows;
+}
+
+json::object statistics_of(const Histogram& histogram) {
+  json::object row{
+      {"min", nullptr}, {"mean", nullptr}, {"p50", nullptr}, {"p99", nullptr}, {"max", nullptr}};
+  if (histogram.count() > 0) {
+    row["min"] = in_ns(histogram.least());
+    row["mean"] = in_ns(histogram.mean());
+    row["p50"] = in_ns(histogram.percentile(0.5));
+    row["p99"] = in_ns(histogram.percentile(0.99));
+    row["max"] = in_ns(histogram.most());
+  }
+  row["samples"] = histogram.count();
+  return row;
+}
+
+json::object port_row(const Fabric& fabric, int device, int index, Time simulated) {
+  const Topology& topology = fabric.scenario().topology;
+  const Port& port = fabric.device(device).port(index);
+  const PortCounters& counters = port.statistics().counters;
+  // A run that is stopped may have committed the wire beyond its end.
+  const Time busy = port.statistics().busy - std::max(port.wire().free_at() - simulated, Time{});
+  json::object row;
+  row.reserve(12);
+  row["device"] = topology.device(device).name;
+  row["port"] = index;
+  row["link"] = topology.link_name(device, index);
+  Layout<PortCounters>::visit([&](const char* name, int /*bit*/, int /*width*/, auto member) {
+    row[name] = counters.*member;
+  });
+  row["utilisation"] = busy > Time{} ? rounded(in_ns(busy) / in_ns(simulated)) : 0.0;
+  if (device >= topology.hosts()) {
+    const Waiting& waiting = fabric.relay(device).waiting(index);
+    const Wide mean = waiting.total_ps / std::max<std::uint64_t>(counters.tx_packets, 1);
+    row["mean_wait_ns"] = in_ns(Time{static_cast<std::int64_t>(mean)});
+    row["max_wait_ns"] = in_ns(waiting.longest);
+  }
+  return row;
+}
+
+json::array ports_of(const Fabric& fabric, Time simulated) {
+  json::array ports;
+  for (int device = 0; device < std::ssize(fabric.scenario().fidelities); ++device) {
+    for (int index = 0; index < fabric.device(device).port_count(); ++index) {
+      ports.push_back(port_row(fabric, device, index, simulated));
+    }
+  }
+  return ports;
+}
+
+json::array buffers_of(const Topology& topology, const std::vector<BufferId>& cycle) {
+  json::array buffers;
+  for (const BufferId& buffer : cycle) {
+    const Topology::Neighbour& sender = topology.device(buffer.device).ports[buffer.port];
+    buffers.push_back({{"device", topology.device(buffer.device).name},
+                       {"port", buffer.port},
+                       {"link", topology.link_name(sender.device, sender.port)},
+                       {"lane", buffer.lane}});
+  }
+  return buffers;
+}
+
+json::object work_of(const Fabric& fabric) {
+  std::uint64_t packet_hops = 0;
+  std::uint64_t flit_hops = 0;
+  for (const Switch* relay : fabric.relays()) {
+    packet_hops += relay->packet_hops();
+    flit_hops += relay->flit_hops();
+  }
+  return {{"packet_hops", packet_hops}, {"flit_hops", flit_hops}};
+}
+
+}  // namespace
+
+json::object make_result(const Fabric& fabric, const Ending& ending) {
+  const Measurements& seen = fabric.measurements();
+  json::object result{{"format", kFormat},
+                      {"status", kStatusNames[static_cast<int>(ending.status)]}};
+  if (!ending.failure.empty()) result["failure"] = ending.failure;
+  if (!ending.deadlock.empty()) {
+    result["deadlock"] = buffers_of(fabric.scenario().topology, ending.deadlock);
+  }
+  result["simulated_ns"] = in_ns(ending.simulated);
+  result["flows"] = flows_of(fabric, ending);
+  // No mechanism drops, trims or resends; a packet that vanished would fail the run.
+  result["packets"] = {{"injected", seen.injected},
+                       {"delivered", seen.delivered},
+                       {"dropped", 0},
+                       {"in_flight", ending.in_flight},
+                       {"trimmed", 0},
+                       {"retransmitted", 0},
+                       {"marked", seen.marked}};
+  result["latency_ns"] = statistics_of(seen.latency);
+  result["total_latency_ns"] = statistics_of(seen.total_latency);
+  result["load"] = {{"offered", rounded(ending.load.offered)},
+                    {"accepted", rounded(ending.load.accepted)}};
+  result["lockstep"] = {{"cycles", fabric.lockstep().cycles},
+                        {"busy_cycles", fabric.busy_lockstep_cycles()},
+                        {"mismatches", fabric.lockstep().mismatches}};
+  result["work"] = work_of(fabric);
+  result["ports"] = ports_of(fabric, ending.simulated);
+  result["scenario"] = to_json(fabric.scenario().settings);
+  return result;
+}
+
+}  // namespace weft

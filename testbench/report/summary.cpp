@@ -1,0 +1,149 @@
+#include "report/summary.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <boost/json/value.hpp>
+#include <vector>
+
+#include "report/table.hpp"
+
+namespace weft {
+namespace {
+
+namespace json = boost::json;
+
+constexpr std::size_t kMostFlowsShown = 20;
+constexpr std::size_t kMostPortsShown = 5;
+
+double number(const json::value& row, const char* key) { return row.at(key).to_number<double>(); }
+std::string text(const json::value& row, const char* key) {
+  return std::string(row.at(key).as_string());
+}
+std::string whole(const json::value& row, const char* key) {
+  return fmt::format("{:.0f}", number(row, key));
+}
+std::string decimal(const json::value& row, const char* key) {
+  return row.at(key).is_null() ? "-" : fmt::format("{:.2f}", number(row, key));
+}
+
+bool is_finished(const json::value& flow) { return !flow.at("finish_ns").is_null(); }
+
+std::string flows_section(const json::array& flows) {
+  if (flows.empty()) return {};
+  std::vector<const json::value*> shown;
+  for (const json::value& flow : flows) shown.push_back(&flow);
+  std::string out = "\nflows\n";
+  if (shown.size() > kMostFlowsShown) {
+    std::ranges::stable_sort(shown, {}, [](const json::value* flow) {
+      return is_finished(*flow) ? number(*flow, "goodput_gbps") : -1;
+    });
+    shown.resize(kMostFlowsShown);
+    out = fmt::format("\nthe {} slowest of {} flows (--json has them all)\n", shown.size(),
+                      flows.size());
+  }
+
+  const bool has_window = flows.front().as_object().contains("window_goodput_gbps");
+  Table table("lllrrrrr");
+  table.add({"name", "from", "to", "size (B)", "delivered (B)", "finish (ns)", "goodput (Gb/s)",
+             has_window ? "in window (Gb/s)" : ""});
+  for (const json::value* flow : shown) {
+    table.add({text(*flow, "name"), text(*flow, "from"), text(*flow, "to"), whole(*flow, "bytes"),
+               whole(*flow, "delivered_bytes"), decimal(*flow, "finish_ns"),
+               decimal(*flow, "goodput_gbps"),
+               has_window ? decimal(*flow, "window_goodput_gbps") : ""});
+  }
+  return out + table.text();
+}
+
+std::string latency_section(const json::object& result, bool is_open_loop) {
+  Table table("lrrrrr");
+  table.add({"", "min", "mean", "p50", "p99", "max"});
+  const auto add = [&](const char* label, const json::value& row) {
+    table.add({label, decimal(row, "min"), decimal(row, "mean"), decimal(row, "p50"),
+               decimal(row, "p99"), decimal(row, "max")});
+  };
+  add("in the network", result.at("latency_ns"));
+  if (is_open_loop) add("from creation", result.at("total_latency_ns"));
+  return "\npacket latency (ns)\n" + table.text();
+}
+
+std::string waits_section(const json::array& ports) {
+  std::vector<const json::value*> shown;
+  for (const json::value& port : ports) {
+    if (port.as_object().contains("mean_wait_ns") && number(port, "mean_wait_ns") >= 1)
+      shown.push_back(&port);
+  }
+  if (shown.empty()) return {};
+  std::ranges::stable_sort(shown, std::greater{}, [](const json::value* port) {
+    return number(*port, "mean_wait_ns") * number(*port, "tx_packets");
+  });
+  shown.resize(std::min(shown.size(), kMostPortsShown));
+
+  Table table("lrrrrr");
+  table.add({"output", "packets", "marked", "busy (%)", "mean wait (ns)", "max wait (ns)"});
+  for (const json::value* port : shown) {
+    table.add({text(*port, "link"), whole(*port, "tx_packets"), whole(*port, "tx_marked"),
+               fmt::format("{:.1f}", 100 * number(*port, "utilisation")),
+               decimal(*port, "mean_wait_ns"), decimal(*port, "max_wait_ns")});
+  }
+  return "\nwhere packets waited most\n" + table.text();
+}
+
+std::string unfinished_flows(const json::array& flows) {
+  std::vector<std::string> names;
+  for (const json::value& flow : flows) {
+    if (!is_finished(flow)) names.push_back(printable(text(flow, "name")));
+  }
+  if (names.empty()) return "the run stopped before `measure` ended";
+  const std::size_t count = names.size();
+  if (count > kMostFlowsShown) {
+    names.resize(kMostFlowsShown);
+    names.emplace_back("...");
+  }
+  return fmt::format("{} of {} flows are unfinished: {}", count, flows.size(),
+                     fmt::join(names, ", "));
+}
+
+}  // namespace
+
+std::string explain_status(const json::object& result) {
+  const json::string& status = result.at("status").as_string();
+  if (status == "failed") return printable(std::string(result.at("failure").as_string()));
+  if (status == "incomplete") return unfinished_flows(result.at("flows").as_array());
+  if (status == "saturated") return "the fabric accepts less than is offered";
+  if (status != "deadlocked") return {};
+  std::string out = "each of these buffers is full, and waits for the next:";
+  for (const json::value& buffer : result.at("deadlock").as_array()) {
+    out +=
+        printable(fmt::format("{} port {} lane {} (from link {})", text(buffer, "device"),
+                              whole(buffer, "port"), whole(buffer, "lane"), text(buffer, "link")))
+            .insert(0, "\n  ");
+  }
+  return out;
+}
+
+std::string summarise(const json::object& result) {
+  const std::string why = explain_status(result);
+  std::string out =
+      fmt::format("{} at {:.2f} ns{}{}\n", result.at("status").as_string().c_str(),
+                  result.at("simulated_ns").to_number<double>(), why.empty() ? "" : ": ", why);
+  const json::value& packets = result.at("packets");
+  const json::value& load = result.at("load");
+  const json::value& lockstep = result.at("lockstep");
+  Table totals("ll");
+  totals.add({"packets", fmt::format("{} injected, {} delivered ({} marked), {} in flight",
+                                     whole(packets, "injected"), whole(packets, "delivered"),
+                                     whole(packets, "marked"), whole(packets, "in_flight"))});
+  totals.add({"load", fmt::format("{:.4f} offered, {:.4f} accepted, of the senders' link rate",
+                                  number(load, "offered"), number(load, "accepted"))});
+  if (number(lockstep, "cycles") > 0) {
+    totals.add({"lockstep", fmt::format("{} device-cycles compared, {} mismatches",
+                                        whole(lockstep, "cycles"), whole(lockstep, "mismatches"))});
+  }
+  const json::array& flows = result.at("flows").as_array();
+  return out + totals.text() + flows_section(flows) + latency_section(result, flows.empty()) +
+         waits_section(result.at("ports").as_array());
+}
+
+}  // namespace weft

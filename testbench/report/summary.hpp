@@ -1,0 +1,14 @@
+#pragma once
+
+#include <boost/json/object.hpp>
+#include <string>
+
+namespace weft {
+
+/// A run's result, for a person.
+std::string summarise(const boost::json::object& result);
+
+/// Why a run ended as it did, in a line or a few; empty if it is complete.
+std::string explain_status(const boost::json::object& result);
+
+}  // namespace weft

@@ -1,0 +1,80 @@
+#include "scenario/scenario.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "scenario/readers.hpp"
+
+namespace weft {
+namespace {
+
+void require_sections(Section& root) {
+  for (const char* key : {"seed", "preset", "fidelity", "topology", "link", "packet", "switch",
+                          "router", "nic", "traffic", "faults", "measure", "stop"}) {
+    root.has(key);
+  }
+  root.refuse_unknown_keys();
+  if (!root.has("topology")) root.refuse("topology", "is missing; try {kind: star, hosts: 4}");
+  if (!root.has("traffic")) {
+    root.refuse("traffic", "is missing; try {pattern: permutation, flow_size: 2MB}");
+  }
+}
+
+/// Long enough for queues to settle, and then for each host to offer thousands of packets.
+Span default_open_loop_span(const Scenario& scenario, const OpenLoop& loop) {
+  const Time slot = scenario.host_rate(loop.senders.front()).time_of(loop.packet_bytes);
+  const Time warm_up = std::chrono::ceil<std::chrono::microseconds>(
+      std::max(1000 * slot, 4 * longest_round_trip(scenario).time));
+  return {warm_up, std::min(5 * warm_up, kLongestTime)};
+}
+
+void read_times(Section& root, Scenario& scenario) {
+  const std::optional<OpenLoop>& loop = scenario.traffic.open_loop;
+  if (loop || (root.has("measure") && root.peek("measure") != "none")) {
+    Section& measure = root.section("measure");
+    const bool given = measure.has("to") || !loop;
+    const Span usual = given ? Span{} : default_open_loop_span(scenario, *loop);
+    const Time from = measure.time("from", usual.from);
+    const Time to =
+        measure.time("to", given ? kRequired : std::optional(from + usual.to - usual.from));
+    if (to <= from) measure.refuse("to", "should be later than measure.from");
+    scenario.measure = {from, to};
+  }
+  if (root.has("stop") && root.peek("stop") != "none") scenario.stop = root.time("stop", kRequired);
+}
+
+}  // namespace
+
+Rate Scenario::host_rate(int host) const {
+  std::uint64_t bits = 0;
+  for (const Topology::Neighbour& port : topology.device(host).ports) {
+    bits += topology.links()[port.link].spec.rate.bits_per_second();
+  }
+  return Rate(bits);
+}
+
+Scenario read_scenario(const Node& document) {
+  Scenario scenario;
+  Section root(document, "", scenario.warnings);
+  require_sections(root);
+  scenario.seed = Seed(root.integer("seed", 1, {0, std::numeric_limits<std::int64_t>::max()}));
+  if (root.has("preset")) root.choice("preset", kRequired, {"none"});
+
+  read_network(root, scenario);
+  scenario.traffic =
+      read_traffic(root.section("traffic"), scenario.topology, scenario.seed / "traffic");
+  check_reachable(root, scenario);
+  read_packet(root, scenario);
+  read_nic(root, scenario);
+  read_relays(root, scenario);
+  raise_short_delays(scenario);
+  read_sizes(root, scenario);
+  read_fidelities(root, scenario);
+  read_times(root, scenario);
+
+  root.refuse_unknown_keys();
+  scenario.settings = root.settings();
+  return scenario;
+}
+
+}  // namespace weft

@@ -1,0 +1,45 @@
+#include "system/output_file.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <utility>
+
+#include "input/input_error.hpp"
+
+namespace weft {
+
+OutputFile::OutputFile(std::filesystem::path path) : path_(std::move(path)), draft_(path_) {
+  std::error_code ignored;
+  // A device or a pipe cannot be replaced, and a link should lead to the new file.
+  if (!exists(path_, ignored) || is_regular_file(path_, ignored)) {
+    if (is_symlink(path_, ignored)) path_ = weakly_canonical(path_, ignored);
+    draft_ = fmt::format("{}.{}.part", path_.string(), getpid());
+  }
+  stream_ = std::fopen(draft_.c_str(), "wb");
+  if (stream_ == nullptr) refuse();
+}
+
+OutputFile::~OutputFile() {
+  if (stream_ != nullptr) static_cast<void>(std::fclose(stream_));
+  std::error_code ignored;
+  if (draft_ != path_) remove(draft_, ignored);
+}
+
+void OutputFile::write(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stream_) != text.size()) refuse();
+}
+
+void OutputFile::commit() {
+  if (std::fclose(std::exchange(stream_, nullptr)) != 0) refuse();
+  if (draft_ != path_ && std::rename(draft_.c_str(), path_.c_str()) != 0) refuse();
+}
+
+void OutputFile::refuse() const {
+  throw InputError(Location::of(path_.string()),
+                   fmt::format("cannot write it: {}", std::strerror(errno)));
+}
+
+}  // namespace weft

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+namespace weft {
+
+/// A file that is written whole or not at all: under another name, until `commit`.
+/// Throws `InputError`, and does so at once if the place cannot be written.
+class OutputFile {
+ public:
+  explicit OutputFile(std::filesystem::path path);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  /// For a library that opens the file itself.
+  const std::filesystem::path& draft() const { return draft_; }
+  void write(std::string_view text);
+  void commit();
+
+ private:
+  [[noreturn]] void refuse() const;
+
+  std::filesystem::path path_;
+  std::filesystem::path draft_;
+  std::FILE* stream_ = nullptr;
+};
+
+}  // namespace weft

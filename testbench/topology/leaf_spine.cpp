@@ -1,0 +1,32 @@
+#include "topology/topology.hpp"
+#include "weft/base/port_set.hpp"
+
+namespace weft {
+namespace {
+
+Topology build(Section& section, const Topology::Cable& cable) {
+  const int leaves = section.count("leaves", kRequired, {1, kMaxPorts});
+  const int spines = section.count("spines", kRequired, {1, kMaxPorts});
+  const int hosts_per_leaf = section.count("hosts_per_leaf", kRequired, {1, kMaxPorts});
+  const int parallel_links = section.count("parallel_links", 1, {1, kMaxPorts});
+  const Location where = section.where();
+
+  Topology topology;
+  topology.add_numbered("H", leaves * hosts_per_leaf, Role::host, where);
+  const int first_leaf = topology.add_numbered("T", leaves, Role::switch_, where);
+  const int first_spine = topology.add_numbered("S", spines, Role::switch_, where);
+  for (int host = 0; host < topology.hosts(); ++host) {
+    topology.join(host, first_leaf + host / hosts_per_leaf, cable, where);
+  }
+  for (int leaf = 0; leaf < leaves; ++leaf) {
+    for (int uplink = 0; uplink < spines * parallel_links; ++uplink) {
+      topology.join(first_leaf + leaf, first_spine + uplink / parallel_links, cable, where);
+    }
+  }
+  return topology;
+}
+
+const bool kAdded = Topologies::add("leaf-spine", build);
+
+}  // namespace
+}  // namespace weft

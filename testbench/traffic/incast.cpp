@@ -1,0 +1,35 @@
+#include "traffic/traffic.hpp"
+
+namespace weft {
+namespace {
+
+/// The first hosts other than the target all send to it: a flow each, or open loop.
+Traffic build(Section& section, const Topology& topology, Seed /*seed*/) {
+  const int others = topology.hosts() - 1;
+  if (others == 0) section.refuse("pattern", "needs two hosts or more");
+  const int target = topology.read_host(section, "target", topology.device(0).name);
+  std::vector<int> senders(section.count("senders", others, {1, others}));
+  for (int index = 0; index < std::ssize(senders); ++index) {
+    senders[index] = index < target ? index : index + 1;
+  }
+
+  Traffic traffic;
+  if (section.has("flow_size")) {
+    const std::int64_t bytes = read_flow_size(section, "flow_size");
+    for (const char* key : {"load", "size"}) section.ignore(key, "flow_size makes these flows");
+    for (const int from : senders) {
+      traffic.flows.push_back(numbered_flow(traffic, from, target, bytes, section.where()));
+    }
+    return traffic;
+  }
+  OpenLoop& loop = traffic.open_loop.emplace(read_open_loop(section, topology, false));
+  loop.senders = senders;
+  loop.receivers = {target};
+  loop.destination = [target](int /*from*/, Dice& /*dice*/) { return target; };
+  return traffic;
+}
+
+const bool kAdded = Patterns::add("incast", build);
+
+}  // namespace
+}  // namespace weft

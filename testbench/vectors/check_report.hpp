@@ -1,0 +1,28 @@
+#pragma once
+
+#include <boost/json/object.hpp>
+#include <string>
+#include <vector>
+
+#include "vectors/verdicts.hpp"
+
+namespace weft {
+
+/// The verdicts of `weft check`, for a person and for a script.
+class CheckReport {
+ public:
+  void add(const Vector& vector, const std::vector<Verdict>& verdicts);
+
+  /// Checking nothing is no pass.
+  bool passed() const { return failed_ == 0 && !checks_.empty(); }
+  std::string text() const;
+  boost::json::object json() const;
+
+ private:
+  std::string text_;
+  boost::json::array checks_;
+  boost::json::array figures_;
+  std::size_t failed_ = 0;
+};
+
+}  // namespace weft

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "input/input_error.hpp"
+
+namespace weft {
+
+/// One number or several. A null in a result is NaN, which fails every comparison.
+using Numbers = std::vector<double>;
+
+/// Gives the numbers that a dotted name stands for. Throws std::invalid_argument if there are none.
+using Lookup = std::function<Numbers(const std::string& name)>;
+
+/// Arithmetic on names and numbers; docs/vectors.md has the grammar.
+struct Expression {
+  std::string text;
+  Location where;
+
+  /// Throws `InputError`.
+  Numbers evaluate(const Lookup& lookup) const;
+  /// Also if the value is not a single number.
+  double number(const Lookup& lookup) const;
+};
+
+}  // namespace weft

@@ -1,0 +1,49 @@
+#include "vectors/plan.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "input/section.hpp"
+
+namespace weft {
+namespace {
+
+std::int64_t first_seed(const Node& document) {
+  std::vector<std::string> no_warnings;
+  return Section(document, "", no_warnings)
+      .integer("seed", 1, {0, std::numeric_limits<std::int64_t>::max() - 100'000});
+}
+
+void add_runs(Plan& plan, const Variant& variant, const std::string& fidelity, bool shortened,
+              Overrides overrides) {
+  if (!variant.fidelities.empty() && !fidelity.empty() &&
+      std::ranges::count(variant.fidelities, fidelity) == 0) {
+    return;
+  }
+  Node document = plan.vector->scenario_of(variant, shortened);
+  overrides.fidelity = fidelity;
+  overrides.apply_to(document);
+  const std::int64_t seed = first_seed(document);
+  for (int step = 0; step < (shortened ? 1 : variant.seeds); ++step) {
+    document.set("seed", parse_yaml(std::to_string(seed + step), document.where));
+    plan.runs.push_back({&variant, fidelity, shortened, document, {}});
+  }
+}
+
+}  // namespace
+
+Plan plan_runs(const Vector& vector, const Overrides& overrides) {
+  Plan plan{&vector, vector.fidelities, {}};
+  if (!overrides.fidelity.empty() || plan.fidelities.empty())
+    plan.fidelities = {overrides.fidelity};
+  for (const Variant& variant : vector.variants) {
+    for (const std::string& fidelity : plan.fidelities)
+      add_runs(plan, variant, fidelity, false, overrides);
+    if (!vector.shortened || !overrides.fidelity.empty()) continue;
+    for (const char* fidelity : {"tlm", "lockstep"})
+      add_runs(plan, variant, fidelity, true, overrides);
+  }
+  return plan;
+}
+
+}  // namespace weft

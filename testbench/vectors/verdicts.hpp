@@ -1,0 +1,29 @@
+#pragma once
+
+#include <boost/json/value.hpp>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "vectors/plan.hpp"
+
+namespace weft {
+
+struct Verdict {
+  std::string fidelity;
+  std::string what;
+  std::string basis;
+  std::string unit;
+  boost::json::value measured;  ///< a number, null, or a status
+  std::string expected;
+  std::optional<bool> passed;  ///< none for a figure that is only shown
+  std::string detail;          ///< why a run ended as it did
+};
+
+/// Judges a plan whose runs all have their results. Throws `InputError` for a name that they lack.
+std::vector<Verdict> judge(const Plan& plan);
+
+/// The numbers at a dotted path of a result. A list takes an index, an item's name, or `*`.
+Numbers numbers_at(const boost::json::value& root, const std::string& path);
+
+}  // namespace weft
