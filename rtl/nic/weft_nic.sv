@@ -31,7 +31,8 @@ module weft_nic
 );
   nic_settings_t settings;
   post_t post;
-  header_t data[Ports], acks[Ports], replies[Ports], packet;
+  header_t data[Ports], acks[Ports], packet;
+  reply_t replies[Ports];
   logic [Ports-1:0] post_ports, data_due, take_data, acks_due, take_ack, replies_valid, take_reply;
   logic [Ports-1:0] push, active_outputs;
   logic [Lanes-1:0][Ports-1:0] open_ports;

@@ -16,7 +16,7 @@ module weft_receive_engine
     input  header_t          packets_i[Ports],
     output logic [Ports-1:0] take_o,
     output logic [Ports-1:0] replies_valid_o,
-    output header_t          replies_o[Ports],
+    output reply_t           replies_o[Ports],
     input  logic [Ports-1:0] take_reply_i,
     output received_t        received_o,
     output logic             active_o          // the next cycle has work
@@ -26,7 +26,8 @@ module weft_receive_engine
 
   logic [Ports-1:0] room, candidates, taken_q;
   member_t port, next_port_q;
-  header_t packet, packet_q, ack;
+  header_t packet, packet_q;
+  reply_t reply;
   receive_state_t state_q, state_d;
   received_t received;
   logic acknowledge, clear, counting;
@@ -56,7 +57,7 @@ module weft_receive_engine
       .state_o      (state_d),
       .received_o   (received),
       .acknowledge_o(acknowledge),
-      .ack_o        (ack)
+      .reply_o      (reply)
   );
 
   for (genvar each = 0; each < Ports; each++) begin : gen_replies
@@ -67,11 +68,11 @@ module weft_receive_engine
     // One slot is kept for the packet that may be in the second stage.
     assign room[each] = 32'(queued_q) < NicAckSlots - 1;
 
-    weft_fifo #(.Width($bits(header_t)), .Depth(NicAckSlots)) replies (
+    weft_fifo #(.Width($bits(reply_t)), .Depth(NicAckSlots)) replies (
         .clk_i,
         .rst_ni,
         .push_i (push),
-        .data_i (ack),
+        .data_i (reply),
         .pop_i  (take_reply_i[each]),
         .valid_o(replies_valid_o[each]),
         .data_o (replies_o[each])

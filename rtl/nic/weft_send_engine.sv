@@ -21,7 +21,7 @@ module weft_send_engine
     input  header_t                     acks_i   [Ports],
     output logic [Ports-1:0]            take_ack_o,
     input  logic [Ports-1:0]            replies_valid_i,
-    input  header_t                     replies_i[Ports],
+    input  reply_t                      replies_i[Ports],
     output logic [Ports-1:0]            take_reply_o,
     input  logic [Lanes-1:0][Ports-1:0] open_ports_i,
     output logic [Ports-1:0]            push_o,
@@ -41,8 +41,7 @@ module weft_send_engine
   send_state_t state_q, state_d, opened;
   logic queued, ready, done, stepping, writing_back, opening;
 
-  assign can_reply = replies_valid_i &
-      open_ports_i[index_bits(Lanes)'(lowest(set_t'(settings_i.control_lanes)))];
+  assign can_reply = replies_valid_i & open_ports_i[index_bits(Lanes)'(ack_lane(settings_i))];
 
   always_comb begin
     {job_d, port_d, connection_d, header_d} = {JOB_NONE, queued_port, queued_connection, header_q};
@@ -58,7 +57,7 @@ module weft_send_engine
       job_d        = JOB_REPLY;
       take_reply_o = can_reply & -can_reply;
       port_d       = lowest(set_t'(can_reply));
-      header_d     = replies_i[port_t'(port_d)];
+      header_d     = acknowledgement(replies_i[port_t'(port_d)], settings_i);
     end else if (queued) begin
       job_d = JOB_EMIT;
     end

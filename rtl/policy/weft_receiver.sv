@@ -2,7 +2,6 @@
 // is whole when its two ends have come and the count equals the distance between them.
 module weft_receiver
   import weft_pkg::*;
-  import weft_math_pkg::*;
   import weft_nic_pkg::*;
 (
     input  nic_settings_t  settings_i,
@@ -11,7 +10,7 @@ module weft_receiver
     output receive_state_t state_o,
     output received_t      received_o,
     output logic           acknowledge_o,
-    output header_t        ack_o
+    output reply_t         reply_o
 );
   receive_state_t message;
   logic alone, whole;
@@ -34,18 +33,15 @@ module weft_receiver
     };
 
     acknowledge_o = settings_i.window != '0 && (packet_i.ack_request || packet_i.marked || whole);
-    ack_o = '0;
-    ack_o.destination      = packet_i.source;
-    ack_o.source           = settings_i.address;
-    ack_o.length           = wire_length('0, settings_i.overhead);
-    ack_o.lane             = 4'(lowest(set_t'(settings_i.control_lanes)));
-    ack_o.kind             = KIND_ACK;
-    ack_o.mark_echo        = packet_i.marked;
-    ack_o.entropy          = packet_i.entropy;
-    ack_o.connection       = packet_i.reply_connection;
-    ack_o.reply_connection = packet_i.connection;
-    ack_o.message          = packet_i.message;
-    ack_o.serial           = message.packets;
-    ack_o.stamp            = packet_i.stamp;
+    reply_o = '{
+        stamp: packet_i.stamp,
+        packets: message.packets,
+        destination: packet_i.source,
+        connection: packet_i.reply_connection,
+        reply_connection: packet_i.connection,
+        entropy: packet_i.entropy,
+        message: packet_i.message,
+        mark_echo: packet_i.marked
+    };
   end
 endmodule

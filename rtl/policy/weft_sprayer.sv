@@ -24,7 +24,6 @@ module weft_sprayer
       16'(scale(random, settings_i.entropies == '0 ? 32'h10000 : 32'(settings_i.entropies)));
 
   weft_ant_sprayer ant (
-      .random_i      (random),
       .fresh_i       (fresh),
       .entropy_o     (ant_entropy),
       .after_choice_o(after_choice),

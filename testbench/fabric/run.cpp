@@ -114,8 +114,8 @@ Load load_of(const Fabric& fabric, Time measured) {
 bool is_saturated(const Fabric& fabric, const Ending& ending) {
   const Measurements& seen = fabric.measurements();
   if (!fabric.scenario().traffic.open_loop || seen.offered_packets == 0) return false;
-  // No fabric can deliver before its first packet has crossed it.
-  const Time crossing = seen.total_latency.count() > 0 ? seen.total_latency.least() : Time{};
+  // No fabric can deliver before its first packets have crossed it.
+  const Time crossing = fabric.scenario().round_trip / 2;
   const double filling =
       seconds(std::max(crossing - seen.span.from, Time{})) / seconds(ending.measured);
   // Offered and accepted differ by chance only in the packets under way at the span's two ends.

@@ -26,11 +26,4 @@ Rate fastest_link(const Topology& topology, Role role);
 /// By default 1 GHz, or as much faster as it takes for a period within `longest_period`.
 Clock read_clock(Section& section, Time longest_period);
 
-/// Of a largest packet and its acknowledgement, on the idle fabric's longest used path.
-struct RoundTrip {
-  Time time{};
-  std::int64_t bytes = 0;  ///< what a sender can send in that time
-};
-RoundTrip longest_round_trip(const Scenario& scenario);
-
 }  // namespace weft

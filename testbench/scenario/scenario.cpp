@@ -23,8 +23,8 @@ void require_sections(Section& root) {
 /// Long enough for queues to settle, and then for each host to offer thousands of packets.
 Span default_open_loop_span(const Scenario& scenario, const OpenLoop& loop) {
   const Time slot = scenario.host_rate(loop.senders.front()).time_of(loop.packet_bytes);
-  const Time warm_up = std::chrono::ceil<std::chrono::microseconds>(
-      std::max(1000 * slot, 4 * longest_round_trip(scenario).time));
+  const Time warm_up =
+      std::chrono::ceil<std::chrono::microseconds>(std::max(1000 * slot, 4 * scenario.round_trip));
   return {warm_up, std::min(5 * warm_up, kLongestTime)};
 }
 

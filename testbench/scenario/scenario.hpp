@@ -34,6 +34,7 @@ struct Scenario {
   SwitchSpec router_spec;
   NicSpec nic_spec;
   Traffic traffic;
+  Time round_trip{};  ///< of the idle fabric, on the longest path that the traffic takes
   std::optional<Span> measure;
   std::optional<Time> stop;
 

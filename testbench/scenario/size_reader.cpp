@@ -65,6 +65,9 @@ void read_window(Section& section, Scenario& scenario, std::int64_t bdp) {
     section.refuse("window", "cannot be none: spray " + nic.spray + " needs acknowledgements");
   }
   nic.ack_every = section.count("ack_every", nic.ack_every, {1, 255});
+  if (learns && nic.ack_every != 1) {
+    section.refuse("ack_every", "should be 1: spray " + nic.spray + " learns from every packet");
+  }
   if (nic.window == 0) section.ignore("ack_every", "without a window nothing is acknowledged");
 }
 
@@ -146,20 +149,11 @@ void size_nic(Section& section, Scenario& scenario) {
       section.count("receive_slots", static_cast<int>(slots), {nic.data_lanes, kMostReceiveSlots});
 }
 
-void warn_of_slow_engine(Section& section, const Scenario& scenario) {
-  const NicSpec& nic = scenario.nic_spec;
-  // A connection's next packet can be chosen only two cycles after its last.
-  const int cycles = scenario.traffic.open_loop ? 1 : nic.window == 0 ? 2 : 3;
-  for (int host = 0; host < scenario.topology.hosts(); ++host) {
-    const Time packet = scenario.host_rate(host).time_of(wire_length(nic.payload, nic.overhead));
-    if (packet >= nic.clock.time_of(cycles)) continue;
-    return section.warn("clock", fmt::format("may hold {} below its links' rate: a packet can take "
-                                             "{} cycles of the NIC's engine",
-                                             scenario.topology.device(host).name, cycles));
-  }
-}
-
-}  // namespace
+/// Of a largest packet and its acknowledgement, on the idle fabric's longest used path.
+struct RoundTrip {
+  Time time{};
+  std::int64_t bytes = 0;  // what a sender can send in that time
+};
 
 RoundTrip longest_round_trip(const Scenario& scenario) {
   const NicSpec& nic = scenario.nic_spec;
@@ -183,13 +177,15 @@ RoundTrip longest_round_trip(const Scenario& scenario) {
   return longest;
 }
 
+}  // namespace
+
 void read_sizes(Section& root, Scenario& scenario) {
-  const std::int64_t bdp = longest_round_trip(scenario).bytes;
+  const auto [round_trip, bdp] = longest_round_trip(scenario);
+  scenario.round_trip = round_trip;
   Section& nic = root.section("nic");
   read_window(nic, scenario, bdp);
   settle_lanes(root, scenario, bdp);
   size_nic(nic, scenario);
-  warn_of_slow_engine(nic, scenario);
 }
 
 }  // namespace weft

@@ -50,6 +50,7 @@ const std::map<std::string, std::function<Numbers(const Numbers&)>>& functions()
       {"sqrt", each<std::sqrt>},
       {"min", extreme<std::less<>>},
       {"max", extreme<std::greater<>>},
+      {"count", [](const Numbers& values) { return Numbers{static_cast<double>(values.size())}; }},
       {"sum", [](const Numbers& values) { return Numbers{sum(values)}; }},
       {"mean", [](const Numbers& values) {
          return Numbers{sum(values) / static_cast<double>(values.size())};
@@ -110,7 +111,7 @@ class Evaluator {
     const auto function = functions().find(word);
     if (function == functions().end()) {
       throw std::invalid_argument(
-          "the functions are abs, ceil, floor, max, mean, min, sqrt and sum");
+          "the functions are abs, ceil, count, floor, max, mean, min, sqrt and sum");
     }
     return function->second(arguments());
   }

@@ -24,52 +24,67 @@ constexpr void for_each_bit(std::uint64_t bits, Visit visit) {
   for (; bits != 0; bits &= bits - 1) visit(std::countr_zero(bits));
 }
 
-/// A set of a device's ports. Unlike std::bitset it costs one word's work up to 64 ports.
-class PortSet {
+/// A set of a device's ports, in `Words` words. Unlike std::bitset it can find its members quickly.
+template <int Words>
+class BasicPortSet {
  public:
-  explicit PortSet(int ports = kMaxPorts) : size_((ports + 63) / 64) {}
+  static constexpr int kCapacity = 64 * Words;
 
-  bool has(int port) const { return (words_[port >> 6] & bit(port)) != 0; }
-  void add(int port) { words_[port >> 6] |= bit(port); }
-  void remove(int port) { words_[port >> 6] &= ~bit(port); }
-  void set(int port, bool member) { member ? add(port) : remove(port); }
+  BasicPortSet() = default;
+  /// The members of a larger set that this one has room for.
+  template <int MoreWords>
+  explicit BasicPortSet(const BasicPortSet<MoreWords>& other) {
+    for (int at = 0; at < Words; ++at) words_[at] = other.words_[at];
+  }
 
-  void clear() {
-    each_word([&](int at) { words_[at] = 0; });
+  static BasicPortSet of(int port) {
+    BasicPortSet set;
+    set.add(port);
+    return set;
   }
-  void operator|=(const PortSet& other) {
-    each_word([&](int at) { words_[at] |= other.words_[at]; });
+
+  bool has(int port) const { return (words_[word(port)] & bit(port)) != 0; }
+  void add(int port) { words_[word(port)] |= bit(port); }
+  void remove(int port) { words_[word(port)] &= ~bit(port); }
+  void set(int port, bool member) {
+    remove(port);
+    words_[word(port)] |= member ? bit(port) : 0;
   }
-  void operator&=(const PortSet& other) {
-    each_word([&](int at) { words_[at] &= other.words_[at]; });
+  void clear() { words_ = {}; }
+
+  void operator|=(const BasicPortSet& other) {
+    for (int at = 0; at < Words; ++at) words_[at] |= other.words_[at];
   }
-  void operator-=(const PortSet& other) {
-    each_word([&](int at) { words_[at] &= ~other.words_[at]; });
+  void operator&=(const BasicPortSet& other) {
+    for (int at = 0; at < Words; ++at) words_[at] &= other.words_[at];
+  }
+  void operator-=(const BasicPortSet& other) {
+    for (int at = 0; at < Words; ++at) words_[at] &= ~other.words_[at];
   }
 
   bool empty() const {
     std::uint64_t any = 0;
-    each_word([&](int at) { any |= words_[at]; });
+    for (const std::uint64_t bits : words_) any |= bits;
     return any == 0;
   }
   int count() const {
     int total = 0;
-    each_word([&](int at) { total += std::popcount(words_[at]); });
+    for (const std::uint64_t bits : words_) total += std::popcount(bits);
     return total;
   }
 
   /// The set is not empty.
   int first_from(int start) const {
-    if (size_ == 1) return weft::first_from(words_[0], start);
-    for (int at = start >> 6; at < size_; ++at) {
-      const std::uint64_t bits = at == start >> 6 ? words_[at] & ~(bit(start) - 1) : words_[at];
+    if constexpr (Words == 1) return weft::first_from(words_[0], start);
+    for (int at = start / 64; at < Words; ++at) {
+      const std::uint64_t bits = at == start / 64 ? words_[at] & ~(bit(start) - 1) : words_[at];
       if (bits != 0) return at * 64 + std::countr_zero(bits);
     }
     return nth(0);
   }
   int nth(int rank) const {
     int at = 0;
-    for (; at + 1 < size_ && rank >= std::popcount(words_[at]); ++at) {
+    for (; at + 1 < Words && rank >= std::popcount(words_[at]); ++at) {
       rank -= std::popcount(words_[at]);
     }
     return at * 64 + weft::nth(words_[at], rank);
@@ -78,25 +93,23 @@ class PortSet {
   /// In rising order. `visit` may remove the port that it is given.
   template <class Visit>
   void for_each(Visit visit) const {
-    int at = 0;
-    do {
+    for (int at = 0; at < Words; ++at) {
       for_each_bit(words_[at], [&](int index) { visit(at * 64 + index); });
-    } while (++at < size_);
-  }
-
- private:
-  static std::uint64_t bit(int port) { return std::uint64_t{1} << (port & 63); }
-
-  template <class Visit>
-  void each_word(Visit visit) const {
-    visit(0);
-    if (size_ > 1) [[unlikely]] {
-      for (int at = 1; at < size_; ++at) visit(at);
     }
   }
 
-  int size_;
-  std::array<std::uint64_t, kMaxPorts / 64> words_{};
+ private:
+  template <int>
+  friend class BasicPortSet;
+
+  static int word(int port) { return Words == 1 ? 0 : port >> 6; }
+  static std::uint64_t bit(int port) { return std::uint64_t{1} << (port & 63); }
+
+  std::array<std::uint64_t, Words> words_{};
 };
+
+// Most switches have 64 ports or fewer, and run much faster on sets of one word.
+using SmallPortSet = BasicPortSet<1>;
+using PortSet = BasicPortSet<kMaxPorts / 64>;
 
 }  // namespace weft

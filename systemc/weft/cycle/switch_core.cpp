@@ -122,7 +122,7 @@ void CycleSwitch::reset(const SwitchSetup& setup) {
   inputs_.assign(spec.ports, {});
   outputs_.clear();
   free_ = Availability(spec.ports);
-  routing_ = delaying_ = connected_ = PortSet(spec.ports);
+  routing_ = delaying_ = connected_ = {};
   pins_ = {};
   pins_.ports.resize(spec.ports);
   for (int port = 0; port < spec.ports; ++port) {
@@ -137,7 +137,7 @@ void CycleSwitch::tick(Cycle now, const CoreInputs& inputs) {
   pins_.wake = kNoCycle;
   routing_.for_each([&](int port) { route(port, inputs); });
   connected_.for_each([&](int port) { carry(port, now); });
-  for (const Crossing& crossing : scheduler_->grant(free_)) connect(crossing);
+  for (const Crossing& crossing : scheduler_->grant(free_).crossings) connect(crossing);
   routing_.for_each([&](int port) { write(port, now); });
   routing_.clear();
   delaying_.for_each([&](int port) { admit(port, now); });

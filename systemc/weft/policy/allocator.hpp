@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <tuple>
 #include <vector>
 
 #include "weft/base/port_set.hpp"
@@ -10,11 +11,12 @@
 
 namespace weft {
 
+template <class Set>
 struct Requests {
-  explicit Requests(int ports) : outputs(ports), inputs(ports, PortSet(ports)) {}
+  explicit Requests(int ports) : inputs(ports) {}
 
-  PortSet outputs;              ///< those that some input asks for
-  std::vector<PortSet> inputs;  ///< by output; stale for the others
+  Set outputs;              ///< those that some input asks for
+  std::vector<Set> inputs;  ///< by output; stale for the others
 };
 
 struct Pairing {
@@ -23,18 +25,27 @@ struct Pairing {
 };
 
 /// Pairs inputs with outputs, once a cycle.
+template <class Set>
 class Allocator {
  public:
   virtual ~Allocator() = default;
   /// Appends to `pairs`. It may use up `requests`.
-  virtual void allocate(Requests& requests, std::vector<Pairing>& pairs) = 0;
-  /// The same as `allocate` with this as the only request, which every allocator grants.
-  virtual void allocate_alone(Pairing pair) = 0;
+  virtual void allocate(Requests<Set>& requests, std::vector<Pairing>& pairs) = 0;
+  /// The same as `allocate` when only one output is asked for, but quicker. Returns the input.
+  virtual int allocate_one(int output, const Set& inputs) = 0;
 };
 
 struct AllocatorKind {
+  template <class Set>
+  using Factory = std::unique_ptr<Allocator<Set>> (*)(int ports, int iterations, Seed seed);
+
   AllocatorCode code;  ///< selects its twin in the RTL
-  std::unique_ptr<Allocator> (*make)(int ports, int iterations, Seed seed);
+  std::tuple<Factory<SmallPortSet>, Factory<PortSet>> factories;
+
+  template <class Set>
+  std::unique_ptr<Allocator<Set>> make(int ports, int iterations, Seed seed) const {
+    return std::get<Factory<Set>>(factories)(ports, iterations, seed);
+  }
 };
 
 using Allocators = Registry<AllocatorKind>;

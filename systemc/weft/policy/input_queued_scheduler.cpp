@@ -7,6 +7,7 @@ namespace {
 
 /// Virtual output queues, or one FIFO for each input and lane. Control lanes are matched first, by
 /// an allocator of their own, so that they neither wait behind data nor disturb its round robin.
+template <class Set>
 class InputQueuedScheduler final : public Scheduler {
  public:
   InputQueuedScheduler(const SwitchSpec& spec, Seed seed)
@@ -14,16 +15,15 @@ class InputQueuedScheduler final : public Scheduler {
         lanes_(spec.lanes.count()),
         control_(spec.lanes.control()),
         fifo_(spec.queueing == Queueing::fifo),
+        has_one_data_lane_(spec.lanes.data == 1),
         queues_(ports_ * (fifo_ ? 1 : ports_) * lanes_),
-        askers_(ports_ * lanes_, PortSet(spec.ports)),
+        askers_(ports_ * lanes_),
         asked_lanes_(ports_),
         next_lane_(ports_ * ports_),
-        asked_outputs_(spec.ports),
-        free_inputs_(spec.ports),
-        free_outputs_(spec.ports),
         requests_(spec.ports),
-        control_allocator_(Allocators::get("islip").make(spec.ports, 1, seed)),
-        data_allocator_(Allocators::get(spec.allocator).make(spec.ports, spec.iterations, seed)) {}
+        control_allocator_(Allocators::get("islip").make<Set>(spec.ports, 1, seed)),
+        data_allocator_(
+            Allocators::get(spec.allocator).make<Set>(spec.ports, spec.iterations, seed)) {}
 
   void enqueue(const Crossing& crossing) override {
     const std::size_t queue = queue_of(crossing.input, crossing.output, crossing.lane);
@@ -31,77 +31,85 @@ class InputQueuedScheduler final : public Scheduler {
     queues_.push(queue, crossing);
   }
 
-  std::span<const Crossing> grant(const Availability& free) override {
+  const Grants& grant(const Availability& free) override {
     grants_.clear();
-    contended_ = false;
     free_outputs_ = asked_outputs_;
-    free_outputs_ &= free.outputs;
-    if (free_outputs_.empty()) return {};
-    free_inputs_ = free.inputs;
-    if (control_ != 0) match(*control_allocator_, control_, free);
+    free_outputs_ &= Set(free.outputs);
+    if (free_outputs_.empty()) return grants_;
+    free_inputs_ = Set(free.inputs);
+    if (control_asks_ > 0) match(*control_allocator_, control_, free);
     match(*data_allocator_, ~control_, free);
     return grants_;
   }
 
-  bool contended() const override { return contended_; }
-
   void grant_alone(const Crossing& crossing) override {
-    const Pairing pair{crossing.input, crossing.output};
     const LaneSet lane = 1U << crossing.lane;
-    ((control_ & lane) != 0 ? control_allocator_ : data_allocator_)->allocate_alone(pair);
-    choose_lane(pair, lane);
+    Allocator<Set>& allocator = (control_ & lane) != 0 ? *control_allocator_ : *data_allocator_;
+    allocator.allocate_one(crossing.output, Set::of(crossing.input));
+    choose_lane({crossing.input, crossing.output}, lane);
   }
 
  private:
   std::size_t queue_of(int input, int output, int lane) const {
     return (fifo_ ? input : input * ports_ + output) * lanes_ + lane;
   }
-  PortSet& askers(int output, int lane) { return askers_[output * lanes_ + lane]; }
+  Set& askers(int output, int lane) { return askers_[output * lanes_ + lane]; }
 
   void ask(const Crossing& head) {
+    control_asks_ += (control_ >> head.lane) & 1U;
     askers(head.output, head.lane).add(head.input);
     asked_lanes_[head.output] |= 1U << head.lane;
     asked_outputs_.add(head.output);
   }
 
   void stop_asking(const Crossing& head) {
-    PortSet& inputs = askers(head.output, head.lane);
+    control_asks_ -= (control_ >> head.lane) & 1U;
+    Set& inputs = askers(head.output, head.lane);
     inputs.remove(head.input);
     if (!inputs.empty()) return;
     asked_lanes_[head.output] &= ~(1U << head.lane);
     asked_outputs_.set(head.output, asked_lanes_[head.output] != 0);
   }
 
-  void match(Allocator& allocator, LaneSet lanes, const Availability& free) {
+  void match(Allocator<Set>& allocator, LaneSet lanes, const Availability& free) {
     std::size_t wanted = 0;
     requests_.outputs.clear();
     free_outputs_.for_each([&](int output) {
       const LaneSet open = asked_lanes_[output] & free.lanes[output] & lanes;
       if (open == 0) return;
-      PortSet& inputs = requests_.inputs[output];
-      inputs.clear();
+      Set inputs;
       for_each_bit(open, [&](int lane) { inputs |= askers(output, lane); });
       inputs &= free_inputs_;
-      if (inputs.empty()) return;
+      if (inputs.empty()) {
+        grants_.awaits_input = true;
+        return;
+      }
+      requests_.inputs[output] = inputs;
       requests_.outputs.add(output);
       ++wanted;
     });
-    if (wanted == 0) return;
 
-    pairs_.clear();
-    allocator.allocate(requests_, pairs_);
-    contended_ |= pairs_.size() < wanted;
-    for (const Pairing pair : pairs_) take(pair, free.lanes[pair.output] & lanes);
+    if (wanted == 1) {
+      const int output = requests_.outputs.nth(0);
+      take({allocator.allocate_one(output, requests_.inputs[output]), output},
+           free.lanes[output] & lanes);
+    } else if (wanted > 1) {
+      pairs_.clear();
+      allocator.allocate(requests_, pairs_);
+      grants_.contended |= pairs_.size() < wanted;
+      for (const Pairing pair : pairs_) take(pair, free.lanes[pair.output] & lanes);
+    }
   }
 
   void take(Pairing pair, LaneSet open) {
-    LaneSet waiting = 0;
-    for_each_bit(open & asked_lanes_[pair.output], [&](int lane) {
-      if (askers(pair.output, lane).has(pair.input)) waiting |= 1U << lane;
-    });
+    LaneSet waiting = open & asked_lanes_[pair.output];
+    if ((waiting & (waiting - 1)) != 0) {
+      for_each_bit(waiting, [&](int lane) {
+        if (!askers(pair.output, lane).has(pair.input)) waiting &= ~(1U << lane);
+      });
+    }
     const std::size_t queue = queue_of(pair.input, pair.output, choose_lane(pair, waiting));
-    grants_.push_back(queues_.pop(queue));
-    stop_asking(grants_.back());
+    stop_asking(grants_.crossings.emplace_back(queues_.pop(queue)));
     if (!queues_.empty(queue)) ask(queues_.front(queue));
     free_inputs_.remove(pair.input);
     free_outputs_.remove(pair.output);
@@ -109,7 +117,7 @@ class InputQueuedScheduler final : public Scheduler {
 
   // A pointer for each pair of ports: with one for each output, an input could starve a lane.
   int choose_lane(Pairing pair, LaneSet waiting) {
-    if ((waiting & control_) != 0) return std::countr_zero(waiting);
+    if ((waiting & control_) != 0 || has_one_data_lane_) return std::countr_zero(waiting);
     std::uint8_t& next = next_lane_[pair.input * ports_ + pair.output];
     const int lane = first_from(waiting, next);
     next = static_cast<std::uint8_t>(lane + 1);
@@ -120,25 +128,29 @@ class InputQueuedScheduler final : public Scheduler {
   std::size_t lanes_;
   LaneSet control_;
   bool fifo_;
-  bool contended_ = false;
+  bool has_one_data_lane_;
+  std::uint32_t control_asks_ = 0;
   CrossingQueues queues_;
-  std::vector<PortSet> askers_;  // by output and lane
+  std::vector<Set> askers_;  // by output and lane
   std::vector<LaneSet> asked_lanes_;
   std::vector<std::uint8_t> next_lane_;
-  PortSet asked_outputs_;
-  PortSet free_inputs_;
-  PortSet free_outputs_;
-  Requests requests_;
+  Set asked_outputs_;
+  Set free_inputs_;
+  Set free_outputs_;
+  Requests<Set> requests_;
   std::vector<Pairing> pairs_;
-  std::vector<Crossing> grants_;
-  std::unique_ptr<Allocator> control_allocator_;
-  std::unique_ptr<Allocator> data_allocator_;
+  Grants grants_;
+  std::unique_ptr<Allocator<Set>> control_allocator_;
+  std::unique_ptr<Allocator<Set>> data_allocator_;
 };
 
 }  // namespace
 
 std::unique_ptr<Scheduler> make_input_queued_scheduler(const SwitchSpec& spec, Seed seed) {
-  return std::make_unique<InputQueuedScheduler>(spec, seed);
+  if (spec.ports <= SmallPortSet::kCapacity) {
+    return std::make_unique<InputQueuedScheduler<SmallPortSet>>(spec, seed);
+  }
+  return std::make_unique<InputQueuedScheduler<PortSet>>(spec, seed);
 }
 
 }  // namespace weft

@@ -9,10 +9,8 @@ class Islip {
  public:
   Islip(int ports, Seed /*seed*/) : next_input_(ports), next_output_(ports) {}
 
-  int grant(int output, const PortSet& inputs) const {
-    return inputs.first_from(next_input_[output]);
-  }
-  int accept(int input, const PortSet& outputs) const {
+  int grant(int output, const auto& inputs) const { return inputs.first_from(next_input_[output]); }
+  int accept(int input, const auto& outputs) const {
     return outputs.first_from(next_output_[input]);
   }
   void matched(Pairing pair, int iteration) {
@@ -20,15 +18,13 @@ class Islip {
     next_input_[pair.output] = pair.input + 1;
     next_output_[pair.input] = pair.output + 1;
   }
-  void matched_alone(Pairing pair) { matched(pair, 0); }
 
  private:
   std::vector<int> next_input_;
   std::vector<int> next_output_;
 };
 
-const bool kAdded =
-    Allocators::add("islip", {AllocatorCode::islip, IterativeAllocator<Islip>::make});
+const bool kAdded = Allocators::add("islip", iterative_allocator<Islip>(AllocatorCode::islip));
 
 }  // namespace
 }  // namespace weft

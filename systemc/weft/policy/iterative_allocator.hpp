@@ -8,52 +8,57 @@
 namespace weft {
 
 /// Request, grant, accept, repeated on the ports still unmatched. `Choices` supplies
-/// grant(output, inputs), accept(input, outputs), matched(pair, iteration) and matched_alone(pair).
-template <class Choices>
-class IterativeAllocator final : public Allocator {
+/// grant(output, inputs), accept(input, outputs) and matched(pair, iteration).
+template <class Choices, class Set>
+class IterativeAllocator final : public Allocator<Set> {
  public:
   IterativeAllocator(int ports, int iterations, Seed seed)
-      : choices_(ports, seed),
-        iterations_(iterations),
-        granted_(ports),
-        matched_(ports),
-        grants_(ports, PortSet(ports)) {}
+      : choices_(ports, seed), iterations_(iterations), grants_(ports) {}
 
-  static std::unique_ptr<Allocator> make(int ports, int iterations, Seed seed) {
+  static std::unique_ptr<Allocator<Set>> make(int ports, int iterations, Seed seed) {
     return std::make_unique<IterativeAllocator>(ports, iterations, seed);
   }
 
-  void allocate(Requests& requests, std::vector<Pairing>& pairs) override {
-    matched_.clear();
+  void allocate(Requests<Set>& requests, std::vector<Pairing>& pairs) override {
+    Set matched;
     for (int iteration = 0; iteration < iterations_ && !requests.outputs.empty(); ++iteration) {
+      Set granted;
       requests.outputs.for_each([&](int output) {
-        PortSet& inputs = requests.inputs[output];
-        inputs -= matched_;
+        Set& inputs = requests.inputs[output];
+        inputs -= matched;
         if (inputs.empty()) return requests.outputs.remove(output);
         const int input = choices_.grant(output, inputs);
         grants_[input].add(output);
-        granted_.add(input);
+        granted.add(input);
       });
-      granted_.for_each([&](int input) {
+      granted.for_each([&](int input) {
         const Pairing pair{input, choices_.accept(input, grants_[input])};
         choices_.matched(pair, iteration);
         pairs.push_back(pair);
         requests.outputs.remove(pair.output);
         grants_[input].clear();
       });
-      matched_ |= granted_;
-      granted_.clear();
+      matched |= granted;
     }
   }
 
-  void allocate_alone(Pairing pair) override { choices_.matched_alone(pair); }
+  int allocate_one(int output, const Set& inputs) override {
+    const int input = choices_.grant(output, inputs);
+    choices_.matched({input, choices_.accept(input, Set::of(output))}, 0);
+    return input;
+  }
 
  private:
   Choices choices_;
   int iterations_;
-  PortSet granted_;
-  PortSet matched_;
-  std::vector<PortSet> grants_;  // by input
+  std::vector<Set> grants_;  // by input
 };
+
+template <class Choices>
+AllocatorKind iterative_allocator(AllocatorCode code) {
+  return {code,
+          {IterativeAllocator<Choices, SmallPortSet>::make,
+           IterativeAllocator<Choices, PortSet>::make}};
+}
 
 }  // namespace weft

@@ -6,14 +6,14 @@ namespace {
 
 /// The ideal reference: each output serves a lane in order of arrival, and an input can feed any
 /// number of outputs at once.
+template <class Set>
 class OutputQueuedScheduler final : public Scheduler {
  public:
   explicit OutputQueuedScheduler(const SwitchSpec& spec)
       : lanes_(spec.lanes.count()),
         control_(spec.lanes.control()),
         queues_(spec.ports * lanes_),
-        outputs_(spec.ports),
-        backlogged_(spec.ports) {}
+        outputs_(spec.ports) {}
 
   void enqueue(const Crossing& crossing) override {
     queues_.push(crossing.output * lanes_ + crossing.lane, crossing);
@@ -21,22 +21,22 @@ class OutputQueuedScheduler final : public Scheduler {
     backlogged_.add(crossing.output);
   }
 
-  std::span<const Crossing> grant(const Availability& free) override {
+  const Grants& grant(const Availability& free) override {
     grants_.clear();
-    backlogged_.for_each([&](int port) {
+    Set ready(free.outputs);
+    ready &= backlogged_;
+    ready.for_each([&](int port) {
       Output& output = outputs_[port];
       const LaneSet open = output.waiting & free.lanes[port];
-      if (open == 0 || !free.outputs.has(port)) return;
+      if (open == 0) return;
       const int lane = choose_lane(output, open);
       const std::size_t queue = port * lanes_ + lane;
-      grants_.push_back(queues_.pop(queue));
+      grants_.crossings.push_back(queues_.pop(queue));
       if (queues_.empty(queue)) output.waiting &= ~(1U << lane);
       backlogged_.set(port, output.waiting != 0);
     });
     return grants_;
   }
-
-  bool contended() const override { return false; }
 
   void grant_alone(const Crossing& crossing) override {
     choose_lane(outputs_[crossing.output], 1U << crossing.lane);
@@ -59,14 +59,17 @@ class OutputQueuedScheduler final : public Scheduler {
   LaneSet control_;
   CrossingQueues queues_;
   std::vector<Output> outputs_;
-  PortSet backlogged_;
-  std::vector<Crossing> grants_;
+  Set backlogged_;
+  Grants grants_;
 };
 
 }  // namespace
 
 std::unique_ptr<Scheduler> make_output_queued_scheduler(const SwitchSpec& spec) {
-  return std::make_unique<OutputQueuedScheduler>(spec);
+  if (spec.ports <= SmallPortSet::kCapacity) {
+    return std::make_unique<OutputQueuedScheduler<SmallPortSet>>(spec);
+  }
+  return std::make_unique<OutputQueuedScheduler<PortSet>>(spec);
 }
 
 }  // namespace weft

@@ -14,16 +14,12 @@ class Pim {
     }
   }
 
-  int grant(int output, const PortSet& inputs) { return pick(inputs, granting_[output]); }
-  int accept(int input, const PortSet& outputs) { return pick(outputs, accepting_[input]); }
+  int grant(int output, const auto& inputs) { return pick(inputs, granting_[output]); }
+  int accept(int input, const auto& outputs) { return pick(outputs, accepting_[input]); }
   void matched(Pairing /*pair*/, int /*iteration*/) {}
-  void matched_alone(Pairing pair) {
-    granting_[pair.output].draw();
-    accepting_[pair.input].draw();
-  }
 
  private:
-  static int pick(const PortSet& ports, Random& random) {
+  static int pick(const auto& ports, Random& random) {
     return ports.nth(static_cast<int>(scale(random.draw(), ports.count())));
   }
 
@@ -31,7 +27,7 @@ class Pim {
   std::vector<Random> accepting_;
 };
 
-const bool kAdded = Allocators::add("pim", {AllocatorCode::pim, IterativeAllocator<Pim>::make});
+const bool kAdded = Allocators::add("pim", iterative_allocator<Pim>(AllocatorCode::pim));
 
 }  // namespace
 }  // namespace weft

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <memory>
-#include <span>
 #include <vector>
 
 #include "weft/base/port_set.hpp"
@@ -20,11 +19,22 @@ struct Crossing {
 
 /// What can take a packet now.
 struct Availability {
-  explicit Availability(int ports) : inputs(ports), outputs(ports), lanes(ports) {}
+  explicit Availability(int ports) : lanes(ports) {}
 
   PortSet inputs;
   PortSet outputs;
   std::vector<LaneSet> lanes;  ///< by output: those with credit
+};
+
+struct Grants {
+  std::vector<Crossing> crossings;
+  bool contended = false;     ///< a request lost, and might win in the next cycle
+  bool awaits_input = false;  ///< an output idles because the inputs with its packets are busy
+
+  void clear() {
+    crossings.clear();
+    contended = awaits_input = false;
+  }
 };
 
 /// A crossbar's queues, and the choice of which packets cross next.
@@ -34,9 +44,7 @@ class Scheduler {
 
   virtual void enqueue(const Crossing& crossing) = 0;
   /// One cycle's grants, taken out of the queues. Valid until the next call.
-  virtual std::span<const Crossing> grant(const Availability& free) = 0;
-  /// Whether a request lost in the last `grant`, and so might win in the next cycle.
-  virtual bool contended() const = 0;
+  virtual const Grants& grant(const Availability& free) = 0;
   /// The same as `enqueue` and `grant`, for a packet that can go and has no rival.
   virtual void grant_alone(const Crossing& crossing) = 0;
 };

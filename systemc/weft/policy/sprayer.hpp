@@ -12,7 +12,6 @@ namespace weft {
 struct PathMemory {
   std::array<std::uint16_t, kAntTrails> trails{};
   std::uint32_t mean_trip = 0;  ///< cycles; 0 until the first acknowledgement
-  std::uint16_t proven = 0;
   std::uint8_t oldest = 0;
   std::uint8_t count = 0;
 };
@@ -21,7 +20,6 @@ struct PathMemory {
 struct SprayDraw {
   std::uint16_t own;    ///< the connection's entropy
   std::uint16_t fresh;  ///< a random one of those allowed
-  std::uint32_t random;
 };
 
 /// Gives each packet the entropy that switches hash into a path.

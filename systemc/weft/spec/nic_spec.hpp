@@ -45,7 +45,7 @@ struct NicSetup {
   NicSpec spec;
   RouteTable routes;
   std::vector<BufferSpec> peers;  ///< by port
-  Seed seed;
+  Seed seed{1};
 
   Seed spray_seed() const { return seed / "spray"; }
 };

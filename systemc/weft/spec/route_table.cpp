@@ -11,21 +11,29 @@ std::uint64_t Route::mask() const {
   return bits;
 }
 
-void RouteTable::set(std::span<const int> destinations, Route route) {
+std::uint16_t RouteTable::intern(Route route) {
   std::ranges::sort(route.ports);
-  auto found = std::ranges::find(routes_, route);
-  if (found == routes_.end()) found = routes_.insert(found, std::move(route));
-  if (route_of_.empty()) route_of_.assign(common_count_, kCommon);
+  const auto index = std::ranges::find(routes_, route) - routes_.begin();
+  if (index == std::ssize(routes_)) {
+    members_.emplace_back();
+    for (const int port : route.ports) members_.back().add(port);
+    routes_.push_back(std::move(route));
+  }
+  return static_cast<std::uint16_t>(index);
+}
+
+void RouteTable::set(std::span<const int> destinations, Route route) {
+  const std::uint16_t index = intern(std::move(route));
+  if (route_of_.empty()) route_of_.assign(common_count_, common_);
   for (const int destination : destinations) {
     if (destination >= static_cast<int>(route_of_.size())) route_of_.resize(destination + 1, kNone);
-    route_of_[destination] = static_cast<std::uint16_t>(found - routes_.begin());
+    route_of_[destination] = index;
   }
 }
 
 void RouteTable::set_all(int count, Route route) {
-  std::ranges::sort(route.ports);
-  routes_ = {Route{}, std::move(route)};
   route_of_.clear();
+  common_ = intern(std::move(route));
   common_count_ = count;
 }
 

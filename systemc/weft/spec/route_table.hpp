@@ -6,6 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "weft/base/port_set.hpp"
+
 namespace weft {
 
 struct Route {
@@ -25,18 +27,23 @@ class RouteTable {
   /// For all of the first `count` destinations, in constant space. It replaces earlier routes.
   void set_all(int count, Route route);
 
-  const Route& to(int destination) const {
-    if (destination < static_cast<int>(route_of_.size())) return routes_[route_of_[destination]];
-    return routes_[destination < common_count_ ? kCommon : kNone];
-  }
+  const Route& to(int destination) const { return routes_[index_of(destination)]; }
+  bool allows(int destination, int port) const { return members_[index_of(destination)].has(port); }
   int destinations() const { return std::max(common_count_, static_cast<int>(route_of_.size())); }
 
  private:
   static constexpr std::uint16_t kNone = 0;
-  static constexpr std::uint16_t kCommon = 1;
+
+  std::size_t index_of(int destination) const {
+    if (destination < static_cast<int>(route_of_.size())) return route_of_[destination];
+    return destination < common_count_ ? common_ : kNone;
+  }
+  std::uint16_t intern(Route route);
 
   int common_count_ = 0;
+  std::uint16_t common_ = kNone;
   std::vector<Route> routes_{1};
+  std::vector<PortSet> members_{1};  // of each route
   std::vector<std::uint16_t> route_of_;
 };
 

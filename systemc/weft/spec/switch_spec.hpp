@@ -53,8 +53,11 @@ struct SwitchSpec {
   int beat_bytes() const { return flit_bytes * flits_per_cycle; }
   int header_beats() const { return divide_up(header_bytes, beat_bytes()); }
   Cycle added_cycles() const { return clock.cycle_at(latency) - kSwitchDepth; }
-  /// An output takes another packet while no more than this is staged for its link.
-  std::uint32_t staged_limit() const { return largest_packet + 8 * beat_bytes(); }
+  /// An output takes another packet while no more than this is staged for its link: enough to keep
+  /// the link busy while an input finishes a packet for another output, and the pipeline refills.
+  std::uint32_t staged_limit() const {
+    return static_cast<std::uint32_t>(largest_packet / speedup) + 8 * beat_bytes();
+  }
   std::int64_t least_buffer_bytes() const;
   BufferSpec buffer() const;
   /// Throws std::invalid_argument if no device could be built so.
@@ -69,7 +72,7 @@ struct SwitchSetup {
   RouteTable routes;
   std::vector<BufferSpec> peers;  ///< by port
   Rate fastest_port;
-  Seed seed;
+  Seed seed{1};
 
   /// The crossbar's time for a byte, in cycles with kHoldFractionBits of fraction.
   std::uint32_t cycles_per_byte() const;

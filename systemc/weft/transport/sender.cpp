@@ -25,10 +25,9 @@ void Sender::open(const Post& post) {
 }
 
 std::uint16_t Sender::spray(Connection& connection) {
-  const std::uint32_t random = random_.draw();
   const std::uint16_t own = connection.post.entropy;
-  const auto fresh = static_cast<std::uint16_t>(own + scale(random, spec_.entropies));
-  return sprayer_.choose(connection.paths, {.own = own, .fresh = fresh, .random = random});
+  const auto fresh = static_cast<std::uint16_t>(own + scale(random_.draw(), spec_.entropies));
+  return sprayer_.choose(connection.paths, {.own = own, .fresh = fresh});
 }
 
 Sender::Emission Sender::emit(std::uint16_t connection, std::uint32_t timer) {

@@ -7,8 +7,8 @@
 
 namespace weft {
 
-void TransitChecker::fail_unknown(const Header& leaving) {
-  throw Failure(to_string(leaving) + " leaves, but never came in or has left before");
+void TransitChecker::fail_unknown(const std::string& packet) {
+  throw Failure(packet + " leaves, but never came in or has left before");
 }
 
 void TransitChecker::fail_changed(const Header& expected, const Header& leaving) {

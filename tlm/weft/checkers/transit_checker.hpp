@@ -20,19 +20,25 @@ class TransitChecker {
 
   Ticket enter(int input, const Transmission& arrival) {
     const Ticket ticket = residents_.take();
-    residents_[ticket] = {arrival, input};
+    residents_[ticket].arrival = arrival;
+    residents_[ticket].input = input;
     return ticket;
   }
 
   /// Good until the next `enter`.
   const Resident& operator[](Ticket ticket) const { return residents_[ticket]; }
 
-  /// The packet that `leaving` claims to be. Follow with `leave`.
-  const Resident& identify(Ticket ticket, const Header& leaving) const {
-    if (ticket >= residents_.capacity() || residents_[ticket].input < 0) fail_unknown(leaving);
+  /// `leaving` is what a core made of the packet.
+  void check_intact(Ticket ticket, const Header& leaving) const {
+    if (!holds(ticket)) fail_unknown(to_string(leaving));
     Header expected = residents_[ticket].arrival.packet.header;
     expected.marked |= leaving.marked;
     if (expected != leaving) fail_changed(expected, leaving);
+  }
+
+  /// The packet that is about to leave. Follow with `leave`.
+  Resident& claim(Ticket ticket) {
+    if (!holds(ticket)) fail_unknown("a packet");
     return residents_[ticket];
   }
 
@@ -49,7 +55,10 @@ class TransitChecker {
   }
 
  private:
-  [[noreturn]] static void fail_unknown(const Header& leaving);
+  bool holds(Ticket ticket) const {
+    return ticket < residents_.capacity() && residents_[ticket].input >= 0;
+  }
+  [[noreturn]] static void fail_unknown(const std::string& packet);
   [[noreturn]] static void fail_changed(const Header& expected, const Header& leaving);
 
   Pool<Resident> residents_;

@@ -1,7 +1,10 @@
 #include "weft/link/port.hpp"
 
+#include <fmt/core.h>
+
 #include <stdexcept>
 
+#include "weft/base/failure.hpp"
 #include "weft/cycle/core.hpp"
 #include "weft/link/device.hpp"
 #include "weft/link/sockets.hpp"
@@ -29,18 +32,17 @@ void Port::attach(const LinkSpec& link, const BufferSpec& peer) {
   checker_ = CreditChecker(peer);
 }
 
-Transmission Port::send(const Packet& packet, Time earliest, Rate rate) {
+Departure Port::send(const Packet& packet, Time earliest, Rate rate) {
   const Header& header = packet.header;
-  if (!attached_) fail(earliest, "has no link, yet sends " + to_string(header));
-  if (!checker_.spend(header.lane, header.length)) {
-    fail(earliest, "overdraws the credit of lane " + std::to_string(header.lane) + " with " +
-                       to_string(header));
-  }
+  if (!attached_) fail(earliest, "has no link, yet sends", &header);
+  if (!checker_.spend(header.lane, header.length))
+    fail(earliest, "overdraws its credit with", &header);
+  const Time start = wire_.start_for(earliest);
   const Transmission transmission = wire_.transmit(packet, earliest, rate);
   count_tx(statistics_.counters, header);
-  statistics_.busy += transmission.tail - transmission.head;
+  statistics_.busy += wire_.free_at() - start;
   sockets_->send(transmission);
-  return transmission;
+  return {start, wire_.free_at(), rate};
 }
 
 void Port::return_credit(const Credit& credit, Time at) {
@@ -49,22 +51,20 @@ void Port::return_credit(const Credit& credit, Time at) {
 }
 
 Credit Port::take_credit() {
-  const CreditReturn returned = credits_.front();
+  const CreditReturn& returned = credits_.front();
   credits_.pop();
-  if (!checker_.refund(returned.credit)) {
-    fail(returned.arrival,
-         "gets back more credit than it spent on lane " + std::to_string(returned.credit.lane));
-  }
+  if (!checker_.refund(returned.credit))
+    fail(returned.arrival, "gets back more credit than it spent");
   return returned.credit;
 }
 
 void Port::receive(const Transmission& transmission) {
   const Header& header = transmission.packet.header;
   if (transmission.head < owner_.horizon()) {
-    fail(transmission.head, "gets " + to_string(header) + " sooner than its link's delay allows");
+    fail(transmission.head, "gets, sooner than its link's delay allows,", &header);
   }
   if (header.lane >= buffer_.lanes.count() || header.length < kHeaderBytes) {
-    fail(transmission.head, "gets " + to_string(header) + " with an impossible lane or length");
+    fail(transmission.head, "gets an impossible lane or length in", &header);
   }
   count_rx(statistics_.counters, header);
   owner_.on_packet(index_, transmission);
@@ -78,8 +78,9 @@ void Port::receive(const CreditReturn& credit) {
   if (credits_.size() == 1) owner_.on_credit(index_, credit.arrival);
 }
 
-void Port::fail(Time at, const std::string& what) const {
-  owner_.fail(at, "port " + std::to_string(index_) + " " + what);
+void Port::fail(Time at, const char* what, const Header* packet) const {
+  throw Failure(fmt::format("{} port {} {}{}, at {}", owner_.label(), index_, what,
+                            packet != nullptr ? " " + to_string(*packet) : "", to_string(at)));
 }
 
 void connect(Port& one, Port& other, const LinkSpec& link) {

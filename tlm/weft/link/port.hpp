@@ -19,6 +19,13 @@ struct PortStatistics {
   Time busy{};  ///< sending
 };
 
+/// A packet's times at the sending end.
+struct Departure {
+  Time start;
+  Time end;
+  Rate rate;
+};
+
 /// One end of a link: the wire that leaves it, the credits that come back, and their checker.
 class Port {
  public:
@@ -41,7 +48,7 @@ class Port {
   const CreditChecker& credit_checker() const { return checker_; }
 
   /// Puts a packet on the wire, as soon after `earliest` as the wire is free.
-  Transmission send(const Packet& packet, Time earliest, Rate rate);
+  Departure send(const Packet& packet, Time earliest, Rate rate);
   void return_credit(const Credit& credit, Time at);
 
   Time next_credit() const { return credits_.empty() ? kNever : credits_.front().arrival; }
@@ -51,7 +58,8 @@ class Port {
   friend class Sockets;
   void receive(const Transmission& transmission);
   void receive(const CreditReturn& credit);
-  [[noreturn]] void fail(Time at, const std::string& what) const;
+  // Plain arguments keep the making of messages out of the callers' way.
+  [[noreturn]] void fail(Time at, const char* what, const Header* packet = nullptr) const;
 
   Device& owner_;
   int index_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "weft/base/integer.hpp"
 #include "weft/base/rate.hpp"
 #include "weft/protocol/packet.hpp"
 
@@ -17,6 +18,11 @@ struct Transmission {
 
   /// When the first `bytes` have arrived, or the whole packet if it is shorter.
   Time time_of(std::int64_t bytes) const { return std::min(head + rate.time_of(bytes), tail); }
+  /// When a core that takes `beat_bytes` at a time has it all. Padding beyond that is not waited
+  /// for.
+  Time last_beat(int beat_bytes) const {
+    return time_of(std::int64_t{divide_up<int>(packet.header.length, beat_bytes)} * beat_bytes);
+  }
 };
 
 /// A credit on a link, with its time at the receiving end.

@@ -41,7 +41,7 @@ Post Nic::take_post() {
   return post;
 }
 
-Transmission Nic::emit(int port, Ticket /*ticket*/, const Header& header, Time earliest) {
+Departure Nic::emit(int port, Ticket /*ticket*/, const Header& header, Time earliest) {
   checker_.departed(header);
   Port& out = this->port(port);
   const Time start = out.wire().start_for(earliest);

@@ -37,7 +37,7 @@ class Nic : public Device {
   Time next_post() const { return host_.next_post(); }
   Post take_post();
   /// Starts a packet on a port's wire, at `earliest` or when the wire is free.
-  Transmission emit(int port, Ticket ticket, const Header& header, Time earliest);
+  Departure emit(int port, Ticket ticket, const Header& header, Time earliest);
   /// A packet's last bit has come.
   void deliver(const Transmission& transmission);
   void report_sent(std::uint16_t connection, Time at);

@@ -9,6 +9,7 @@ namespace {
 
 // From the core's pipeline.
 constexpr int kEngineToWire = 2;
+constexpr int kRequeue = 2;
 constexpr int kPinsToEngine = kNicDepth - kEngineToWire;
 
 }  // namespace
@@ -38,9 +39,10 @@ std::uint64_t TlmNic::packets_inbound() const {
 
 void TlmNic::on_packet(int port, const Transmission& arrival) {
   End& end = ends_[port];
-  if (end.arriving.empty()) timers_.set(port, arrival.tail + intake_);
+  const Time whole = arrival.last_beat(kNicBeatBytes);
+  if (end.arriving.empty()) timers_.set(port, whole + intake_);
   end.arriving.push(arrival);
-  wake_by(arrival.tail);
+  wake_by(whole);
 }
 
 void TlmNic::on_credit(int /*port*/, Time arrival) {
@@ -92,10 +94,14 @@ void TlmNic::take_arrival(int index, Time now) {
   const Header header = end.arriving.front().packet.header;
   end.arriving.pop();
   --end.delivered;
-  timers_.set(index, end.arriving.empty() ? kNever : end.arriving.front().tail + intake_);
+  timers_.set(index, end.arriving.empty()
+                         ? kNever
+                         : end.arriving.front().last_beat(kNicBeatBytes) + intake_);
   port(index).return_credit(end.returner.free(header.lane, 1), now);
 
   if (header.kind == Kind::ack) {
+    // It took a turn of the engine, two cycles before it can let a packet go.
+    engine_free_at_ = std::max(engine_free_at_, now - kRequeue * period_) + period_;
     return follow(header.connection, sender_->acknowledge(header, timer(now)), now);
   }
   const Receiver::Outcome outcome = receiver_.accept(header);
@@ -114,12 +120,15 @@ void TlmNic::follow(std::uint16_t connection, Sender::Next next, Time now) {
 void TlmNic::run_engine(Time now) {
   if (now >= engine_free_at_ && issue(now)) engine_free_at_ = now + period_;
 
+  const Time engine_at = replies_ > 0 && engine_free_at_ > now
+                             ? engine_free_at_
+                             : std::max(engine_free_at_, data_free_at_);
   Time next = kNever;
   starved_ = false;
   for (int index = 0; index < port_count() && (replies_ > 0 || !sender_->idle()); ++index) {
     const End& end = ends_[index];
-    if (end.open_at > now || engine_free_at_ > now) {
-      next = std::min(next, std::max(end.open_at, engine_free_at_));
+    if (end.open_at > now || engine_at > now) {
+      next = std::min(next, std::max(end.open_at, engine_at));
     } else if (open_lanes(index, now) != spec().lanes().all()) {
       starved_ = true;
       next = std::min(next, port(index).next_credit() + period_);
@@ -137,10 +146,13 @@ bool TlmNic::issue(Time now) {
     --replies_;
     return true;
   }
+  if (now < data_free_at_) return false;
   const auto turn = sender_->next([&](int index) { return open_lanes(index, now); });
   if (!turn) return false;
   const Sender::Emission emission = sender_->emit(turn->connection, timer(now));
   put(turn->port, emission.header, now);
+  if (sender_->idle() && emission.next == Sender::Next::ready)
+    data_free_at_ = now + kRequeue * period_;
   follow(turn->connection, emission.next, now);
   return true;
 }

@@ -54,6 +54,7 @@ class TlmNic final : public Nic {
   Time intake_;  // from the pins to the engine
   Time posts_free_at_{};
   Time engine_free_at_{};
+  Time data_free_at_{};  // a lone connection takes two cycles to come round again
   int replies_ = 0;
   bool starved_ = false;  // a credit may let it send
   Timetable timers_;      // one for each port's arrivals, then the engine's

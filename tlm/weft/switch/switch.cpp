@@ -36,13 +36,15 @@ void Switch::start() {
   }
 }
 
-Transmission Switch::emit(int output, Ticket ticket, const Header& header, Time earliest) {
-  const auto& [arrival, input] = transit_.identify(ticket, header);
-  if (!std::ranges::binary_search(setup_.routes.to(header.destination).ports, output)) {
+Departure Switch::forward(int output, Ticket ticket, bool mark, Time earliest) {
+  auto& [arrival, input] = transit_.claim(ticket);
+  Packet& packet = arrival.packet;
+  const Header& header = packet.header;
+  if (!setup_.routes.allows(header.destination, output)) {
     throw Failure(to_string(header) + " leaves by port " + std::to_string(output) +
                   ", which is not on its route");
   }
-  Packet packet{header, arrival.packet.journey};
+  packet.header.marked |= mark;
   if (++packet.journey.hops > kMostHops) throw Failure(to_string(header) + " goes round in a loop");
 
   Port& out = port(output);
@@ -55,7 +57,7 @@ Transmission Switch::emit(int output, Ticket ticket, const Header& header, Time 
   }
   const Time idle_start = forwardable_at(arrival, waits_for_tail(arrival, rate)) + latency_;
   if (start < idle_start) throw Failure(to_string(header) + " leaves sooner than it could");
-  const Transmission departure = out.send(packet, earliest, rate);
+  const Departure departure = out.send(packet, earliest, rate);
 
   const Time waited = start - idle_start;
   waiting_[output].total_ps += static_cast<Wide>(waited.count());

@@ -52,7 +52,7 @@ class Switch : public Device {
   Time latency() const { return latency_; }
   /// When enough of a packet has come to forward it.
   Time forwardable_at(const Transmission& arrival, bool whole) const {
-    return whole ? arrival.tail : arrival.time_of(header_bytes_);
+    return whole ? arrival.last_beat(beat_bytes()) : arrival.time_of(header_bytes_);
   }
   bool waits_for_tail(const Transmission& arrival, Rate output) const {
     return !spec().cut_through || arrival.rate.mbps() < output.mbps();
@@ -60,7 +60,12 @@ class Switch : public Device {
 
   Ticket enter(int input, const Transmission& arrival) { return transit_.enter(input, arrival); }
   /// Starts a packet on an output's wire, at `earliest` or when the wire is free.
-  Transmission emit(int output, Ticket ticket, const Header& header, Time earliest);
+  Departure forward(int output, Ticket ticket, bool mark, Time earliest);
+  /// The same, for a header that has been through a core and must be checked.
+  Departure emit(int output, Ticket ticket, const Header& header, Time earliest) {
+    transit_.check_intact(ticket, header);
+    return forward(output, ticket, header.marked, earliest);
+  }
 
  private:
   SwitchSetup setup_;

@@ -16,7 +16,8 @@ constexpr int kPinsToCrossed = 3;
 TlmSwitch::TlmSwitch(const sc_core::sc_module_name& name, const SwitchSpec& spec)
     : Switch(name, spec),
       period_(spec.clock.period()),
-      timers_(3 * spec.ports + 1),
+      to_grant_(latency() - kGrantToWire * period_),
+      timers_(2 * spec.ports),
       free_(spec.ports),
       inputs_(spec.ports) {}
 
@@ -25,11 +26,14 @@ void TlmSwitch::start() {
   cycles_per_byte_ = setup().cycles_per_byte();
   selector_ = {spec().adaptive, setup().salt()};
   scheduler_ = make_scheduler(spec(), setup().seed);
-  for (int index = 0; index < port_count(); ++index) outputs_.emplace_back(setup(), index);
+  for (int index = 0; index < port_count(); ++index) {
+    outputs_.emplace_back(setup(), index);
+    free_.inputs.add(index);
+  }
 }
 
 Time TlmSwitch::due_at(const Transmission& arrival, bool whole) const {
-  return forwardable_at(arrival, whole) + latency() - kGrantToWire * period_;
+  return forwardable_at(arrival, whole) + to_grant_;
 }
 
 void TlmSwitch::on_packet(int input, const Transmission& arrival) {
@@ -50,7 +54,7 @@ void TlmSwitch::on_credit(int output, Time arrival) {
 Time TlmSwitch::advance(Time until) {
   Time now{};
   try {
-    while ((now = timers_.next_time()) < until) step(now);
+    while ((now = std::min(timers_.next_time(), retry_at_)) < until) step(now);
   } catch (const Failure& failure) {
     fail(now, failure.what());
   }
@@ -58,19 +62,11 @@ Time TlmSwitch::advance(Time until) {
 }
 
 void TlmSwitch::step(Time now) {
-  do {
+  while (timers_.next_time() == now) {
     const int timer = timers_.next_timer();
-    if (timer < input_timer(0)) {
-      route_arrival(timer, now);
-      continue;
-    }
-    timers_.set(timer, kNever);
-    if (timer < output_timer(0)) {
-      refresh_input(timer - input_timer(0), now);
-    } else if (timer < retry_timer()) {
-      refresh_output(timer - output_timer(0), now);
-    }
-  } while (timers_.next_time() == now);
+    timer < output_timer(0) ? route_arrival(timer, now)
+                            : refresh_output(timer - output_timer(0), now);
+  }
 
   // Counted only now: packets routed in one cycle do not see each other.
   for (const Crossing& crossing : routed_) {
@@ -86,15 +82,30 @@ void TlmSwitch::step(Time now) {
     }
   }
   routed_.clear();
-  if (queued_ == 0) return;
+  retry_at_ = kNever;
+  if (ready_outputs_ > 0) allocate(now);
+}
 
-  for (const Crossing& crossing : scheduler_->grant(free_)) {
+void TlmSwitch::allocate(Time now) {
+  std::erase_if(busy_inputs_, [&](int input) {
+    free_.inputs.set(input, inputs_[input].free_at <= now);
+    return free_.inputs.has(input);
+  });
+  const Grants& grants = scheduler_->grant(free_);
+  for (const Crossing& crossing : grants.crossings) {
     cross(crossing, now);
-    --queued_;
-    if (--inputs_[crossing.input].queued > 0) refresh_input(crossing.input, now);
-    if (--outputs_[crossing.output].queued > 0) refresh_output(crossing.output, now);
+    set_ready(crossing.output, false);
+    Output& output = outputs_[crossing.output];
+    if (--output.queued > 0) timers_.set(output_timer(crossing.output), output.free_at);
   }
-  if (scheduler_->contended()) timers_.set(retry_timer(), now + period_);
+
+  // In a FIFO, a grant uncovers a packet that may be for any output.
+  const bool uncovered = spec().queueing == Queueing::fifo && !grants.crossings.empty();
+  if (grants.contended) {
+    retry_at_ = now + period_;
+  } else if (grants.awaits_input || uncovered) {
+    for (const int input : busy_inputs_) retry_at_ = std::min(retry_at_, inputs_[input].free_at);
+  }
 }
 
 void TlmSwitch::route_arrival(int index, Time now) {
@@ -136,14 +147,13 @@ std::uint32_t TlmSwitch::load_of(int output, int lane, Time now) const {
 bool TlmSwitch::can_go_alone(const Crossing& crossing, Time now) {
   const Input& input = inputs_[crossing.input];
   const Output& output = outputs_[crossing.output];
-  return input.queued == 0 && output.queued == 0 && input.free_at <= now && output.free_at <= now &&
+  return ready_outputs_ == 0 && output.queued == 0 && spec().queueing != Queueing::fifo &&
+         input.free_at <= now && output.free_at <= now &&
          (open_lanes(crossing.output, now) & (1U << crossing.lane)) != 0;
 }
 
 void TlmSwitch::enqueue(const Crossing& crossing, Time now) {
   scheduler_->enqueue(crossing);
-  ++queued_;
-  if (inputs_[crossing.input].queued++ == 0) refresh_input(crossing.input, now);
   if (outputs_[crossing.output].queued++ == 0) refresh_output(crossing.output, now);
 }
 
@@ -151,25 +161,27 @@ void TlmSwitch::cross(const Crossing& crossing, Time now) {
   Input& input = inputs_[crossing.input];
   Output& output = outputs_[crossing.output];
   const Transmission& arrival = transit()[crossing.packet].arrival;
-  Header header = arrival.packet.header;
+  const Header& header = arrival.packet.header;
 
   output.waiting[header.lane] -= header.length;
-  if (header.kind == Kind::data && output.marker.marks(output.waiting[header.lane])) {
-    header.marked = true;
-  }
+  const bool mark = header.kind == Kind::data && output.marker.marks(output.waiting[header.lane]);
   output.credits.charge(header.lane, header.length);
 
   const Cycle hold = std::max<Cycle>(input.pace.hold(header.length, cycles_per_byte_),
                                      divide_up<std::uint32_t>(header.length, beat_bytes()));
   const Time end = std::max(now + hold * period_, arrival.tail + kPinsToCrossed * period_);
-  input.free_at = end;
+  if (spec().queueing != Queueing::output) {
+    input.free_at = end;
+    if (free_.inputs.has(crossing.input)) busy_inputs_.push_back(crossing.input);
+    free_.inputs.remove(crossing.input);
+  }
   input.credited_at = std::max(input.credited_at, end) + period_;
   Port& in = port(crossing.input);
   in.return_credit(input.returner.free(header.lane, in.buffer().cells_of(header.length)),
                    input.credited_at);
 
   const Rate rate =
-      emit(crossing.output, crossing.packet, header, now + kGrantToWire * period_).rate;
+      forward(crossing.output, crossing.packet, mark, now + kGrantToWire * period_).rate;
   // The wire takes a beat from the staging buffer before it sends the beat's first byte.
   const Time drained =
       port(crossing.output).wire().free_at() - rate.time_of(spec().staged_limit() + beat_bytes());
@@ -177,19 +189,21 @@ void TlmSwitch::cross(const Crossing& crossing, Time now) {
   output.starved = false;
 }
 
-void TlmSwitch::refresh_input(int input, Time now) {
-  const Time free_at = inputs_[input].free_at;
-  free_.inputs.set(input, free_at <= now);
-  if (free_at > now) timers_.set(input_timer(input), free_at);
-}
-
 void TlmSwitch::refresh_output(int index, Time now) {
   Output& output = outputs_[index];
-  free_.outputs.set(index, output.free_at <= now);
-  if (output.free_at > now) return timers_.set(output_timer(index), output.free_at);
-  free_.lanes[index] = open_lanes(index, now);
-  output.starved = free_.lanes[index] != spec().lanes.all();
-  if (output.starved) timers_.set(output_timer(index), port(index).next_credit() + period_);
+  Time next = output.queued > 0 ? output.free_at : kNever;
+  if (next <= now) {
+    set_ready(index, true);
+    free_.lanes[index] = open_lanes(index, now);
+    output.starved = free_.lanes[index] != spec().lanes.all();
+    next = output.starved ? port(index).next_credit() + period_ : kNever;
+  }
+  timers_.set(output_timer(index), next);
+}
+
+void TlmSwitch::set_ready(int output, bool ready) {
+  ready_outputs_ += (ready ? 1 : 0) - (free_.outputs.has(output) ? 1 : 0);
+  free_.outputs.set(output, ready);
 }
 
 LaneSet TlmSwitch::open_lanes(int output, Time now) {

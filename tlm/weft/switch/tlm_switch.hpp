@@ -27,7 +27,6 @@ class TlmSwitch final : public Switch {
   struct Input {
     Ring<Ticket> arriving;
     int held_for = -1;  // the output of the first arrival, once it is known to need its tail
-    int queued = 0;
     Time free_at{};
     Time credited_at{};
     CrossbarPace pace;
@@ -58,24 +57,26 @@ class TlmSwitch final : public Switch {
   bool can_go_alone(const Crossing& crossing, Time now);
   void enqueue(const Crossing& crossing, Time now);
   void cross(const Crossing& crossing, Time now);
-  void refresh_input(int input, Time now);
+  void allocate(Time now);
   void refresh_output(int output, Time now);
+  void set_ready(int output, bool ready);
   LaneSet open_lanes(int output, Time now);
 
-  int arrival_timer(int input) const { return input; }
-  int input_timer(int input) const { return port_count() + input; }
-  int output_timer(int output) const { return 2 * port_count() + output; }
-  int retry_timer() const { return 3 * port_count(); }
+  static int arrival_timer(int input) { return input; }
+  int output_timer(int output) const { return spec().ports + output; }
 
   Time period_;
   std::uint32_t cycles_per_byte_ = 0;
-  int queued_ = 0;
+  Time to_grant_;  // from being forwardable
+  Time retry_at_ = kNever;
+  int ready_outputs_ = 0;
   Timetable timers_;
   RouteSelector selector_{false, 0};
   std::unique_ptr<Scheduler> scheduler_;
   Availability free_;
   std::vector<Input> inputs_;
   std::vector<Output> outputs_;
+  std::vector<int> busy_inputs_;
   std::vector<Crossing> routed_;  // in this instant
 };
 

@@ -103,9 +103,8 @@ bool Clocked<Kind>::exchange(int index, Time now) {
   in.tx_ready = phy.tx.offer(out.tx, now);
   if (in.tx_ready) {
     if (out.tx.index == 0) {
-      const Transmission sent = this->emit(index, out.tx.ticket, *out.tx.header, now);
-      const Time delay = port.link().delay;
-      phy.tx.begin(*out.tx.header, sent.head - delay, sent.tail - delay, sent.rate);
+      const Departure sent = this->emit(index, out.tx.ticket, *out.tx.header, now);
+      phy.tx.begin(*out.tx.header, sent.start, sent.end, sent.rate);
     }
     phy.tx.take(out.tx, now);
   }

@@ -1,0 +1,82 @@
+// The promises between the fidelities.
+
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include "support/random_scenario.hpp"
+#include "support/runs.hpp"
+
+namespace weft::test {
+namespace {
+
+/// All of a result but what names its fidelity.
+std::string outcome(Result result) {
+  result.json.as_object().erase("scenario");
+  result.json.as_object().erase("lockstep");
+  return result.text("");
+}
+
+TEST(Agreement, CycleAndRtlGiveTheSameResult) {
+  for (int seed = 1; seed <= 12; ++seed) {
+    const std::string yaml = random_scenario(seed, Sizes::few);
+    ASSERT_EQ(outcome(run(yaml, {"fidelity=cycle"})), outcome(run(yaml, {"fidelity=rtl"}))) << yaml;
+  }
+}
+
+TEST(Agreement, SkippingIdleCyclesEqualsTickingThem) {
+  SimulationOptions ticking;
+  ticking.tick_every_cycle = true;
+  for (int seed = 21; seed <= 32; ++seed) {
+    const std::string yaml = random_scenario(seed, Sizes::few);
+    const Result skipped = run(yaml, {"fidelity=lockstep"});
+    const Result ticked = run(yaml, {"fidelity=lockstep"}, ticking);
+    ASSERT_EQ(outcome(skipped), outcome(ticked)) << yaml;
+    ASSERT_LT(skipped["lockstep.cycles"], ticked["lockstep.cycles"]);
+  }
+}
+
+TEST(Agreement, WithoutContentionTlmIsWithinAPeriodOfEachDevice) {
+  Dice dice(Seed(5));
+  const auto pick = [&](std::initializer_list<const char*> options) {
+    return options.begin()[dice.below(static_cast<int>(options.size()))];
+  };
+  for (int round = 0; round < 150; ++round) {
+    const std::string yaml = fmt::format(
+        "topology: {{kind: custom, hosts: [H0, H4], switches: [A, C], routers: [B], links: [\n"
+        "  {{between: [H0, A], rate: {}}}, {{between: [A, B]}}, {{between: [B, C], rate: {}}}, "
+        "{{between: [C, H4]}}]}}\n"
+        "link: {{delay: {}ps}}\n"
+        "packet: {{payload: {}, header: {}}}\n"
+        "switch: {{forwarding: {}, latency: {}ns, clock: {}, speedup: {}}}\n"
+        "router: {{forwarding: {}, clock: 1.25GHz}}\n"
+        "traffic: {{flows: [{{from: H0, to: H4, size: {}B, start: {}ps}}]}}\n",
+        pick({"100G", "100G", "25G"}), pick({"100G", "100G", "40G", "200G"}),
+        2000 + dice.below(500'000), pick({"256B", "1000B", "4096B"}), pick({"64B", "40B", "150B"}),
+        pick({"cut-through", "store-and-forward"}), 5 + dice.below(200), pick({"1GHz", "1.3GHz"}),
+        pick({"1.5", "2"}), pick({"cut-through", "store-and-forward"}), 1 + dice.below(50'000),
+        dice.below(10'000));
+    const double late =
+        run(yaml, {"fidelity=cycle"})["flows.0.finish_ns"] - run(yaml)["flows.0.finish_ns"];
+    ASSERT_LE(std::abs(late), 1 + 1 + 0.8 + 1) << yaml;  // the sending NIC, A, B and C
+  }
+}
+
+TEST(Agreement, TlmAndAnyMixOfFidelitiesKeepTheRules) {
+  for (int seed = 101; seed <= 250; ++seed) {
+    const std::string yaml = random_scenario(seed, Sizes::few);
+    ASSERT_EQ(run(yaml).text("/failure"), "") << yaml;
+
+    Dice dice(Seed(seed) / "mix");
+    Settings mix;
+    const Scenario scenario = scenario_of(yaml);
+    for (const Topology::Device& device : scenario.topology.devices()) {
+      mix.push_back("fidelity." + device.name + "=" +
+                    fidelity_names()[dice.below(seed % 10 == 0 ? 3 : 2)]);
+    }
+    if (seed % 10 == 1) mix.insert(mix.end(), {"switch.queueing=output", "router.queueing=output"});
+    ASSERT_EQ(run(yaml, mix).text("/failure"), "") << yaml << testing::PrintToString(mix);
+  }
+}
+
+}  // namespace
+}  // namespace weft::test

@@ -1,0 +1,229 @@
+// Each policy's RTL cell, alone, against the C++ class of the same name.
+
+#include <gtest/gtest.h>
+
+#include "cosim/driver.hpp"
+#include "cosim/rtl_build.hpp"
+#include "cosim/rtl_model.hpp"
+#include "traffic/traffic.hpp"
+#include "weft/policy/allocator.hpp"
+#include "weft/policy/credit_counter.hpp"
+#include "weft/policy/credit_returner.hpp"
+#include "weft/policy/ecn_marker.hpp"
+#include "weft/policy/route_selector.hpp"
+#include "weft/policy/sprayer.hpp"
+#include "weft/transport/send_queue.hpp"
+
+namespace weft {
+namespace {
+
+constexpr int kRounds = 5000;
+
+class Cell : public testing::Test {
+ protected:
+  void load(const RtlDesign& design) {
+    rtl_ =
+        std::make_unique<RtlModel>(RtlBuilder().library(design), "cell", make_rtl_context(Seed()));
+    if (!rtl_->has_pin("rst_ni")) return;
+    rtl_->tick();
+    set("rst_ni", true);
+  }
+  template <class Value>
+  void set(const char* pin, const Value& value) {
+    rtl_->pin(pin).write(value);
+  }
+  std::uint64_t get(const char* pin) {
+    rtl_->eval();
+    return rtl_->pin(pin).read<std::uint64_t>();
+  }
+  void configure(const Write& write) {
+    set("write_i", write);
+    rtl_->tick();
+    set("write_i", Write{});
+  }
+  template <class Integer>
+  Integer below(Integer count) {
+    return static_cast<Integer>(dice_.below(static_cast<int>(count)));
+  }
+
+  void check_allocator(const std::string& name, int iterations);
+
+  std::unique_ptr<RtlModel> rtl_;
+  Dice dice_{Seed(6)};
+};
+
+void Cell::check_allocator(const std::string& name, int iterations) {
+  constexpr int kPorts = 7;
+  load({"weft_" + name, {{"Ports", kPorts}, {"Iterations", 3}}});
+  for (std::uint16_t port = 0; port < kPorts && rtl_->has_pin("write_i"); ++port) {
+    configure({true, Register::grant_seed, port, grant_seed(Seed(), port).word()});
+    configure({true, Register::accept_seed, port, accept_seed(Seed(), port).word()});
+  }
+  set("iterations_i", iterations);
+  const auto model = Allocators::get(name).make<SmallPortSet>(kPorts, iterations, Seed());
+  for (int round = 0; round < kRounds; ++round) {
+    Requests<SmallPortSet> requests(kPorts);
+    for (int bit = 0; bit < kPorts * kPorts; ++bit) {
+      const bool asks = dice_.chance(round % 10 / 10.0);
+      rtl_->pin("requests_i").set(bit, 1, asks ? 1 : 0);
+      requests.inputs[bit / kPorts].set(bit % kPorts, asks);
+      if (asks) requests.outputs.add(bit / kPorts);
+    }
+    std::vector<Pairing> pairs;
+    model->allocate(requests, pairs);
+    std::uint64_t matched = 0;
+    std::uint64_t outputs = 0;
+    for (const Pairing pair : pairs) {
+      matched |= 1U << pair.input;
+      outputs |= static_cast<std::uint64_t>(pair.output) << (6 * pair.input);
+    }
+    ASSERT_EQ(get("matched_o"), matched);
+    ASSERT_EQ(get("outputs_o"), outputs);
+    rtl_->tick();
+  }
+}
+
+TEST_F(Cell, Allocators) {
+  for (const std::string& name : Allocators::names()) {
+    for (const int iterations : {1, 2, 3}) check_allocator(name, iterations);
+  }
+}
+
+TEST_F(Cell, CreditCounter) {
+  const BufferSpec peer{.lanes = {3, true},
+                        .cell_bytes = 60,
+                        .reserve = 17,
+                        .shared = 40,
+                        .control = 5,
+                        .control_packet = 2};
+  load({"weft_credit_counter", {{"Lanes", 4}}});
+  for (const Write& write : peer_writes(0, peer)) configure(write);
+  set("control_lanes_i", peer.lanes.control());
+  CreditCounter model(peer);
+  CreditReturner returner;
+  std::array<std::uint32_t, 4> held{};
+  for (int round = 0; round < kRounds; ++round) {
+    const auto freed_lane = below<std::uint8_t>(4);
+    const std::uint32_t cells = dice_.chance(0.3) ? below(held[freed_lane] + 1) : 0;
+    held[freed_lane] -= cells;
+    const Credit credit = returner.free(freed_lane, cells);
+
+    const int lane = below(4);
+    const int length = 32 + below(lane == 3 ? 89 : 989);
+    const bool charge = ((model.open_lanes() >> lane) & 1U) != 0;
+    if (charge) model.charge(lane, length);
+    held[lane] += charge ? peer.cells_of(length) : 0;
+    set("credit_i", credit);
+    set("charge_i", charge);
+    set("lane_i", lane);
+    set("length_i", length);
+    ASSERT_EQ(get("open_o"), model.open_lanes());
+    model.update(credit);
+    rtl_->tick();
+  }
+}
+
+TEST_F(Cell, EcnMarker) {
+  const Marking marking{1000, 9000, 0.4};
+  load({"weft_ecn_marker", {}});
+  configure({true, Register::mark_seed, 0, Seed().word()});
+  rtl_->pin("marking_i").set(64, 32, marking.from);
+  rtl_->pin("marking_i").set(32, 32, marking.to);
+  rtl_->pin("marking_i").set(0, 32, marking.span());
+  EcnMarker model(marking, Seed());
+  for (int round = 0; round < kRounds; ++round) {
+    const std::uint32_t waiting = 999 + 500 * below(18U) + below(3U);
+    const bool decide = dice_.chance(0.8);
+    set("decide_i", decide);
+    set("waiting_i", waiting);
+    ASSERT_EQ(get("mark_o") != 0, decide && model.marks(waiting));
+    rtl_->tick();
+  }
+}
+
+TEST_F(Cell, RouteSelector) {
+  constexpr int kPorts = 64;
+  load({"weft_route_selector", {{"Ports", kPorts}}});
+  set("enable_i", true);
+  for (int round = 0; round < kRounds; ++round) {
+    Route route{.by_input = dice_.chance(0.2)};
+    std::array<std::uint32_t, kPorts> loads{};
+    for (int port = 0; port < kPorts; ++port) {
+      if (dice_.chance(0.3) || port == round % kPorts) route.ports.push_back(port);
+      rtl_->pin("load_i").set(32 * port, 32, loads[port] = below(6U));
+    }
+    const Header header{.destination = below<std::uint16_t>(65535),
+                        .source = below<std::uint16_t>(65535),
+                        .entropy = below<std::uint16_t>(65535),
+                        .serial = below(1U << 24)};
+    const bool adaptive = dice_.chance(0.5);
+    const std::uint32_t salt = below(1U << 30);
+    const int input = below(kPorts);
+    set("adaptive_i", adaptive);
+    set("salt_i", salt);
+    set("header_i", header);
+    set("input_i", input);
+    set("allowed_i", route.mask());
+    set("by_input_i", route.by_input);
+    ASSERT_EQ(get("output_o"),
+              RouteSelector(adaptive, salt).select(route, header, input, [&](int port) {
+                return loads[port];
+              }));
+  }
+}
+
+TEST_F(Cell, AntSprayer) {
+  load({"weft_ant_sprayer", {}});
+  const Sprayer& model = Sprayers::get("ant");
+  PathMemory paths;
+  for (int round = 0; round < kRounds; ++round) {
+    const Header ack{.mark_echo = dice_.chance(0.5), .entropy = below<std::uint16_t>(65535)};
+    const std::uint32_t trip = (round < kRounds / 2 ? 1 : 50'000) * (100 + below(200U));
+    const auto fresh = below<std::uint16_t>(65535);
+    set("ack_i", ack);
+    set("trip_i", trip);
+    set("fresh_i", fresh);
+    const std::uint64_t entropy = get("entropy_o");
+    const bool chooses = dice_.chance(0.45);
+    if (chooses) {
+      ASSERT_EQ(entropy, model.choose(paths, {.own = 0, .fresh = fresh}));
+    } else {
+      model.learn(paths, ack, trip);
+    }
+    std::ranges::copy(rtl_->pin(chooses ? "after_choice_o" : "after_ack_o").bytes(),
+                      rtl_->pin("paths_i").bytes().begin());
+  }
+}
+
+TEST_F(Cell, SendQueue) {
+  constexpr int kPorts = 3;
+  load({"weft_send_queue", {{"Ports", kPorts}, {"Lanes", 2}, {"Connections", 64}}});
+  SendQueue model(kPorts, 2);
+  int queued = 0;
+  set("pop_i", true);
+  for (std::uint16_t round = 0; round < kRounds; ++round) {
+    const unsigned open = below(64U) & below(64U);  // [lane][port]
+    set("open_ports_i", open);
+    const auto turn = model.pop(
+        [&](int port) { return ((open >> port) & 1U) | ((open >> (kPorts + port)) & 1U) << 1; });
+    ASSERT_EQ(get("valid_o") != 0, turn.has_value());
+    if (turn) {
+      ASSERT_EQ(get("connection_o"), turn->connection);
+      ASSERT_EQ(get("port_o"), turn->port);
+      --queued;
+    }
+    const bool push = queued < 60 && dice_.chance(0.7);
+    const int lane = below(2);
+    const unsigned ports = 1 + below(7U);
+    set("push_i", push);
+    set("connection_i", round);
+    set("lane_i", lane);
+    set("ports_i", ports);
+    if (push) model.push(round, lane, ports);
+    queued += push ? 1 : 0;
+    rtl_->tick();
+  }
+}
+
+}  // namespace
+}  // namespace weft

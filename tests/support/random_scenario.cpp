@@ -1,0 +1,177 @@
+#include "support/random_scenario.hpp"
+
+#include <fmt/format.h>
+
+#include <vector>
+
+#include "traffic/traffic.hpp"
+
+namespace weft::test {
+namespace {
+
+class Generator {
+ public:
+  Generator(std::uint64_t seed, Sizes sizes)
+      : seed_(seed), dice_(Seed(seed) / "scenario"), sizes_(sizes) {}
+
+  std::string scenario() {
+    add("seed: {}", seed_);
+    topology();
+    const int rate = pick({10, 25, 100, 100, 200, 400});
+    const int delay = pick({2, 7, 33, 100, 500});
+    add("link: {{rate: {}Gbps, delay: {}ns}}", rate, delay);
+    for (int count = dice_.below(4); count > 0; --count) fault(rate);
+    open_loop_ = dice_.chance(0.35);
+    open_loop_ ? open_loop(rate) : flows();
+    nic();
+    if (has_switches_) relay("switch");
+    if (has_routers_) relay("router");
+    if (!faults_.empty()) add("faults: [{}]", fmt::join(faults_, ", "));
+    return text_;
+  }
+
+ private:
+  template <class... Arguments>
+  void add(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
+    text_ += fmt::format(format, std::forward<Arguments>(arguments)...) + '\n';
+  }
+  template <class Value>
+  Value pick(std::initializer_list<Value> options) {
+    return options.begin()[dice_.below(static_cast<int>(options.size()))];
+  }
+  int between(int least, int most) { return least + dice_.below(most - least + 1); }
+  bool is_wide() const { return sizes_ == Sizes::many && seed_ % 2 == 0; }
+
+  void topology() {
+    const int kind = dice_.below(6);
+    has_routers_ = kind == 3 || kind == 4;
+    has_switches_ = kind != 3;
+    links_ = {"H0-T0"};
+    if (kind == 0) {
+      hosts_ = between(2, 8);
+      add("topology: {{kind: star, hosts: {}}}", hosts_);
+      links_ = {"H0-S0", "H1-S0"};
+    } else if (kind == 1) {
+      const int leaves = between(2, 3);
+      hosts_ = leaves * between(1, 4);
+      add("topology: {{kind: leaf-spine, leaves: {}, spines: 2, hosts_per_leaf: {}, "
+          "parallel_links: {}}}",
+          leaves, hosts_ / leaves, between(1, 2));
+      links_ = {"H0-T0", "T0-S0/0", "T1-S1/0"};
+    } else if (kind == 2) {
+      const int tiers = between(2, 3);
+      hosts_ = tiers == 2 ? 8 : 16;
+      add("topology: {{kind: fat-tree, radix: 4, tiers: {}}}", tiers);
+    } else if (kind == 3) {
+      const int width = between(2, 4);
+      hosts_ = 2 * width;
+      add("topology: {{kind: full-mesh, dimensions: [{}, 2], local_links: {}}}", width,
+          between(1, width));
+      links_ = {"R0-R1", "H0-R0/0"};
+    } else {
+      ring(kind == 4);
+    }
+  }
+
+  /// It can deadlock. Two of its hosts have two ports, and one pair is joined directly.
+  void ring(bool with_routers) {
+    hosts_ = 5;
+    add("topology:\n  kind: custom\n  hosts: [H0, H1, H2, H3, H4]");
+    add("  {}",
+        with_routers ? "switches: [A, C, E]\n  routers: [B, D]" : "switches: [A, B, C, D, E]");
+    add("  links:");
+    for (const char* pair : {"H0, A", "H0, A", "H1, B", "H1, C", "H2, C", "H3, D", "H4, E",
+                             "H3, H4", "A, B", "B, C", "C, D", "D, E", "E, A", "E, A"}) {
+      add("    - {{between: [{}]{}}}", pair, pick({"", "", "", ", rate: 40Gbps", ", delay: 41ns"}));
+    }
+    links_ = {"A-B", "H0-A/1", "E-A/0"};
+  }
+
+  void fault(int rate) {
+    const std::string& link = links_[dice_.below(static_cast<int>(links_.size()))];
+    const int at = dice_.below(4000);
+    const double factor = pick({0.2, 0.5, 1.0, 1.25});
+    faults_.push_back(fmt::format("{{link: {}, at: {}ns, rate: {}Gbps}}", link, at, rate * factor));
+  }
+
+  void open_loop(int rate) {
+    largest_ = pick({32, 33, 64, 65, 84, 200, 1024});
+    const char* pattern = pick({"uniform", "uniform, include_self: true", "hotspot", "incast"});
+    add("traffic: {{pattern: {}, load: {}, size: {}B}}", pattern, pick({0.1, 0.5, 0.9, 1.0}),
+        largest_);
+    add("measure: {{from: 0ns, to: {}ns}}", std::max(40 * largest_, 12000) * 8 / rate);
+  }
+
+  void flows() {
+    const int payload = pick({1, 46, 64, 200, 1000, 4096});
+    const int overhead = pick({0, 18, 82});
+    largest_ = std::max(payload + overhead, 32);
+    window_ = payload * pick({1, 2, 5, 40});
+    const int header = pick({32, 64, 64, 200});
+    add("packet: {{payload: {}B, overhead: {}B, header: {}B}}", payload, overhead, header);
+    add("traffic:\n  flows:");
+    for (int count = between(1, 24); count > 0; --count) {
+      const int from = dice_.chance(0.3) ? 0 : dice_.below(hosts_);
+      const int to = dice_.chance(0.3) && from != 1 ? 1 : (from + between(1, hosts_ - 1)) % hosts_;
+      const int packets = pick({1, 2, 10, payload > 200 ? 20 : 150});
+      const int bytes = between(1, payload * packets);
+      add("    - {{from: H{}, to: H{}, size: {}B, start: {}ps}}", from, to, bytes,
+          dice_.chance(0.5) ? 0 : dice_.below(3'000'000));
+    }
+  }
+
+  void nic() {
+    const std::string spray =
+        open_loop_ ? pick({"none", "oblivious"}) : pick({"none", "oblivious", "ant"});
+    const bool acknowledged = spray == "ant" || (!open_loop_ && dice_.chance(0.5));
+    lanes_ = is_wide() ? between(1, 3) : between(1, acknowledged ? 1 : 2);
+    if (is_wide() && lanes_ + (acknowledged ? 1 : 0) <= 2) lanes_ = 3;
+    add("nic:\n  spray: {}", spray);
+    if (spray != "none" && dice_.chance(0.3)) add("  entropies: {}", pick({1, 3, 64}));
+    if (acknowledged) add("  window: {}B", window_);
+    if (acknowledged && spray != "ant") add("  ack_every: {}", pick({1, 1, 4}));
+    add("  latency: {}ns", pick({0, 0, 3, 20}));
+    add("  receive_slots: {}", pick({3, 8, 1024}));
+    if (dice_.chance(0.3)) add("  clock: {}", pick({"1GHz", "1.3GHz", "2.1GHz"}));
+  }
+
+  void relay(const std::string& section) {
+    add("{}:\n  virtual_lanes: {}", section, lanes_);
+    add("  forwarding: {}", pick({"cut-through", "cut-through", "store-and-forward"}));
+    add("  queueing: {}", pick({"voq", "voq", "fifo"}));
+    add("  allocator: {}", pick({"islip", "pim"}));
+    add("  balancing: {}", pick({"ecmp", "adaptive"}));
+    add("  latency: {}ns", pick({5, 6, 20, 100}));
+    add("  speedup: {}", pick({1.0, 1.3, 2.0, 8.0}));
+    add("  buffer: {}B", (largest_ + 320) * lanes_ * pick({1, 2, 4, 16}));
+    if (dice_.chance(0.3)) add("  clock: {}", pick({"1.1GHz", "1.7GHz", "3GHz"}));
+    if (dice_.chance(0.6))
+      add("  ecn: {{min: {}B, max: {}B, probability: 0.7}}", largest_ / 2, 4 * largest_);
+    if (section == "router") add("  cell_flits: {}", pick({1, 3, 8, 16}));
+    if (!is_wide()) return;
+    add("  iterations: {}", between(2, 4));
+    add("  {}", section == "router" ? "flits_per_cycle: 7" : "flit: 45B\n  flits_per_cycle: 2");
+  }
+
+  std::uint64_t seed_;
+  Dice dice_;
+  Sizes sizes_;
+  std::string text_;
+  std::vector<std::string> links_;
+  std::vector<std::string> faults_;
+  int hosts_ = 0;
+  int largest_ = 0;
+  int window_ = 0;
+  int lanes_ = 1;
+  bool has_switches_ = false;
+  bool has_routers_ = false;
+  bool open_loop_ = false;
+};
+
+}  // namespace
+
+std::string random_scenario(std::uint64_t seed, Sizes sizes) {
+  return Generator(seed, sizes).scenario();
+}
+
+}  // namespace weft::test

@@ -1,0 +1,44 @@
+#include "support/runs.hpp"
+
+#include "report/json_text.hpp"
+#include "scenario/overrides.hpp"
+#include "system/forked_jobs.hpp"
+#include "vectors/verdicts.hpp"
+
+namespace weft::test {
+
+std::string one_flow(const std::string& size) {
+  return "traffic: {flows: [{from: H0, to: H4, size: " + size + "}]}\n";
+}
+
+double Result::operator[](const std::string& expression) const {
+  return Expression{expression, {}}.number(
+      [&](const std::string& path) { return numbers_at(json, path); });
+}
+
+std::string Result::text(const std::string& pointer) const {
+  std::error_code missing;
+  const boost::json::value* value = json.find_pointer(pointer, missing);
+  if (value == nullptr) return {};
+  return value->is_string() ? std::string(value->get_string()) : to_json_text(*value);
+}
+
+Scenario scenario_of(const std::string& yaml, const Settings& settings) {
+  Node document = parse_yaml(yaml, Location::of("test.yaml"));
+  Overrides{settings, {}, {}}.apply_to(document);
+  return read_scenario(document);
+}
+
+Result run(const std::string& yaml, const Settings& settings, const SimulationOptions& options) {
+  const Scenario scenario = scenario_of(yaml, settings);
+  const JobOutcome outcome = run_forked([&] { return to_json_text(simulate(scenario, options)); });
+  if (!outcome.succeeded) throw std::runtime_error(outcome.text);
+  return {parse_json(outcome.text)};
+}
+
+ProgramResult weft(std::vector<std::string> arguments, const std::filesystem::path& folder) {
+  arguments.insert(arguments.begin(), WEFT_PROGRAM);
+  return run_program(arguments, folder);
+}
+
+}  // namespace weft::test

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <boost/json/value.hpp>
+#include <string>
+#include <vector>
+
+#include "report/simulation.hpp"
+#include "system/subprocess.hpp"
+
+namespace weft::test {
+
+using Settings = std::vector<std::string>;
+
+/// The result of a run.
+struct Result {
+  boost::json::value json;
+
+  /// An expression of the vectors' language, such as "max(flows.*.finish_ns)".
+  double operator[](const std::string& expression) const;
+  std::string status() const { return text("/status"); }
+  /// At a JSON pointer; empty if there is nothing.
+  std::string text(const std::string& pointer) const;
+};
+
+/// Errors name the file "test.yaml".
+Scenario scenario_of(const std::string& yaml, const Settings& settings = {});
+/// In a process of its own.
+Result run(const std::string& yaml, const Settings& settings = {},
+           const SimulationOptions& options = {});
+/// The program itself.
+ProgramResult weft(std::vector<std::string> arguments, const std::filesystem::path& folder = ".");
+
+/// The ODCC rig with no traffic, and a key for a flow of `size` across it.
+inline const std::string kRig =
+    "topology: {kind: leaf-spine, leaves: 2, spines: 2, hosts_per_leaf: 4, parallel_links: 2}\n";
+std::string one_flow(const std::string& size);
+
+}  // namespace weft::test

@@ -1,0 +1,111 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <deque>
+#include <set>
+
+#include "fabric/histogram.hpp"
+#include "traffic/traffic.hpp"
+#include "weft/base/port_set.hpp"
+#include "weft/base/ring.hpp"
+#include "weft/base/timetable.hpp"
+#include "weft/link/wire.hpp"
+
+namespace weft {
+namespace {
+
+using namespace std::chrono_literals;
+
+template <class Set>
+void check_against_std_set() {
+  Dice dice(Seed(1));
+  Set set;
+  std::set<int> reference;
+  for (int step = 0; step < 4000; ++step) {
+    const int port = dice.below(Set::kCapacity);
+    const bool member = dice.chance(step < 2000 ? 0.5 : 0.02);
+    set.set(port, member);
+    member ? void(reference.insert(port)) : void(reference.erase(port));
+    ASSERT_EQ(set.count(), std::ssize(reference));
+    ASSERT_EQ(set.empty(), reference.empty());
+    if (reference.empty()) continue;
+    const int start = dice.below(Set::kCapacity + 1);
+    const auto later = reference.lower_bound(start);
+    ASSERT_EQ(set.first_from(start), later == reference.end() ? *reference.begin() : *later);
+    const int rank = dice.below(set.count());
+    ASSERT_EQ(set.nth(rank), *std::next(reference.begin(), rank));
+  }
+}
+
+TEST(PortSet, SmallAgreesWithStdSet) { check_against_std_set<SmallPortSet>(); }
+TEST(PortSet, LargeAgreesWithStdSet) { check_against_std_set<PortSet>(); }
+
+TEST(Ring, AgreesWithDequeAsItGrows) {
+  Dice dice(Seed(2));
+  Ring<int> ring;
+  std::deque<int> reference;
+  for (int step = 0; step < 3000; ++step) {
+    if (reference.empty() || dice.chance(0.55)) {
+      ring.push(step);
+      reference.push_back(step);
+    } else {
+      ASSERT_EQ(ring.front(), reference.front());
+      ring.pop();
+      reference.pop_front();
+    }
+    ASSERT_EQ(ring.size(), reference.size());
+  }
+}
+
+TEST(Timetable, GivesTheEarliestTimerAndTheLowestOfATie) {
+  Dice dice(Seed(3));
+  Timetable timers(37);
+  std::vector<Time> reference(37, kNever);
+  for (int step = 0; step < 2000; ++step) {
+    const int timer = dice.below(37);
+    timers.set(timer, reference[timer] = Time{dice.below(20)});
+    const auto first = std::ranges::min_element(reference);
+    ASSERT_EQ(timers.next_time(), *first);
+    ASSERT_EQ(timers.next_timer(), first - reference.begin());
+  }
+}
+
+TEST(Wire, DoesNotDriftWhenAByteIsNoWholeTime) {
+  const Rate rate = Rate::gbps(300);
+  Wire wire({.rate = rate});
+  const Packet packet{{.length = 100}, {}};
+  for (int count = 0; count < 3'000'000; ++count) wire.transmit(packet, Time{}, rate);
+  EXPECT_EQ(wire.free_at(), 8ms);  // 2.4e9 bits
+}
+
+TEST(Wire, TakesANewRateFromItsTimeAndNotBefore) {
+  const LinkSpec link{.rate = Rate::gbps(100), .changes = {{5ns, Rate::gbps(10)}}};
+  EXPECT_EQ(link.rate_at(5ns - Time{1}), Rate::gbps(100));
+  EXPECT_EQ(link.rate_at(5ns), Rate::gbps(10));
+}
+
+TEST(Clock, RoundsUpToAnEdge) {
+  const Clock clock(Time{640});
+  EXPECT_EQ(clock.cycle_at(Time{640}), 1);
+  EXPECT_EQ(clock.cycle_at(Time{641}), 2);
+}
+
+TEST(Histogram, PercentilesAreWithinOnePercentOfSortedSamples) {
+  Dice dice(Seed(4));
+  Histogram histogram;
+  std::vector<Time> samples;
+  for (int count = 0; count < 10'000; ++count) {
+    samples.emplace_back(std::int64_t{1 + dice.below(1000)} << dice.below(30));
+    histogram.add(samples.back());
+  }
+  std::ranges::sort(samples);
+  for (const int percent : {1, 25, 50, 99}) {
+    const double exact = in_ns(samples[percent * 100 - 1]);
+    EXPECT_NEAR(in_ns(histogram.percentile(percent / 100.0)), exact, exact / 100);
+  }
+  EXPECT_EQ(histogram.least(), samples.front());
+  EXPECT_EQ(histogram.most(), samples.back());
+}
+
+}  // namespace
+}  // namespace weft

@@ -1,0 +1,134 @@
+#include <gmock/gmock.h>
+
+#include "report/json_text.hpp"
+#include "routing/routing.hpp"
+#include "support/random_scenario.hpp"
+#include "support/runs.hpp"
+
+namespace weft::test {
+namespace {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::StartsWith;
+using testing::ThrowsMessage;
+
+const std::string kTwoLines = kRig + one_flow("1MB");
+
+void expect_refusal(const std::string& yaml, int line, const std::string& words) {
+  EXPECT_THAT([&] { scenario_of(yaml); },
+              ThrowsMessage<InputError>(
+                  AllOf(StartsWith("test.yaml:" + std::to_string(line) + ": "), HasSubstr(words))))
+      << yaml;
+}
+
+TEST(Scenario, RefusesBadSettingsWithTheLineAndTheRemedy) {
+  for (const auto& [line, words] : std::vector<std::pair<std::string, std::string>>{
+           {"swich: {}", "did you mean 'switch'"},
+           {"switch: {bufer: 1MiB}", "did you mean 'buffer'"},
+           {"switch: {ecn: {mini: 1B}}", "did you mean 'min'"},
+           {"switch: {buffer: 65536}", "with its unit"},
+           {"switch: {buffer: }", "has no value"},
+           {"switch: {buffer: 4KiB}", "4224B or more"},
+           {"switch: {allocator: best}", "one of islip, pim"},
+           {"switch: {clock: 100MHz}", "too slow"},
+           {"switch: {speedup: 0.5}", "from 1"},
+           {"switch: fast", "should be a map"},
+           {"link: {delay: -1ns}", "from 0ps"},
+           {"link: {loss: 1%}", "not modelled"},
+           {"nic: {spray: ant, window: none}", "needs acknowledgements"},
+           {"nic: {spray: ant, ack_every: 2}", "every packet"},
+           {"nic: {window: 100B}", "from 4KiB"},
+           {"packet: {payload: 65500B}", "65535 B"},
+           {"faults: [{link: T0-S0, rate: 1G}]", "several links"},
+           {"faults: [{link: T0-T1/0, rate: 1G}]", "no link"},
+           {"fidelity: {T9: rtl}", "no device 'T9'"},
+           {"measure: {from: 2us, to: 1us}", "later"},
+           {"seed: 1.5", "whole number"}}) {
+    expect_refusal(kTwoLines + line, 3, words);
+  }
+}
+
+TEST(Scenario, NamesTheFidelitiesThatHaveASetting) {
+  expect_refusal(kTwoLines + "switch: {queueing: output}\nfidelity: {S1: rtl}", 3,
+                 "run S1 at tlm or cycle");
+  expect_refusal("fidelity: rtl\ntopology: {kind: star, hosts: 65}\n" + one_flow("1B"), 2,
+                 "tlm or cycle");
+}
+
+TEST(Scenario, RefusesABadTopologyOrFlowAtItsLine) {
+  const std::string start = one_flow("1MB") + "topology:\n  kind: custom\n  switches: [A, B]\n";
+  const std::string hosts = "  hosts: [H0, H4]\n  links:\n    - {between: [H0, A]}\n";
+  expect_refusal(start + "  hosts: [H0,\n    H0]", 6, "two devices are named 'H0'");
+  expect_refusal(start + hosts + "    - {between: [A, B]}", 5, "H4 has no link");
+  expect_refusal(start + hosts + "    - {between: [H4, C]}", 8, "no device 'C'");
+  expect_refusal(start + hosts + "    - {between: [A, A]}", 8, "to itself");
+  expect_refusal(start + hosts + "    - {between: [H4, B]}", 1, "no path leads from H0 to H4");
+  expect_refusal("topology: {kind: star,\n  host: 4}\n" + one_flow("1B"), 2,
+                 "did you mean 'hosts'");
+  expect_refusal("topology: {kind: fat-tree, radix: 512}\n" + one_flow("1B"), 1, "the limit");
+  expect_refusal(kRig + "traffic: {flows: [{from: H0, to: T0, size: 1B}]}", 2, "should be a host");
+  expect_refusal(kRig + one_flow("0B"), 2, "from 1B");
+}
+
+TEST(Scenario, WarnsOfWhatHasNoEffectOrIsRaised) {
+  for (const auto& [line, words] : std::vector<std::pair<std::string, std::string>>{
+           {"nic: {entropies: 64}", "nic.entropies has no effect"},
+           {"nic: {ack_every: 2}", "nic.ack_every has no effect"},
+           {"router: {latency: 1us}", "router has no effect"},
+           {"switch: {queueing: output, allocator: pim}", "switch.allocator has no effect"},
+           {"switch: {latency: 0ns}", "raised to 5ns"},
+           {"link: {delay: 1ps}", "raised to 1ns"}}) {
+    EXPECT_THAT(scenario_of(kTwoLines + line).warnings,
+                ElementsAre(AllOf(StartsWith("test.yaml:3: warning: "), HasSubstr(words))));
+  }
+  EXPECT_THAT(scenario_of(kTwoLines).warnings, testing::IsEmpty());
+}
+
+TEST(Scenario, ItsSettingsReadBackAsThemselves) {
+  for (int seed = 1; seed <= 200; ++seed) {
+    const std::string saved =
+        to_json_text(to_json(scenario_of(random_scenario(seed, Sizes::many)).settings));
+    const Scenario again = scenario_of(saved);
+    ASSERT_EQ(to_json_text(to_json(again.settings)), saved);
+    ASSERT_THAT(again.warnings, testing::IsEmpty()) << saved;
+  }
+}
+
+TEST(Scenario, APermutationHasNoFixedPoint) {
+  for (int seed = 1; seed <= 30; ++seed) {
+    std::set<int> receivers;
+    const Scenario scenario = scenario_of(kRig + "traffic: {pattern: permutation, flow_size: 1B}",
+                                          {"seed=" + std::to_string(seed)});
+    for (const Flow& flow : scenario.traffic.flows) {
+      EXPECT_NE(flow.from, flow.to);
+      receivers.insert(flow.to);
+    }
+    EXPECT_EQ(receivers.size(), 8);
+  }
+}
+
+double mean_links(const std::string& topology) {
+  const Scenario scenario = scenario_of("topology: " + topology + "\n" + one_flow("1B"));
+  const int hosts = scenario.topology.hosts();
+  double links = 0;
+  for (int from = 0; from < hosts; ++from) {
+    for (int to = 0; to < hosts; ++to) {
+      if (from != to)
+        links += std::ssize(trace_path(scenario.topology, scenario.routes, from, to).value()) - 2;
+    }
+  }
+  return links / (hosts * (hosts - 1));
+}
+
+TEST(Routing, PathsAreAsShortAsTheFormulasSay) {
+  EXPECT_DOUBLE_EQ(mean_links("{kind: full-mesh, dimensions: [8, 8]}"), 16.0 / 9);
+  EXPECT_DOUBLE_EQ(mean_links("{kind: full-mesh, dimensions: [3, 1, 2, 4]}"),
+                   (2.0 / 3 + 0.5 + 0.75) * 24 / 23);
+  EXPECT_DOUBLE_EQ(mean_links("{kind: fat-tree, radix: 8}"), (12 * 2 + 112 * 4) / 127.0);
+  EXPECT_DOUBLE_EQ(mean_links("{kind: fat-tree, radix: 6, tiers: 2}"), 15 * 2 / 17.0);
+}
+
+}  // namespace
+}  // namespace weft::test

@@ -1,0 +1,97 @@
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <random>
+
+#include "weft/transport/receiver.hpp"
+#include "weft/transport/sender.hpp"
+
+namespace weft {
+namespace {
+
+NicSetup setup_with(const NicSpec& spec) {
+  NicSetup setup{.spec = spec};
+  setup.routes.set_all(2, {.ports = {0}});
+  return setup;
+}
+
+/// All that the sender can send now.
+std::vector<Header> drain(Sender& sender, LaneSet open = ~0U) {
+  std::vector<Header> packets;
+  while (const auto turn = sender.next([&](int /*port*/) { return open; })) {
+    const Sender::Emission emission = sender.emit(turn->connection, 0);
+    packets.push_back(emission.header);
+    if (emission.next == Sender::Next::ready) sender.requeue(turn->connection);
+  }
+  return packets;
+}
+
+std::vector<int> connections_of(const std::vector<Header>& packets) {
+  std::vector<int> connections;
+  connections.reserve(packets.size());
+  for (const Header& packet : packets) connections.push_back(packet.reply_connection);
+  return connections;
+}
+
+TEST(Sender, TakesConnectionsInTurnWhateverTheirLanes) {
+  const NicSetup setup = setup_with({.data_lanes = 2, .payload = 100});
+  Sender sender(setup);
+  sender.open({.connection = 0, .lane = 0, .bytes = 300});
+  sender.open({.connection = 1, .lane = 0, .bytes = 101});
+  sender.open({.connection = 2, .lane = 1, .bytes = 300});
+  EXPECT_THAT(connections_of(drain(sender)), testing::ElementsAre(0, 1, 2, 0, 1, 2, 0, 2));
+}
+
+TEST(Sender, PassesOverABlockedLane) {
+  const NicSetup setup = setup_with({.data_lanes = 2, .payload = 100});
+  Sender sender(setup);
+  sender.open({.connection = 0, .lane = 0, .bytes = 200});
+  sender.open({.connection = 1, .lane = 1, .bytes = 200});
+  EXPECT_THAT(connections_of(drain(sender, 0b10)), testing::ElementsAre(1, 1));
+}
+
+TEST(Sender, StopsAtTheWindowAndIgnoresAnOvertakenAcknowledgement) {
+  const NicSetup setup = setup_with({.payload = 100, .window = 3, .ack_every = 8});
+  Sender sender(setup);
+  sender.open({.bytes = 10'000});
+  const std::vector<Header> first = drain(sender);
+  ASSERT_EQ(first.size(), 3);
+  EXPECT_FALSE(first[1].ack_request);
+  EXPECT_TRUE(first[2].ack_request);
+
+  ASSERT_EQ(sender.acknowledge({.serial = 2}, 0), Sender::Next::ready);
+  sender.requeue(0);
+  EXPECT_EQ(drain(sender).size(), 2);
+  EXPECT_EQ(sender.acknowledge({.serial = 1}, 0), Sender::Next::waiting);
+  EXPECT_EQ(sender.acknowledge({.message = 9, .serial = 4}, 0), Sender::Next::waiting);
+}
+
+TEST(Sender, KeepsToItsEntropies) {
+  const NicSetup setup = setup_with({.payload = 1, .spray = "oblivious", .entropies = 5});
+  Sender sender(setup);
+  sender.open({.entropy = 65534, .bytes = 200});
+  std::set<int> used;
+  for (const Header& packet : drain(sender)) used.insert(packet.entropy);
+  EXPECT_THAT(used, testing::ElementsAre(0, 1, 2, 65534, 65535));
+}
+
+TEST(Receiver, CompletesOnTheLastMissingPacketInAnyOrderAcrossTheWrap) {
+  const NicSetup setup = setup_with({.payload = 100});
+  Sender sender(setup);
+  Receiver receiver(setup.spec);
+  std::mt19937 random(1);
+  for (std::uint64_t bytes = 1; bytes < 2000; bytes += 33) {
+    sender.open({.first_serial = (1U << kSequenceBits) - 5, .bytes = bytes});
+    std::vector<Header> packets = drain(sender);
+    ASSERT_EQ(packets.size(), (bytes + 99) / 100);
+    std::ranges::shuffle(packets, random);
+    for (const Header& packet : packets) {
+      const Received received = receiver.accept(packet).received;
+      ASSERT_EQ(received.valid, &packet == &packets.back());
+      ASSERT_EQ(received.bytes, received.valid ? bytes : 0);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace weft

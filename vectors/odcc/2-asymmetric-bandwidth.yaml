@@ -1,0 +1,93 @@
+title: "ODCC test 2: asymmetric bandwidth"
+source: >
+  AI-Native Transport (ANT) Test Specification, Open Data Center Committee
+  (开放数据中心委员会ODCC), September 2025
+stated:
+  - 8 servers and 4 switches in a non-blocking leaf-spine at 100 Gb/s, with perftest traffic.
+  - One T0-S0 link at 10% in both directions; this permutation, 100 MB a flow; AR against ANT.
+assumed:
+  - >
+    Two links for each leaf and spine, 500 ns a link, 100 ns a switch, packets of 4096 + 82 B, and
+    credit flow control.
+  - Every number. The specification's available text gives no threshold, and ant is our own design.
+notes:
+  - >
+    The specification has ANT "only slightly" below its test 1. That cannot be reproduced on this
+    wiring: the cut leaves 310 of 400 Gb/s, so every scheme loses 22% or more, and the ceiling is
+    75.98 Gb/s. A rate is a flow's bytes over the last finish.
+  - >
+    AR on credits needs no acknowledgements. Those of ant take 1.9% of each link, so it can reach
+    98.1% of the ceiling at most.
+
+scenario:
+  topology: {kind: leaf-spine, leaves: 2, spines: 2, hosts_per_leaf: 4, parallel_links: 2}
+  link: {rate: 100Gbps, delay: 500ns}
+  packet: {payload: 4096B, overhead: 82B}
+  switch: {latency: 100ns}
+  faults:
+    - {link: T0-S0/0, at: 0us, rate: 10Gbps}
+  traffic:
+    flows:
+      - {from: H0, to: H4, size: 100MB}
+      - {from: H1, to: H5, size: 100MB}
+      - {from: H2, to: H6, size: 100MB}
+      - {from: H3, to: H7, size: 100MB}
+      - {from: H4, to: H1, size: 100MB}
+      - {from: H5, to: H2, size: 100MB}
+      - {from: H6, to: H3, size: 100MB}
+      - {from: H7, to: H0, size: 100MB}
+
+fidelities: [tlm]
+# Any shorter, and the finish hangs on how many packets chance leaves on the slow link: at 4 MB the
+# mean goodput varies by 3% from seed to seed, at either fidelity.
+shortened: {traffic.flows.*.size: 16MB}
+
+let:
+  ceiling: 310 / 4 * 4096 / 4178
+  bits: 8 * 100e6
+
+variants:
+  adaptive:
+    set: {switch.balancing: adaptive}
+  adaptive_healthy:
+    set: {switch.balancing: adaptive, faults: []}
+    fidelities: [tlm, cycle, rtl]
+  ant:
+    set: {nic.spray: ant}
+  ant_healthy:
+    set: {nic.spray: ant, faults: []}
+    fidelities: [tlm, cycle, rtl]
+  oblivious:
+    set: {nic.spray: oblivious}
+    shortened: {traffic.flows.*.size: 1MB}
+
+expect:
+  - what: "adaptive: clearly below its healthy rate"
+    basis: stated
+    unit: "%"
+    measure: 100 * max(adaptive_healthy.flows.*.finish_ns) / max(adaptive.flows.*.finish_ns)
+    at_most: 85
+  - what: "ant: loses little more than the cut takes"
+    basis: assumed
+    unit: "% of ceiling"
+    measure: 100 * bits / max(ant.flows.*.finish_ns) / ceiling
+    at_least: 90
+  - what: "ant: rate over oblivious spraying's"
+    basis: assumed
+    measure: max(oblivious.flows.*.finish_ns) / max(ant.flows.*.finish_ns)
+    at_least: 5
+  - what: rate is within the cut
+    for: [adaptive, ant, oblivious]
+    basis: assumed
+    unit: "% of ceiling"
+    measure: 100 * bits / max(flows.*.finish_ns) / ceiling
+    at_most: 100
+  - what: rate
+    for: [adaptive, ant, oblivious]
+    unit: Gb/s
+    measure: bits / max(flows.*.finish_ns)
+  - what: "ant: share of its healthy rate"
+    unit: "%"
+    measure: 100 * max(ant_healthy.flows.*.finish_ns) / max(ant.flows.*.finish_ns)
+  - what: "ranking: ant's rate over adaptive's"
+    measure: max(adaptive.flows.*.finish_ns) / max(ant.flows.*.finish_ns)
