@@ -173,8 +173,9 @@ void RtlBuilder::compile(const RtlDesign& design, const fs::path& library) const
   std::vector<std::string> verilate = verilator_options(design);
   verilate.insert(verilate.begin(), kVerilator);
   verilate.insert(verilate.end(),
-                  {"--Mdir", ".", "-F", (sources_ / kFileList).string(), "harness.cpp"});
-  run_step(verilate, work.path(), design);
+                  {"--Mdir", work.path(), "-f", kFileList, work.path() / "harness.cpp"});
+  // From the sources' own folder, so that a model that serves every equal copy names none of them.
+  run_step(verilate, sources_, design);
 
   work.write("harness.cpp", harness_for(read_file(work.path() / "Vtop.h"), design.traced));
   // With no runtime of its own, a model uses the one in the program that loads it.

@@ -9,7 +9,7 @@ namespace {
 
 /// Quoted where CSV needs it, and never something that a spreadsheet would calculate.
 std::string cell(std::string text) {
-  if (text.find_first_of("=+-@\t\r") == 0) text.insert(0, "'");
+  if (text.find_first_of("=+-@\t\r") == 0) text = fmt::format("'{}", text);
   if (text.find_first_of(",\"\n\r") == std::string::npos) return text;
   return '"' + boost::replace_all_copy(text, "\"", "\"\"") + '"';
 }

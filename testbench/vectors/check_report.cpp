@@ -16,7 +16,7 @@ std::string paragraph(const std::string& label, const std::string& text) {
   std::string out;
   std::string line = fmt::format("  {:<{}}", label, kIndent - 2);
   std::istringstream words(text);
-  for (std::string word; words >> word; line += " " + printable(word)) {
+  for (std::string word; words >> word; line += ' ' + printable(word)) {
     if (line.size() + word.size() < kLineWidth || line.size() == kIndent) continue;
     out += line + '\n';
     line.assign(kIndent, ' ');

@@ -98,13 +98,16 @@ TEST_P(Fabric, ManyConnectionsShareANicEvenly) {
 
 TEST_P(Fabric, PaddingThatSpillsPastAFlitDoesNotHoldAPacketUp) {
   // 1,024 B are 16 flits of the switch, and 1,040 B on the router's link.
-  const Result result =
-      run("topology: {kind: custom, hosts: [H0, H4], routers: [R], switches: [A], links: "
-          "[{between: [H0, R]},"
-          " {between: [R, A]}, {between: [A, H4]}]}\n"
-          "packet: {overhead: 0B}\nswitch: {forwarding: store-and-forward}\n" +
-          one_flow("1024B"));
-  EXPECT_NEAR(result["latency_ns.max"], 1500 + 200 + (80 + 2 * 1024) * 0.08 + 1, 1);
+  const std::string yaml =
+      "topology: {kind: custom, hosts: [H0, H4], routers: [R], switches: [A], links: [\n"
+      "  {between: [H0, R]}, {between: [R, A]}, {between: [A, H4]}]}\n"
+      "packet: {overhead: 0B}\n" +
+      one_flow("1024B");
+  EXPECT_NEAR(run(yaml, {"switch.forwarding=store-and-forward"})["latency_ns.max"],
+              1700 + (80 + 2 * 1024) * 0.08 + 1, 1.001);
+  // Nor when it is shorter than the header that a switch waits for.
+  EXPECT_NEAR(run(yaml, {"packet.header=2000B"})["latency_ns.max"],
+              1700 + (1040 + 2 * 1024) * 0.08 + 1, 1.001);
 }
 
 TEST_P(Fabric, ALoneConnectionSendsEveryOtherCycleAtMost) {

@@ -52,6 +52,7 @@ class Switch : public Device {
   Time latency() const { return latency_; }
   /// When enough of a packet has come to forward it.
   Time forwardable_at(const Transmission& arrival, bool whole) const {
+    whole |= arrival.packet.header.length <= header_bytes_;
     return whole ? arrival.last_beat(beat_bytes()) : arrival.time_of(header_bytes_);
   }
   bool waits_for_tail(const Transmission& arrival, Rate output) const {
