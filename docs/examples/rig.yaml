@@ -6,7 +6,7 @@ faults:
   - {link: T0-S0/0, at: 0us, rate: 10Gbps}
 traffic:
   flows:
-    - {from: H0, to: H4, size: 2MB}
-    - {from: H1, to: H5, size: 2MB}
-    - {from: H2, to: H6, size: 2MB}
-    - {from: H3, to: H7, size: 2MB}
+    - {from: H0, to: H4, size: 16MB}
+    - {from: H1, to: H5, size: 16MB}
+    - {from: H2, to: H6, size: 16MB}
+    - {from: H3, to: H7, size: 16MB}

@@ -61,7 +61,7 @@ ExitStatus check_command(const Arguments& arguments) {
   std::list<Vector> vectors;
   std::list<Plan> plans;
   std::vector<PlannedRun*> runs;
-  for (const std::string& input : arguments.inputs) {
+  for (const std::string& input : arguments.vectors) {
     for (const std::filesystem::path& file : vector_files(input)) {
       vectors.push_back(read_vector(load_yaml(file), file));
       plans.push_back(plan_runs(vectors.back(), arguments.overrides));

@@ -11,7 +11,8 @@ namespace weft {
 enum class ExitStatus : std::uint8_t { done = 0, failed = 1, bad_input = 2, unfinished = 3 };
 
 struct Arguments {
-  std::vector<std::string> inputs;
+  std::string scenario;
+  std::vector<std::string> vectors;
   Overrides overrides;
   int jobs = 0;  ///< 0: not given
   std::string rtl;

@@ -1,10 +1,10 @@
 #include <CLI/CLI.hpp>
+#include <boost/algorithm/string/case_conv.hpp>
 #include <cstdlib>
 #include <iostream>
 #include <systemc>
 
 #include "cli/commands.hpp"
-#include "scenario/scenario.hpp"
 
 namespace weft {
 namespace {
@@ -13,9 +13,11 @@ void add_common_flags(CLI::App& command, Arguments& arguments) {
   command.add_option("--set", arguments.overrides.settings, "Change a setting; the value is YAML")
       ->type_name("KEY=VALUE")
       ->allow_extra_args(false);
-  command.add_option("--fidelity", arguments.overrides.fidelity, "The level of every device")
+  command
+      .add_option("--fidelity", arguments.overrides.fidelity,
+                  "The level of every device: tlm, cycle, rtl or lockstep")
       ->type_name("LEVEL")
-      ->transform(CLI::IsMember(fidelity_names(), CLI::ignore_case));
+      ->transform([](const std::string& level) { return boost::to_lower_copy(level); });
   command.add_option("--seed", arguments.overrides.seed, "The random seed")->type_name("N");
   command.add_option("--jobs", arguments.jobs, "Runs at once (default: one for each core)")
       ->type_name("N")
@@ -32,10 +34,9 @@ int dispatch(int argc, char** argv) {
   app.set_version_flag("--version", WEFT_VERSION);
 
   CLI::App* run = app.add_subcommand("run", "Simulate a scenario and print a summary");
-  run->add_option("scenario", arguments.inputs, "A scenario, a vector or an earlier result")
+  run->add_option("scenario", arguments.scenario, "A scenario, a vector or an earlier result")
       ->type_name("FILE")
-      ->required()
-      ->expected(1);
+      ->required();
   add_common_flags(*run, arguments);
   run->add_option("--waves", arguments.waves, "Write an FST trace of the RTL")->type_name("FILE");
   run->add_option("--hops", arguments.hops, "Write where each packet waited, as CSV")
@@ -45,7 +46,7 @@ int dispatch(int argc, char** argv) {
   run->footer("Example: weft run rig.yaml --fidelity lockstep --set nic.spray=ant");
 
   CLI::App* check = app.add_subcommand("check", "Run vectors and judge their expectations");
-  check->add_option("vectors", arguments.inputs, "Suites, such as odcc and theory; or files")
+  check->add_option("vectors", arguments.vectors, "Suites, such as odcc and theory; or files")
       ->type_name("SUITE-OR-FILE")
       ->required();
   add_common_flags(*check, arguments);

@@ -27,7 +27,7 @@ Node variant_of(const Vector& vector, const std::string& name) {
 
 /// The file may be a scenario, or hold one: an earlier result, or a vector.
 Node scenario_document(const Arguments& arguments) {
-  const std::string& file = arguments.inputs.front();
+  const std::string& file = arguments.scenario;
   Node document = load_yaml(file);
   const Node* inner = document.find("scenario");
   const bool is_result = inner != nullptr && document.find("status") != nullptr;

@@ -11,8 +11,7 @@ constexpr std::uint32_t kFirstSerial = (1U << kSequenceBits) - 16;
 /// Each flow has a connection of its own at both ends, opened before the run.
 class FlowHost final : public TrafficHost {
  public:
-  FlowHost(const LinkSpec& link, Measurements& measurements)
-      : link_(link), measurements_(measurements) {}
+  explicit FlowHost(Measurements& measurements) : measurements_(measurements) {}
 
   std::uint16_t accept(std::size_t flow) {
     incoming_.push_back(flow);
@@ -20,19 +19,23 @@ class FlowHost final : public TrafficHost {
   }
   std::uint16_t connections() const { return static_cast<std::uint16_t>(posts_.size()); }
   void schedule(Time start, const Post& post) { posts_.push_back({start, post}); }
-  void sort() { std::ranges::stable_sort(posts_, {}, &Scheduled::start); }
+  void sort() {
+    std::ranges::sort(posts_, {}, [](const Scheduled& each) {
+      return std::pair(each.start, each.post.connection);
+    });
+  }
 
   Time next_post() const override { return next_ < posts_.size() ? posts_[next_].start : kNever; }
   Post take_post() override { return posts_[next_++].post; }
 
   void departing(const Header& packet, Journey& journey) override {
     ++measurements_.injected;
-    measurements_.offer(journey.sent, link_.padded(packet.length));
+    measurements_.offer(journey.sent, packet.source, packet.length);
   }
 
   void arrived(const Transmission& transmission) override {
     const Header& packet = transmission.packet.header;
-    measurements_.deliver(transmission, link_.padded(packet.length));
+    measurements_.deliver(transmission);
     Measurements::FlowProgress& flow = measurements_.flows[incoming_.at(packet.connection)];
     flow.delivered_bytes += packet.payload;
     flow.parts_in_span += measurements_.parts_within(transmission, packet.payload);
@@ -45,7 +48,6 @@ class FlowHost final : public TrafficHost {
     Post post;
   };
 
-  const LinkSpec& link_;
   Measurements& measurements_;
   std::vector<Scheduled> posts_;
   std::size_t next_ = 0;
@@ -58,7 +60,7 @@ TrafficHosts make_flow_hosts(const Scenario& scenario, Measurements& measurement
   std::vector<std::unique_ptr<FlowHost>> hosts;
   hosts.reserve(scenario.topology.hosts());
   for (int host = 0; host < scenario.topology.hosts(); ++host) {
-    hosts.push_back(std::make_unique<FlowHost>(scenario.topology.link_at(host, 0), measurements));
+    hosts.push_back(std::make_unique<FlowHost>(measurements));
   }
   const std::vector<Flow>& flows = scenario.traffic.flows;
   const Seed entropies = scenario.seed / "entropy";

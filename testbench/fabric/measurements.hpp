@@ -22,7 +22,8 @@ struct Measurements {
   };
 
   explicit Measurements(const Scenario& scenario)
-      : span(scenario.measure.value_or(Span{Time{}, kNever})),
+      : topology(scenario.topology),
+        span(scenario.measure.value_or(Span{Time{}, kNever})),
         flows(scenario.traffic.flows.size()) {
     if (scenario.measure && scenario.stop) span.to = std::clamp(*scenario.stop, span.from, span.to);
   }
@@ -39,22 +40,28 @@ struct Measurements {
     return static_cast<std::uint64_t>(Wide{bytes} * kPartsPerByte * inside.count() / whole.count());
   }
 
-  void offer(Time at, int wire_bytes) {
-    if (!covers(at)) return;
-    ++offered_packets;
-    offered_bytes += wire_bytes;
+  /// Loads are shares of the senders' links, so both ends count a packet as its sender pads it.
+  int wire_bytes(int sender, int length) const {
+    return topology.link_at(sender, 0).padded(length);
   }
 
-  void deliver(const Transmission& transmission, int wire_bytes) {
-    const Journey& journey = transmission.packet.journey;
+  void offer(Time at, int sender, int length) {
+    if (!covers(at)) return;
+    ++offered_packets;
+    offered_bytes += wire_bytes(sender, length);
+  }
+
+  void deliver(const Transmission& transmission) {
+    const auto& [header, journey] = transmission.packet;
     ++delivered;
-    marked += transmission.packet.header.marked ? 1 : 0;
-    accepted_parts += parts_within(transmission, wire_bytes);
+    marked += header.marked ? 1 : 0;
+    accepted_parts += parts_within(transmission, wire_bytes(header.source, header.length));
     if (!covers(journey.sent)) return;
     latency.add(transmission.tail - journey.sent);
     total_latency.add(transmission.tail - journey.created);
   }
 
+  const Topology& topology;
   Span span;
   std::uint64_t injected = 0;
   std::uint64_t delivered = 0;

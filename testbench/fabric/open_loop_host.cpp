@@ -16,7 +16,7 @@ class OpenLoopHost final : public TrafficHost {
         measurements_(measurements),
         address_(address),
         lanes_(scenario.nic_spec.data_lanes),
-        wire_bytes_(scenario.topology.link_at(address, 0).padded(loop.packet_bytes)),
+        wire_bytes_(measurements.wire_bytes(address, loop.packet_bytes)),
         rate_(scenario.host_rate(address)),
         arrivals_(scenario.seed / "arrivals" / address),
         choices_(scenario.seed / "choices" / address),
@@ -51,9 +51,7 @@ class OpenLoopHost final : public TrafficHost {
     update_next_post();
   }
 
-  void arrived(const Transmission& transmission) override {
-    measurements_.deliver(transmission, wire_bytes_);
-  }
+  void arrived(const Transmission& transmission) override { measurements_.deliver(transmission); }
 
   // What the fabric never took was offered all the same.
   void finish() override {
@@ -71,7 +69,7 @@ class OpenLoopHost final : public TrafficHost {
     do {
       next_ = rate_.time_of(wire_bytes_ * slot_++);
     } while (next_ < end && !arrivals_.chance(loop_.load));
-    measurements_.offer(next_, wire_bytes_);
+    measurements_.offer(next_, address_, loop_.packet_bytes);
     if (next_ >= end) next_ = kNever;
     update_next_post();
   }

@@ -242,6 +242,9 @@ std::vector<std::string> Section::keys() const {
 }
 
 void Section::ignore(const std::string& key, const std::string& why) {
+  const std::string inside = "warning: " + path_of(key) + ".";
+  std::erase_if(*warnings_,
+                [&](const std::string& text) { return text.find(inside) != std::string::npos; });
   if (has(key)) warn(key, "has no effect: " + why);
   entry(key).ignored = true;
 }

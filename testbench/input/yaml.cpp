@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 #include <yaml-cpp/yaml.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <fstream>
@@ -62,6 +63,21 @@ class Converter {
       Node& child = node.children.emplace_back(convert(entry.second, depth + 1));
       child.key = first->first;
       child.where = where;
+    }
+    if (lines.contains("<<")) merge(node);
+  }
+
+  /// YAML 1.1's merge key: a map's own keys win, and then those of the earlier source.
+  static void merge(Node& node) {
+    const auto key = std::ranges::find(node.children, "<<", &Node::key);
+    const std::vector<Node> sources =
+        key->kind == Node::Kind::list ? key->children : std::vector{*key};
+    node.children.erase(key);
+    for (const Node& source : sources) {
+      if (source.kind != Node::Kind::map) throw InputError(source.where, "<< should merge a map");
+      for (const Node& entry : source.children) {
+        if (node.find(entry.key) == nullptr) node.children.push_back(entry);
+      }
     }
   }
 

@@ -35,8 +35,8 @@ std::string flows_section(const json::array& flows) {
   for (const json::value& flow : flows) shown.push_back(&flow);
   std::string out = "\nflows\n";
   if (shown.size() > kMostFlowsShown) {
-    std::ranges::stable_sort(shown, {}, [](const json::value* flow) {
-      return is_finished(*flow) ? number(*flow, "goodput_gbps") : -1;
+    std::ranges::sort(shown, {}, [](const json::value* flow) {
+      return std::pair(is_finished(*flow) ? number(*flow, "goodput_gbps") : -1, flow);
     });
     shown.resize(kMostFlowsShown);
     out = fmt::format("\nthe {} slowest of {} flows (--json has them all)\n", shown.size(),
@@ -75,8 +75,8 @@ std::string waits_section(const json::array& ports) {
       shown.push_back(&port);
   }
   if (shown.empty()) return {};
-  std::ranges::stable_sort(shown, std::greater{}, [](const json::value* port) {
-    return number(*port, "mean_wait_ns") * number(*port, "tx_packets");
+  std::ranges::sort(shown, {}, [](const json::value* port) {
+    return std::pair(-number(*port, "mean_wait_ns") * number(*port, "tx_packets"), port);
   });
   shown.resize(std::min(shown.size(), kMostPortsShown));
 
@@ -110,7 +110,11 @@ std::string unfinished_flows(const json::array& flows) {
 std::string explain_status(const json::object& result) {
   const json::string& status = result.at("status").as_string();
   if (status == "failed") return printable(std::string(result.at("failure").as_string()));
-  if (status == "incomplete") return unfinished_flows(result.at("flows").as_array());
+  if (status == "incomplete") {
+    const bool has_stop = result.at("scenario").as_object().contains("stop");
+    return (has_stop ? "" : "a run ends after one simulated hour; ") +
+           unfinished_flows(result.at("flows").as_array());
+  }
   if (status == "saturated") return "the fabric accepts less than is offered";
   if (status != "deadlocked") return {};
   std::string out = "each of these buffers is full, and waits for the next:";
@@ -137,11 +141,16 @@ std::string summarise(const json::object& result) {
                                      whole(packets, "marked"), whole(packets, "in_flight"))});
   totals.add({"load", fmt::format("{:.4f} offered, {:.4f} accepted, of the senders' link rate",
                                   number(load, "offered"), number(load, "accepted"))});
+  const json::array& flows = result.at("flows").as_array();
+  if (flows.empty() && why.empty() && number(load, "accepted") < 0.98 * number(load, "offered")) {
+    totals.add(
+        {"",
+         "the gap is packets under way, not saturation: start `measure` later, or lengthen it"});
+  }
   if (number(lockstep, "cycles") > 0) {
     totals.add({"lockstep", fmt::format("{} device-cycles compared, {} mismatches",
                                         whole(lockstep, "cycles"), whole(lockstep, "mismatches"))});
   }
-  const json::array& flows = result.at("flows").as_array();
   return out + totals.text() + flows_section(flows) + latency_section(result, flows.empty()) +
          waits_section(result.at("ports").as_array());
 }

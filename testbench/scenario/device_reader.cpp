@@ -81,8 +81,10 @@ void read_queueing(Section& section, SwitchSpec& spec) {
 
 void read_relay(Section& section, const Scenario& scenario, Role role, SwitchSpec& spec) {
   const NicSpec& nic = scenario.nic_spec;
-  spec.lanes.data = nic.data_lanes;
-  spec.largest_packet = wire_length(nic.payload, nic.overhead);
+  // A kind of device that is not there has its keys checked, but carries no traffic.
+  const bool present = scenario.topology.has(role);
+  spec.lanes.data = present ? nic.data_lanes : 1;
+  spec.largest_packet = present ? wire_length(nic.payload, nic.overhead) : kHeaderBytes;
   spec.ack_bytes = wire_length(0, nic.overhead);
   spec.cut_through = section.choice("forwarding", "cut-through",
                                     {"cut-through", "store-and-forward"}) == "cut-through";

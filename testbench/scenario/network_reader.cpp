@@ -37,10 +37,12 @@ Topology::Link& read_link_name(Section& fault, Topology& topology) {
 void read_faults(Section& root, Topology& topology) {
   if (root.peek("faults") == "none") return;
   for (Section* fault : root.sections("faults")) {
-    if (fault->has("down"))
+    if (fault->has("down") && fault->flag("down", false)) {
       fault->refuse("down", "is not modelled; a fault can change a link's rate");
+    }
     std::vector<RateChange>& changes = read_link_name(*fault, topology).spec.changes;
     const Time at = fault->time("at", Time{});
+    if (fault->has("down") && !fault->has("rate")) continue;  // it is up already
     const Rate rate = fault->rate("rate", kRequired);
     changes.insert(std::ranges::upper_bound(changes, at, {}, &RateChange::at), {at, rate});
   }

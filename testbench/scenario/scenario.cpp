@@ -31,7 +31,8 @@ Span default_open_loop_span(const Scenario& scenario, const OpenLoop& loop) {
 void read_times(Section& root, Scenario& scenario) {
   const std::optional<OpenLoop>& loop = scenario.traffic.open_loop;
   if (loop || (root.has("measure") && root.peek("measure") != "none")) {
-    Section& measure = root.section("measure");
+    Section& measure =
+        root.peek("measure") == "none" ? root.expand("measure") : root.section("measure");
     const bool given = measure.has("to") || !loop;
     const Span usual = given ? Span{} : default_open_loop_span(scenario, *loop);
     const Time from = measure.time("from", usual.from);

@@ -58,7 +58,9 @@ void read_window(Section& section, Scenario& scenario, std::int64_t bdp) {
 
   if (scenario.traffic.open_loop) {
     if (learns) section.refuse("spray", "learns a flow's paths, so it needs flows; use oblivious");
-    if (nic.window != 0) section.ignore("window", "open-loop traffic waits for nothing");
+    if (nic.window != 0)
+      section.warn("window", "has no effect: open-loop traffic waits for nothing");
+    section.record("window", "none");
     nic.window = 0;
   }
   if (learns && nic.window == 0) {
@@ -103,7 +105,8 @@ void settle_lanes(Section& root, Scenario& scenario, std::int64_t bdp) {
     }
     spec->lanes = nic.lanes();
     spec->marking = read_marking(section, Sprayers::get(nic.spray).learn != nullptr, bdp);
-    if (spec->buffer().cells() >= 1U << (kCreditBits - 1)) {
+    if (scenario.topology.has(spec->is_router ? Role::router : Role::switch_) &&
+        spec->buffer().cells() >= 1U << (kCreditBits - 1)) {
       section.refuse("buffer", "holds too many credit cells for their counters; keep below 2^23");
     }
   }

@@ -12,6 +12,7 @@
 namespace weft {
 
 OutputFile::OutputFile(std::filesystem::path path) : path_(std::move(path)), draft_(path_) {
+  if (path_ == "-") throw InputError("weft: only --json can go to standard output; name a file");
   std::error_code ignored;
   // A device or a pipe cannot be replaced, and a link should lead to the new file.
   if (!exists(path_, ignored) || is_regular_file(path_, ignored)) {

@@ -33,7 +33,7 @@ TEST_F(RunCommand, ExitStatusTellsHowItEnded) {
   EXPECT_THAT(bad.err, StartsWith("s.yaml:4: stop is '5'"));
   EXPECT_EQ(bad.out, "");
   for (const char* flag : {"--fidelity=gates", "--seed=x", "--set=stop", "--nonsense",
-                           "--waves=w.fst", "--rtl=nowhere"}) {
+                           "--waves=w.fst", "--rtl=nowhere", "--hops=-"}) {
     EXPECT_EQ(run(busy_, {flag}).status, 2) << flag;
   }
   EXPECT_EQ(weft({"run", "absent.yaml"}).status, 2);

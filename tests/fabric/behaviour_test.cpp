@@ -154,6 +154,18 @@ TEST_P(Fabric, OverloadIsSaturatedAndNotDeadlock) {
   EXPECT_NEAR(result["load.accepted"], 0.25, 0.0001);
 }
 
+TEST_P(Fabric, LoadCountsTheSameBytesAtBothEndsWhereOnlyOnePads) {
+  for (const char* target : {"traffic.target=H0", "traffic.target=H1"}) {
+    const Result result =
+        run("topology: {kind: custom, hosts: [H0, H1], switches: [A], routers: [B], links: [\n"
+            "  {between: [H0, A]}, {between: [A, B]}, {between: [H1, B]}]}\n"
+            "traffic: {pattern: incast, load: 0.2, size: 41B}\nmeasure: {from: 3us, to: 50us}",
+            {target});
+    EXPECT_EQ(result.status(), "complete");
+    EXPECT_NEAR(result["load.accepted / load.offered"], 1, 0.02);
+  }
+}
+
 TEST_P(Fabric, OfferedLoadDoesNotDependOnPacketSize) {
   const std::string yaml =
       "topology: {kind: star, hosts: 8}\ntraffic: {pattern: uniform, load: 0.3}\nmeasure: {from: "

@@ -61,6 +61,13 @@ TEST(Yaml, RefusesRunawayNestingAndAliases) {
   EXPECT_THAT([&] { parse(text); }, ThrowsMessage<InputError>(HasSubstr("aliases expand")));
 }
 
+TEST(Yaml, MergesMapsUnderTheirOwnKeys) {
+  const Node document = parse("a: &a {x: 1, y: 2}\nb: {<<: *a, y: 3}");
+  EXPECT_EQ(document.find("b")->children.size(), 2);
+  EXPECT_EQ(document.find("b")->find("x")->text, "1");
+  EXPECT_EQ(document.find("b")->find("y")->text, "3");
+}
+
 TEST(Node, SetsThroughListsAndMakesMaps) {
   Node document = parse("flows: [{size: 1}, {size: 2}]");
   apply_setting(document, "flows.*.size=3", 1);

@@ -76,7 +76,7 @@ TEST(Scenario, WarnsOfWhatHasNoEffectOrIsRaised) {
   for (const auto& [line, words] : std::vector<std::pair<std::string, std::string>>{
            {"nic: {entropies: 64}", "nic.entropies has no effect"},
            {"nic: {ack_every: 2}", "nic.ack_every has no effect"},
-           {"router: {latency: 1us}", "router has no effect"},
+           {"router: {latency: 0ns}", "router has no effect"},
            {"switch: {queueing: output, allocator: pim}", "switch.allocator has no effect"},
            {"switch: {latency: 0ns}", "raised to 5ns"},
            {"link: {delay: 1ps}", "raised to 1ns"}}) {
@@ -84,6 +84,21 @@ TEST(Scenario, WarnsOfWhatHasNoEffectOrIsRaised) {
                 ElementsAre(AllOf(StartsWith("test.yaml:3: warning: "), HasSubstr(words))));
   }
   EXPECT_THAT(scenario_of(kTwoLines).warnings, testing::IsEmpty());
+}
+
+TEST(Scenario, ADeviceThatIsNotThereLimitsNothing) {
+  EXPECT_NO_THROW(
+      scenario_of(kTwoLines + "packet: {payload: 60kB}\nswitch: {virtual_lanes: 8, buffer: 1MB}"));
+}
+
+TEST(Scenario, OpenLoopRecordsNoWindowAndTakesTheDefaultMeasure) {
+  const Scenario scenario =
+      scenario_of(kRig +
+                  "traffic: {pattern: uniform, load: 0.5}\nnic: {window: 16KiB}\n"
+                  "measure: none\nfaults: [{link: H0-T0, down: false}]");
+  EXPECT_EQ(scenario.settings.find("nic")->find("window")->text, "none");
+  EXPECT_THAT(scenario.warnings, ElementsAre(HasSubstr("nic.window has no effect")));
+  EXPECT_TRUE(scenario.measure.has_value());
 }
 
 TEST(Scenario, ItsSettingsReadBackAsThemselves) {

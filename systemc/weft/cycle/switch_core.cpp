@@ -219,7 +219,8 @@ void CycleSwitch::write(int port, Cycle now) {
   if (input.first) outputs_[packet.output].waiting[packet.header.lane] += packet.header.length;
   ++packet.written;
   if (input.last) packet.beats = packet.written;
-  if (input.announced || !(input.last || (!input.whole && packet.written == header_beats_))) return;
+  const bool forwardable = input.last || (!input.whole && packet.written == header_beats_);
+  if (input.announced || !forwardable) return;
   input.announced = true;
   input.arrivals.push(
       {now + 1 + added_cycles_,
