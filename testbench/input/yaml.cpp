@@ -121,6 +121,12 @@ Node load_yaml(const std::filesystem::path& file) {
     if (text.size() > kMostFileBytes)
       throw InputError(where, "it is larger than the limit, 256 MiB");
   }
+  // YAML lets a carriage return alone end a line, and yaml-cpp does not. UTF-16 is left to it.
+  if (text.find_first_of(std::string{'\n', '\0'}) == std::string::npos)
+    std::ranges::replace(text, '\r', '\n');
+  if (text.starts_with("```")) {
+    throw InputError({where.file, 1}, "this is a Markdown fence; remove the ``` lines");
+  }
   return parse_yaml(text, where);
 }
 

@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <algorithm>
+
 #include "report/json_text.hpp"
 #include "support/runs.hpp"
 
@@ -74,7 +76,7 @@ TEST_F(RunCommand, AResultsScenarioReproducesItWithNoWarning) {
   EXPECT_EQ(run(file("r.json"), {"--json", "-"}).out, file("r.json"));
 }
 
-TEST_F(RunCommand, ReadsAFileAsWindowsSavesIt) {
+TEST_F(RunCommand, ReadsAFileAsPeopleSaveIt) {
   const std::string clean = run(busy_, {"--json", "-"}).out;
   std::string crlf = "\xef\xbb\xbf";
   std::string utf16 = "\xff\xfe";
@@ -84,6 +86,11 @@ TEST_F(RunCommand, ReadsAFileAsWindowsSavesIt) {
   }
   EXPECT_EQ(run(crlf, {"--json", "-"}).out, clean);
   EXPECT_EQ(run(utf16, {"--json", "-"}).out, clean);
+  std::string lone_cr = busy_;
+  std::ranges::replace(lone_cr, '\n', '\r');
+  EXPECT_EQ(run(lone_cr, {"--json", "-"}).out, clean);
+  EXPECT_THAT(run("```yaml\n" + busy_ + "```\n").err,
+              HasSubstr("s.yaml:1: this is a Markdown fence"));
 }
 
 TEST_F(RunCommand, BadInputLeavesAnEarlierResultAlone) {

@@ -4,6 +4,7 @@
 
 #include <functional>
 
+#include "weft/base/failure.hpp"
 #include "weft/cycle/cores.hpp"
 #include "weft/nic/message_host.hpp"
 #include "weft/nic/tlm_nic.hpp"
@@ -174,6 +175,12 @@ TEST(Checkers, SeeARepeatedBeat) {
 TEST(Checkers, SeeALivelock) {
   EXPECT_THAT(verdict_on({.on_outputs = [](CoreOutputs& outputs) { outputs.wake = 0; }}),
               HasSubstr("makes no progress"));
+}
+
+TEST(Checkers, NameTheDeviceThatFailsAtReset) {
+  EXPECT_THAT(
+      verdict_on({.on_setup = [](SwitchSetup& /*setup*/) { throw Failure("it is wrong"); }}),
+      HasSubstr("weft/failure: middle at reset: it is wrong"));
 }
 
 TEST(Checkers, SeeAWrongCounter) {

@@ -56,7 +56,11 @@ void Device::start_of_simulation() {
     if (end->attached()) lookahead = std::min(lookahead, end->link().delay);
   }
   set_lookahead(may_run_ahead() ? lookahead : Time{1});
-  start();
+  try {
+    start();
+  } catch (const Failure& failure) {
+    SC_REPORT_ERROR(kFailureReport, fmt::format("{} at reset: {}", label_, failure.what()).c_str());
+  }
 }
 
 }  // namespace weft
