@@ -12,6 +12,8 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+include(GNUInstallDirs)
+set(WEFT_INSTALL_FILES ${CMAKE_INSTALL_DATADIR}/weft)
 
 find_package(Boost 1.81 REQUIRED COMPONENTS json)
 find_package(CLI11 REQUIRED)
@@ -38,8 +40,17 @@ function(weft_library name)
   target_compile_features(weft_${name} PUBLIC cxx_std_20)
   target_link_libraries(weft_${name} PRIVATE fmt::fmt)
   add_library(weft_${name}_whole INTERFACE)
-  target_link_libraries(weft_${name}_whole INTERFACE "$<LINK_LIBRARY:WHOLE_ARCHIVE,weft_${name}>")
+  target_link_libraries(weft_${name}_whole INTERFACE
+    "$<BUILD_INTERFACE:$<LINK_LIBRARY:WHOLE_ARCHIVE,weft_${name}>>"
+    "$<INSTALL_INTERFACE:$<LINK_LIBRARY:WHOLE_ARCHIVE,Weft::weft_${name}>>")
   add_library(Weft::${name} ALIAS weft_${name}_whole)
+  set_target_properties(weft_${name}_whole PROPERTIES EXPORT_NAME ${name})
+endfunction()
+
+# For code that also goes into the shared library of the C API.
+function(weft_shareable target)
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden
+                                             VISIBILITY_INLINES_HIDDEN ON)
 endfunction()
 
 add_subdirectory(systemc)

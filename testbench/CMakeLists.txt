@@ -1,31 +1,58 @@
 weft_library(support input system)
+weft_shareable(weft_support)
 target_include_directories(weft_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(weft_support PRIVATE BOOST_PROCESS_USE_STD_FS)
-target_link_libraries(weft_support PUBLIC Weft::cores PRIVATE Boost::headers Threads::Threads yaml-cpp)
+target_link_libraries(weft_support PUBLIC Weft::cores PRIVATE Boost::headers Threads::Threads yaml-cpp ${CMAKE_DL_LIBS})
+cmake_path(ABSOLUTE_PATH WEFT_INSTALL_FILES BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX} OUTPUT_VARIABLE files)
+file(RELATIVE_PATH from_program ${CMAKE_INSTALL_FULL_BINDIR} ${files})
+file(RELATIVE_PATH from_library ${CMAKE_INSTALL_FULL_LIBDIR} ${files})
+set_property(SOURCE system/product_files.cpp PROPERTY COMPILE_DEFINITIONS
+  WEFT_FILES_FROM_PROGRAM="${from_program}" WEFT_FILES_FROM_LIBRARY="${from_library}"
+  WEFT_SOURCE_TREE="${PROJECT_SOURCE_DIR}" WEFT_BUILD_TREE="${PROJECT_BINARY_DIR}")
+
+# It takes only the plain value types from tlm/, and so needs no SystemC.
+weft_library(scenario topology routing traffic scenario)
+weft_shareable(weft_scenario)
+target_include_directories(weft_scenario PUBLIC ${PROJECT_SOURCE_DIR}/tlm)
+target_link_libraries(weft_scenario PUBLIC Weft::support PRIVATE Boost::headers)
+
+weft_library(pins pins)
+weft_shareable(weft_pins)
+target_link_libraries(weft_pins PUBLIC Weft::support PRIVATE Boost::headers)
+
+add_library(weft_reference SHARED c_api/reference.cpp)
+add_library(Weft::reference ALIAS weft_reference)
+weft_warnings(weft_reference)
+weft_shareable(weft_reference)
+set_target_properties(weft_reference PROPERTIES EXPORT_NAME reference SOVERSION 1
+                                                LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_include_directories(weft_reference PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/c_api>
+                                                 $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(weft_reference PRIVATE Weft::pins Weft::scenario fmt::fmt)
+target_link_options(weft_reference PRIVATE LINKER:--no-undefined LINKER:--exclude-libs,ALL)
 
 # Verilator's runtime is shared, because the models that are loaded later need it too.
 set(verilator_include ${VERILATOR_ROOT}/include)
 add_library(weft_verilated SHARED cosim/runtime/rtl_messages.cpp ${verilator_include}/verilated.cpp
-            ${verilator_include}/verilated_fst_c.cpp ${verilator_include}/verilated_threads.cpp)
+            ${verilator_include}/verilated_cov.cpp ${verilator_include}/verilated_dpi.cpp
+            ${verilator_include}/verilated_fst_c.cpp
+            ${verilator_include}/verilated_threads.cpp)
 target_include_directories(weft_verilated SYSTEM PUBLIC ${verilator_include} ${verilator_include}/vltstd)
 target_compile_options(weft_verilated PRIVATE
                        -O1 -w -include ${CMAKE_CURRENT_SOURCE_DIR}/cosim/runtime/rtl_messages.hpp)
 target_link_libraries(weft_verilated PRIVATE Threads::Threads ZLIB::ZLIB)
 
 find_program(WEFT_VERILATOR verilator REQUIRED HINTS ${VERILATOR_ROOT}/bin ${VERILATOR_ROOT}/../../bin)
-set(WEFT_PREBUILT ${PROJECT_BINARY_DIR}/models)
-file(MAKE_DIRECTORY ${WEFT_PREBUILT})
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/models)
 configure_file(cosim/toolchain.hpp.in cosim/toolchain.hpp)
 
 weft_library(cosim cosim)
 target_include_directories(weft_cosim PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(weft_cosim PUBLIC Weft::support Weft::tlm
+target_link_libraries(weft_cosim PUBLIC Weft::pins Weft::scenario Weft::tlm
                                  PRIVATE weft_verilated Boost::headers ${CMAKE_DL_LIBS})
 
-weft_library(testbench topology routing traffic scenario fabric measure report inspect vectors synth study page)
-target_compile_definitions(weft_testbench PRIVATE WEFT_VECTORS="${PROJECT_SOURCE_DIR}/vectors"
-                                                  WEFT_WEB="${CMAKE_CURRENT_SOURCE_DIR}/page/web")
-target_link_libraries(weft_testbench PUBLIC Weft::cosim Boost::json)
+weft_library(testbench scoreboard verify fabric measure report inspect vectors synth study page)
+target_link_libraries(weft_testbench PUBLIC Weft::cosim Weft::scenario Boost::json)
 
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI QUIET COMPONENTS CXX)
@@ -36,11 +63,15 @@ if(WEFT_MPI AND TARGET MPI::MPI_CXX AND TARGET Boost::mpi)
 endif()
 
 file(GLOB commands CONFIGURE_DEPENDS cli/*_command*.cpp)
-add_executable(weft cli/main.cpp cli/destination.cpp cli/load_input.cpp ${commands})
+add_executable(weft cli/main.cpp cli/destination.cpp cli/load_input.cpp cli/rtl_probes.cpp ${commands})
 set_target_properties(weft PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_compile_definitions(weft PRIVATE WEFT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(weft PRIVATE Weft::testbench CLI11::CLI11 fmt::fmt)
 weft_warnings(weft)
+
+# These take no time to run, and much to compile at -O3.
+file(GLOB unhurried cli/*.cpp page/*.cpp study/*.cpp synth/*.cpp vectors/*.cpp verify/*.cpp)
+set_property(SOURCE ${unhurried} APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 
 add_executable(weft_prebuild cli/prebuild.cpp)
 target_link_libraries(weft_prebuild PRIVATE Weft::testbench)
@@ -56,3 +87,5 @@ add_custom_command(
   COMMENT "Verilating the sizes that the vectors need"
   USES_TERMINAL VERBATIM)
 add_custom_target(weft_models ALL DEPENDS models.stamp)
+
+include(install.cmake)

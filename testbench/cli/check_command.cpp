@@ -6,7 +6,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/destination.hpp"
-#include "fabric/fabric.hpp"
+#include "fabric/device_cores.hpp"
 #include "report/json_text.hpp"
 #include "system/forked_jobs.hpp"
 #include "system/progress_bar.hpp"
@@ -19,6 +19,7 @@ namespace {
 void prepare(const std::vector<PlannedRun*>& runs, const std::string& rtl) {
   std::set<std::string> warnings;
   std::set<RtlDesign> designs;
+  const CosimOptions options = on_rtl(rtl);
   for (const PlannedRun* run : runs) {
     if (!run->variant->refusal.empty()) continue;
     const Scenario scenario = read_scenario(run->document, run->variant->purpose);
@@ -26,10 +27,9 @@ void prepare(const std::vector<PlannedRun*>& runs, const std::string& rtl) {
       if (warnings.insert(warning).second) fmt::print(stderr, "{}\n", warning);
     }
     if (run->variant->purpose != Purpose::run) continue;
-    for (const RtlDesign& design : rtl_designs(scenario)) designs.insert(design);
+    for (const RtlDesign& design : rtl_designs(scenario, options)) designs.insert(design);
   }
-  RtlBuilder builder(rtl);
-  for (const RtlDesign& design : designs) builder.library(design);
+  for (const RtlDesign& design : designs) options.builder->library(design);
 }
 
 void simulate_all(const std::vector<PlannedRun*>& runs, const Arguments& arguments) {

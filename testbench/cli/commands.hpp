@@ -24,11 +24,18 @@ struct Arguments {
   std::string prices;
   bool each_fault = false;
   bool energy = false;
+  std::string window;
+  bool no_toggles = false;
+  std::string cases;
+  std::string compare;
   // Files to write.
   std::string json;
   std::string html;
   std::string csv;
+  std::string junit;
   std::string waves;
+  std::string coverage;
+  std::string record;
   std::string hops;
   std::string packets;
   std::string timeline;
@@ -39,11 +46,14 @@ struct Arguments {
 
 /// The scenario in the file that the arguments name, with their overrides.
 Node load_document(const Arguments& arguments);
+/// The same, with its section `verify`.
+Node load_document_to_verify(const Arguments& arguments);
 Study load_study(const Arguments& arguments, bool is_sizing);
 Scenario read_and_warn(const Node& document, Purpose purpose);
 
 ExitStatus run_command(const Arguments& arguments);
 ExitStatus check_command(const Arguments& arguments);
+ExitStatus verify_command(const Arguments& arguments);
 ExitStatus inspect_command(const Arguments& arguments);
 ExitStatus sweep_command(const Arguments& arguments);
 ExitStatus size_command(const Arguments& arguments);

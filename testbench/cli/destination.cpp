@@ -4,6 +4,7 @@
 #include <cstdio>
 
 #include "report/json_text.hpp"
+#include "report/junit.hpp"
 #include "system/output_file.hpp"
 
 namespace weft {
@@ -12,7 +13,9 @@ Destination::Destination(const Arguments& arguments, std::string name)
     : name_(name == arguments.scenario ? std::filesystem::path(name).filename().string()
                                        : std::move(name)),
       json_(arguments.json),
-      html_(arguments.html) {
+      html_(arguments.html),
+      junit_(arguments.junit) {
+  if (!junit_.empty()) require_writable(junit_);
   if (!json_.empty() && shows_text()) require_writable(json_);
   if (html_.empty()) return;
   require_writable(html_);
@@ -26,6 +29,7 @@ void Destination::save(const boost::json::object& result) const {
 void Destination::deliver(const boost::json::object& result, const std::string& text,
                           const boost::json::object& extra) {
   save(result);
+  if (!junit_.empty()) write_whole(junit_, junit_of(name_, result));
   if (page_) {
     boost::json::object shown = result;
     shown.insert(extra.begin(), extra.end());

@@ -9,8 +9,8 @@
 
 namespace weft {
 
-/// Where a command's result goes: text to standard output, and files where --json and --html say.
-/// A bad path is found at once, and not after the run.
+/// Where a command's result goes: text to standard output, and files where --json, --html and
+/// --junit say. A bad path is found at once, and not after the run.
 class Destination {
  public:
   /// `name` heads the page.
@@ -29,6 +29,7 @@ class Destination {
   std::string name_;
   std::string json_;
   std::string html_;
+  std::string junit_;
   std::optional<Page> page_;
 };
 

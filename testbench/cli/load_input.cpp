@@ -26,6 +26,10 @@ void keep_case(Node& study, const std::string& name) {
   std::erase_if(cases->children, [&](const Node& each) { return each.key != name; });
 }
 
+void drop_bench(Node& document) {
+  std::erase_if(document.children, [](const Node& each) { return each.key == "verify"; });
+}
+
 struct Input {
   Node scenario;
   Node study;
@@ -53,7 +57,7 @@ Input load_input(const Arguments& arguments) {
 
 }  // namespace
 
-Node load_document(const Arguments& arguments) {
+Node load_document_to_verify(const Arguments& arguments) {
   auto [document, study] = load_input(arguments);
   const Node* cases = arguments.variant.empty() ? nullptr : study.find("cases");
   if (const Node* changes = cases != nullptr ? cases->children.front().find("set") : nullptr) {
@@ -63,8 +67,15 @@ Node load_document(const Arguments& arguments) {
   return document;
 }
 
+Node load_document(const Arguments& arguments) {
+  Node document = load_document_to_verify(arguments);
+  drop_bench(document);
+  return document;
+}
+
 Study load_study(const Arguments& arguments, bool is_sizing) {
   Input input = load_input(arguments);
+  drop_bench(input.scenario);
   Study study = read_study(std::move(input.scenario), input.study, arguments.study, is_sizing);
   study.overrides = arguments.overrides;
   study.synthesis = arguments.synthesis;

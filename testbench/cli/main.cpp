@@ -21,6 +21,7 @@ CLI::Option* add(CLI::App& command, const char* flag, const char* type, Value& v
 void add_outputs(CLI::App& command, Arguments& arguments) {
   add(command, "--json", "FILE", arguments.json, "Write the result here; - is standard output");
   add(command, "--html", "FILE", arguments.html, "Write it as a page, with charts");
+  add(command, "--junit", "FILE", arguments.junit, "Write its verdicts as JUnit XML");
 }
 
 void add_common_flags(CLI::App& command, Arguments& arguments) {
@@ -69,10 +70,33 @@ void add_study_flags(CLI::App& command, Arguments& arguments) {
   add_library_flags(command, arguments);
 }
 
+void add_rtl_probes(CLI::App& command, Arguments& arguments) {
+  CLI::Option* waves = add(command, "--waves", "FILE", arguments.waves,
+                           "Write an FST trace of the RTL, and in lockstep of the model's outputs");
+  add(command, "--window", "FROM..TO", arguments.window, "Trace only this span: 2us..2.5us")
+      ->needs(waves);
+  CLI::Option* coverage = add(command, "--coverage", "FILE", arguments.coverage,
+                              "Write the RTL's line and toggle coverage, for lcov");
+  command
+      .add_flag("--no-toggles", arguments.no_toggles,
+                "Count only lines, which builds and runs quicker")
+      ->needs(coverage);
+  add(command, "--record", "DIR", arguments.record,
+      "Record the model's pins, with a SystemVerilog bench that replays them");
+}
+
+void define_verify(CLI::App& verify, Arguments& arguments) {
+  add_scenario(verify, arguments);
+  add(verify, "--compare", "WITH", arguments.compare, "scoreboard, or lockstep");
+  add(verify, "--cases", "N", arguments.cases, "Random cases, each with the next seed");
+  add_simulation_flags(verify, arguments);
+  add_rtl_probes(verify, arguments);
+}
+
 void define_run(CLI::App& run, Arguments& arguments) {
   add_scenario(run, arguments);
   add_simulation_flags(run, arguments);
-  add(run, "--waves", "FILE", arguments.waves, "Write an FST trace of the RTL");
+  add_rtl_probes(run, arguments);
   add(run, "--hops", "FILE", arguments.hops, "Write where each packet waited, as CSV");
   add(run, "--packets", "FILE", arguments.packets,
       "Write the parts of each packet's latency, as CSV");
@@ -151,6 +175,9 @@ constexpr std::array kCommands{
             "rig.yaml --fidelity lockstep --set nic.spray=ant", define_run, run_command},
     Command{"check", "Run vectors and judge their expectations", "odcc --fidelity cycle",
             define_check, check_command},
+    Command{"verify", "Put one device or block on a bench, under random stimulus",
+            "my_switch.yaml --cases 500 --coverage rtl.info --junit verdicts.xml", define_verify,
+            verify_command},
     Command{"inspect",
             "Describe a fabric without running it: parts, hops, bisection, cost, deadlock",
             "rack.yaml --set router.routing=detour --picture rack.svg", define_inspect,
@@ -173,9 +200,9 @@ void refuse_shared_files(const Arguments& arguments) {
   // A result may be run again into its own file.
   if (arguments.scenario != arguments.json || !arguments.json.ends_with(".json"))
     names.push_back(arguments.scenario);
-  for (const std::string& output :
-       {arguments.json, arguments.html, arguments.csv, arguments.waves, arguments.hops,
-        arguments.packets, arguments.timeline, arguments.picture}) {
+  for (const std::string& output : {arguments.json, arguments.html, arguments.junit, arguments.csv,
+                                    arguments.waves, arguments.coverage, arguments.hops,
+                                    arguments.packets, arguments.timeline, arguments.picture}) {
     if (output.empty() || output == "-" || !is_replaceable(output)) continue;
     std::error_code ignored;
     const auto place_of = [&](const std::string& name) {

@@ -5,8 +5,8 @@
 #include <span>
 #include <systemc>
 
-#include "cosim/toolchain.hpp"
-#include "fabric/fabric.hpp"
+#include "fabric/device_cores.hpp"
+#include "system/product_files.hpp"
 #include "vectors/plan.hpp"
 
 namespace weft {
@@ -25,7 +25,7 @@ void prebuild(std::span<char*> suites) {
       }
     }
   }
-  for (const auto& entry : std::filesystem::directory_iterator(kPrebuiltModels)) {
+  for (const auto& entry : std::filesystem::directory_iterator(prebuilt_models())) {
     if (!wanted.contains(entry.path())) std::filesystem::remove(entry.path());
   }
 }

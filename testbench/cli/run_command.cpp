@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <boost/json/value.hpp>
 #include <chrono>
+#include <regex>
 
 #include "cli/commands.hpp"
 #include "cli/destination.hpp"
+#include "cli/rtl_probes.hpp"
 #include "report/simulation.hpp"
 #include "report/summary.hpp"
 #include "synth/energy.hpp"
@@ -16,9 +18,19 @@ namespace {
 
 void check_flags(const Arguments& arguments, const Scenario& scenario) {
   const bool has_rtl = std::ranges::any_of(scenario.fidelities, uses_rtl);
-  if (!arguments.waves.empty() && !has_rtl) {
-    throw InputError(Location::of("--waves", 1),
-                     "only RTL has waves; add --fidelity rtl or lockstep");
+  for (const auto& [flag, file] :
+       {std::pair{"waves", arguments.waves}, {"coverage", arguments.coverage}}) {
+    if (file.empty() || has_rtl) continue;
+    throw InputError(Location::of(fmt::format("--{}", flag), 1),
+                     fmt::format("only RTL has {}; add --fidelity rtl or lockstep", flag));
+  }
+  const auto has_model = [](Fidelity level) {
+    return level == Fidelity::cycle || level == Fidelity::lockstep;
+  };
+  if (!arguments.record.empty() && std::ranges::none_of(scenario.fidelities, has_model)) {
+    throw InputError(Location::of("--record", 1),
+                     "each device at cycle or in lockstep is recorded, and there is none; try "
+                     "--set fidelity.NAME=cycle");
   }
   if (!arguments.synthesis.rtl.empty() && !has_rtl && !arguments.energy) {
     fmt::print(stderr, "warning: --rtl has no effect: no device runs at rtl or in lockstep\n");
@@ -27,6 +39,19 @@ void check_flags(const Arguments& arguments, const Scenario& scenario) {
     fmt::print(stderr, "warning: --liberty has no effect without --energy\n");
   if (arguments.jobs > 1)
     fmt::print(stderr, "warning: --jobs has no effect: one run uses one core\n");
+}
+
+/// With waves of the last microsecond, if the failure has a time.
+void suggest_replay(const Arguments& arguments, const boost::json::object& result) {
+  const std::string failure(result.at("failure").as_string());
+  std::string window;
+  if (std::smatch at;
+      std::regex_search(failure, at, std::regex(R"( at cycle \d+ \(([\d.]+)ns\))"))) {
+    const auto ns = static_cast<std::int64_t>(std::stod(at[1]));
+    window = fmt::format(" --window {}ns..{}ns", std::max<std::int64_t>(ns - 1000, 0), ns + 100);
+  }
+  fmt::print(stderr, "\nreplay: {} --waves failure.fst{}\n", replay_command("run", arguments),
+             window);
 }
 
 }  // namespace
@@ -39,8 +64,10 @@ ExitStatus run_command(const Arguments& arguments) {
   if (arguments.energy) energy.emplace(scenario, arguments.synthesis);
 
   ProgressBar bar;
-  SimulationOptions options{arguments.synthesis.rtl, arguments.waves, arguments.hops,
-                            arguments.packets, arguments.timeline};
+  CodeCoverage coverage;
+  SimulationOptions options{cosim_options(arguments), arguments.hops, arguments.packets,
+                            arguments.timeline};
+  options.coverage = &coverage;
   boost::json::object series;
   if (destination.has_page()) options.series = &series;
   if (bar.visible()) {
@@ -56,11 +83,13 @@ ExitStatus run_command(const Arguments& arguments) {
   if (energy) result["energy"] = energy->energy_of(result);
   boost::json::object extra;
   if (!series.empty()) extra["series"] = std::move(series);
-  destination.deliver(result, summarise(result), extra);
+  destination.deliver(result, summarise(result) + deliver_coverage(arguments, coverage), extra);
   const std::string status(result.at("status").as_string());
   if (!destination.shows_text() && status != "complete") {
     fmt::print(stderr, "{}: {}\n", status, explain_status(result));
   }
+  if (status == "failed" && std::ranges::any_of(scenario.fidelities, uses_rtl))
+    suggest_replay(arguments, result);
   if (bar.visible()) fmt::print(stderr, "\ntook {:.2f} s\n", took.count());
   if (status == "failed") return ExitStatus::failed;
   return status == "deadlocked" || status == "incomplete" ? ExitStatus::unfinished

@@ -24,6 +24,7 @@ std::optional<Difference> differ(const Struct& model, const Struct& rtl) {
 
 template <class Setup>
 void LockstepCore<Setup>::reset(const Setup& setup) {
+  history_.note(kSetUpCycle, "reset");
   model_->reset(setup);
   rtl_->reset(setup);
   compare();
@@ -31,8 +32,9 @@ void LockstepCore<Setup>::reset(const Setup& setup) {
 
 template <class Setup>
 void LockstepCore<Setup>::tick(Cycle now, const CoreInputs& inputs) {
+  note_pins(history_, now, inputs, model_->outputs());
   model_->tick(now, inputs);
-  rtl_->tick_unchecked(now, inputs);
+  rtl_->tick(now, inputs);
   ++score_.cycles;
   compare();
 }
@@ -63,7 +65,8 @@ void LockstepCore<Setup>::compare() {
     }
     require_none(differ(model.ports[port].credit, rtl.ports[port].credit), port, "credit.");
     require_none(differ(model.ports[port].receipt, rtl.ports[port].receipt), port, "receipt.");
-    require_none(differ(model.ports[port].routed, rtl.ports[port].routed), port, "routed.");
+    if (compares_routing_)
+      require_none(differ(model.ports[port].routed, rtl.ports[port].routed), port, "routed.");
   }
   require_none(differ(model.sent, rtl.sent), kNoPort, "sent.");
   require_none(differ(model.taken, rtl.taken), kNoPort, "taken.");
@@ -72,7 +75,8 @@ void LockstepCore<Setup>::compare() {
   require_none(differ("command_ready", model.command_ready, rtl.command_ready), kNoPort, "");
   require_none(differ(model.received, rtl.received), kNoPort, "received.");
   const auto shown = [](Cycle wake) { return wake == kNoCycle ? 0 : wake; };
-  require_none(differ("wake (0 is never)", shown(model.wake), shown(rtl.wake)), kNoPort, "");
+  if (compares_wake_)
+    require_none(differ("wake (0 is never)", shown(model.wake), shown(rtl.wake)), kNoPort, "");
 }
 
 template <class Setup>
@@ -80,10 +84,10 @@ void LockstepCore<Setup>::require_none(const std::optional<Difference>& differen
                                        const char* bundle) const {
   if (!difference) return;
   ++score_.mismatches;
-  throw Failure(
+  throw Failure(history_.after(
       fmt::format("lockstep mismatch on {}, field {}{}: the model has {}, the RTL has {}",
                   port == kNoPort ? "the device's own port" : fmt::format("port {}", port), bundle,
-                  difference->field, difference->left, difference->right));
+                  difference->field, difference->left, difference->right)));
 }
 
 template class LockstepCore<SwitchSetup>;

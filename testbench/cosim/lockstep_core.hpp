@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 
+#include "cosim/history.hpp"
 #include "cosim/rtl_core.hpp"
 
 namespace weft {
@@ -13,13 +14,19 @@ struct LockstepScore {
 };
 
 /// The model and the RTL on the same inputs. Every output is compared after every tick, and the
-/// first difference throws a `Failure`.
+/// first difference throws a `Failure`, whose further lines are the cycles before it.
 template <class Setup>
 class LockstepCore final : public Core<Setup> {
  public:
   LockstepCore(std::unique_ptr<Core<Setup>> model, std::unique_ptr<RtlCore<Setup>> rtl,
                LockstepScore& score)
-      : model_(std::move(model)), rtl_(std::move(rtl)), score_(score) {}
+      : model_(std::move(model)),
+        rtl_(std::move(rtl)),
+        score_(score),
+        compares_routing_(rtl_->has_pin("routed_o")),
+        compares_wake_(rtl_->has_pin("wake_o")) {
+    rtl_->leave_damage_to_caller();
+  }
 
   void reset(const Setup& setup) override;
   const CoreOutputs& outputs() const override { return model_->outputs(); }
@@ -34,6 +41,9 @@ class LockstepCore final : public Core<Setup> {
   std::unique_ptr<Core<Setup>> model_;
   std::unique_ptr<RtlCore<Setup>> rtl_;
   LockstepScore& score_;
+  bool compares_routing_;
+  bool compares_wake_;
+  History history_;
 };
 
 extern template class LockstepCore<SwitchSetup>;

@@ -3,106 +3,38 @@
 #include <fmt/format.h>
 
 #include <cstdlib>
-#include <regex>
 #include <set>
 
-#include "cosim/source_bundles.hpp"
-#include "cosim/toolchain.hpp"
+#include "cosim/verilation.hpp"
 #include "input/input_error.hpp"
 #include "system/cache.hpp"
-#include "system/forked_jobs.hpp"
-#include "system/subprocess.hpp"
+#include "system/product_files.hpp"
 
 namespace weft {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* kFileList = "weft.f";
-
-/// The C interface that RtlModel loads. {0} adds each pin, and {1} attaches a trace.
-constexpr const char* kHarness = R"(#include "Vtop.h"
-#define EXPORT extern "C" __attribute__((visibility("default")))
-#define PIN(name) add(list, #name, &top->name, sizeof(top->name));
-EXPORT void* weft_create(VerilatedContext* context, const char* name) {{ return new Vtop(context, name); }}
-EXPORT void weft_destroy(Vtop* top) {{ delete top; }}
-EXPORT void weft_eval(Vtop* top) {{ top->eval(); }}
-EXPORT void weft_pins(Vtop* top, void* list, void (*add)(void*, const char*, void*, size_t)) {{ {0} }}
-EXPORT void weft_trace(Vtop* top, VerilatedFstC* file) {{ {1} }}
-)";
-
 Effort asked_effort() {
   const char* quick = std::getenv("WEFT_QUICK_RTL");
   return quick != nullptr && std::string_view(quick) == "1" ? Effort::quick : Effort::full;
 }
 
-std::vector<std::string> verilator_options(const RtlDesign& design, Effort effort) {
-  // The last two keep files small enough to compile quickly, and on every core.
-  std::vector<std::string> options{"--cc",
-                                   "--exe",
-                                   "-o",
-                                   "model.so",
-                                   "--prefix",
-                                   "Vtop",
-                                   "--top-module",
-                                   design.top,
-                                   "--no-MMD",
-                                   "-Wno-fatal",
-                                   "-Wno-lint",
-                                   "--x-initial",
-                                   "unique",
-                                   "-O3",
-                                   "-LDFLAGS",
-                                   "-shared",
-                                   "-CFLAGS",
-                                   "-fPIC -fvisibility=hidden",
-                                   "--output-split",
-                                   "60000",
-                                   "--output-split-cfuncs",
-                                   "2000"};
-  if (effort == Effort::quick)
-    options.insert(options.end(), {"-fno-inline", "--expand-limit", "4"});
-  // A traced model only shadows another, which has the assertions.
-  if (design.traced)
-    options.insert(options.end(), {"--trace-fst", "--trace-structs", "--trace-max-array", "64"});
-  if (!design.traced) options.emplace_back("--assert");
-  for (const auto& [name, value] : design.parameters) {
-    options.push_back(fmt::format("-G{}={}", name, value));
-  }
-  return options;
+std::string name_for(const RtlDesign& design, Effort effort, const std::string& contents) {
+  return fmt::format("{}-{}.so", design.top, digest_of(recipe_of(design, effort) + contents));
 }
 
-std::string harness_for(const std::string& model_header, bool traced) {
-  const std::regex pin(R"(&(\w+_n?[io])\b)");
-  std::string pins;
-  for (auto match = std::sregex_iterator(model_header.begin(), model_header.end(), pin);
-       match != std::sregex_iterator(); ++match) {
-    pins += fmt::format("PIN({}) ", match->str(1));
-  }
-  return fmt::format(kHarness, pins, traced ? "top->trace(file, 99);" : "");
-}
-
-void run_step(const std::vector<std::string>& command, const fs::path& folder,
-              const RtlDesign& design) {
-  const ProgramResult result = run_program(command, folder);
-  if (result.status != 0) {
-    throw InputError(fmt::format("{}cannot build {}", result.err, describe(design)));
-  }
+void announce(const RtlDesign& design) {
+  fmt::print(stderr, "Verilating {} (once)\n", describe(design));
 }
 
 }  // namespace
 
-std::string describe(const RtlDesign& design) {
-  std::string text = design.top;
-  for (const auto& [name, value] : design.parameters) text += fmt::format(" {}={}", name, value);
-  return text + (design.traced ? ", with waves" : "");
-}
-
 fs::path rtl_folder(const fs::path& copy) {
-  fs::path sources = fs::absolute(copy.empty() ? kRtlSources : copy);
-  if (is_regular_file(sources / kFileList)) return sources;
+  fs::path sources = fs::absolute(copy.empty() ? product_folder("rtl") : copy);
+  if (is_regular_file(sources / kRtlFileList)) return sources;
   throw InputError(Location::of(sources.string()),
-                   fmt::format("it has no {}; --rtl takes a copy of the rtl folder", kFileList));
+                   fmt::format("it has no {}; --rtl takes a copy of the rtl folder", kRtlFileList));
 }
 
 std::string rtl_contents(const fs::path& sources) {
@@ -120,57 +52,52 @@ std::string rtl_contents(const fs::path& sources) {
 }
 
 RtlBuilder::RtlBuilder(const fs::path& sources)
-    : sources_(sources.empty() ? kRtlSources : rtl_folder(sources)) {}
+    : sources_(sources.empty() ? product_folder("rtl") : rtl_folder(sources)) {}
 
-std::string RtlBuilder::file_name(const RtlDesign& design, Effort effort) {
-  if (contents_.empty()) contents_ = rtl_contents(sources_);
-  const std::string key =
-      fmt::format("{} {} {} {} {}", kToolVersions, kHarness,
-                  fmt::join(verilator_options(design, effort), " "), kCompiler, contents_);
-
-  return fmt::format("{}-{}.so", design.top, digest_of(key));
+const RtlBuilder::Built& RtlBuilder::built(const RtlDesign& design) {
+  if (const auto known = known_.find(design); known != known_.end()) return known->second;
+  return known_.emplace(design, design.user ? build_users(design) : build_own(design))
+      .first->second;
 }
 
-fs::path RtlBuilder::library(const RtlDesign& design) {
-  if (const auto known = known_.find(design); known != known_.end()) return known->second;
+RtlBuilder::Built RtlBuilder::build_own(const RtlDesign& design) {
   const std::string fastest = file_name(design, Effort::full);
-  fs::path path = fs::path(kPrebuiltModels) / fastest;
-  if (!exists(path)) path = user_cache() / fastest;
-  if (!exists(path)) path = build_in(user_cache(), design, asked_effort());
-  return known_[design] = path;
+  for (const fs::path& folder : {prebuilt_models(), user_cache()}) {
+    if (exists(folder / fastest)) return {folder / fastest};
+  }
+  return {build_in(user_cache(), design, asked_effort())};
+}
+
+// Only Verilator knows which files a list, an include or a library folder brings in. So it always
+// runs, and what is kept is the compiler's much longer work.
+RtlBuilder::Built RtlBuilder::build_users(const RtlDesign& design) const {
+  const Verilation verilation(design, asked_effort(), sources_);
+  const std::string code = verilation.generated_code();
+  const fs::path library = user_cache() / name_for(design, asked_effort(), code);
+  make_once(library, [&] {
+    announce(design);
+    fmt::print(stderr, "{}", verilation.warnings());
+    return verilation.compile();
+  });
+  return {library, code.find(kStandInMark) != std::string::npos};
 }
 
 fs::path RtlBuilder::prebuild(const RtlDesign& design) {
-  return build_in(kPrebuiltModels, design, Effort::full);
+  return build_in(prebuilt_models(), design, Effort::full);
+}
+
+std::string RtlBuilder::file_name(const RtlDesign& design, Effort effort) {
+  if (contents_.empty()) contents_ = rtl_contents(sources_);
+  return name_for(design, effort, contents_);
 }
 
 fs::path RtlBuilder::build_in(const fs::path& folder, const RtlDesign& design, Effort effort) {
   fs::path library = folder / file_name(design, effort);
-  make_once(library, [&] { return compile(design, effort); });
+  make_once(library, [&] {
+    announce(design);
+    return Verilation(design, effort, sources_).compile();
+  });
   return library;
-}
-
-std::string RtlBuilder::compile(const RtlDesign& design, Effort effort) const {
-  fmt::print(stderr, "Verilating {} (once)\n", describe(design));
-  const ScratchFolder work;
-  std::vector<std::string> verilate = verilator_options(design, effort);
-  verilate.insert(verilate.begin(), kVerilator);
-  verilate.insert(verilate.end(),
-                  {"--Mdir", work.path(), "-f", kFileList, work.path() / "harness.cpp"});
-  // From the sources' own folder, so that a model that serves every equal copy names none of them.
-  run_step(verilate, sources_, design);
-
-  work.write("harness.cpp", harness_for(read_file(work.path() / "Vtop.h"), design.traced));
-  std::vector<std::string> make = bundle_sources(work);
-  // With no runtime of its own, a model uses the one in the program that loads it.
-  make.insert(
-      make.begin(),
-      {"make", "-f", "Vtop.mk", fmt::format("-j{}", core_count()), "VM_GLOBAL_FAST=",
-       "VM_GLOBAL_SLOW=", "OBJCACHE=", effort == Effort::quick ? "OPT_FAST=-O0" : "OPT_FAST=-O1",
-       "OPT_SLOW=-O0", fmt::format("CXX={}", kCompiler), fmt::format("LINK={}", kCompiler)});
-  run_step(make, work.path(), design);
-
-  return read_file(work.path() / "model.so");
 }
 
 }  // namespace weft

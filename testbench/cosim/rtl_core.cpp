@@ -2,95 +2,84 @@
 
 #include <fmt/core.h>
 
-#include "cosim/driver.hpp"
+#include "pins/driver.hpp"
+#include "pins/pin_table.hpp"
 #include "weft/base/failure.hpp"
 
 namespace weft {
 namespace {
 
-void bring_up(RtlModel& model, const std::vector<Write>& writes) {
-  model.pin("now_i").write(timer_at(-1));
-  // Two cycles: in the first, what reset does not reach directly still sees random neighbours.
-  const Pin reset = model.pin("rst_ni");
-  reset.write(false);
-  model.tick();
-  model.tick();
-  reset.write(true);
-  const Pin bus = model.pin("write_i");
-  for (const Write& write : writes) {
-    bus.write(write);
-    model.tick();
-  }
-  bus.write(Write{});
-}
+/// How long a device with no wake_o keeps its clock, once it seems to have nothing left to do.
+constexpr Cycle kLingeringCycles = 1024;
 
 }  // namespace
 
 template <class Setup>
-RtlCore<Setup>::RtlCore(const decltype(Setup::spec)& spec, const RtlOptions& options)
-    : design_(design_for(spec, options.table, options.fit)),
-      library_(options.builder.library(design_)),
-      name_(options.name),
-      clock_(spec.clock),
-      waves_(options.waves) {
-  if (waves_ == nullptr) return;
-  RtlDesign traced = design_;
-  traced.traced = true;
-  twin_ = &waves_->add(options.builder.library(traced), name_, clock_);
+void RtlCore<Setup>::reset(const Setup& setup) {
+  find_pins(setup);
+  outputs_ = {.ports = std::vector<PortOutputs>(ports_.size())};
+  jobs_ = 0;
+  drive({.ports = std::vector<PortInputs>(ports_.size())});
+  bring_up(has_pin("write_i") ? register_writes(setup) : std::vector<Write>());
+  sample(last_tick_);
 }
 
 template <class Setup>
-void RtlCore<Setup>::reset(const Setup& setup) {
-  bool fits = false;
+void RtlCore<Setup>::find_pins(const Setup& setup) {
+  now_ = device_->pin("now_i");
+  wake_ = device_->pin("wake_o");
+  tells_wake_ = has_pin("wake_o");
+  write_ = device_->pin("write_i");
   if constexpr (kIsNic) {
-    fits = setup.routes.destinations() <= design_.parameters.at("Destinations");
+    post_ = device_->pin("post_i");
+    sent_ = device_->pin("sent_o");
+    taken_ = device_->pin("taken_o");
+    received_ = device_->pin("received_o");
+    send_event_ = device_->pin("send_event_o");
+    receive_event_ = device_->pin("receive_event_o");
+    command_ = device_->pin("command_i");
+    command_ready_ = device_->pin("command_ready_o");
+    takes_commands_ = has_pin("command_ready_o");
   } else {
     layout_ = RouteLayout(setup.routes, setup.paths);
-    fits = layout_.segments() <= design_.parameters.at("Segments") &&
-           layout_.entries() <= design_.parameters.at("RouteEntries");
   }
-  if (!fits) {
-    throw std::invalid_argument(name_ + " has routes to more hosts than its RTL was built for");
-  }
-  model_ = std::make_unique<RtlModel>(library_, name_, make_rtl_context(setup.seed / "power-on"));
-  now_ = model_->pin("now_i");
-  wake_ = model_->pin("wake_o");
-  write_ = model_->pin("write_i");
-  int beat_bytes = kNicBeatBytes;
-  if constexpr (kIsNic) {
-    post_ = model_->pin("post_i");
-    sent_ = model_->pin("sent_o");
-    taken_ = model_->pin("taken_o");
-    received_ = model_->pin("received_o");
-    send_event_ = model_->pin("send_event_o");
-    receive_event_ = model_->pin("receive_event_o");
-    command_ = model_->pin("command_i");
-    command_ready_ = model_->pin("command_ready_o");
-  } else {
-    beat_bytes = setup.spec.beat_bytes();
-  }
+  // This pin has a byte for each.
+  const auto built_ports = static_cast<int>(device_->pin("tx_ready_i").bytes().size());
   tickets_ = {};
   ports_.clear();
   for (int port = 0; port < setup.spec.ports; ++port) {
-    ports_.emplace_back(*model_, port, design_.parameters.at("Ports"), beat_bytes,
+    ports_.emplace_back(*device_, port, built_ports, beat_bytes_of(setup.spec),
                         kIsNic ? nullptr : &tickets_);
     if constexpr (!kIsNic) {
-      if (setup.retrying.has(port))
-        ports_.back().add_link_layer(*model_, design_.parameters.at("Ports"));
+      if (setup.retrying.has(port)) ports_.back().add_link_layer(*device_, built_ports);
     }
   }
-  outputs_.ports.resize(ports_.size());
+}
 
-  const std::vector<Write> writes = register_writes(setup);
-  bring_up(*model_, writes);
-  if (twin_ != nullptr) bring_up(*twin_, writes);
-  sample(-1);
+template <class Setup>
+void RtlCore<Setup>::bring_up(const std::vector<Write>& writes) {
+  now_.write(timer_at(last_tick_));
+  const Pin reset = device_->pin("rst_ni");
+  reset.write(false);
+  // In the first cycle, what reset does not reach directly still sees random neighbours.
+  for (int cycle = 0; cycle < kResetCycles; ++cycle)
+    device_->tick(last_tick_ == kSetUpCycle ? kSetUpCycle : ++last_tick_);
+  reset.write(true);
+  for (const Write& write : writes) {
+    write_.write(write);
+    device_->tick(kSetUpCycle);
+  }
+  write_.write(Write{});
 }
 
 template <class Setup>
 void RtlCore<Setup>::tick(Cycle now, const CoreInputs& inputs) {
-  tick_unchecked(now, inputs);
-  for (int port = 0; port < std::ssize(ports_); ++port) {
+  if (!tells_wake_) guess_at_work(now, inputs);
+  now_.write(timer_at(now));
+  drive(inputs);
+  device_->tick(last_tick_ = now);
+  sample(now);
+  for (int port = 0; reports_damage_ && port < std::ssize(ports_); ++port) {
     if (const auto wrong = damage(port)) {
       throw Failure(
           fmt::format("port {} sends a packet that is not intact: {} should be {}, and is {}", port,
@@ -100,8 +89,7 @@ void RtlCore<Setup>::tick(Cycle now, const CoreInputs& inputs) {
 }
 
 template <class Setup>
-void RtlCore<Setup>::tick_unchecked(Cycle now, const CoreInputs& inputs) {
-  now_.write(timer_at(now));
+void RtlCore<Setup>::drive(const CoreInputs& inputs) {
   if constexpr (kIsNic) {
     post_.write_if_valid(inputs.post);
     command_.write_if_valid(inputs.command);
@@ -110,9 +98,26 @@ void RtlCore<Setup>::tick_unchecked(Cycle now, const CoreInputs& inputs) {
     write_.write_if_valid(change != nullptr ? change_write(layout_, *change) : Write{});
   }
   for (std::size_t port = 0; port < ports_.size(); ++port) ports_[port].drive(inputs.ports[port]);
-  if (twin_ != nullptr) waves_->record(*twin_, model_->save_inputs(), clock_.time_of(now), clock_);
-  model_->tick();
-  sample(now);
+}
+
+template <class Setup>
+void RtlCore<Setup>::guess_at_work(Cycle now, const CoreInputs& inputs) {
+  bool is_active = jobs_ > 0 || inputs.post.valid || inputs.command.valid;
+  jobs_ += (inputs.post.valid ? 1 : 0) - (outputs_.sent.valid ? 1 : 0);
+  for (std::size_t port = 0; port < ports_.size(); ++port) {
+    const PortInputs& in = inputs.ports[port];
+    const PortOutputs& out = outputs_.ports[port];
+    is_active |= in.rx.valid() || in.credit.valid || in.receipt.valid || out.tx.valid();
+    if (kIsNic) continue;
+    // With routed_o, a packet counts only once the device has said that it keeps it.
+    if (out.routed.valid)
+      jobs_ += out.routed.dropped == Refusal::none      ? 1
+               : out.routed.dropped == Refusal::damaged ? -1
+                                                        : 0;
+    if (in.rx.valid() && in.rx.index == 0 && !has_pin("routed_o")) ++jobs_;
+    if (out.tx.valid() && out.tx.index == 0 && in.tx_ready && !out.tx_frame.replay) --jobs_;
+  }
+  if (is_active) awake_until_ = now + kLingeringCycles;
 }
 
 template <class Setup>
@@ -125,9 +130,9 @@ void RtlCore<Setup>::sample(Cycle now) {
     outputs_.received = received_.read_if_valid<Received>();
     outputs_.send_event = send_event_.read_if_valid<Event>();
     outputs_.receive_event = receive_event_.read_if_valid<Event>();
-    outputs_.command_ready = command_ready_.read<bool>();
+    outputs_.command_ready = !takes_commands_ || command_ready_.read<bool>();
   }
-  const auto wake = wake_.read<Wake>();
+  const Wake wake = tells_wake_ ? wake_.read<Wake>() : Wake{.busy = now + 1 < awake_until_};
   outputs_.wake = wake.timed ? now + (wake.cycle - timer_at(now)) : kNoCycle;
   if (wake.busy) outputs_.wake = now + 1;
 }

@@ -5,57 +5,56 @@
 #include <string>
 #include <vector>
 
-#include "cosim/route_layout.hpp"
-#include "cosim/rtl_build.hpp"
 #include "cosim/rtl_port.hpp"
-#include "cosim/waves.hpp"
+#include "pins/route_layout.hpp"
 #include "weft/cycle/core.hpp"
 
 namespace weft {
 
-struct RtlOptions {
-  RtlBuilder& builder;
-  std::string name;  ///< of the device, in waves and in an assertion's message
-  TableSize table;
-  Waves* waves = nullptr;
-  Fit fit = Fit::roomy;
-};
+inline constexpr int kResetCycles = 2;
 
-/// A Verilated device as a core. It starts from random register contents.
+/// A device with the pins of Weft's RTL, as a core.
 template <class Setup>
 class RtlCore final : public Core<Setup> {
  public:
-  /// Builds the RTL if need be. Throws `InputError` if that fails.
-  RtlCore(const decltype(Setup::spec)& spec, const RtlOptions& options);
+  explicit RtlCore(std::unique_ptr<PinDevice> device) : device_(std::move(device)) {}
 
+  /// After any tick it takes the next kResetCycles, and the device keeps what reset does not clear.
   void reset(const Setup& setup) override;
   const CoreOutputs& outputs() const override { return outputs_; }
   /// Also throws `Failure` if the bits of a beat are damaged.
   void tick(Cycle now, const CoreInputs& inputs) override;
   PortCounters counters(int port) const override { return ports_[port].counters(); }
 
-  /// `tick` in two parts, for a caller that reports damage in its own way.
-  void tick_unchecked(Cycle now, const CoreInputs& inputs);
+  bool has_pin(const std::string& name) const { return device_->has_pin(name); }
+  /// For a caller that reports damage in its own way: `tick` then does not.
+  void leave_damage_to_caller() { reports_damage_ = false; }
   std::optional<Difference> damage(int port) { return ports_[port].damage(); }
+  std::span<const std::byte> offered_data(int port) const { return ports_[port].offered_data(); }
 
  private:
   static constexpr bool kIsNic = std::is_same_v<Setup, NicSetup>;
 
+  void find_pins(const Setup& setup);
+  void drive(const CoreInputs& inputs);
+  void bring_up(const std::vector<Write>& writes);
   void sample(Cycle now);
+  void guess_at_work(Cycle now, const CoreInputs& inputs);
 
-  RtlDesign design_;
-  std::filesystem::path library_;
-  std::string name_;
-  Clock clock_;
-  Waves* waves_;
-  RtlModel* twin_ = nullptr;
-  std::unique_ptr<RtlModel> model_;
+  std::unique_ptr<PinDevice> device_;
   Pin now_, wake_, write_, post_, sent_, taken_, received_, send_event_, receive_event_, command_,
       command_ready_;
   RouteLayout layout_;
   TicketBook tickets_;
   std::vector<RtlPort> ports_;
   CoreOutputs outputs_;
+  Cycle last_tick_ = kSetUpCycle;
+  bool reports_damage_ = true;
+  bool takes_commands_ = false;
+  // For a device that does not say when it needs its clock.
+  bool tells_wake_ = false;
+  std::int64_t jobs_ = 0;  // packets or messages that it has yet to send
+  Cycle awake_until_ = 0;
 };
 
 extern template class RtlCore<SwitchSetup>;

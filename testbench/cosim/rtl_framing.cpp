@@ -2,9 +2,9 @@
 
 namespace weft {
 
-RtlFraming::RtlFraming(const RtlModel& model, int port, int built_ports, int beat_bytes)
+RtlFraming::RtlFraming(const PinDevice& device, int port, int built_ports, int beat_bytes)
     : beat_bytes_(beat_bytes), blocks_(beat_bytes) {
-  const auto pin = [&](const char* name) { return model.pin(name).element(port, built_ports); };
+  const auto pin = [&](const char* name) { return device.pin(name).element(port, built_ports); };
   rx_frame_ = pin("rx_frame_i");
   rx_crc_ = pin("rx_crc_i");
   receipt_out_ = pin("receipt_o");

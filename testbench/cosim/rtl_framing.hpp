@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "cosim/block_crc.hpp"
-#include "cosim/rtl_model.hpp"
+#include "pins/block_crc.hpp"
+#include "pins/pin_device.hpp"
 #include "weft/cycle/core.hpp"
 #include "weft/link_layer/retry_receiver.hpp"
 #include "weft/protocol/difference.hpp"
@@ -14,7 +14,7 @@ namespace weft {
 /// its CRC, before the link flips a bit, and checks the CRC of each block that leaves.
 class RtlFraming {
  public:
-  RtlFraming(const RtlModel& model, int port, int built_ports, int beat_bytes);
+  RtlFraming(const PinDevice& device, int port, int built_ports, int beat_bytes);
 
   /// `data` holds the arriving beat.
   void drive(const PortInputs& inputs, Pin data);

@@ -2,10 +2,12 @@
 
 #include <dlfcn.h>
 #include <verilated.h>
+#include <verilated_cov.h>
 
 #include <algorithm>
 
 #include "input/input_error.hpp"
+#include "system/subprocess.hpp"
 #include "weft/base/failure.hpp"
 
 extern "C" const char* weft_take_rtl_messages();
@@ -13,7 +15,8 @@ extern "C" const char* weft_take_rtl_messages();
 namespace weft {
 
 struct RtlModel::Library {
-  using AddPin = void (*)(void* list, const char* name, void* data, std::size_t size);
+  using AddPin = void (*)(void* list, const char* name, void* data, std::size_t size, char way,
+                          int width, int count);
 
   explicit Library(const std::filesystem::path& path) {
     // Never closed: Verilator's runtime keeps callbacks into it.
@@ -43,27 +46,39 @@ struct RtlModel::Library {
   void (*trace)(void*, VerilatedFstC*) = nullptr;
 };
 
-std::shared_ptr<VerilatedContext> make_rtl_context(Seed seed) {
+std::shared_ptr<VerilatedContext> make_rtl_context() {
   auto context = std::make_shared<VerilatedContext>();
   context->threads(1);
   context->fatalOnError(false);
   context->randReset(2);
-  context->randSeed(static_cast<int>(seed.word() >> 1 | 1));
+
   return context;
 }
 
-RtlModel::RtlModel(const std::filesystem::path& library, const std::string& name,
+RtlModel::RtlModel(const std::filesystem::path& library, const std::string& name, Seed seed,
                    std::shared_ptr<VerilatedContext> context)
     : library_(Library::at(library)), context_(std::move(context)) {
   Verilated::threadContextp(context_.get());
+  context_->randSeed(static_cast<int>(seed.word() >> 1 | 1));
   top_ = library_.create(context_.get(), name.c_str());
-  library_.pins(top_, &pins_, [](void* list, const char* pin, void* data, std::size_t size) {
-    (*static_cast<decltype(pins_)*>(list))[pin] = Pin({static_cast<std::byte*>(data), size});
-  });
-  for (const auto& [pin_name, pin] : pins_) {
-    if (pin_name.ends_with('i')) std::ranges::fill(pin.bytes(), std::byte{});
-  }
-  if (has_pin("clk_i")) clock_ = pin("clk_i");
+  library_.pins(top_, this,
+                [](void* model, const char* pin, void* data, std::size_t size, char way, int width,
+                   int count) {
+                  const Direction direction = way == 'I'   ? Direction::in
+                                              : way == 'O' ? Direction::out
+                                                           : Direction::unknown;
+                  static_cast<RtlModel*>(model)->add_pin(
+                      {pin, direction, width, count}, Pin({static_cast<std::byte*>(data), size}));
+                });
+  if (has_pin("clk_i")) set_clocks({"clk_i"});
+}
+
+void RtlModel::add_pin(PinSpec spec, Pin pin) {
+  if (spec.direction == Direction::unknown && spec.name.ends_with("_o"))
+    spec.direction = Direction::out;
+  if (spec.direction != Direction::out) inputs_.emplace_back(pin).clear();
+  pins_[spec.name] = pin;
+  table_.push_back(std::move(spec));
 }
 
 RtlModel::~RtlModel() {
@@ -76,40 +91,44 @@ Pin RtlModel::pin(const std::string& name) const {
   return pins_.at(name);
 }
 
-void RtlModel::eval() {
+void RtlModel::set_clocks(std::vector<std::string> names) {
+  clock_names_ = std::move(names);
+  clocks_.clear();
+  for (const std::string& name : clock_names_) clocks_.push_back(pin(name));
+}
+
+void RtlModel::set_clock(bool high) {
+  for (const Pin clock : clocks_) clock.write(high);
   Verilated::threadContextp(context_.get());
   library_.eval(top_);
   if (!context_->gotFinish()) return;
   const std::string messages = weft_take_rtl_messages();
-  const std::size_t from = std::min(messages.find("%Error"), messages.size());
-  throw Failure("the RTL stops: " + messages.substr(from, messages.find('\n', from) - from));
-}
-
-void RtlModel::set_clock(bool high) {
-  clock_.write(high);
-  eval();
-}
-
-void RtlModel::tick() {
-  set_clock(false);
-  set_clock(true);
+  const std::size_t from = messages.find("%Error");
+  throw Failure("the RTL stops: " +
+                (from == std::string::npos
+                     ? "it calls $finish"
+                     : messages.substr(from, messages.find('\n', from) - from)));
 }
 
 std::vector<std::byte> RtlModel::save_inputs() const {
   std::vector<std::byte> saved;
-  for (const auto& [name, pin] : pins_) {
-    if (name.ends_with('i')) saved.insert(saved.end(), pin.bytes().begin(), pin.bytes().end());
-  }
+  for (const Pin pin : inputs_) saved.insert(saved.end(), pin.bytes().begin(), pin.bytes().end());
   return saved;
 }
 
 void RtlModel::restore_inputs(const std::vector<std::byte>& saved) {
   const std::byte* from = saved.data();
-  for (const auto& [name, pin] : pins_) {
-    if (!name.ends_with('i')) continue;
+  for (const Pin pin : inputs_) {
     std::copy_n(from, pin.bytes().size(), pin.bytes().begin());
     from += pin.bytes().size();
   }
+}
+
+std::string RtlModel::coverage() const {
+  const ScratchFolder folder;
+  const std::filesystem::path file = folder.path() / "coverage.dat";
+  context_->coveragep()->write(file.c_str());
+  return read_file(file);
 }
 
 void RtlModel::trace_into(VerilatedFstC& file) { library_.trace(top_, &file); }

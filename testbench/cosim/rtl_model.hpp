@@ -1,12 +1,14 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <memory>
 #include <string>
 #include <vector>
 
-#include "cosim/pin.hpp"
+#include "pins/pin_device.hpp"
+#include "pins/pin_table.hpp"
 #include "weft/base/random.hpp"
 
 class VerilatedContext;
@@ -14,41 +16,62 @@ class VerilatedFstC;
 
 namespace weft {
 
-/// A context in which registers and memories start with random contents.
-std::shared_ptr<VerilatedContext> make_rtl_context(Seed seed);
+std::shared_ptr<VerilatedContext> make_rtl_context();
 
-/// One instance of a Verilated module, loaded from the library that RtlBuilder made.
-class RtlModel {
+/// One instance of a Verilated module, loaded from the library that RtlBuilder made. Its registers
+/// and memories start with random contents. It throws `Failure` if an assertion fails.
+class RtlModel final : public PinDevice {
  public:
-  RtlModel(const std::filesystem::path& library, const std::string& name,
-           std::shared_ptr<VerilatedContext> context);
+  RtlModel(const std::filesystem::path& library, const std::string& name, Seed seed,
+           std::shared_ptr<VerilatedContext> context = make_rtl_context());
   RtlModel(const RtlModel&) = delete;
   RtlModel& operator=(const RtlModel&) = delete;
-  ~RtlModel();
+  ~RtlModel() override;
 
-  bool has_pin(const std::string& name) const { return pins_.contains(name); }
+  const PinTable& table() const { return table_; }
+  bool has_pin(const std::string& name) const override { return pins_.contains(name); }
   /// Throws `InputError` if the module has none of that name.
-  Pin pin(const std::string& name) const;
+  Pin pin(const std::string& name) const override;
 
-  /// Settles the logic. Throws `Failure` if an assertion fails.
-  void eval();
+  /// By default it is clk_i.
+  const std::vector<std::string>& clocks() const { return clock_names_; }
+  void set_clocks(std::vector<std::string> names);
   void set_clock(bool high);
-  /// One cycle: the clock falls, and rises.
-  void tick();
+  /// Lets the outputs follow the inputs.
+  void settle() { set_clock(false); }
+  void tick(Cycle now = kSetUpCycle) override {
+    tick(now, [] {});
+  }
+  /// Calls `once_settled` just before the edge.
+  void tick(Cycle now, const auto& once_settled) {
+    if (before_tick) before_tick(now);
+    set_clock(false);
+    once_settled();
+    set_clock(true);
+  }
 
   /// The values on all inputs, as `restore_inputs` of another instance takes them.
   std::vector<std::byte> save_inputs() const;
   void restore_inputs(const std::vector<std::byte>& saved);
   void trace_into(VerilatedFstC& file);
+  /// Its counters, in Verilator's format.
+  std::string coverage() const;
+
+  std::function<void(Cycle)> before_tick;
 
  private:
   struct Library;
 
+  void add_pin(PinSpec spec, Pin pin);
+
   const Library& library_;
   std::shared_ptr<VerilatedContext> context_;
   void* top_ = nullptr;
+  PinTable table_;
   std::map<std::string, Pin> pins_;
-  Pin clock_;
+  std::vector<Pin> inputs_;
+  std::vector<std::string> clock_names_;
+  std::vector<Pin> clocks_;
 };
 
 }  // namespace weft

@@ -5,7 +5,7 @@
 #include <string>
 #include <utility>
 
-#include "weft/protocol/packet.hpp"
+#include "pins/beat_bits.hpp"
 
 namespace weft {
 
@@ -24,10 +24,10 @@ Ticket TicketBook::take(const Header& header, int output) {
   return tickets_.extract(found).mapped();
 }
 
-RtlPort::RtlPort(const RtlModel& model, int port, int built_ports, int beat_bytes,
+RtlPort::RtlPort(const PinDevice& device, int port, int built_ports, int beat_bytes,
                  TicketBook* tickets)
     : port_(port), beat_bytes_(beat_bytes), tickets_(tickets) {
-  const auto pin = [&](const char* name) { return model.pin(name).element(port, built_ports); };
+  const auto pin = [&](const char* name) { return device.pin(name).element(port, built_ports); };
   rx_ = pin("rx_i");
   rx_data_ = pin("rx_data_i");
   credit_out_ = pin("credit_o");
@@ -39,51 +39,50 @@ RtlPort::RtlPort(const RtlModel& model, int port, int built_ports, int beat_byte
   counters_ = pin("counters_o");
   if (tickets_ != nullptr) {
     routed_ = pin("routed_o");
+    tells_routing_ = device.has_pin("routed_o");
     rx_speed_ = pin("rx_speed_i");
     tx_speed_ = pin("tx_speed_i");
   }
+  if (!device.has_pin("counters_o")) counted_.emplace();
   expected_.resize(tx_data_.bytes().size());
 }
 
-void RtlPort::add_link_layer(const RtlModel& model, int built_ports) {
-  framing_.emplace(model, port_, built_ports, beat_bytes_);
+void RtlPort::add_link_layer(const PinDevice& device, int built_ports) {
+  framing_.emplace(device, port_, built_ports, beat_bytes_);
   tickets_->expects_errors = true;
-}
-
-void RtlPort::expand(const Header& header, int index, Pin bits) const {
-  const std::span<std::byte> bytes = bits.bytes();
-  const auto first_word = static_cast<std::uint32_t>(index * beat_bytes_ / 4);
-  for (std::size_t word = 0; word < bytes.size() / 4; ++word) {
-    const std::uint32_t value = payload_word(header, first_word + word);
-    std::memcpy(&bytes[4 * word], &value, 4);
-  }
-  std::ranges::fill(bytes.subspan(beat_bytes_), std::byte{});
-  if (index == 0) bits.write(header);
 }
 
 void RtlPort::drive(const PortInputs& inputs) {
   const Beat& rx = inputs.rx;
   rx_.write(Framing{rx.valid(), rx.valid() && rx.index == 0, rx.last, rx.tail});
-  if (rx.valid()) expand(*rx.header, rx.index, rx_data_);
+  if (rx.valid()) expand_beat(*rx.header, rx.index, beat_bytes_, rx_data_);
   if (framing_) framing_->drive(inputs, rx_data_);
   credit_in_.write_if_valid(inputs.credit);
   tx_ready_.write(inputs.tx_ready);
   down_.write(inputs.link_down);
   taken_ = offered_.valid() && inputs.tx_ready;
+  if (counted_ && rx.valid() && rx.index == 0) count_rx(*counted_, *rx.header);
+  if (counted_ && taken_ && offered_.index == 0) count_tx(*counted_, tx_header_);
   if (tickets_ == nullptr) return;
+  if (!tells_routing_ && rx.valid() && rx.index == 0)
+    tickets_->add(*rx.header, TicketBook::kAnyOutput, rx.ticket);
   routing_ = std::exchange(arriving_, std::nullopt);
   if (rx.valid() && (rx.index == 0 || rx.last)) arriving_ = {*rx.header, rx.ticket};
   rx_speed_.write(inputs.rx_speed);
   tx_speed_.write(inputs.tx_speed);
 }
 
-void RtlPort::sample(PortOutputs& outputs) {
-  if (tickets_ != nullptr) outputs.routed = routed_.read_if_valid<Routed>();
+void RtlPort::note_routing(PortOutputs& outputs) {
+  outputs.routed = routed_.read_if_valid<Routed>();
   if (routing_ && outputs.routed.valid) {
     if (outputs.routed.dropped == Refusal::none)
       tickets_->add(routing_->header, outputs.routed.port, routing_->ticket);
     if (outputs.routed.dropped == Refusal::damaged) tickets_->forget(routing_->ticket);
   }
+}
+
+void RtlPort::sample(PortOutputs& outputs) {
+  if (tells_routing_) note_routing(outputs);
 
   if (taken_) next_index_ = offered_.last ? 0 : offered_.index + 1;
   const bool is_held = offered_.valid() && !taken_;
@@ -96,7 +95,10 @@ void RtlPort::sample(PortOutputs& outputs) {
   offered_.tail = framing.tail;
   if (framing_) framing_->sample(outputs, offered_, !is_held, tx_data_);
   if (starts && tickets_ != nullptr)
-    offered_.ticket = outputs.tx_frame.replay ? kNoTicket : tickets_->take(tx_header_, port_);
+    offered_.ticket =
+        outputs.tx_frame.replay
+            ? kNoTicket
+            : tickets_->take(tx_header_, tells_routing_ ? port_ : TicketBook::kAnyOutput);
   outputs.tx = offered_.valid() ? offered_ : Beat{};
   outputs.credit = credit_out_.read_if_valid<Credit>();
 }
@@ -111,7 +113,7 @@ std::optional<Difference> RtlPort::damage() {
 }
 
 std::optional<Difference> RtlPort::beat_damage() {
-  expand(tx_header_, offered_.index, Pin(expected_));
+  expand_beat(tx_header_, offered_.index, beat_bytes_, Pin(expected_));
   if (std::memcmp(expected_.data(), tx_data_.bytes().data(), expected_.size()) == 0)
     return std::nullopt;
   const auto [expected, found] = std::ranges::mismatch(expected_, tx_data_.bytes());

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "cosim/rtl_framing.hpp"
-#include "cosim/rtl_model.hpp"
+#include "pins/pin_device.hpp"
 #include "weft/cycle/core.hpp"
 #include "weft/protocol/difference.hpp"
 
@@ -17,6 +17,9 @@ namespace weft {
 /// by its port, and the fields that neither routing, marking nor trimming changes.
 class TicketBook {
  public:
+  /// For a device that does not say where it sends a packet.
+  static constexpr int kAnyOutput = -1;
+
   void add(const Header& header, int output, Ticket ticket) {
     tickets_.emplace(identity(header, output), ticket);
   }
@@ -36,13 +39,13 @@ class TicketBook {
   std::multimap<Identity, Ticket> tickets_;
 };
 
-/// The pins of one port of a Verilated device. Beats become bits here, and bits beats.
+/// The pins of one port of a device. Beats become bits here, and bits beats.
 class RtlPort {
  public:
   /// `tickets` is null for a NIC.
-  RtlPort(const RtlModel& model, int port, int built_ports, int beat_bytes, TicketBook* tickets);
+  RtlPort(const PinDevice& device, int port, int built_ports, int beat_bytes, TicketBook* tickets);
 
-  void add_link_layer(const RtlModel& model, int built_ports);
+  void add_link_layer(const PinDevice& device, int built_ports);
 
   void drive(const PortInputs& inputs);
   /// After the clock edge.
@@ -50,11 +53,14 @@ class RtlPort {
   /// Where the beat on offer is not the one that its header calls for: expected, then found. If
   /// links can damage packets this waits for the tail, whose mark excuses it.
   std::optional<Difference> damage();
-  PortCounters counters() const { return counters_.read<PortCounters>(); }
+  /// The bits of the beat on offer.
+  std::span<const std::byte> offered_data() const { return tx_data_.bytes().first(beat_bytes_); }
+  /// The device's own or, if it has none, what has crossed its pins.
+  PortCounters counters() const { return counted_.value_or(counters_.read<PortCounters>()); }
 
  private:
   std::optional<Difference> beat_damage();
-  void expand(const Header& header, int index, Pin bits) const;
+  void note_routing(PortOutputs& outputs);
 
   Pin rx_, rx_data_, rx_speed_, credit_out_, tx_, tx_data_, tx_ready_, tx_speed_, credit_in_, down_,
       routed_, counters_;
@@ -70,6 +76,8 @@ class RtlPort {
 
   std::optional<Arrival> arriving_;  // a beat of it is on the pins
   std::optional<Arrival> routing_;   // a cycle later
+  bool tells_routing_ = false;
+  std::optional<PortCounters> counted_;
   Header tx_header_;
   Beat offered_;
   bool taken_ = false;

@@ -1,10 +1,8 @@
 #include "fabric/fabric.hpp"
 
 #include <algorithm>
-#include <set>
 
-#include "cosim/route_layout.hpp"
-#include "weft/cycle/cores.hpp"
+#include "scenario/device_setup.hpp"
 #include "weft/nic/tlm_nic.hpp"
 #include "weft/switch/tlm_switch.hpp"
 #include "weft/transactors/clocked.hpp"
@@ -16,53 +14,15 @@ int ports_of(const Scenario& scenario, int device) {
   return static_cast<int>(scenario.topology.device(device).ports.size());
 }
 
-NicSpec nic_spec(const Scenario& scenario, int device) {
-  NicSpec spec = scenario.nic_spec;
-  spec.address = scenario.topology.address(device);
-  spec.ports = ports_of(scenario, device);
-  return spec;
-}
-
-SwitchSpec relay_spec(const Scenario& scenario, int device) {
-  SwitchSpec spec = scenario.relay_spec(device);
-  spec.ports = ports_of(scenario, device);
-  return spec;
-}
-
-TableSize table_size(const Scenario& scenario, int device) {
-  RouteTable routes = scenario.routes[device];
-  if (const auto changes = scenario.route_changes.find(device);
-      changes != scenario.route_changes.end()) {
-    for (const RouteChange& change : changes->second) routes.separate(change.destination);
-  }
-  const RouteLayout layout(routes, scenario.paths.empty() ? PathTable() : scenario.paths[device]);
-  return {layout.segments() * kSegmentSize, layout.entries()};
-}
-
 /// A user's name for a device may hold what a SystemC name may not.
 std::string module_name(int number) { return "device" + std::to_string(number); }
 
 }  // namespace
 
-RtlDesign design_of(const Scenario& scenario, int device, Fit fit) {
-  const TableSize table = table_size(scenario, device);
-  return device < scenario.topology.hosts() ? design_for(nic_spec(scenario, device), table, fit)
-                                            : design_for(relay_spec(scenario, device), table, fit);
-}
-
-std::vector<RtlDesign> rtl_designs(const Scenario& scenario) {
-  std::set<RtlDesign> designs;
-  for (int device = 0; device < std::ssize(scenario.fidelities); ++device) {
-    if (uses_rtl(scenario.fidelities[device]))
-      designs.insert(design_of(scenario, device, Fit::roomy));
-  }
-  return {designs.begin(), designs.end()};
-}
-
-Fabric::Fabric(const Scenario& scenario, const FabricOptions& options)
+Fabric::Fabric(const Scenario& scenario, Cosimulation& cosim, bool ticks_every_cycle)
     : scenario_(scenario),
-      options_(options),
-      builder_(options.rtl),
+      cosim_(cosim),
+      ticks_every_cycle_(ticks_every_cycle),
       measurements_(scenario),
       hosts_(scenario.traffic.open_loop ? make_open_loop_hosts(scenario, measurements_)
                                         : make_flow_hosts(scenario, measurements_)) {
@@ -71,6 +31,7 @@ Fabric::Fabric(const Scenario& scenario, const FabricOptions& options)
   for (int number = 0; number < count; ++number) {
     number < topology.hosts() ? add_nic(number) : add_relay(number);
   }
+  if (std::ranges::any_of(scenario.fidelities, uses_rtl)) cosim.require_stand_in_use();
   for (int number = topology.hosts(); number < count && scenario.path_policy; ++number) {
     relay(number).places() = places_of(topology, number);
     relay(number).paths() = scenario.paths[number];
@@ -94,19 +55,6 @@ Fabric::~Fabric() {
   while (!devices_.empty()) devices_.pop_back();
 }
 
-template <class Setup, class Spec>
-std::unique_ptr<Core<Setup>> Fabric::make_core(int number, const Spec& spec,
-                                               std::unique_ptr<Core<Setup>> model) {
-  const Fidelity fidelity = scenario_.fidelities[number];
-  if (fidelity == Fidelity::cycle) return model;
-  const Topology& topology = scenario_.topology;
-  auto rtl = std::make_unique<RtlCore<Setup>>(
-      spec, RtlOptions{builder_, topology.device(number).name, table_size(scenario_, number),
-                       options_.waves, options_.fit});
-  if (fidelity == Fidelity::rtl) return rtl;
-  return std::make_unique<LockstepCore<Setup>>(std::move(model), std::move(rtl), lockstep_);
-}
-
 template <class Kind>
 Kind& Fabric::adopt(int number, std::unique_ptr<Kind> device) {
   Kind& adopted = *device;
@@ -118,9 +66,9 @@ Kind& Fabric::adopt(int number, std::unique_ptr<Kind> device) {
 }
 
 template <class Kind>
-Kind& Fabric::adopt_clocked(int number, std::unique_ptr<Kind> device) {
+Kind& Fabric::adopt_clocked(int number, std::unique_ptr<Kind> device, bool needs_every_cycle) {
   Kind& adopted = adopt(number, std::move(device));
-  if (options_.tick_every_cycle) adopted.tick_every_cycle();
+  if (ticks_every_cycle_ || needs_every_cycle) adopted.tick_every_cycle();
   if (scenario_.fidelities[number] == Fidelity::lockstep) {
     busy_cycle_counts_.emplace_back([&adopted] { return adopted.busy_cycles(); });
   }
@@ -128,26 +76,30 @@ Kind& Fabric::adopt_clocked(int number, std::unique_ptr<Kind> device) {
 }
 
 void Fabric::add_nic(int number) {
-  const NicSpec spec = nic_spec(scenario_, number);
+  const NicSpec spec = nic_spec_of(scenario_, number);
   const std::string name = module_name(number);
   Host& host = *hosts_[number];
   if (scenario_.fidelities[number] == Fidelity::tlm) {
     return nics_.push_back(&adopt(number, std::make_unique<TlmNic>(name.c_str(), spec, host)));
   }
-  auto core = make_core(number, spec, make_nic_core());
+  auto [core, needs_every_cycle] = make_nic_core(scenario_, number, cosim_, lockstep_);
   nics_.push_back(&adopt_clocked(
-      number, std::make_unique<ClockedNic>(name.c_str(), spec, host, std::move(core))));
+      number, std::make_unique<ClockedNic>(name.c_str(), spec, host, std::move(core)),
+      needs_every_cycle));
 }
 
 void Fabric::add_relay(int number) {
-  const SwitchSpec spec = relay_spec(scenario_, number);
+  const SwitchSpec spec = relay_spec_of(scenario_, number);
   const std::string name = module_name(number);
   if (scenario_.fidelities[number] == Fidelity::tlm) {
     return relays_.push_back(&adopt(number, std::make_unique<TlmSwitch>(name.c_str(), spec)));
   }
-  auto core = make_core(number, spec, spec.is_router ? make_router_core() : make_switch_core());
+  auto [core, needs_every_cycle] = make_relay_core(scenario_, number, cosim_, lockstep_);
   relays_.push_back(
-      &adopt_clocked(number, std::make_unique<ClockedSwitch>(name.c_str(), spec, std::move(core))));
+      &adopt_clocked(number, std::make_unique<ClockedSwitch>(name.c_str(), spec, std::move(core)),
+                     needs_every_cycle));
+  if (scenario_.fidelities[number] == Fidelity::rtl && scenario_.design_for(number) != nullptr)
+    relays_.back()->allow_any_pipeline();
 }
 
 std::uint64_t Fabric::busy_lockstep_cycles() const {

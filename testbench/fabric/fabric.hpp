@@ -1,33 +1,21 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <memory>
 #include <vector>
 
-#include "cosim/lockstep_core.hpp"
+#include "fabric/device_cores.hpp"
 #include "fabric/traffic_hosts.hpp"
 #include "weft/nic/nic.hpp"
 #include "weft/switch/switch.hpp"
 
 namespace weft {
 
-struct FabricOptions {
-  std::filesystem::path rtl;  ///< an edited copy of rtl/
-  Waves* waves = nullptr;
-  bool tick_every_cycle = false;
-  Fit fit = Fit::roomy;
-};
-
-RtlDesign design_of(const Scenario& scenario, int device, Fit fit);
-/// Every RTL design that a scenario needs.
-std::vector<RtlDesign> rtl_designs(const Scenario& scenario);
-
 /// A scenario's devices, as SystemC modules bound to each other.
 class Fabric {
  public:
-  /// Keeps a reference to `scenario`.
-  Fabric(const Scenario& scenario, const FabricOptions& options);
+  /// Keeps a reference to `scenario` and to `cosim`.
+  Fabric(const Scenario& scenario, Cosimulation& cosim, bool ticks_every_cycle = false);
   Fabric(const Fabric&) = delete;
   Fabric& operator=(const Fabric&) = delete;
   ~Fabric();
@@ -54,19 +42,16 @@ class Fabric {
   void finish();
 
  private:
-  template <class Setup, class Spec>
-  std::unique_ptr<Core<Setup>> make_core(int number, const Spec& spec,
-                                         std::unique_ptr<Core<Setup>> model);
   template <class Kind>
   Kind& adopt(int number, std::unique_ptr<Kind> device);
   template <class Kind>
-  Kind& adopt_clocked(int number, std::unique_ptr<Kind> device);
+  Kind& adopt_clocked(int number, std::unique_ptr<Kind> device, bool needs_every_cycle);
   void add_nic(int number);
   void add_relay(int number);
 
   const Scenario& scenario_;
-  FabricOptions options_;
-  RtlBuilder builder_;
+  Cosimulation& cosim_;
+  bool ticks_every_cycle_;
   Measurements measurements_;
   LockstepScore lockstep_;
   TrafficHosts hosts_;

@@ -252,6 +252,12 @@ std::vector<std::string> Section::choices(const std::string& key,
   return chosen;
 }
 
+void Section::record_words(const std::string& key, const std::vector<std::string>& words) {
+  Node& list = entry(key).value.emplace(Node{.kind = Node::Kind::list});
+  for (const std::string& word : words)
+    list.children.push_back({.kind = Node::Kind::scalar, .text = word});
+}
+
 void Section::record_list(const std::string& key, const std::vector<int>& numbers) {
   Node& list = entry(key).value.emplace(Node{.kind = Node::Kind::list});
   for (const int number : numbers)

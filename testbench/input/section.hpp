@@ -69,6 +69,7 @@ class Section {
   void record(const std::string& key, std::string value);
   /// A number or a flag.
   void record_literal(const std::string& key, std::string value);
+  void record_words(const std::string& key, const std::vector<std::string>& words);
   void record_list(const std::string& key, const std::vector<int>& numbers);
   /// The key has no effect: it is left out of the record, and earns a warning if the user gave it.
   void ignore(const std::string& key, const std::string& why);

@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "system/product_files.hpp"
+
 namespace weft {
 namespace {
 
@@ -69,7 +71,7 @@ double Bill::cost() const {
 }
 
 Bill make_bill(const Scenario& scenario, const std::filesystem::path& prices) {
-  const Node usual_table = load_yaml(std::filesystem::path(WEFT_VECTORS) / "prices.yaml");
+  const Node usual_table = load_yaml(product_folder("vectors") / "prices.yaml");
   const Node given_table = prices.empty() ? Node{} : load_yaml(prices);
   std::vector<std::string> no_warnings;
   Section usual(usual_table, "", no_warnings);

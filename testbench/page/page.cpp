@@ -8,6 +8,7 @@
 
 #include "page/run_view.hpp"
 #include "report/json_text.hpp"
+#include "system/product_files.hpp"
 #include "system/subprocess.hpp"
 
 namespace weft {
@@ -55,7 +56,9 @@ constexpr const char* kFrame = R"(<!doctype html>
 </html>
 )";
 
-std::string web_file(const char* name) { return read_file(fs::path(WEFT_WEB) / name); }
+std::string web_file(const char* name) {
+  return read_file(product_folder("testbench/page/web") / name);
+}
 
 }  // namespace
 

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "measure/path_bounds.hpp"
+#include "report/failure_text.hpp"
 #include "report/json_text.hpp"
 #include "report/latency_result.hpp"
 #include "weft/policy/sprayer.hpp"
@@ -206,7 +207,7 @@ json::object make_result(const Fabric& fabric, const Ending& ending) {
   const Measurements& seen = fabric.measurements();
   json::object result{{"format", kFormat},
                       {"status", kStatusNames[static_cast<int>(ending.status)]}};
-  if (!ending.failure.empty()) result["failure"] = ending.failure;
+  if (!ending.failure.empty()) add_failure(ending.failure, result);
   if (!ending.deadlock.empty()) {
     result["deadlock"] = buffers_of(fabric.scenario().topology, ending.deadlock);
   }

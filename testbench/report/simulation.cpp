@@ -30,10 +30,9 @@ Watch watch_for(const Scenario& scenario, const SimulationOptions& options) {
 
 boost::json::object simulate(const Scenario& scenario, const SimulationOptions& options) {
   const Watch watch = watch_for(scenario, options);
-  std::optional<Waves> waves;
-  if (!options.waves.empty()) waves.emplace(options.waves);
-  Fabric fabric(scenario, {options.rtl, waves ? &*waves : nullptr, options.tick_every_cycle,
-                           options.exact_rtl ? Fit::exact : Fit::roomy});
+  Cosimulation cosim(options.cosim, scenario.module_design());
+  Fabric fabric(scenario, cosim, options.tick_every_cycle);
+  for (const std::string& warning : cosim.warnings()) fmt::print(stderr, "{}\n", warning);
 
   std::vector<std::unique_ptr<OrderedFile>> logs;
   if (!options.hops.empty()) logs.push_back(log_hops(fabric, options.hops));
@@ -45,7 +44,8 @@ boost::json::object simulate(const Scenario& scenario, const SimulationOptions& 
 
   const Ending ending = run(fabric, options.progress);
 
-  if (waves) waves->commit();
+  cosim.commit();
+  if (options.coverage != nullptr) *options.coverage = cosim.coverage();
   for (const auto& log : logs) log->commit();
   boost::json::object result = make_result(fabric, ending);
   if (!watcher) return result;

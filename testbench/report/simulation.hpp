@@ -4,19 +4,19 @@
 #include <filesystem>
 #include <functional>
 
+#include "cosim/cosim_options.hpp"
 #include "scenario/scenario.hpp"
 
 namespace weft {
 
 struct SimulationOptions {
-  std::filesystem::path rtl;  ///< an edited copy of rtl/
+  CosimOptions cosim;
   // Files to write.
-  std::filesystem::path waves;
   std::filesystem::path hops;
   std::filesystem::path packets;
   std::filesystem::path timeline;
   bool tick_every_cycle = false;
-  bool exact_rtl = false;  ///< RTL of the sizes that are synthesised, and not the roomy ones
+  CodeCoverage* coverage = nullptr;  ///< gets what `cosim` asks to be counted
   std::function<void(double share, Time now)> progress;
   /// If the scenario watches no port, this gets the series of all, unless they are too many.
   boost::json::object* series = nullptr;

@@ -7,6 +7,7 @@
 #include <map>
 #include <vector>
 
+#include "report/failure_text.hpp"
 #include "report/table.hpp"
 
 namespace weft {
@@ -183,7 +184,7 @@ std::string unfinished_flows(const json::array& flows, bool has_stop) {
 
 std::string explain_status(const json::object& result) {
   const json::string& status = result.at("status").as_string();
-  if (status == "failed") return printable(std::string(result.at("failure").as_string()));
+  if (status == "failed") return failure_text(result);
   if (status == "incomplete") {
     const bool has_stop = result.at("scenario").as_object().contains("stop");
     return unfinished_flows(result.at("flows").as_array(), has_stop);

@@ -8,8 +8,58 @@
 namespace weft {
 namespace {
 
-Fidelity read_level(Section& section, const std::string& key) {
-  return static_cast<Fidelity>(section.option(key, 0, fidelity_names()));
+Fidelity read_level(Section& section, const std::string& key, Fidelity usual = Fidelity::tlm) {
+  return static_cast<Fidelity>(section.option(key, static_cast<int>(usual), fidelity_names()));
+}
+
+/// Unless the user says otherwise, a design runs wherever it stands.
+void read_levels(Section& levels, Scenario& scenario, bool is_given) {
+  const Topology& topology = scenario.topology;
+  const bool runs_module = !is_given && scenario.module_design() != nullptr;
+  scenario.fidelities.assign(
+      topology.devices().size(),
+      read_level(levels, "default", runs_module ? Fidelity::rtl : Fidelity::tlm));
+  for (const std::string& name : levels.keys()) {
+    if (name == "default") continue;
+    scenario.fidelities[topology.device_named(name, levels.where(name))] = read_level(levels, name);
+  }
+  for (const Design& design : scenario.designs) {
+    for (const int device : design.devices) {
+      const std::string& name = topology.device(device).name;
+      if (!is_given) scenario.fidelities[device] = read_level(levels, name, Fidelity::rtl);
+    }
+  }
+}
+
+void refuse_what_axi_lacks(Section& root, const Scenario& scenario, int number) {
+  const Design& design = *scenario.design_for(number);
+  const Topology::Device& device = scenario.topology.device(number);
+  const auto require = [&](bool holds, const char* what) {
+    if (holds) return;
+    throw InputError(design.where, fmt::format("an AXI4-Stream design cannot stand for {}: {}",
+                                               device.name, what));
+  };
+  require(device.role == Role::switch_, "the adapter makes only a switch of it");
+  require(scenario.switch_spec.uses_credit(), "the adapter needs switch.flow_control: credit");
+  require(device.ports.size() <= kMaxRtlPorts, "it can have at most 64 ports");
+  if (scenario.fidelities[number] == Fidelity::lockstep) {
+    root.refuse("fidelity",
+                fmt::format("is lockstep for {}, and the model has no AXI4-Stream pins; "
+                            "run it at rtl, against the scoreboard",
+                            device.name));
+  }
+}
+
+void warn_of_idle_designs(Scenario& scenario) {
+  for (const Design& design : scenario.designs) {
+    const auto runs = [&](int device) { return uses_rtl(scenario.fidelities[device]); };
+    if (design.is_device() ? std::ranges::none_of(design.devices, runs)
+                           : std::ranges::none_of(scenario.fidelities, uses_rtl)) {
+      scenario.warnings.push_back(design.where.says(fmt::format(
+          "warning: {} does not run: the fidelity is neither rtl nor lockstep where it stands",
+          design.top)));
+    }
+  }
 }
 
 void refuse_what_rtl_lacks(Section& root, const Scenario& scenario, int number) {
@@ -53,22 +103,25 @@ const std::vector<std::string>& fidelity_names() {
   return kNames;
 }
 
-void read_fidelities(Section& root, Scenario& scenario) {
-  const Topology& topology = scenario.topology;
-  if (root.is_map("fidelity")) {
-    Section& levels = root.section("fidelity");
-    scenario.fidelities.assign(topology.devices().size(), read_level(levels, "default"));
-    for (const std::string& name : levels.keys()) {
-      if (name == "default") continue;
-      scenario.fidelities[topology.device_named(name, levels.where(name))] =
-          read_level(levels, name);
-    }
+void read_fidelities(Section& root, Scenario& scenario, Purpose purpose) {
+  const bool is_given = root.has("fidelity");
+  if (root.is_map("fidelity") || (!is_given && !scenario.designs.empty())) {
+    read_levels(root.section("fidelity"), scenario, is_given);
   } else {
-    scenario.fidelities.assign(topology.devices().size(), read_level(root, "fidelity"));
+    scenario.fidelities.assign(scenario.topology.devices().size(), read_level(root, "fidelity"));
   }
+  if (purpose == Purpose::verification) return root.forget("fidelity");
   for (int device = 0; device < std::ssize(scenario.fidelities); ++device) {
-    if (uses_rtl(scenario.fidelities[device])) refuse_what_rtl_lacks(root, scenario, device);
+    if (uses_rtl(scenario.fidelities[device])) require_rtl(root, scenario, device);
   }
+  warn_of_idle_designs(scenario);
+}
+
+void require_rtl(Section& root, const Scenario& scenario, int device) {
+  const Design* design = scenario.design_for(device);
+  design != nullptr && design->interface == kAxiStream
+      ? refuse_what_axi_lacks(root, scenario, device)
+      : refuse_what_rtl_lacks(root, scenario, device);
 }
 
 }  // namespace weft

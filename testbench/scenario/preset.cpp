@@ -3,11 +3,12 @@
 #include <set>
 
 #include "scenario/readers.hpp"
+#include "system/product_files.hpp"
 
 namespace weft {
 namespace {
 
-std::filesystem::path preset_folder() { return std::filesystem::path(WEFT_VECTORS) / "presets"; }
+std::filesystem::path preset_folder() { return product_folder("vectors/presets"); }
 
 std::vector<std::string> preset_names() {
   std::set<std::string> names{"none"};

@@ -47,7 +47,10 @@ void read_transport(Section& root, Scenario& scenario, const RoundTrip& trip);
 /// Enough connections and slots that the NIC never holds back its links.
 void size_nic(Section& root, Scenario& scenario);
 void read_watch(Section& root, Scenario& scenario);
-void read_fidelities(Section& root, Scenario& scenario);
+void read_designs(Section& root, Scenario& scenario);
+void read_fidelities(Section& root, Scenario& scenario, Purpose purpose);
+/// Refuses a device whose settings its RTL cannot follow.
+void require_rtl(Section& root, const Scenario& scenario, int device);
 
 // For the steps.
 

@@ -10,8 +10,9 @@ namespace weft {
 namespace {
 
 void require_sections(Section& root, Purpose purpose) {
-  for (const char* key : {"seed", "preset", "fidelity", "topology", "link", "packet", "switch",
-                          "router", "nic", "traffic", "faults", "measure", "stop", "watch"}) {
+  for (const char* key :
+       {"seed", "preset", "fidelity", "topology", "link", "packet", "switch", "router", "nic",
+        "traffic", "faults", "measure", "stop", "watch", "design"}) {
     root.has(key);
   }
   root.refuse_unknown_keys();
@@ -68,6 +69,18 @@ Rate Scenario::host_rate(int host) const {
     bits += topology.links()[port.link].spec.rate.bits_per_second();
   }
   return Rate(bits);
+}
+
+const Design* Scenario::design_for(int device) const {
+  const auto found = std::ranges::find_if(designs, [&](const Design& design) {
+    return std::ranges::count(design.devices, device) > 0;
+  });
+  return found == designs.end() ? nullptr : &*found;
+}
+
+const Design* Scenario::module_design() const {
+  const auto found = std::ranges::find_if_not(designs, &Design::is_device);
+  return found == designs.end() ? nullptr : &*found;
 }
 
 bool Scenario::keeps_order() const {
@@ -131,7 +144,8 @@ Scenario read_scenario(const Node& given, Purpose purpose) {
   read_buffers(root, scenario, trip);
   read_transport(root, scenario, trip);
   size_nic(root, scenario);
-  read_fidelities(root, scenario);
+  read_designs(root, scenario);
+  read_fidelities(root, scenario, purpose);
   read_times(root, scenario);
   read_watch(root, scenario);
 

@@ -8,6 +8,7 @@
 
 #include "input/node.hpp"
 #include "routing/path_planner.hpp"
+#include "scenario/design.hpp"
 #include "topology/topology.hpp"
 #include "traffic/traffic.hpp"
 #include "weft/spec/nic_spec.hpp"
@@ -57,6 +58,7 @@ enum class Purpose : std::uint8_t {
   run,
   inspection,    ///< traffic is optional
   fault_survey,  ///< and any link may fail
+  verification,  ///< of one device, on a bench: traffic is optional, and fidelity has no part
 };
 
 /// A run, checked and with every default settled. Nothing in it can still be bad input.
@@ -84,6 +86,7 @@ struct Scenario {
   std::optional<Span> measure;
   std::optional<Time> stop;
   Watch watch;
+  std::vector<Design> designs;
 
   Node settings;  ///< every setting in force; it reads back as the same scenario
   std::vector<std::string> warnings;
@@ -91,6 +94,9 @@ struct Scenario {
   const SwitchSpec& relay_spec(int device) const {
     return topology.device(device).role == Role::router ? router_spec : switch_spec;
   }
+  /// The user's RTL for a device, or for a module inside Weft's; null if there is none.
+  const Design* design_for(int device) const;
+  const Design* module_design() const;
   /// Whether the packets of a flow keep to one path, while no link is down.
   bool keeps_order() const;
   bool has_outages() const;

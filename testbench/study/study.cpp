@@ -5,12 +5,35 @@
 #include <limits>
 #include <set>
 
+#include "fabric/device_cores.hpp"
 #include "input/section.hpp"
 #include "report/json_text.hpp"
 #include "system/cache.hpp"
+#include "system/product_files.hpp"
 #include "system/subprocess.hpp"
 
 namespace weft {
+namespace {
+
+/// The builds of the user's designs at any point. Each is named by what went into it.
+std::set<std::string> user_libraries(const Study& study) {
+  const CosimOptions options = on_rtl(study.synthesis.rtl);
+  std::set<std::string> libraries;
+  for (int point = 0; point < study.points(); ++point) {
+    try {
+      const Node document = study.document_of(point, 0);
+      if (document.find("design") == nullptr) continue;
+      for (const RtlDesign& design : rtl_designs(read_scenario(document), options)) {
+        if (design.user) libraries.insert(options.builder->library(design).filename());
+      }
+    } catch (const InputError& error) {
+      libraries.insert(error.what());  // the point's row will say so
+    }
+  }
+  return libraries;
+}
+
+}  // namespace
 
 int Study::points() const {
   std::size_t count = cases.size();
@@ -67,8 +90,7 @@ std::string Study::fingerprint() const {
                   synthesis.activity, synthesis.fpga, rtl_contents(rtl_folder(synthesis.rtl)));
   const auto add = [&](const std::string& text) { all += '\0' + text; };
   if (is_regular_file(synthesis.liberty)) add(stamp_of(synthesis.liberty));
-  const std::filesystem::directory_iterator presets(std::filesystem::path(WEFT_VECTORS) /
-                                                    "presets");
+  const std::filesystem::directory_iterator presets(product_folder("vectors") / "presets");
   for (const auto& file : std::set<std::filesystem::path>(presets, {})) add(read_file(file));
 
   add(to_json_text(to_json(scenario)));
@@ -84,6 +106,7 @@ std::string Study::fingerprint() const {
     for (const Axis::Value& value : axis.values) add(value.text);
   }
   for (const Column& column : columns) add(column.value.text);
+  for (const std::string& library : user_libraries(*this)) add(library);
   return digest_of(all);
 }
 

@@ -10,7 +10,7 @@ namespace weft {
 Trial::Trial(const Node& document, const SynthesisOptions& synthesis)
     : synthesis_(synthesis),
       scenario_(read_scenario(document)),
-      result_(simulate(scenario_, {.rtl = synthesis.rtl})) {}
+      result_(simulate(scenario_, {on_rtl(synthesis.rtl)})) {}
 
 bool Trial::is_broken() const {
   return status() == "deadlocked" ||

@@ -8,7 +8,7 @@
 #include <ranges>
 #include <regex>
 
-#include "fabric/fabric.hpp"
+#include "fabric/device_cores.hpp"
 #include "input/spelling.hpp"
 #include "system/subprocess.hpp"
 

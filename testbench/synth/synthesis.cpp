@@ -6,10 +6,10 @@
 #include <cstdlib>
 #include <set>
 
-#include "cosim/toolchain.hpp"
 #include "report/json_text.hpp"
 #include "synth/tool_reports.hpp"
 #include "system/cache.hpp"
+#include "system/product_files.hpp"
 #include "system/subprocess.hpp"
 
 namespace weft {
@@ -51,7 +51,7 @@ fs::path library_of(const SynthesisOptions& options) {
 class Bench {
  public:
   Bench(const RtlDesign& design, const fs::path& sources) : design_(design) {
-    fs::copy(kSynthScripts, folder_.path());
+    fs::copy(product_folder("synth-scripts"), folder_.path());
     fs::create_directory_symlink(sources, folder_.path() / "rtl");
   }
 
@@ -107,7 +107,8 @@ json::object cached(const RtlDesign& design, const fs::path& sources, const std:
                     const std::function<json::object(const Bench&)>& make) {
   std::string key = fmt::format("{} {} {} {} {} {}", kFormat, describe(design), target, inputs,
                                 stamp_of(yosys()), rtl_contents(sources));
-  for (const fs::path& script : std::set<fs::path>(fs::directory_iterator(kSynthScripts), {}))
+  for (const fs::path& script :
+       std::set<fs::path>(fs::directory_iterator(product_folder("synth-scripts")), {}))
     key += read_file(script);
   const fs::path file = user_cache() / fmt::format("{}-{}.json", design.top, digest_of(key));
   make_once(file, [&] {

@@ -44,7 +44,7 @@ Plan plan_runs(const Vector& vector, const Overrides& overrides) {
 boost::json::object carry_out(const PlannedRun& run, const std::filesystem::path& rtl) try {
   const Purpose purpose = run.variant->purpose;
   const Scenario scenario = read_scenario(run.document, std::min(purpose, Purpose::inspection));
-  if (purpose == Purpose::run) return simulate(scenario, {.rtl = rtl});
+  if (purpose == Purpose::run) return simulate(scenario, {on_rtl(rtl)});
   std::optional<Scenario> failing;
   if (purpose == Purpose::fault_survey) failing = read_scenario(run.document, purpose);
   boost::json::object inspection = inspect(scenario, {.each_fault = failing ? &*failing : nullptr});

@@ -7,6 +7,7 @@
 
 #include "input/section.hpp"
 #include "scenario/scenario.hpp"
+#include "system/product_files.hpp"
 
 namespace weft {
 namespace {
@@ -155,7 +156,7 @@ Vector read_vector(const Node& document, const fs::path& file) {
 }
 
 std::vector<fs::path> vector_files(const std::string& suite_or_file) {
-  const fs::path suites = WEFT_VECTORS;
+  const fs::path suites = product_folder("vectors");
   for (const fs::path& place :
        {fs::path(suite_or_file), suites / suite_or_file, suites / (suite_or_file + ".yaml")}) {
     std::error_code ignored;

@@ -14,8 +14,7 @@ inline constexpr int kRounds = 5000;
 class Cell : public testing::Test {
  protected:
   void load(const RtlDesign& design) {
-    rtl_ =
-        std::make_unique<RtlModel>(RtlBuilder().library(design), "cell", make_rtl_context(Seed()));
+    rtl_ = std::make_unique<RtlModel>(RtlBuilder().library(design), "cell", Seed());
     if (!rtl_->has_pin("rst_ni")) return;
     rtl_->tick();
     set("rst_ni", true);
@@ -26,7 +25,7 @@ class Cell : public testing::Test {
   }
   template <class Value = std::uint64_t>
   Value get(const char* pin) {
-    rtl_->eval();
+    rtl_->settle();
     return rtl_->pin(pin).read<Value>();
   }
   void configure(const Write& write) {

@@ -2,7 +2,7 @@
 
 #include "cells/cell.hpp"
 
-#include "cosim/driver.hpp"
+#include "pins/driver.hpp"
 #include "weft/policy/allocator.hpp"
 #include "weft/policy/credit_counter.hpp"
 #include "weft/policy/credit_returner.hpp"

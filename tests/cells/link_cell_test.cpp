@@ -3,7 +3,7 @@
 #include <deque>
 
 #include "cells/cell.hpp"
-#include "cosim/block_crc.hpp"
+#include "pins/block_crc.hpp"
 #include "weft/link_layer/retry_receiver.hpp"
 #include "weft/link_layer/retry_sender.hpp"
 

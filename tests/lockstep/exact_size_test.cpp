@@ -13,7 +13,7 @@ TEST(Lockstep, HoldsForRtlOfExactlyTheSizesThatAreSynthesised) {
       "traffic: {pattern: all-to-all, flow_size: 30kB}\nfidelity: {default: cycle, S0: lockstep}\n";
   for (const Settings& settings : {Settings{"switch.queueing=fifo", "fidelity.H0=lockstep"},
                                    Settings{"switch.queueing=voq", "switch.virtual_lanes=3"}}) {
-    const Result result = run(yaml, settings, {.exact_rtl = true});
+    const Result result = run(yaml, settings, {{.fit = Fit::exact}});
     EXPECT_EQ(result.status(), "complete") << result.text("/failure");
     EXPECT_GT(result["lockstep.busy_cycles"], 2000);
   }

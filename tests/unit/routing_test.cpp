@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "cosim/route_layout.hpp"
+#include "pins/route_layout.hpp"
 #include "support/runs.hpp"
 #include "topology/grid.hpp"
 #include "weft/base/failure.hpp"

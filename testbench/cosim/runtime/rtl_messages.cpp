@@ -13,16 +13,21 @@ std::string& messages() {
   return text;
 }
 
+bool is_muted = false;
+
 }  // namespace
 
+void weft_mute_rtl_messages(bool muted) { is_muted = muted; }
+
 int weft_rtl_printf(const char* format, ...) {
+  if (is_muted) return 0;
   std::array<char, 1024> line{};
   va_list arguments;
   va_start(arguments, format);
   const int size = std::vsnprintf(line.data(), line.size(), format, arguments);
   va_end(arguments);
   messages() += line.data();
-  // A $display in an edited copy of the RTL is for its author to see.
+  // A $display in a user's RTL is for its author to see.
   if (messages().find("%Error") == std::string::npos) {
     static_cast<void>(std::fputs(std::exchange(messages(), {}).c_str(), stderr));
   }

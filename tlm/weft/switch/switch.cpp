@@ -30,12 +30,10 @@ Switch::Switch(const sc_core::sc_module_name& name, const SwitchSpec& spec)
 void Switch::start() {
   require_line_rate(spec().clock, beat_bytes());
   setup_.peers = peer_buffers();
-
   setup_.seed = own_seed();
   setup_.fastest_port = Rate(1'000'000);
   for (int index = 0; index < port_count(); ++index) {
     if (!port(index).attached()) continue;
-
     setup_.retrying.set(index, port(index).link().retries);
     setup_.fastest_port = std::max(setup_.fastest_port, port(index).link().fastest());
   }
@@ -50,6 +48,12 @@ void Switch::start() {
   }
   // An entry that will change cannot be shared by its segment.
   for (const RouteChange& change : route_changes_) setup_.routes.separate(change.destination);
+}
+
+void Switch::allow_any_pipeline() {
+  has_known_pipeline_ = false;
+  latency_ = {};
+  header_bytes_ = beat_bytes();
 }
 
 void Switch::reroute(std::vector<RouteChange> changes) {

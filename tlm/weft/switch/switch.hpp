@@ -40,6 +40,9 @@ class Switch : public Device {
   PathTable& paths() { return setup_.paths; }
   /// Changes to the routes and paths while it runs, in order of time.
   void reroute(std::vector<RouteChange> changes);
+  /// For a core that is not Weft's. It may be quicker than the spec's latency, and need not say
+  /// where it routes a packet.
+  void allow_any_pipeline();
   void on_hop(std::function<void(const Hop&)> observer) {
     observers_.push_back(std::move(observer));
   }
@@ -66,7 +69,7 @@ class Switch : public Device {
     return whole ? arrival.last_beat(beat_bytes()) : arrival.time_of(header_bytes_);
   }
   bool waits_for_tail(const Transmission& arrival, Rate output) const {
-    return !spec().cut_through || arrival.rate.mbps() < output.mbps();
+    return has_known_pipeline_ && (!spec().cut_through || arrival.rate.mbps() < output.mbps());
   }
 
   Time next_route_change() const {
@@ -85,6 +88,11 @@ class Switch : public Device {
                  Time earliest) {
     if (frame.replay) return port(output).replay(header, frame, earliest);
     transit_.check_intact(ticket, header);
+    if (!has_known_pipeline_ && transit_[ticket].output < 0)
+      note_routing(ticket, {.valid = true,
+                            .port = static_cast<std::uint16_t>(output),
+                            .lane = header.lane,
+                            .route = header.route});
     return forward(output, ticket, header.marked, earliest, frame);
   }
 
@@ -107,6 +115,7 @@ class Switch : public Device {
   RouteChecker route_checker_{setup_};
   Time latency_{};
   int header_bytes_ = 0;
+  bool has_known_pipeline_ = true;
   TransitChecker transit_;
   std::vector<Waiting> waiting_;
   std::vector<std::function<void(const Hop&)>> observers_;

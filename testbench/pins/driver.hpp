@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "cosim/route_layout.hpp"
+#include "pins/route_layout.hpp"
 #include "weft/spec/nic_spec.hpp"
 #include "weft/spec/switch_spec.hpp"
 

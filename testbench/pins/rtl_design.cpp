@@ -1,7 +1,11 @@
+#include "pins/rtl_design.hpp"
+
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <bit>
 
-#include "cosim/rtl_build.hpp"
+#include "pins/route_layout.hpp"
 #include "weft/policy/sprayer.hpp"
 #include "weft/recovery/recovery.hpp"
 
@@ -26,7 +30,18 @@ struct Rounding {
 
 }  // namespace
 
-RtlDesign design_for(const SwitchSpec& spec, TableSize table, Fit fit) {
+std::string describe(const RtlDesign& design) {
+  std::string text = design.top;
+  for (const auto& [name, value] : design.parameters) text += fmt::format(" {}={}", name, value);
+  if (design.user && !design.user->replaces.empty())
+    text += ", with its " + design.user->replaces + " replaced";
+  return text + (design.traced && !design.user ? ", with waves" : "") +
+         (design.counting != Counting::nothing ? ", with coverage" : "");
+}
+
+RtlDesign design_for(const SwitchSetup& setup, Fit fit) {
+  const SwitchSpec& spec = setup.spec;
+  const RouteLayout table(setup.routes, setup.paths);
   const Rounding round{fit};
   const BufferSpec buffer = spec.buffer();
   const std::int64_t beat = spec.beat_bytes();
@@ -56,8 +71,8 @@ RtlDesign design_for(const SwitchSpec& spec, TableSize table, Fit fit) {
                     {"FlitsPerCycle", spec.flits_per_cycle},
                     {"BufferBeats", round.depth(words, is_large_router ? 4096 : 16384)},
                     {"StagingBeats", round.depth(staging, 512)},
-                    {"Segments", round.depth(divide_up(table.addresses, kSegmentSize), 8)},
-                    {"RouteEntries", round.depth(table.entries, spec.is_router ? 256 : 1024)},
+                    {"Segments", round.depth(table.segments(), 8)},
+                    {"RouteEntries", round.depth(table.entries(), spec.is_router ? 256 : 1024)},
                     {"Iterations", spec.iterations == 1 ? 1 : round.count(spec.iterations, 4)},
                     {"Queueings", fit == Fit::roomy ? 3
                                   : is_fifo         ? 2
@@ -67,7 +82,9 @@ RtlDesign design_for(const SwitchSpec& spec, TableSize table, Fit fit) {
   return design;
 }
 
-RtlDesign design_for(const NicSpec& spec, TableSize table, Fit fit) {
+RtlDesign design_for(const NicSetup& setup, Fit fit) {
+  const NicSpec& spec = setup.spec;
+  const int addresses = divide_up(setup.routes.destinations(), kSegmentSize) * kSegmentSize;
   const Rounding round{fit};
   constexpr std::int64_t kUsualReach = 256;
   constexpr std::int64_t kFewestConnections = 64;
@@ -87,7 +104,7 @@ RtlDesign design_for(const NicSpec& spec, TableSize table, Fit fit) {
        {"Reach", reach},
        {"PacerSlots", spec.congestion == "none" ? round.count(2, kFewestConnections) : connections},
        {"ReceiveSlots", round.depth(spec.receive_slots, 4096)},
-       {"Destinations", round.depth(table.addresses, 1024)}}};
+       {"Destinations", round.depth(addresses, 1024)}}};
 }
 
 std::string lack_of_rtl(const SwitchSpec& spec, int ports) {

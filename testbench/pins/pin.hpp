@@ -48,6 +48,19 @@ class Pin {
     }
   }
 
+  /// Takes `width` bits of another pin, from its bit `from` on, to its own from `first` on.
+  void copy(int first, int width, Pin other, int from, bool inverted = false) const {
+    if (!inverted && first % 8 == 0 && from % 8 == 0 && width % 8 == 0) {
+      std::memcpy(&bytes_[first / 8], &other.bytes_[from / 8], width / 8);
+      return;
+    }
+    for (int done = 0; done < width; done += 64) {
+      const int count = std::min(64, width - done);
+      set(first + done, count, other.get(from + done, count) ^ (inverted ? ~std::uint64_t{0} : 0));
+    }
+  }
+  void clear() const { std::ranges::fill(bytes_, std::byte{}); }
+
   /// The whole pin: a number of up to 64 bits, or a struct of the shared layout at its low end.
   template <class Value>
   Value read() const {
@@ -70,10 +83,15 @@ class Pin {
       std::memcpy(bytes_.data(), &wide, std::min(sizeof wide, bytes_.size()));
     } else {
       std::memset(bytes_.data(), 0, (Layout<Value>::kBits + 7) / 8);
-      Layout<Value>::visit([&](const char* /*name*/, int first, int width, auto member) {
-        set(first, width, static_cast<std::uint64_t>(value.*member));
-      });
+      overlay(value);
     }
+  }
+  /// Writes a struct's fields, and leaves its reserved bits.
+  template <class Struct>
+  void overlay(const Struct& value) const {
+    Layout<Struct>::visit([&](const char* /*name*/, int first, int width, auto member) {
+      set(first, width, static_cast<std::uint64_t>(value.*member));
+    });
   }
 
   // For structs whose lowest bit is `valid`: most cycles can skip the other fields.

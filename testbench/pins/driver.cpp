@@ -1,4 +1,4 @@
-#include "cosim/driver.hpp"
+#include "pins/driver.hpp"
 
 #include <bit>
 

@@ -1,0 +1,3 @@
+axis_fifo.sv
+round_robin.sv
+axis_switch.sv

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <list>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "cosim/cosim_options.hpp"
+#include "cosim/mapped_device.hpp"
+#include "cosim/rtl_core.hpp"
+#include "cosim/waves.hpp"
+#include "pins/recording.hpp"
+
+namespace weft {
+
+/// The RTL of one run, with the waves, coverage and recordings that are taken of it. Throws
+/// `InputError`.
+class Cosimulation {
+ public:
+  /// `stand_in` is the user's design for a module inside Weft's RTL, if there is one.
+  Cosimulation(CosimOptions options, const Design* stand_in);
+
+  /// What is built for a device. `design` is the user's, or null.
+  template <class Setup>
+  RtlDesign design_of(const Setup& setup, const Design* design) const;
+  RtlDesign design_of(const Design& design,
+                      const std::map<std::string, std::int64_t>& sizes = {}) const;
+
+  template <class Setup>
+  std::unique_ptr<RtlCore<Setup>> make_rtl(const Setup& setup, const std::string& name,
+                                           const Design* design);
+  /// A user's design behind an interface, whose sizes `pins_for` takes from the design's own pins.
+  std::unique_ptr<MappedDevice> load(const Design& design, const RtlDesign& built,
+                                     const std::string& name, Seed seed, Clock clock,
+                                     const std::function<PinTable(const PortMap&)>& pins_for);
+  /// For a core that acts as the model does: adds it to the recordings, and to the waves.
+  template <class Setup>
+  std::unique_ptr<Core<Setup>> watch_model(std::unique_ptr<Core<Setup>> core, const Setup& setup,
+                                           const std::string& name, bool shows_in_waves);
+
+  bool records() const { return !options_.recordings.empty(); }
+  /// Once every device is made.
+  void require_stand_in_use() const;
+  const std::set<std::string>& warnings() const { return warnings_; }
+
+  CodeCoverage coverage() const;
+  /// Finishes the files.
+  void commit();
+
+ private:
+  std::unique_ptr<RtlModel> power_on(const RtlDesign& design, const std::string& name, Seed seed,
+                                     Clock clock);
+
+  CosimOptions options_;
+  const Design* stand_in_;
+  bool uses_stand_in_ = false;
+  std::optional<Waves> waves_;
+  std::list<Recording> recordings_;
+  std::vector<std::pair<const RtlModel*, std::filesystem::path>> counted_;  // with its folder
+  std::set<std::string> warnings_;
+};
+
+}  // namespace weft

@@ -1,0 +1,117 @@
+#include "cosim/mapped_device.hpp"
+
+#include <fmt/core.h>
+
+#include <charconv>
+#include <set>
+
+#include "weft/base/failure.hpp"
+
+namespace weft {
+namespace {
+
+/// Decimal, or hexadecimal after 0x.
+std::optional<std::uint64_t> number_in(std::string_view text) {
+  const bool is_hex = text.starts_with("0x");
+  if (is_hex) text.remove_prefix(2);
+  std::uint64_t value = 0;
+  const auto [end, error] =
+      std::from_chars(text.data(), text.data() + text.size(), value, is_hex ? 16 : 10);
+  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+  return value;
+}
+
+}  // namespace
+
+MappedDevice::MappedDevice(std::unique_ptr<RtlModel> model, const Design& design,
+                           PinTable interface)
+    : model_(std::move(model)), pins_(std::move(interface)), reset_(pins_[pins_.table()[1].name]) {
+  const PortMap map(design, model_->table());
+  map.refuse_unknown_keys(pins_.table());
+  std::set<std::string> joined;
+  std::vector<std::string> clocks;
+  for (const PinSpec& spec : pins_.table()) {
+    for (const Joint& joint : map.joints_of(spec)) {
+      const auto& [ours, theirs, width, is_inverted] = joint;
+      const Pin near = pins_.at(spec, ours.element);
+      const Pin far =
+          model_->pin(theirs.pin)
+              .element(theirs.element, std::max(map.their_pin(theirs.pin, {}).count, 1));
+      joined.insert(theirs.pin);
+      widths_[spec.name] = width;
+      if (&spec == &pins_.table().front()) {
+        if (is_inverted) throw InputError(design.where, "the clock cannot be inverted");
+        clocks.push_back(theirs.pin);
+      } else if (spec.direction == Direction::in) {
+        inputs_.push_back({far, theirs.first, near, ours.first, width, is_inverted});
+      } else {
+        outputs_.push_back({near, ours.first, far, theirs.first, width, is_inverted});
+      }
+    }
+  }
+  model_->set_clocks(clocks);
+  tie(map, design);
+  for (const PinSpec& pin : model_->table()) {
+    const bool is_tied = design.ties.contains(pin.name);
+    if (is_tied && joined.contains(pin.name))
+      throw InputError(design.ties.at(pin.name).where,
+                       pin.name + " is tied, and is also driven by the bench");
+    if (pin.direction == Direction::in && !is_tied && !joined.contains(pin.name))
+      loose_inputs_.push_back(pin.name);
+  }
+}
+
+void MappedDevice::tie(const PortMap& map, const Design& design) {
+  for (const auto& [name, entry] : design.ties) {
+    const PinSpec& pin = map.their_pin(name, entry.where);
+    if (pin.direction == Direction::out) throw InputError(entry.where, name + " is an output");
+    const int width = std::min(pin.width, 64);
+    const std::optional<std::uint64_t> value = number_in(entry.values.front());
+    if (!value || std::cmp_greater(std::bit_width(*value), width)) {
+      throw InputError(entry.where, fmt::format("{} should be tied to a number of at most {} bits, "
+                                                "such as 1 or 0x1f",
+                                                name, width));
+    }
+    const int count = std::max(pin.count, 1);
+    for (int index = 0; index < count; ++index)
+      model_->pin(name).element(index, count).set(0, width, *value);
+  }
+}
+
+void MappedDevice::require_registered(const std::vector<std::string>& outputs) {
+  for (const PinSpec& spec : pins_.table()) {
+    if (std::ranges::count(outputs, spec.name) == 0) continue;
+    for (int port = 0; port < spec.count; ++port)
+      registered_.push_back({spec.name, port, pins_.at(spec, port)});
+  }
+}
+
+void MappedDevice::carry(const std::vector<Wire>& wires) {
+  for (const Wire& wire : wires)
+    wire.to.copy(wire.to_first, wire.width, wire.from, wire.from_first, wire.is_inverted);
+}
+
+void MappedDevice::tick(Cycle now, const std::function<void()>& sample) {
+  carry(inputs_);
+  model_->tick(now, [&] {
+    carry(outputs_);
+    sample();
+  });
+  carry(outputs_);
+}
+
+void MappedDevice::tick(Cycle now) {
+  tick(now, [&] {
+    if (now == kSetUpCycle || !reset_.read<bool>()) return;
+    for (const Registered& output : registered_) {
+      if ((output.pin.get(0, 1) != 0) == output.was_valid) continue;
+      throw Failure(
+          fmt::format("{} of port {} follows an input within the cycle; on a flit link "
+                      "it must come from registers",
+                      output.name, output.port));
+    }
+  });
+  for (Registered& output : registered_) output.was_valid = output.pin.get(0, 1) != 0;
+}
+
+}  // namespace weft

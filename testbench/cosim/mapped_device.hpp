@@ -1,0 +1,62 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "cosim/port_map.hpp"
+#include "cosim/rtl_model.hpp"
+#include "pins/pin_bank.hpp"
+
+namespace weft {
+
+/// A user's design, seen through the pins of an interface.
+class MappedDevice final : public PinDevice {
+ public:
+  /// Throws `InputError` if the pins do not fit.
+  MappedDevice(std::unique_ptr<RtlModel> model, const Design& design, PinTable interface);
+
+  bool has_pin(const std::string& name) const override { return widths_.contains(name); }
+  Pin pin(const std::string& name) const override { return pins_[name]; }
+  void tick(Cycle now) override;
+  /// Calls `sample` just before the edge, when the outputs have followed the inputs.
+  void tick(Cycle now, const std::function<void()>& sample);
+
+  /// Of one port's share of the design's pin; 0 if it has none.
+  int width_of(const std::string& name) const { return has_pin(name) ? widths_.at(name) : 0; }
+  /// The design's inputs that nothing drives.
+  const std::vector<std::string>& loose_inputs() const { return loose_inputs_; }
+  /// From now on, `tick` throws `Failure` if a valid bit of these follows an input within a cycle.
+  void require_registered(const std::vector<std::string>& outputs);
+
+ private:
+  struct Wire {
+    Pin to;
+    int to_first;
+    Pin from;
+    int from_first;
+    int width;
+    bool is_inverted;
+  };
+
+  static void carry(const std::vector<Wire>& wires);
+  void tie(const PortMap& map, const Design& design);
+
+  std::unique_ptr<RtlModel> model_;
+  PinBank pins_;
+  std::map<std::string, int> widths_;
+  std::vector<Wire> inputs_;
+  std::vector<Wire> outputs_;
+  std::vector<std::string> loose_inputs_;
+  struct Registered {
+    std::string name;
+    int port;
+    Pin pin;
+    bool was_valid = false;
+  };
+  std::vector<Registered> registered_;
+  Pin reset_;
+};
+
+}  // namespace weft

@@ -1,0 +1,85 @@
+#include "fabric/device_cores.hpp"
+
+#include <set>
+
+#include "scenario/device_setup.hpp"
+#include "scoreboard/axi_core.hpp"
+#include "scoreboard/scored_core.hpp"
+#include "weft/cycle/cores.hpp"
+
+namespace weft {
+namespace {
+
+template <class Visit>
+RtlDesign with_setup(const Scenario& scenario, int device, Visit visit) {
+  return device < scenario.topology.hosts() ? visit(nic_setup_of(scenario, device))
+                                            : visit(relay_setup_of(scenario, device));
+}
+
+/// The model, alone or in lockstep.
+template <class Setup>
+DeviceCore<Setup> around_model(std::unique_ptr<Core<Setup>> model, const Setup& setup,
+                               const Scenario& scenario, int device, Cosimulation& cosim,
+                               LockstepScore& score) {
+  const std::string& name = scenario.topology.device(device).name;
+  const bool is_lockstep = scenario.fidelities[device] == Fidelity::lockstep;
+  bool needs_every_cycle = cosim.records();
+  if (is_lockstep) {
+    auto rtl = cosim.make_rtl(setup, name, scenario.design_for(device));
+    needs_every_cycle |= !rtl->has_pin("wake_o");
+    model = std::make_unique<LockstepCore<Setup>>(std::move(model), std::move(rtl), score);
+  }
+  return {cosim.watch_model(std::move(model), setup, name, is_lockstep), needs_every_cycle};
+}
+
+bool is_plain_model(const Scenario& scenario, int device, const Cosimulation& cosim) {
+  return scenario.fidelities[device] == Fidelity::cycle && !cosim.records();
+}
+
+}  // namespace
+
+RtlDesign design_of(const Scenario& scenario, int device, Fit fit) {
+  return with_setup(scenario, device, [&](const auto& setup) { return design_for(setup, fit); });
+}
+
+std::vector<RtlDesign> rtl_designs(const Scenario& scenario, const CosimOptions& options) {
+  const Cosimulation cosim(options, scenario.module_design());
+  std::set<RtlDesign> designs;
+  for (int device = 0; device < std::ssize(scenario.fidelities); ++device) {
+    if (!uses_rtl(scenario.fidelities[device])) continue;
+    designs.insert(with_setup(scenario, device, [&](const auto& setup) {
+      return cosim.design_of(setup, scenario.design_for(device));
+    }));
+  }
+  return {designs.begin(), designs.end()};
+}
+
+DeviceCore<NicSetup> make_nic_core(const Scenario& scenario, int device, Cosimulation& cosim,
+                                   LockstepScore& score) {
+  if (is_plain_model(scenario, device, cosim)) return {make_nic_core()};
+  const NicSetup setup = nic_setup_of(scenario, device);
+  if (scenario.fidelities[device] != Fidelity::rtl)
+    return around_model(make_nic_core(), setup, scenario, device, cosim, score);
+  return {
+      cosim.make_rtl(setup, scenario.topology.device(device).name, scenario.design_for(device))};
+}
+
+DeviceCore<SwitchSetup> make_relay_core(const Scenario& scenario, int device, Cosimulation& cosim,
+                                        LockstepScore& score) {
+  auto model = scenario.relay_spec(device).is_router ? make_router_core() : make_switch_core();
+  if (is_plain_model(scenario, device, cosim)) return {std::move(model)};
+  const SwitchSetup setup = relay_setup_of(scenario, device);
+  if (scenario.fidelities[device] != Fidelity::rtl)
+    return around_model(std::move(model), setup, scenario, device, cosim, score);
+
+  const std::string& name = scenario.topology.device(device).name;
+  const Design* design = scenario.design_for(device);
+  if (design != nullptr && design->interface == kAxiStream)
+    return {make_axi_core(std::make_unique<AxiSwitch>(cosim, *design, setup, name))};
+  auto rtl = cosim.make_rtl(setup, name, design);
+  if (design == nullptr || !ScoredCore::can_score(setup)) return {std::move(rtl)};
+  RtlCore<SwitchSetup>& pins = *rtl;
+  return {std::make_unique<ScoredCore>(std::move(rtl), pins, design->promises, setup.spec.ports)};
+}
+
+}  // namespace weft

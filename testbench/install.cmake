@@ -1,0 +1,29 @@
+# What `cmake --install` puts under a prefix, which can be moved afterwards.
+include(CMakePackageConfigHelpers)
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Weft)
+
+file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_target_properties(weft PROPERTIES INSTALL_RPATH "$ORIGIN/${to_libraries}")
+install(TARGETS weft weft_reference EXPORT WeftReference)
+install(TARGETS weft_verilated)
+install(TARGETS weft_cores weft_cores_whole weft_tlm weft_tlm_whole EXPORT WeftModels)
+install(EXPORT WeftReference NAMESPACE Weft:: DESTINATION ${package_folder})
+install(EXPORT WeftModels NAMESPACE Weft:: DESTINATION ${package_folder})
+
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/systemc/weft ${PROJECT_BINARY_DIR}/systemc/weft
+                  ${PROJECT_SOURCE_DIR}/tlm/weft c_api/weft
+        TYPE INCLUDE FILES_MATCHING REGEX "\\.h(pp)?$")
+
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/rtl ${PROJECT_SOURCE_DIR}/vectors
+                  ${PROJECT_SOURCE_DIR}/synth-scripts ${PROJECT_BINARY_DIR}/models
+        DESTINATION ${WEFT_INSTALL_FILES})
+install(DIRECTORY sv DESTINATION ${WEFT_INSTALL_FILES}/testbench)
+install(DIRECTORY page/web DESTINATION ${WEFT_INSTALL_FILES}/testbench/page)
+
+configure_package_config_file(WeftConfig.cmake.in WeftConfig.cmake
+                              INSTALL_DESTINATION ${package_folder} PATH_VARS WEFT_INSTALL_FILES)
+write_basic_package_version_file(WeftConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/WeftConfig.cmake
+              ${CMAKE_CURRENT_BINARY_DIR}/WeftConfigVersion.cmake
+              ${PROJECT_SOURCE_DIR}/systemc/find_systemc.cmake
+        DESTINATION ${package_folder})

@@ -1,0 +1,142 @@
+#include "scoreboard/scoreboard.hpp"
+
+#include <fmt/core.h>
+
+#include <ranges>
+
+#include "weft/base/failure.hpp"
+
+namespace weft {
+namespace {
+
+constexpr std::size_t kMostRemembered = 1024;
+
+[[noreturn]] void fail(int output, const std::string& what) {
+  throw Failure(fmt::format("output {}: {}", output, what));
+}
+
+}  // namespace
+
+void Scoreboard::enter(Cycle now, Expected packet) {
+  if (ledger_.inside.empty()) now_ = now;
+  packet.number = entered_++;
+  packet.entered = now;
+  packet.entered_in_free_cycles = free_cycles_;
+  ledger_.inside.push_back(std::move(packet));
+}
+
+void Scoreboard::mark_bad(int input) {
+  auto latest_first = std::views::reverse(ledger_.inside);
+  const auto packet = std::ranges::find(latest_first, input, &Expected::input);
+  if (packet != latest_first.end()) packet->is_bad = true;
+}
+
+void Scoreboard::narrow(int output, std::span<const std::byte> beat, bool is_last) {
+  auto& [candidates, offset] = outputs_[output];
+  if (offset == 0) {
+    for (auto packet = ledger_.inside.begin(); packet != ledger_.inside.end(); ++packet)
+      candidates.push_back(packet);
+  }
+  const auto likely = choose(output, false);
+  std::erase_if(candidates, [&](Place packet) { return !packet->has_at(offset, beat); });
+  if (candidates.empty()) {
+    fail(output, offset == 0 || likely == ledger_.inside.end()
+                     ? explain_stranger(ledger_, beat)
+                     : explain_damage(ledger_, *likely, offset, beat, is_last));
+  }
+  // Whether it ends here is a finer sieve, and has the better explanation.
+  const auto fitting = choose(output, false);
+  const std::size_t end = offset + beat.size();
+  if (is_last) std::erase_if(candidates, [&](Place packet) { return packet->bytes.size() != end; });
+  if (candidates.empty()) fail(output, explain_damage(ledger_, *fitting, offset, beat, is_last));
+  offset = end;
+}
+
+/// Of packets with equal bytes, the one that is the least to blame.
+Scoreboard::Place Scoreboard::choose(int output, bool is_bad) {
+  const std::vector<Place>& candidates = outputs_[output].candidates;
+  const auto is_first_in_line = [&](Place packet) {
+    return std::none_of(ledger_.inside.begin(), packet, [&](const Expected& other) {
+      return other.input == packet->input && other.lane == packet->lane &&
+             other.may_leave_by(output) && is_owed(other);
+    });
+  };
+  const auto best = std::ranges::max_element(candidates, {}, [&](Place packet) {
+    return std::tuple(packet->may_leave_by(output), packet->is_bad == is_bad,
+                      candidates.size() > 1 && is_first_in_line(packet));
+  });
+  return best == candidates.end() ? ledger_.inside.end() : *best;
+}
+
+std::optional<Ticket> Scoreboard::leave(Cycle now, int output, std::span<const std::byte> beat,
+                                        bool is_last, bool is_bad) {
+  if (beat.empty() && !is_last) return std::nullopt;
+  if (beat.empty() && outputs_[output].offset == 0) fail(output, "it sends a packet of no bytes");
+  narrow(output, beat, is_last);
+  const auto packet = choose(output, is_bad);
+  if (!packet->may_leave_by(output))
+    fail(output,
+         fmt::format("it sends {}, which belongs at {}", packet->text(), packet->way_out()));
+  if (!is_last) return std::nullopt;
+
+  check_whole(*packet, output, is_bad);
+  packet->left = now;
+  packet->left_by = output;
+  outputs_[output] = {};
+  for (Output& other : outputs_) std::erase(other.candidates, packet);
+  ledger_.gone.splice(ledger_.gone.end(), ledger_.inside, packet);
+  if (ledger_.gone.size() > kMostRemembered) ledger_.gone.pop_front();
+  return ledger_.gone.back().ticket;
+}
+
+void Scoreboard::check_whole(const Expected& packet, int output, bool is_bad) {
+  if (packet.is_bad && promises_.bad_packets == BadPackets::dropped)
+    fail(output,
+         fmt::format("it sends {}, which came marked bad and is to be dropped", packet.text()));
+  if (packet.is_bad != is_bad) {
+    fail(output, packet.text() + (is_bad ? " came in sound, and leaves marked bad"
+                                         : " came in marked bad, and leaves with no mark"));
+  }
+  if (!promises_.keeps_order) return;
+  Expected& latest = latest_[{packet.input, output, packet.lane}];
+  if (latest.number > packet.number) {
+    fail(output, fmt::format("it sends {} out of order, after {}", packet.text(), latest.text()));
+  }
+  latest = packet;
+}
+
+void Scoreboard::pass_time(Cycle now, bool is_held_back, bool has_moved) {
+  const Cycle passed = is_held_back ? 0 : now - now_;
+  now_ = now;
+  free_cycles_ += passed;
+  const auto oldest =
+      std::ranges::find_if(ledger_.inside, [&](const Expected& packet) { return is_owed(packet); });
+  silent_cycles_ = has_moved || oldest == ledger_.inside.end() ? 0 : silent_cycles_ + passed;
+  if (oldest == ledger_.inside.end()) return;
+  const bool is_late = free_cycles_ - oldest->entered_in_free_cycles > promises_.latency;
+  if (!is_late && silent_cycles_ <= promises_.longest_silence) return;
+  const auto leaves = [&](const Output& output) {
+    return std::ranges::count(output.candidates, oldest) > 0;
+  };
+  throw Failure(fmt::format(
+      "{} is still inside after {} cycles {}; {}", oldest->text(),
+      is_late ? promises_.latency : promises_.longest_silence,
+      is_late ? "in which nothing held the switch back" : "in which nothing moved",
+      std::ranges::any_of(outputs_, leaves) ? "it has begun to leave, and its `last` has not come"
+                                            : explain_wait(ledger_, *oldest)));
+}
+
+void Scoreboard::reset() {
+  std::ranges::fill(outputs_, Output{});
+  ledger_.wiped = std::exchange(ledger_.inside, {});
+  ledger_.wiped.splice(ledger_.wiped.end(), ledger_.gone);
+  latest_.clear();
+  silent_cycles_ = 0;
+}
+
+bool Scoreboard::is_owed() const {
+  return std::ranges::any_of(ledger_.inside,
+                             [&](const Expected& packet) { return is_owed(packet); });
+}
+
+}  // namespace weft

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "cosim/history.hpp"
+#include "cosim/rtl_core.hpp"
+#include "scoreboard/flit_rules.hpp"
+#include "scoreboard/scoreboard.hpp"
+
+namespace weft {
+
+/// The RTL of a switch on flit links, held to the scoreboard. The further lines of a `Failure` are
+/// the cycles before it.
+class ScoredCore final : public SwitchCore {
+ public:
+  /// It follows a packet by its bytes, so the switch must not drop, trim, replay or steer any.
+  static bool can_score(const SwitchSetup& setup) {
+    return setup.spec.uses_credit() && setup.places.empty() && setup.retrying.empty();
+  }
+
+  /// `core` is `rtl`, or holds it.
+  ScoredCore(std::unique_ptr<SwitchCore> core, RtlCore<SwitchSetup>& rtl, const Promises& promises,
+             int ports)
+      : core_(std::move(core)), rtl_(rtl), scoreboard_(promises, ports) {
+    rtl.leave_damage_to_caller();
+  }
+
+  void reset(const SwitchSetup& setup) override;
+  const CoreOutputs& outputs() const override { return core_->outputs(); }
+  void tick(Cycle now, const CoreInputs& inputs) override;
+  PortCounters counters(int port) const override { return core_->counters(port); }
+
+  bool is_owed() const { return scoreboard_.is_owed(); }
+  bool lacks_credit(int port) const { return rules_[port].lacks_credit(); }
+  /// Once nothing has been owed for a while.
+  void audit() const;
+
+ private:
+  void watch(Cycle now, const CoreInputs& inputs);
+  void enter(Cycle now, int port, const Header& header);
+  void leave(Cycle now, int port, const Beat& beat);
+
+  std::unique_ptr<SwitchCore> core_;
+  const RtlCore<SwitchSetup>& rtl_;
+  const SwitchSetup* setup_ = nullptr;
+  Scoreboard scoreboard_;
+  std::vector<FlitRules> rules_;
+  History history_;
+  bool has_new_routes_ = false;
+};
+
+}  // namespace weft

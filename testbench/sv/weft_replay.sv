@@ -1,0 +1,99 @@
+// Replays a recording on a device, and compares each output with the reference's after every edge.
+// It needs nothing but the files beside it. +recording=FOLDER says where they are.
+module weft_replay;
+  `include "weft_replay_device.svh"
+
+  localparam int Format = 1;
+
+  // A line of either file: from this step on, the pin has this value, in the bits of the mask.
+  typedef struct packed {
+    longint step;
+    int     port;
+    value_t value;
+    value_t mask;
+  } change_t;
+
+  string folder = ".";
+  // What each output is to be.
+  string pins[$];
+  change_t expected[$];
+  longint compared = 0;
+
+  function automatic int open_file(string name);
+    int file = $fopen({folder, "/", name}, "r");
+    int format;
+    if (file == 0) $fatal(1, "cannot read %s/%s", folder, name);
+    if ($fscanf(file, "weft-recording %d", format) != 1 || format != Format) begin
+      $fatal(1, "%s/%s is not a recording of format %0d", folder, name, Format);
+    end
+    return file;
+  endfunction
+
+  task automatic read_change(int file, bit has_mask, output string pin, output change_t change);
+    longint step;
+    int port, fields;
+    value_t value, mask;
+    mask   = '1;
+    fields = $fscanf(file, " %d %s %d %h", step, pin, port, value);
+    if (has_mask) fields += $fscanf(file, " %h", mask) - 1;
+    if (fields != 4) $fatal(1, "the recording in %s is cut short or damaged", folder);
+    change = '{step, port, value, mask};
+  endtask
+
+  task automatic expect_output(string pin, change_t change);
+    int place = 0;
+    change_t known;
+    for (; place < pins.size(); place++) begin
+      known = expected[place];
+      if (pins[place] == pin && known.port == change.port) break;
+    end
+    if (place == pins.size()) begin
+      pins.push_back(pin);
+      expected.push_back(change);
+    end else begin
+      expected[place] = change;
+    end
+  endtask
+
+  task automatic compare(longint step);
+    foreach (pins[place]) begin
+      change_t wanted = expected[place];
+      value_t  found = sample (pins[place], wanted.port) & wanted.mask;
+      if (wanted.mask != '0) compared++;
+      if (found !== wanted.value) begin
+        $fatal(1, "mismatch at step %0d on %s[%0d]: the reference has %0h since step %0d, the device %0h",
+               step, pins[place], wanted.port, wanted.value, wanted.step, found);
+      end
+    end
+  endtask
+
+  initial begin
+    int stimulus, response;
+    string input_pin, output_pin;
+    change_t input_change, output_change;
+    longint step;
+
+    void'($value$plusargs("recording=%s", folder));
+    stimulus = open_file("stimulus.txt");
+    response = open_file("response.txt");
+    read_change(stimulus, 1'b0, input_pin, input_change);
+    read_change(response, 1'b1, output_pin, output_change);
+    for (step = 0; input_pin != "end" || step < input_change.step; step++) begin
+      clk_i = 1'b0;
+      while (input_pin != "end" && input_change.step <= step) begin
+        drive(input_pin, input_change.port, input_change.value);
+        read_change(stimulus, 1'b0, input_pin, input_change);
+      end
+      #1 clk_i = 1'b1;
+      while (output_pin != "end" && output_change.step <= step) begin
+        expect_output(output_pin, output_change);
+        read_change(response, 1'b1, output_pin, output_change);
+      end
+      #1 compare(step);
+    end
+    if (output_pin != "end" || output_change.step != step) $fatal(1, "the two files are of different runs");
+    if (compared == 0) $fatal(1, "the recording compares nothing");
+    $display("PASS: %0d steps, %0d values compared", step, compared);
+    $finish;
+  end
+endmodule

@@ -1,0 +1,42 @@
+#include "system/product_files.hpp"
+
+#include <dlfcn.h>
+#include <link.h>
+
+#include <optional>
+
+namespace weft {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The program or the shared library that holds this code.
+fs::path own_binary() {
+  Dl_info ignored{};
+  link_map* object = nullptr;
+  dladdr1(reinterpret_cast<void*>(&own_binary), &ignored, reinterpret_cast<void**>(&object),
+          RTLD_DL_LINKMAP);
+  return fs::canonical(*object->l_name != '\0' ? object->l_name : "/proc/self/exe");
+}
+
+const std::optional<fs::path>& installed_files() {
+  static const auto kFolder = []() -> std::optional<fs::path> {
+    const fs::path folder = own_binary().parent_path();
+    if (exists(folder / "CMakeCache.txt")) return std::nullopt;
+    for (const char* way : {WEFT_FILES_FROM_PROGRAM, WEFT_FILES_FROM_LIBRARY}) {
+      if (is_directory(folder / way)) return canonical(folder / way);
+    }
+    return std::nullopt;
+  }();
+  return kFolder;
+}
+
+}  // namespace
+
+fs::path product_folder(const fs::path& name) {
+  return installed_files().value_or(WEFT_SOURCE_TREE) / name;
+}
+
+fs::path prebuilt_models() { return installed_files().value_or(WEFT_BUILD_TREE) / "models"; }
+
+}  // namespace weft

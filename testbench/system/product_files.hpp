@@ -1,0 +1,13 @@
+#pragma once
+
+#include <filesystem>
+
+namespace weft {
+
+/// A folder that comes with Weft, by its path in the source tree, such as "vectors". An installed
+/// Weft finds it under share/weft, wherever the prefix has been moved to.
+std::filesystem::path product_folder(const std::filesystem::path& name);
+/// Where the build has put the Verilated models that the vectors need.
+std::filesystem::path prebuilt_models();
+
+}  // namespace weft

@@ -1,0 +1,155 @@
+#include "verify/verification.hpp"
+
+#include <boost/json/parse.hpp>
+#include <boost/json/serialize.hpp>
+#include <boost/json/value_from.hpp>
+#include <boost/json/value_to.hpp>
+
+#include "report/failure_text.hpp"
+#include "report/json_text.hpp"
+#include "system/forked_jobs.hpp"
+#include "verify/shrink.hpp"
+
+namespace weft {
+namespace {
+
+namespace json = boost::json;
+
+/// Shrinking may simulate so many times the failing case's cycles, and at least so many.
+constexpr Cycle kShrinkingEffort = 300;
+constexpr Cycle kLeastShrinkingCycles = 300'000;
+
+std::string pack(const CaseOutcome& outcome) {
+  json::array corners;
+  for (const Corners::Corner& corner : outcome.corners.all())
+    corners.push_back({corner.name, corner.bins, json::value_from(corner.bins_hit), corner.hits});
+  return json::serialize(json::array{outcome.cycles, outcome.checked, corners}) + '\0' +
+         outcome.failure + '\0' + outcome.coverage.counts();
+}
+
+/// Each case has a process of its own, since Verilator ends one on a loop that does not settle.
+CaseOutcome unpack(const JobOutcome& job) {
+  if (!job.succeeded) return {.failure = "the simulation ends: " + job.text};
+  const std::size_t failure = job.text.find('\0') + 1;
+  const std::size_t counts = job.text.find('\0', failure) + 1;
+  const json::value numbers = json::parse(job.text.substr(0, failure - 1));
+  CaseOutcome outcome{job.text.substr(failure, counts - 1 - failure), numbers.at(0).as_int64(),
+                      numbers.at(1).as_int64()};
+  for (const json::value& corner : numbers.at(2).as_array()) {
+    outcome.corners.add({json::value_to<std::string>(corner.at(0)),
+                         json::value_to<int>(corner.at(1)),
+                         json::value_to<std::set<int>>(corner.at(2)), corner.at(3).as_int64()});
+  }
+  outcome.coverage.add(job.text.substr(counts));
+  return outcome;
+}
+
+std::string first_line(const std::string& text) { return text.substr(0, text.find('\n')); }
+
+json::object case_of(std::uint64_t seed, const Stimuli& stimuli, const CaseOutcome& outcome) {
+  json::object described{
+      {"seed", seed},
+      {"packets", std::ranges::count(stimuli, Stimulus::Kind::packet, &Stimulus::kind)},
+      {"cycle", outcome.cycles}};
+  add_failure(outcome.failure, described);
+  return described;
+}
+
+json::object shrink_case(const Bench& bench, CaseOutcome outcome, Verification& verification) {
+  Cycle budget = std::max(kShrinkingEffort * outcome.cycles, kLeastShrinkingCycles);
+  verification.stimuli =
+      shrink(verification.stimuli, bench.constraints(), [&](const Stimuli& trial) {
+        if (budget <= 0) return false;
+        const CaseOutcome tried = unpack(run_forked([&] {
+          CaseOutcome own = bench.run(verification.seed, trial, bench.options());
+          return pack({own.failure, own.cycles});
+        }));
+        budget -= std::max<Cycle>(tried.cycles, 1);
+        if (!tried.failure.empty()) outcome = tried;
+        return !tried.failure.empty();
+      });
+  json::object shrunk = case_of(verification.seed, verification.stimuli, outcome);
+  json::array& directed = shrunk["directed"].emplace_array();
+  for (const Stimulus& stimulus : verification.stimuli)
+    directed.emplace_back(to_yaml(stimulus, bench.constraints()));
+  return shrunk;
+}
+
+json::object check_of(const Bench& bench, const std::string& what, const std::string& failure) {
+  return {{"vector", bench.name()},
+          {"what", what},
+          {"fidelity", bench.is_lockstep() ? "lockstep" : "rtl"},
+          {"measured", failure.empty() ? "no failure" : first_line(failure)},
+          {"unit", ""},
+          {"expected", "no failure"},
+          {"basis", bench.is_lockstep() ? "model" : "scoreboard"},
+          {"passed", failure.empty()}};
+}
+
+json::array rows_of(const Corners& corners) {
+  json::array rows;
+  for (const Corners::Corner& corner : corners.all()) {
+    rows.push_back({{"corner", corner.name},
+                    {"hits", corner.hits},
+                    {"bins_hit", corner.bins_hit.size()},
+                    {"bins", corner.bins}});
+  }
+  return rows;
+}
+
+}  // namespace
+
+Verification verify(const Bench& bench, int jobs, const std::function<void(int)>& progress) {
+  Verification verification{.seed = bench.first_seed()};
+  std::vector<CaseOutcome> outcomes(bench.cases());
+  int done = 0;
+  run_forked(
+      bench.cases(), jobs,
+      [&](int number) {
+        const std::uint64_t seed = bench.first_seed() + number;
+        return pack(bench.run(seed, bench.stimuli_of(seed), bench.options()));
+      },
+      [&](int number, const JobOutcome& job) {
+        outcomes[number] = unpack(job);
+        verification.coverage.add(std::exchange(outcomes[number].coverage, {}).counts());
+        if (progress) progress(++done);
+      });
+
+  CaseOutcome total;
+  json::array checks;
+  for (const CaseOutcome& outcome : outcomes) {
+    checks.push_back(check_of(bench, "seed " + std::to_string(bench.first_seed() + checks.size()),
+                              outcome.failure));
+    total.cycles += outcome.cycles;
+    total.checked += outcome.checked;
+    for (const Corners::Corner& corner : outcome.corners.all()) total.corners.add(corner);
+  }
+  const auto has_failed = [](const CaseOutcome& outcome) { return !outcome.failure.empty(); };
+  const auto first = std::ranges::find_if(outcomes, has_failed);
+  const bool is_idle = total.checked == 0 && first == outcomes.end();
+  if (is_idle)
+    checks.push_back(check_of(bench, "all cases", "nothing came through, so nothing was checked"));
+
+  json::object& result = verification.result;
+  result = {{"format", 1},
+            {"status", is_idle || first != outcomes.end() ? "failed" : "complete"},
+            {"design", bench.name()},
+            {"compare", bench.is_lockstep() ? "lockstep" : "scoreboard"},
+            {"cases", bench.cases()},
+            {"failed_cases", std::ranges::count_if(outcomes, has_failed)},
+            {"cycles", total.cycles},
+            {"checked", total.checked}};
+  if (first != outcomes.end()) verification.seed += first - outcomes.begin();
+  verification.stimuli = bench.stimuli_of(verification.seed);
+  if (first != outcomes.end()) {
+    result["first_failure"] = case_of(verification.seed, verification.stimuli, *first);
+    result["shrunk"] = shrink_case(bench, *first, verification);
+  }
+  result.insert({{"corners", rows_of(total.corners)},
+                 {"checks", checks},
+                 {"figures", json::array()},
+                 {"scenario", to_json(bench.settings())}});
+  return verification;
+}
+
+}  // namespace weft

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <boost/json/object.hpp>
+#include <functional>
+#include <string>
+
+#include "verify/bench.hpp"
+
+namespace weft {
+
+struct Verification {
+  boost::json::object result;  ///< as docs/own-rtl.md describes
+  CodeCoverage coverage;
+  /// The case that is most worth a look: the first that fails, shrunk; or else the first.
+  std::uint64_t seed = 0;
+  Stimuli stimuli;
+};
+
+/// Runs all the cases, `jobs` at a time, and shrinks the first that fails.
+Verification verify(const Bench& bench, int jobs,
+                    const std::function<void(int done)>& progress = {});
+
+/// `command` is the one that gave the result, to which a replay adds its flags.
+std::string summarise_verification(const boost::json::object& result, const std::string& command);
+
+}  // namespace weft
