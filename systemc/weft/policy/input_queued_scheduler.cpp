@@ -159,8 +159,11 @@ class InputQueuedScheduler final : public Scheduler {
     free_outputs_.for_each([&](int output) {
       const LaneSet open = offers_[output] & lanes;
       if (open == 0) return;
+      // An input is owed its turn on any lane of the rank, also one that is not offered now.
+      const LaneSet rank =
+          asked_lanes_[output] & free.lanes[output] & rank_of(std::countr_zero(open));
       const Set inputs =
-          turns(output, open).heeded(askers_on(output, open), Set(free.inputs)) & free_inputs_;
+          turns(output, open).heeded(askers_on(output, rank), Set(free.inputs)) & free_inputs_;
       if (inputs.empty()) {
         grants_.awaits_input = true;
         return;
