@@ -5,17 +5,20 @@ function(weft_test_program name)
   add_executable(${name} ${ARGN})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   weft_warnings(${name})
+  target_compile_options(${name} PRIVATE -O0)  # the libraries do the work; this halves the build
   add_dependencies(weft_test_programs ${name})
 endfunction()
 
-add_custom_target(weft_test_programs DEPENDS weft weft_models)
+add_custom_target(weft_test_programs DEPENDS weft weft_models weft_reference)
 
 foreach(example own_clock own_module)
   weft_test_program(${example} ${PROJECT_SOURCE_DIR}/docs/examples/${example}.cpp)
   target_link_libraries(${example} PRIVATE Weft::tlm)
 endforeach()
 
-add_library(weft_test_support STATIC support/random_scenario.cpp support/runs.cpp)
+add_library(weft_test_support STATIC support/random_scenario.cpp support/runs.cpp storm/nic_storm.cpp
+            storm/relay_setup.cpp storm/relay_storm.cpp storm/storm.cpp)
+target_compile_options(weft_test_support PRIVATE -O1)
 weft_warnings(weft_test_support)
 target_include_directories(weft_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(weft_test_support PUBLIC Weft::testbench fmt::fmt)
@@ -25,8 +28,12 @@ target_compile_definitions(weft_test_support PUBLIC
   WEFT_BINARY_DIR="${PROJECT_BINARY_DIR}"
   WEFT_TEST_CACHE="${CMAKE_CURRENT_BINARY_DIR}/models")
 
-weft_test_program(weft_campaign campaign/campaign.cpp)
-target_link_libraries(weft_campaign PRIVATE weft_test_support)
+weft_test_program(weft_campaign campaign/campaign.cpp support/quiet_main.cpp)
+target_link_libraries(weft_campaign PRIVATE weft_test_support CLI11::CLI11)
+
+weft_test_program(weft_mutation mutation/mutation.cpp mutation/mutants.cpp mutation/trials.cpp
+                  support/quiet_main.cpp)
+target_link_libraries(weft_mutation PRIVATE weft_test_support CLI11::CLI11)
 
 weft_test_program(weft_bench bench/bench.cpp)
 target_link_libraries(weft_bench PRIVATE weft_test_support CLI11::CLI11)
@@ -40,7 +47,7 @@ endif()
 file(GLOB test_sources CONFIGURE_DEPENDS */*_test.cpp)
 weft_test_program(weft_tests support/main.cpp ${test_sources})
 target_link_libraries(weft_tests PRIVATE weft_test_support GTest::gmock)
-target_compile_options(weft_tests PRIVATE -O0)  # the libraries do the work; this halves the build
+
 
 # A plain `ctest` first builds the programs, whose tests it then lists.
 file(GENERATE OUTPUT build_first.cmake CONTENT "

@@ -37,6 +37,15 @@ void CodeCoverage::add(const std::string& counts, const std::filesystem::path& f
   }
 }
 
+void CodeCoverage::discount_toggles(const std::string& counts,
+                                    const std::filesystem::path& folder) {
+  CodeCoverage earlier;
+  earlier.add(counts, folder);
+  for (const auto& [file, points] : earlier.files_) {
+    for (const auto& [point, count] : points) files_[file][point] -= point.is_toggle ? count : 0;
+  }
+}
+
 std::string CodeCoverage::counts() const {
   std::string text;
   for (const auto& [file, points] : files_) {

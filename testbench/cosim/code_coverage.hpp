@@ -17,6 +17,8 @@ class CodeCoverage {
 
   /// Takes Verilator's format, with any relative path from `folder`.
   void add(const std::string& counts, const std::filesystem::path& folder = {});
+  /// Takes back the toggles among such counts.
+  void discount_toggles(const std::string& counts, const std::filesystem::path& folder);
   /// In that format.
   std::string counts() const;
 

@@ -15,6 +15,7 @@ struct CosimOptions {
   /// Runs that share one load each design once. By default each has its own, on Weft's RTL.
   std::shared_ptr<RtlBuilder> builder;
   Fit fit = Fit::roomy;
+  bool starts_from_zeros = false;  ///< and not from random registers and memories
   Counting counting = Counting::nothing;
   std::filesystem::path waves;
   Time waves_from{};

@@ -64,10 +64,13 @@ std::unique_ptr<RtlModel> Cosimulation::power_on(const RtlDesign& design, const 
   RtlBuilder& builder = *options_.builder;
   const std::filesystem::path library = builder.library(design);
   uses_stand_in_ |= builder.has_stand_in(design);
-  auto model = std::make_unique<RtlModel>(library, name, seed / "power-on");
+  const std::shared_ptr<VerilatedContext> context = make_rtl_context(options_.starts_from_zeros);
+  auto model = std::make_unique<RtlModel>(library, name, seed / "power-on", context);
   if (waves_) waves_->follow(*model, library, name, seed / "power-on", clock);
-  if (design.counting != Counting::nothing)
-    counted_.emplace_back(model.get(), design.folder(builder.sources()));
+  if (design.counting != Counting::nothing) {
+    model->count_coverage(design.folder(builder.sources()));
+    counted_.push_back(model.get());
+  }
   return model;
 }
 
@@ -137,7 +140,7 @@ void Cosimulation::require_stand_in_use() const {
 
 CodeCoverage Cosimulation::coverage() const {
   CodeCoverage all;
-  for (const auto& [model, folder] : counted_) all.add(model->coverage(), folder);
+  for (const RtlModel* model : counted_) model->add_coverage_to(all);
   return all;
 }
 

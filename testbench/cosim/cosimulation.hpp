@@ -60,7 +60,7 @@ class Cosimulation {
   bool uses_stand_in_ = false;
   std::optional<Waves> waves_;
   std::list<Recording> recordings_;
-  std::vector<std::pair<const RtlModel*, std::filesystem::path>> counted_;  // with its folder
+  std::vector<const RtlModel*> counted_;
   std::set<std::string> warnings_;
 };
 

@@ -16,10 +16,11 @@ constexpr Cycle kLingeringCycles = 1024;
 
 template <class Setup>
 void RtlCore<Setup>::reset(const Setup& setup) {
+  // First, since the new setup may use fewer ports.
+  if (!ports_.empty()) drive({.ports = std::vector<PortInputs>(ports_.size())});
   find_pins(setup);
   outputs_ = {.ports = std::vector<PortOutputs>(ports_.size())};
   jobs_ = 0;
-  drive({.ports = std::vector<PortInputs>(ports_.size())});
   bring_up(has_pin("write_i") ? register_writes(setup) : std::vector<Write>());
   sample(last_tick_);
 }

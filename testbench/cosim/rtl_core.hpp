@@ -17,7 +17,7 @@ inline constexpr int kResetCycles = 2;
 template <class Setup>
 class RtlCore final : public Core<Setup> {
  public:
-  explicit RtlCore(std::unique_ptr<PinDevice> device) : device_(std::move(device)) {}
+  explicit RtlCore(std::shared_ptr<PinDevice> device) : device_(std::move(device)) {}
 
   /// After any tick it takes the next kResetCycles, and the device keeps what reset does not clear.
   void reset(const Setup& setup) override;
@@ -41,7 +41,7 @@ class RtlCore final : public Core<Setup> {
   void sample(Cycle now);
   void guess_at_work(Cycle now, const CoreInputs& inputs);
 
-  std::unique_ptr<PinDevice> device_;
+  std::shared_ptr<PinDevice> device_;
   Pin now_, wake_, write_, post_, sent_, taken_, received_, send_event_, receive_event_, command_,
       command_ready_;
   RouteLayout layout_;

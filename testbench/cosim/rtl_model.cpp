@@ -46,11 +46,11 @@ struct RtlModel::Library {
   void (*trace)(void*, VerilatedFstC*) = nullptr;
 };
 
-std::shared_ptr<VerilatedContext> make_rtl_context() {
+std::shared_ptr<VerilatedContext> make_rtl_context(bool starts_from_zeros) {
   auto context = std::make_shared<VerilatedContext>();
   context->threads(1);
   context->fatalOnError(false);
-  context->randReset(2);
+  context->randReset(starts_from_zeros ? 0 : 2);
 
   return context;
 }
@@ -124,7 +124,13 @@ void RtlModel::restore_inputs(const std::vector<std::byte>& saved) {
   }
 }
 
-std::string RtlModel::coverage() const {
+void RtlModel::add_coverage_to(CodeCoverage& coverage) const {
+  const std::string latest = counts();
+  coverage.add(latest, sources_);
+  coverage.discount_toggles(ticks_ > kPowerOnTicks ? power_on_counts_ : latest, sources_);
+}
+
+std::string RtlModel::counts() const {
   const ScratchFolder folder;
   const std::filesystem::path file = folder.path() / "coverage.dat";
   context_->coveragep()->write(file.c_str());

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "cosim/code_coverage.hpp"
 #include "pins/pin_device.hpp"
 #include "pins/pin_table.hpp"
 #include "weft/base/random.hpp"
@@ -16,7 +17,7 @@ class VerilatedFstC;
 
 namespace weft {
 
-std::shared_ptr<VerilatedContext> make_rtl_context();
+std::shared_ptr<VerilatedContext> make_rtl_context(bool starts_from_zeros = false);
 
 /// One instance of a Verilated module, loaded from the library that RtlBuilder made. Its registers
 /// and memories start with random contents. It throws `Failure` if an assertion fails.
@@ -44,6 +45,7 @@ class RtlModel final : public PinDevice {
   }
   /// Calls `once_settled` just before the edge.
   void tick(Cycle now, const auto& once_settled) {
+    if (!sources_.empty() && ticks_++ == kPowerOnTicks) power_on_counts_ = counts();
     if (before_tick) before_tick(now);
     set_clock(false);
     once_settled();
@@ -54,13 +56,18 @@ class RtlModel final : public PinDevice {
   std::vector<std::byte> save_inputs() const;
   void restore_inputs(const std::vector<std::byte>& saved);
   void trace_into(VerilatedFstC& file);
-  /// Its counters, in Verilator's format.
-  std::string coverage() const;
+  /// Before the first tick of a model that counts. Its sources are in `folder`.
+  void count_coverage(std::filesystem::path folder) { sources_ = std::move(folder); }
+  /// The toggles from a random power-on into reset are not the stimulus's, and are left out.
+  void add_coverage_to(CodeCoverage& coverage) const;
 
   std::function<void(Cycle)> before_tick;
 
  private:
   struct Library;
+  static constexpr int kPowerOnTicks = 2;
+
+  std::string counts() const;
 
   void add_pin(PinSpec spec, Pin pin);
 
@@ -72,6 +79,9 @@ class RtlModel final : public PinDevice {
   std::vector<Pin> inputs_;
   std::vector<std::string> clock_names_;
   std::vector<Pin> clocks_;
+  std::filesystem::path sources_;
+  std::int64_t ticks_ = 0;
+  std::string power_on_counts_;
 };
 
 }  // namespace weft

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <boost/algorithm/string/erase.hpp>
 #include <regex>
 #include <set>
 #include <sstream>
@@ -110,6 +111,8 @@ std::string Verilation::generated_code() const {
   for (const fs::path& file : std::set<fs::path>(fs::directory_iterator(work_.path()), {})) {
     if (file.extension() == ".cpp" || file.extension() == ".h") code += read_file(file) + '\0';
   }
+  // Its messages name their sources, and this folder is another each time.
+  boost::erase_all(code, work_.path().string());
   return code;
 }
 

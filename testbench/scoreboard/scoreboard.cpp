@@ -25,6 +25,17 @@ void Scoreboard::enter(Cycle now, Expected packet) {
   ledger_.inside.push_back(std::move(packet));
 }
 
+void Scoreboard::count_beat(int input) {
+  Fill& fill = fills_[input];
+  fill.most = std::max(fill.most, ++fill.beats);
+}
+
+/// A buffer that overflows shows only later, as any of several faults. This is the clue to it.
+std::string Scoreboard::fullest(const Expected& packet) const {
+  return fmt::format("; the switch has held up to {} beats from port {}", fills_[packet.input].most,
+                     packet.input);
+}
+
 void Scoreboard::mark_bad(int input) {
   auto latest_first = std::views::reverse(ledger_.inside);
   const auto packet = std::ranges::find(latest_first, input, &Expected::input);
@@ -42,7 +53,7 @@ void Scoreboard::narrow(int output, std::span<const std::byte> beat, bool is_las
   if (candidates.empty()) {
     fail(output, offset == 0 || likely == ledger_.inside.end()
                      ? explain_stranger(ledger_, beat)
-                     : explain_damage(ledger_, *likely, offset, beat, is_last));
+                     : explain_damage(ledger_, *likely, offset, beat, is_last) + fullest(*likely));
   }
   // Whether it ends here is a finer sieve, and has the better explanation.
   const auto fitting = choose(output, false);
@@ -77,6 +88,7 @@ std::optional<Ticket> Scoreboard::leave(Cycle now, int output, std::span<const s
   if (!packet->may_leave_by(output))
     fail(output,
          fmt::format("it sends {}, which belongs at {}", packet->text(), packet->way_out()));
+  --fills_[packet->input].beats;
   if (!is_last) return std::nullopt;
 
   check_whole(*packet, output, is_bad);
@@ -100,7 +112,8 @@ void Scoreboard::check_whole(const Expected& packet, int output, bool is_bad) {
   if (!promises_.keeps_order) return;
   Expected& latest = latest_[{packet.input, output, packet.lane}];
   if (latest.number > packet.number) {
-    fail(output, fmt::format("it sends {} out of order, after {}", packet.text(), latest.text()));
+    fail(output, fmt::format("it sends {} out of order, after {}", packet.text(), latest.text()) +
+                     fullest(packet));
   }
   latest = packet;
 }
@@ -130,6 +143,7 @@ void Scoreboard::reset() {
   std::ranges::fill(outputs_, Output{});
   ledger_.wiped = std::exchange(ledger_.inside, {});
   ledger_.wiped.splice(ledger_.wiped.end(), ledger_.gone);
+  std::ranges::fill(fills_, Fill{});
   latest_.clear();
   silent_cycles_ = 0;
 }

@@ -14,10 +14,13 @@ namespace weft {
 /// order where that is promised, and in time. It knows a packet by its bytes. Throws `Failure`.
 class Scoreboard {
  public:
-  Scoreboard(const Promises& promises, int ports) : promises_(promises), outputs_(ports) {}
+  Scoreboard(const Promises& promises, int ports)
+      : promises_(promises), outputs_(ports), fills_(ports) {}
 
   /// When its first beat is on offer.
   void enter(Cycle now, Expected packet);
+  /// The switch has taken one more of its beats.
+  void count_beat(int input);
   /// The input's latest packet ends with a bad tail.
   void mark_bad(int input);
   /// A beat that an output has handed over. After a last one, returns the packet's ticket.
@@ -39,9 +42,15 @@ class Scoreboard {
     std::size_t offset = 0;
   };
 
+  struct Fill {
+    std::int64_t beats = 0;
+    std::int64_t most = 0;
+  };
+
   bool is_owed(const Expected& packet) const {
     return !packet.is_bad || promises_.bad_packets == BadPackets::passed;
   }
+  std::string fullest(const Expected& packet) const;
   void narrow(int output, std::span<const std::byte> beat, bool is_last);
   Place choose(int output, bool is_bad);
   void check_whole(const Expected& packet, int output, bool is_bad);
@@ -49,6 +58,7 @@ class Scoreboard {
   Promises promises_;
   Ledger ledger_;
   std::vector<Output> outputs_;
+  std::vector<Fill> fills_;                               // by input
   std::map<std::tuple<int, int, int>, Expected> latest_;  // to leave, by input, output and lane
   std::int64_t entered_ = 0;
   Cycle now_ = 0;

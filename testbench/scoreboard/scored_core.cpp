@@ -50,6 +50,7 @@ void ScoredCore::watch(Cycle now, const CoreInputs& inputs) {
     const PortInputs& in = inputs.ports[port];
     const PortOutputs& out = outputs().ports[port];
     if (in.rx.valid() && in.rx.index == 0) enter(now, port, *in.rx.header);
+    if (in.rx.valid()) scoreboard_.count_beat(port);
     if (in.rx.valid() && in.rx.tail != Tail::good) scoreboard_.mark_bad(port);
     const bool leaves = out.tx.valid() && in.tx_ready;
     if (leaves) leave(now, port, out.tx);

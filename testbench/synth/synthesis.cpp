@@ -32,10 +32,6 @@ fs::path find_tool(const char* variable, const std::vector<std::string>& usual, 
       fmt::format("weft: synthesis needs {}; {}, or name it in {}", what, kHowToInstall, variable));
 }
 
-fs::path yosys() {
-  return find_tool("WEFT_YOSYS", {user_cache() / "yosys/bin/yosys", "yosys"},
-                   "a Yosys with read_slang");
-}
 fs::path open_sta() { return find_tool("WEFT_STA", {"sta"}, "OpenSTA"); }
 
 fs::path library_of(const SynthesisOptions& options) {
@@ -63,7 +59,7 @@ class Bench {
         "read_slang --ignore-assertions -F rtl/weft.f --top " + design_.top + reading;
     for (const auto& [name, value] : design_.parameters)
       read += fmt::format(" -G{}={}", name, value);
-    run({yosys(), "-p", read + "; script " + script});
+    run({find_yosys(), "-p", read + "; script " + script});
   }
   void run(const std::vector<std::string>& command) const {
     // ABC's drafts go where they are cleared up.
@@ -93,7 +89,7 @@ class Bench {
 json::object map_to_cells(const Bench& bench, const fs::path& library) {
   bench.use_library(library);
   // First, because it is quick and finds a library that cannot be used.
-  bench.run({yosys(), "-q", "-s", "units.ys"});
+  bench.run({find_yosys(), "-q", "-s", "units.ys"});
   bench.write("cells.constr", fmt::format("set_driving_cell {}\nset_load 1\n",
                                           first_cell_of(bench.report("inverter.json"))));
   const fs::path timer = open_sta();
@@ -106,7 +102,7 @@ json::object cached(const RtlDesign& design, const fs::path& sources, const std:
                     const std::string& inputs,
                     const std::function<json::object(const Bench&)>& make) {
   std::string key = fmt::format("{} {} {} {} {} {}", kFormat, describe(design), target, inputs,
-                                stamp_of(yosys()), rtl_contents(sources));
+                                stamp_of(find_yosys()), rtl_contents(sources));
   for (const fs::path& script :
        std::set<fs::path>(fs::directory_iterator(product_folder("synth-scripts")), {}))
     key += read_file(script);
@@ -134,6 +130,11 @@ void add_power(json::object& figures, double activity) {
 }
 
 }  // namespace
+
+fs::path find_yosys() {
+  return find_tool("WEFT_YOSYS", {user_cache() / "yosys/bin/yosys", "yosys"},
+                   "a Yosys with read_slang");
+}
 
 json::object synthesise(const RtlDesign& design, const SynthesisOptions& options) {
   const fs::path sources = rtl_folder(options.rtl);

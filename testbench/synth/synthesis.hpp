@@ -15,6 +15,9 @@ struct SynthesisOptions {
   bool fpga = false;
 };
 
+/// One with read_slang. Throws `InputError`.
+std::filesystem::path find_yosys();
+
 /// The figures that docs/synthesis.md describes, from the cache or from Yosys and OpenSTA.
 /// Throws `InputError`.
 boost::json::object synthesise(const RtlDesign& design, const SynthesisOptions& options);

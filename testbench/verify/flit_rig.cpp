@@ -46,6 +46,9 @@ class FlitRig final : public Rig {
     can.least_bytes = kHeaderBytes;
     can.beat_bytes = setup_.spec.beat_bytes();
     can.starves = true;
+    // Enough to fill each input's buffer, within reason.
+    can.most_packets = static_cast<int>(std::min<std::int64_t>(
+        2 * can.inputs * (setup_.spec.buffer_bytes / can.most_bytes + 2), 1024));
     can.gaps = takes_slow_packets_;
     can.errors = promises_.bad_packets != BadPackets::never_sent;
     return can;

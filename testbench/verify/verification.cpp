@@ -4,6 +4,7 @@
 #include <boost/json/serialize.hpp>
 #include <boost/json/value_from.hpp>
 #include <boost/json/value_to.hpp>
+#include <regex>
 
 #include "report/failure_text.hpp"
 #include "report/json_text.hpp"
@@ -18,6 +19,8 @@ namespace json = boost::json;
 /// Shrinking may simulate so many times the failing case's cycles, and at least so many.
 constexpr Cycle kShrinkingEffort = 300;
 constexpr Cycle kLeastShrinkingCycles = 300'000;
+/// What it costs to start one.
+constexpr Cycle kCyclesForATry = 100;
 
 std::string pack(const CaseOutcome& outcome) {
   json::array corners;
@@ -55,20 +58,36 @@ json::object case_of(std::uint64_t seed, const Stimuli& stimuli, const CaseOutco
   return described;
 }
 
+/// A failure's words, without its numbers and details.
+std::string kind_of(const std::string& failure) {
+  const std::string words = first_line(failure).substr(0, failure.find(';'));
+  return std::regex_replace(words, std::regex("0x[0-9a-f]+|[0-9]+"), "");
+}
+
+CaseOutcome try_case(const Bench& bench, std::uint64_t seed, const Stimuli& stimuli,
+                     const CosimOptions& options) {
+  return unpack(run_forked([&] {
+    const CaseOutcome outcome = bench.run(seed, stimuli, options);
+    return pack({outcome.failure, outcome.cycles});
+  }));
+}
+
 json::object shrink_case(const Bench& bench, CaseOutcome outcome, Verification& verification) {
   Cycle budget = std::max(kShrinkingEffort * outcome.cycles, kLeastShrinkingCycles);
   verification.stimuli =
       shrink(verification.stimuli, bench.constraints(), [&](const Stimuli& trial) {
         if (budget <= 0) return false;
-        const CaseOutcome tried = unpack(run_forked([&] {
-          CaseOutcome own = bench.run(verification.seed, trial, bench.options());
-          return pack({own.failure, own.cycles});
-        }));
-        budget -= std::max<Cycle>(tried.cycles, 1);
-        if (!tried.failure.empty()) outcome = tried;
-        return !tried.failure.empty();
+        const CaseOutcome tried = try_case(bench, verification.seed, trial, bench.options());
+        budget -= std::max(tried.cycles, kCyclesForATry);
+        if (kind_of(tried.failure) != kind_of(outcome.failure)) return false;
+        outcome = tried;
+        return true;
       });
   json::object shrunk = case_of(verification.seed, verification.stimuli, outcome);
+  CosimOptions from_zeros = bench.options();
+  from_zeros.starts_from_zeros = true;
+  shrunk["passes_from_zeros"] =
+      try_case(bench, verification.seed, verification.stimuli, from_zeros).failure.empty();
   json::array& directed = shrunk["directed"].emplace_array();
   for (const Stimulus& stimulus : verification.stimuli)
     directed.emplace_back(to_yaml(stimulus, bench.constraints()));

@@ -46,8 +46,11 @@ std::string failures_text(const json::object& result, const std::string& command
   out += fmt::format("\nshrunk from {} packets to {}:\n", text(first, "packets"),
                      text(shrunk, "packets"));
   for (const std::string& stimulus : stimuli) out += "  - " + stimulus + '\n';
+  out += failure_text(shrunk) + '\n';
+  if (shrunk.at("passes_from_zeros").as_bool())
+    out += "It passes if registers and memories start as zeros, so some state is not reset.\n";
   return out +
-         fmt::format("{}\nreplay: {} --set {}\n", failure_text(shrunk), replay,
+         fmt::format("replay: {} --set {}\n", replay,
                      shell_word(fmt::format("verify.directed=[{}]", fmt::join(stimuli, ", "))));
 }
 

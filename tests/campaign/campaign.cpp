@@ -1,54 +1,123 @@
-// Runs seeded random scenarios in lockstep until enough busy device-cycles have been compared.
-// Usage: weft_campaign BUSY_CYCLES [FIRST_SEED]
+// Runs seeded random work in lockstep until enough busy device-cycles have been compared.
 
 #include <fmt/core.h>
 
+#include <CLI/CLI.hpp>
 #include <systemc>
 
+#include "cosim/rtl_model.hpp"
 #include "report/json_text.hpp"
+#include "storm/storm.hpp"
 #include "support/random_scenario.hpp"
 #include "support/runs.hpp"
 #include "system/forked_jobs.hpp"
+#include "system/output_file.hpp"
 
 namespace weft::test {
 namespace {
 
-constexpr int kBatch = 50;
+constexpr int kBatch = 20;
 
-int campaign(double wanted, std::uint64_t first_seed) {
-  double busy = 0;
+struct Tally {
   int runs = 0;
+  double busy = 0;
   int failures = 0;
-  for (; busy < wanted && failures == 0; runs += kBatch) {
-    const auto yaml = [&](int job) {
-      return random_scenario(first_seed + runs + job, Sizes::many);
-    };
+};
+
+/// "BUSY_CYCLES FAILURE", a NUL, and coverage.
+std::string report_of(double busy, const std::string& failure, const CodeCoverage& coverage) {
+  return fmt::format("{} {}", busy, failure) + '\0' + coverage.counts();
+}
+
+std::string run_fabric(std::uint64_t seed, const CosimOptions& options) {
+  const std::string yaml = random_scenario(seed, Sizes::many);
+  CodeCoverage coverage;
+  const Result result{simulate(scenario_of(yaml, {"fidelity=lockstep"}),
+                               {.cosim = options, .coverage = &coverage})};
+  const std::string failure = result.text("/failure");
+  return report_of(result["lockstep.busy_cycles"], failure.empty() ? "" : failure + '\n' + yaml,
+                   coverage);
+}
+
+std::string run_one_storm(const std::string& device, std::uint64_t seed,
+                          const CosimOptions& options) {
+  RtlDesign design = storm_design(device);
+  design.counting = options.counting;
+  CodeCoverage coverage;
+  const auto rtl = std::make_shared<RtlModel>(options.builder->library(design), device, Seed(seed));
+  const bool counts = options.counting != Counting::nothing;
+  if (counts) rtl->count_coverage(options.builder->sources());
+  const StormOutcome outcome = run_storm(device, seed, rtl);
+  if (counts) rtl->add_coverage_to(coverage);
+  return report_of(static_cast<double>(outcome.busy_cycles), outcome.failure, coverage);
+}
+
+Tally run_until(const std::string& kind, double wanted, std::uint64_t first_seed, int jobs,
+                const CosimOptions& options, CodeCoverage& coverage) {
+  Tally tally;
+  for (; tally.busy < wanted && tally.failures == 0; tally.runs += kBatch) {
+    const std::uint64_t seed = first_seed + tally.runs;
     run_forked(
-        kBatch, core_count(),
+        kBatch, jobs,
         [&](int job) {
-          return to_json_text(simulate(scenario_of(yaml(job), {"fidelity=lockstep"})));
+          return kind == "fabrics" ? run_fabric(seed + job, options)
+                                   : run_one_storm(kind, seed + job, options);
         },
         [&](int job, const JobOutcome& outcome) {
-          const Result result{outcome.succeeded ? parse_json(outcome.text) : nullptr};
-          const std::string failure = outcome.succeeded ? result.text("/failure") : outcome.text;
-          if (outcome.succeeded) busy += result["lockstep.busy_cycles"];
+          const std::string text =
+              outcome.succeeded ? outcome.text : report_of(0, outcome.text, {});
+          const std::size_t from = text.find(' ') + 1;
+          const std::string failure = text.substr(from, text.find('\0') - from);
+          tally.busy += std::stod(text);
+          coverage.add(text.substr(text.find('\0') + 1));
           if (failure.empty()) return;
-          ++failures;
-          fmt::print("# {}\n{}\n", failure, yaml(job));
+          ++tally.failures;
+          fmt::print("{}, seed {}: {}\n", kind, seed + job, failure);
         });
   }
-  fmt::print("{} scenarios, {:.0f} busy device-cycles in lockstep, {} failures\n", runs, busy,
-             failures);
+  return tally;
+}
+
+int campaign(int argc, char** argv) {
+  double wanted = 0;
+  std::uint64_t first_seed = 1;
+  int jobs = core_count();
+  std::vector<std::string> kinds{"switch", "router", "nic", "fabrics"};
+  std::string coverage_file;
+  bool counts_toggles = false;
+  CLI::App app("Random work in lockstep");
+  app.add_option("cycles", wanted, "Busy device-cycles, shared equally among the kinds")
+      ->required();
+  app.add_option("--seed", first_seed, "The first");
+  app.add_option("--jobs", jobs)->check(CLI::PositiveNumber);
+  app.add_option("--only", kinds, "Storms on one device, or random fabrics")
+      ->check(CLI::IsMember(std::vector(kinds)));
+  app.add_option("--coverage", coverage_file, "Write line coverage here, for lcov");
+  app.add_flag("--toggles", counts_toggles, "And toggle coverage");
+  CLI11_PARSE(app, argc, argv);
+
+  CosimOptions options = on_rtl({});
+  if (!coverage_file.empty())
+    options.counting = counts_toggles ? Counting::lines_and_toggles : Counting::lines;
+  CodeCoverage coverage;
+  int failures = 0;
+  for (const std::string& kind : kinds) {
+    const Tally tally = run_until(kind, wanted / static_cast<double>(kinds.size()), first_seed,
+                                  jobs, options, coverage);
+    fmt::print("{}: {} runs, {:.0f} busy device-cycles, {} failures\n", kind, tally.runs,
+               tally.busy, tally.failures);
+    static_cast<void>(std::fflush(stdout));
+    failures += tally.failures;
+  }
+  if (!coverage_file.empty()) {
+    write_whole(coverage_file, coverage.lcov());
+    fmt::print("{} of {} lines, {} of {} toggles\n", coverage.lines().hit, coverage.lines().all,
+               coverage.toggles().hit, coverage.toggles().all);
+  }
   return failures == 0 ? 0 : 1;
 }
 
 }  // namespace
 }  // namespace weft::test
 
-int sc_main(int argc, char* argv[]) {
-  if (argc < 2) {
-    fmt::print(stderr, "usage: weft_campaign BUSY_CYCLES [FIRST_SEED]\n");
-    return 2;
-  }
-  return weft::test::campaign(std::stod(argv[1]), argc > 2 ? std::stoull(argv[2]) : 1);
-}
+int sc_main(int argc, char* argv[]) { return weft::test::campaign(argc, argv); }

@@ -94,12 +94,12 @@ TEST_P(Suite, Passes) {
   EXPECT_EQ(result.status, 0) << result.out << result.err;
 }
 
-INSTANTIATE_TEST_SUITE_P(Each, Suite, testing::Values("odcc", "theory", "papers", "odcc-large"));
+INSTANTIATE_TEST_SUITE_P(Each, Suite, testing::Values("odcc", "theory", "papers"));
 
-// The rest of `ub` takes too long for every change.
+// `odcc-large` and the rest of `ub` take too long for every change.
 INSTANTIATE_TEST_SUITE_P(Ub, Suite,
                          testing::Values("ub/2-any-link-fault", "ub/3-one-lane",
-                                         "ub/4-pair-bandwidth", "ub/5-link-retry", "ub/7-serdes"));
+                                         "ub/4-pair-bandwidth", "ub/7-serdes"));
 
 }  // namespace
 }  // namespace weft::test

@@ -14,8 +14,9 @@ design:
     s_axis_tdest: in_port
   promises:
     bad_packets: passed
-    latency_cycles: 1000
+    latency_cycles: 1700      # 16 beats ahead in its FIFO, each behind three longest packets; then its own turn
 topology: {kind: star, hosts: 4}
 link: {rate: 40Gbps}
 packet: {payload: 174B}       # so the largest is 256 B, or 32 beats
+verify: {packets: 200}
 traffic: {pattern: permutation, flow_size: 100kB}

@@ -1,0 +1,119 @@
+#include "mutation/mutants.hpp"
+
+#include <fmt/format.h>
+
+#include <regex>
+#include <sstream>
+
+#include "storm/storm.hpp"
+#include "synth/synthesis.hpp"
+#include "system/cache.hpp"
+#include "system/subprocess.hpp"
+
+namespace weft::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int kSelectBits = 16;
+const fs::path kScripts = fs::path(WEFT_SOURCE_DIR) / "tests/mutation";
+
+PinTable pins_of(const RtlDesign& design) {
+  const auto ports = static_cast<int>(design.parameters.at("Ports"));
+  if (design.top == "weft_nic") return flit_pins(NicSetup(), ports);
+  return flit_pins(SwitchSetup{design.top == "weft_router" ? router_spec() : SwitchSpec()}, ports);
+}
+
+/// The netlist has a vector for each array of pins, with the first port in its highest bits.
+std::string wrapper_for(const RtlDesign& design) {
+  std::vector<std::string> ports{fmt::format("input [{}:0] mutant_i", kSelectBits - 1)};
+  std::vector<std::string> connections{".mutant(mutant_i)"};
+  for (const PinSpec& pin : pins_of(design)) {
+    ports.push_back(fmt::format("{} [{}:0] {}{}",
+                                pin.direction == Direction::in ? "input" : "output", pin.width - 1,
+                                pin.name, pin.count > 0 ? fmt::format("[{}]", pin.count) : ""));
+    std::vector<std::string> parts;
+    parts.reserve(pin.count);
+    for (int port = 0; port < pin.count; ++port)
+      parts.push_back(fmt::format("{}[{}]", pin.name, port));
+    connections.push_back(parts.empty()
+                              ? fmt::format(".{0}({0})", pin.name)
+                              : fmt::format(".{}({{{}}})", pin.name, fmt::join(parts, ", ")));
+  }
+  return fmt::format("module weft_mutants({});\n  {} netlist({});\nendmodule\n",
+                     fmt::join(ports, ", "), design.top, fmt::join(connections, ", "));
+}
+
+std::string option_of(const std::string& command, const std::string& name) {
+  const std::size_t at = command.find(" -" + name + ' ');
+  if (at == std::string::npos) return {};
+  const std::size_t from = at + name.size() + 3;
+  return command.substr(from, command.find(' ', from) - from);
+}
+
+}  // namespace
+
+Mutants::Mutants(const std::string& device, int count, int seed) : design_(storm_design(device)) {
+  const fs::path rtl = rtl_folder({});
+  folder_ =
+      user_cache() /
+      ("mutants-" + digest_of(fmt::format("{} {} {} {} {} {}", describe(design_), count, seed,
+                                          stamp_of(find_yosys()),
+                                          read_file(kScripts / "prepare.ys"), rtl_contents(rtl))));
+  std::string read = "read_slang --ignore-assertions -F rtl/weft.f --top " + design_.top;
+  for (const auto& [name, value] : design_.parameters) read += fmt::format(" -G{}={}", name, value);
+  make_once(folder_ / "device.il",
+            [&] { return yosys(read + "; script prepare.ys; write_rtlil out", "out"); });
+  make_once(folder_ / "mutants.ys", [&] {
+    return yosys(
+        fmt::format("read_rtlil kept/device.il; mutate -list {} -seed {} -ctrl mutant {} 1 -o out",
+                    count, seed, kSelectBits),
+        "out");
+  });
+  make_once(folder_ / "netlist.v", [&] {
+    // A wire for each driver, or Verilator would see loops in wide ones.
+    return yosys(
+        "read_rtlil kept/device.il; script kept/mutants.ys; bwmuxmap; splitnets -driver; rename "
+        "-hide w:* "
+        "x:* %d; opt_clean -purge; write_verilog -noattr out",
+        "out");
+  });
+  read_list();
+  library_ = RtlBuilder().library(
+      {.top = "weft_mutants",
+       .user = UserSources{folder_, {"netlist.v", "-Wno-UNOPTFLAT"}, wrapper_for(design_)}});
+}
+
+std::string Mutants::yosys(const std::string& script, const std::string& result) const {
+  const ScratchFolder work;
+  fs::copy(kScripts, work.path());
+  fs::copy(rtl_folder({}), work.path() / "rtl", fs::copy_options::recursive);
+  fs::create_directory_symlink(folder_, work.path() / "kept");
+  const ProgramResult run = run_program({find_yosys(), "-q", "-p", script}, work.path());
+  if (run.status != 0) throw std::runtime_error("Yosys fails: " + run.out + run.err);
+  return read_file(work.path() / result);
+}
+
+void Mutants::read_list() {
+  const std::regex place(R"(weft_\w+\.svh?:\d+)");
+  std::istringstream lines(read_file(folder_ / "mutants.ys"));
+  for (std::string line; std::getline(lines, line);) {
+    const std::string other_bit = option_of(line, "ctrlbit");
+    std::smatch found;
+    std::regex_search(line, found, place);
+    mutants_.push_back(
+        {static_cast<int>(mutants_.size()) + 1,
+         fmt::format("{} {}.{}[{}]{}", option_of(line, "mode"), option_of(line, "cell"),
+                     option_of(line, "port"), option_of(line, "portbit"),
+                     other_bit.empty() ? "" : " by [" + other_bit + ']'),
+         found.str()});
+  }
+}
+
+std::unique_ptr<RtlModel> Mutants::power_on(int number, const std::string& name, Seed seed) const {
+  auto model = std::make_unique<RtlModel>(library_, name, seed);
+  model->pin("mutant_i").write(number);
+  return model;
+}
+
+}  // namespace weft::test

@@ -1,0 +1,146 @@
+// The mutation campaign of docs/verification.md.
+
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <map>
+#include <systemc>
+
+#include "input/node.hpp"
+#include "mutation/trials.hpp"
+#include "system/forked_jobs.hpp"
+#include "topology/topology.hpp"
+
+namespace weft::test {
+namespace {
+
+struct Options {
+  std::vector<std::string> devices{"switch", "router", "nic"};
+  std::vector<int> only;
+  int mutants = 140;
+  int seed = 1;
+  int storms = 200;
+  int runs = 60;
+  int jobs = core_count();
+};
+
+struct Tally {
+  int drawn = 0;
+
+  int argued = 0;
+  int by_lockstep = 0;
+  int by_checkers = 0;
+
+  void print(const std::string& name) const {
+    const int counted = drawn - argued;
+    const auto share = [&](int caught) { return 100.0 * caught / std::max(counted, 1); };
+    fmt::print(
+        "{}: {} drawn, {} argued to change nothing; of the other {}, lockstep "
+        "catches {} ({:.1f}%), and the checkers and the scoreboard alone {} ({:.1f}%)\n",
+        name, drawn, argued, counted, by_lockstep, share(by_lockstep), by_checkers,
+        share(by_checkers));
+  }
+};
+
+/// The first trial that fails, and how; empty if none does.
+std::string first_failure(const std::vector<Trial>& trials, int mutant) {
+  for (const Trial& trial : trials) {
+    const std::string failure = trial.run(mutant);
+    if (!failure.empty()) return trial.name + ": " + failure.substr(0, failure.find('\n'));
+  }
+  return {};
+}
+
+/// By mutant. A job that dies says nothing of its mutant, so it ends the campaign.
+std::map<int, std::string> for_each(const std::vector<int>& mutants, int jobs,
+                                    const std::function<std::string(int)>& work) {
+  std::map<int, std::string> answers;
+  run_forked(
+      static_cast<int>(mutants.size()), jobs, [&](int job) { return work(mutants[job]); },
+      [&](int job, const JobOutcome& outcome) {
+        if (!outcome.succeeded)
+          throw std::runtime_error(fmt::format("mutant {}: {}", mutants[job], outcome.text));
+        if (!outcome.text.empty()) answers[mutants[job]] = outcome.text;
+      });
+  return answers;
+}
+
+std::map<int, std::string> catches(const std::vector<Trial>& trials, std::vector<int> mutants,
+                                   int jobs) {
+  mutants.insert(mutants.begin(), 0);
+  std::map<int, std::string> caught =
+      for_each(mutants, jobs, [&](int mutant) { return first_failure(trials, mutant); });
+  if (caught.contains(0))
+    throw std::runtime_error("the device fails with no mutation, in " + caught[0]);
+  return caught;
+}
+
+/// By the mutant's change and source, which hold only for one netlist.
+std::map<std::string, std::string> read_arguments(const std::string& device) {
+  std::map<std::string, std::string> arguments;
+  const Node file =
+      load_yaml(std::filesystem::path(WEFT_SOURCE_DIR) / "tests/mutation/harmless.yaml");
+  if (const Node* own = file.find(device)) {
+    for (const Node& argument : own->children) arguments[argument.key] = argument.text;
+  }
+  return arguments;
+}
+
+void try_device(const std::string& device, const Options& options, std::array<Tally*, 2> tallies) {
+  const Mutants mutants(device, options.mutants, options.seed);
+  const std::vector<int> all =
+      options.only.empty() ? span_of(1, static_cast<int>(mutants.all().size())) : options.only;
+  auto by_lockstep = catches(lockstep_trials(device, mutants, options.storms), all, options.jobs);
+  const auto by_checkers =
+      catches(checker_trials(device, mutants, options.runs), all, options.jobs);
+  // The checkers are on in lockstep too.
+  by_lockstep.insert(by_checkers.begin(), by_checkers.end());
+
+  const auto arguments = read_arguments(device);
+  for (const int number : all) {
+    const Mutant& mutant = mutants.all().at(number - 1);
+    const std::string name = mutant.source + ' ' + mutant.change;
+    const bool is_argued = arguments.contains(name);
+    if (is_argued && by_lockstep.contains(number))
+      throw std::runtime_error(
+          fmt::format("the argument for {} is wrong: {}", name, by_lockstep[number]));
+    const std::string fate = is_argued                      ? "argued harmless"
+                             : by_checkers.contains(number) ? "checkers, " + by_checkers.at(number)
+                             : by_lockstep.contains(number) ? "lockstep, " + by_lockstep[number]
+                                                            : "SURVIVES";
+    fmt::print("{} {} {}: {}\n", device, number, name, fate);
+    for (Tally* tally : tallies) {
+      *tally = {tally->drawn + 1, tally->argued + (is_argued ? 1 : 0),
+                tally->by_lockstep + static_cast<int>(by_lockstep.count(number)),
+                tally->by_checkers + static_cast<int>(by_checkers.count(number))};
+    }
+  }
+}
+
+int campaign(int argc, char** argv) {
+  Options options;
+  CLI::App app("Plants random faults in the RTL, and counts those that are caught");
+  app.add_option("--device", options.devices)->check(CLI::IsMember(std::vector(options.devices)));
+  app.add_option("--mutants", options.mutants, "For each device")->check(CLI::Range(1, 10'000));
+  app.add_option("--only", options.only, "The numbers of some of them")->check(CLI::PositiveNumber);
+  app.add_option("--seed", options.seed, "Of the draw");
+  app.add_option("--storms", options.storms, "The most for each mutant, in lockstep");
+  app.add_option("--runs", options.runs, "And the most with no model");
+  app.add_option("--jobs", options.jobs)->check(CLI::PositiveNumber);
+  CLI11_PARSE(app, argc, argv);
+
+  Tally all;
+  for (const std::string& device : options.devices) {
+    Tally own;
+    try_device(device, options, {&own, &all});
+    own.print(device);
+    static_cast<void>(std::fflush(stdout));
+  }
+  all.print("all");
+  return 0;
+}
+
+}  // namespace
+}  // namespace weft::test
+
+int sc_main(int argc, char* argv[]) { return weft::test::campaign(argc, argv); }

@@ -1,0 +1,137 @@
+#include <gmock/gmock.h>
+
+#include "support/in_a_folder.hpp"
+
+namespace weft::test {
+namespace {
+
+using testing::ContainsRegex;
+using testing::HasSubstr;
+
+const std::string kHere = WEFT_SOURCE_DIR "/tests/own_rtl/";
+
+class OwnRtl : public InAFolder {
+ protected:
+  ProgramResult flit_switch(const char* name, std::vector<std::string> flags) const {
+    flags.insert(flags.begin(), {name, kHere + "flit_switch.yaml"});
+    return weft(flags, folder_.path());
+  }
+  ProgramResult block(const std::string& top, const std::string& keys,
+                      std::vector<std::string> flags = {}) const {
+    flags.insert(flags.end(), {"--cases", "20"});
+    return command("verify",
+                   "design: {sources: '" + kHere + top + ".sv', top: " + top + ", " + keys + "}",
+                   flags);
+  }
+};
+
+TEST_F(OwnRtl, AFlitSwitchOfAnotherPipelinePassesTheScoreboardAndNotLockstep) {
+  const ProgramResult bench = flit_switch("verify", {"--json", "r.json"});
+  EXPECT_EQ(bench.status, 0) << bench.out << bench.err;
+  EXPECT_THAT(bench.out, testing::Not(HasSubstr("MISSED")));
+  EXPECT_EQ(weft({"verify", "r.json", "--json", "-", "--jobs", "1"}, folder_.path()).out,
+            file("r.json"));
+
+  const ProgramResult lockstep =
+      flit_switch("verify", {"--compare", "lockstep", "--waves", "w.fst", "--junit", "j.xml"});
+  EXPECT_EQ(lockstep.status, 1);
+  EXPECT_THAT(lockstep.out, ContainsRegex("shrunk from [0-9]+ packets to 1:"));
+  EXPECT_THAT(file("j.xml"), HasSubstr(R"(tests="40" failures="40")"));
+  EXPECT_FALSE(file("w.fst").empty());
+
+  // It believes in 16 cells, and the bench offers 8.
+  EXPECT_THAT(flit_switch("verify", {"--set", "verify.peer_buffer=512B"}).out,
+              HasSubstr("with no credit"));
+}
+
+TEST_F(OwnRtl, AFlitSwitchRunsInAFabric) {
+  const ProgramResult result = flit_switch("run", {"--set", "design.parameters.PEER_CELL=65536"});
+  EXPECT_EQ(result.status, 0) << result.out << result.err;
+  // Two flows of 20,000 B, in packets of 430 B.
+  EXPECT_THAT(result.out, HasSubstr("94 injected, 94 delivered"));
+}
+
+TEST_F(OwnRtl, PinsThatDoNotFitAreRefusedWithTheirLine) {
+  for (const auto& [setting, message] : std::vector<std::pair<std::string, std::string>>{
+           {"design.ports.tx_ready_i=tx_redy",
+            "--set:1: flit_switch has no pin tx_redy; did you mean tx_ready?"},
+           {"design.ports.tx_redy_i=tx_ready", "has no pin tx_redy_i; did you mean tx_ready_i?"},
+           {"design.ports.tx_ready_i=tx_valid",
+            "tx_valid is an output, and tx_ready_i needs an input"},
+           {"design.ports.tx_ready_i=credit_total",
+            "credit_total has 72 bits, and tx_ready_i needs 1 for each of 3 ports"},
+           {"design.ports.tx_ready_i=none",
+            "flit_switch.yaml:1: flit_switch has no pin for tx_ready_i"},
+           {"design.tie.reset=1", "reset is tied, and is also driven"},
+           {"design.sources=missing.sv", "there is no file"},
+           {"design.stands_for=router", "the topology has no router"},
+           {"design.top=flat_switch", "%Error"}}) {
+    const ProgramResult result = flit_switch("verify", {"--set", setting});
+    EXPECT_EQ(result.status, 2) << setting;
+    EXPECT_THAT(result.err, HasSubstr(message));
+  }
+}
+
+TEST_F(OwnRtl, ACreditCounterIsHeldToItsCount) {
+  const std::string keys = "interface: credit-counter, credits: 5, tie: {fault: ";
+  EXPECT_THAT(block("counter", keys + "0}").out, HasSubstr("corners: 5 of 5 reached"));
+  EXPECT_THAT(block("counter", keys + "1}").out,
+              HasSubstr("it offers a credit, and all are spent"));
+  EXPECT_THAT(block("counter", keys + "2}").out,
+              ContainsRegex("it (counts . credits|offers no credit), and . are left"));
+}
+
+TEST_F(OwnRtl, AnAllocatorIsHeldToItsRulesOrToIslip) {
+  const std::string keys = "interface: allocator, delay_cycles: 1";
+  const ProgramResult sound = block("diagonals", keys);
+  EXPECT_EQ(sound.status, 0) << sound.out;
+  EXPECT_THAT(sound.err, HasSubstr("nothing drives stuck"));
+  EXPECT_THAT(block("diagonals", keys, {"--compare", "lockstep"}).out,
+              HasSubstr("lockstep mismatch"));
+  EXPECT_THAT(block("diagonals", keys + ", tie: {stuck: 1}").out, HasSubstr("it starves"));
+  EXPECT_THAT(block("diagonals", "interface: allocator").out, HasSubstr("FAIL"));
+}
+
+TEST_F(OwnRtl, AnEditToAnIncludedFileIsSeenAndNothingElseRebuilds) {
+  folder_.write("a.sv",
+                "`timescale 1us/1ns\n`include \"a.svh\"\nmodule a(input clk, rst, req, output "
+                "gnt);\n  assign #1 gnt = `GRANT;\nendmodule\n");
+  const std::string yaml =
+      "design: {sources: a.sv, top: a, interface: arbiter}\nverify: {cases: 3}";
+  folder_.write("a.svh", "`define GRANT req\n");
+  EXPECT_EQ(command("verify", yaml, {}).status, 0);
+  EXPECT_EQ(command("verify", yaml, {}).err, "");
+  EXPECT_THAT(command("verify", yaml, {"--set", "verify.directed=[]"}).out,
+              HasSubstr("nothing was checked"));
+  folder_.write("a.svh", "`define GRANT 1'b1\n");
+  EXPECT_THAT(command("verify", yaml, {}).out, HasSubstr("which has not asked"));
+  folder_.write("a.svh", "`define GRANT (\n");
+  const ProgramResult broken = command("verify", yaml, {});
+  EXPECT_EQ(broken.status, 2);
+  EXPECT_THAT(broken.err, ContainsRegex("%Error: .*a.sv:4"));
+}
+
+TEST_F(OwnRtl, AModuleStandsInsideWeftsRtl) {
+  const std::string yaml =
+      kRig + one_flow("20kB") +
+      "fidelity: {H4: lockstep}\ndesign:\n  stands_for: weft_credit_returner\n  sources: '" +
+      kHere +
+      "my_returner.sv'\n  top: my_returner\n  parameters: {LANES: Lanes}\n"
+      "  ports: {clk_i: clk, rst_ni: '!rst', credit_o: update}\n  tie: {extra: \"'0\"}";
+  const ProgramResult sound = command("run", yaml, {});
+  EXPECT_EQ(sound.status, 0) << sound.out << sound.err;
+
+  const ProgramResult faulty = command("run", yaml, {"--set", "design.tie.extra=24'd1"});
+  EXPECT_EQ(faulty.status, 1);
+  EXPECT_THAT(faulty.out, ContainsRegex("field credit.total.*leading up to it:.*in 0: beat"));
+  EXPECT_THAT(faulty.err, ContainsRegex("replay: weft run s.yaml --set .* --window [0-9]+ns"));
+
+  const ProgramResult narrow = command("run", yaml, {"--set", "design.tie.extra=3'd1"});
+  EXPECT_EQ(narrow.status, 2);
+  EXPECT_THAT(narrow.err, HasSubstr("WIDTH"));
+  EXPECT_THAT(command("run", yaml, {"--set", "design.stands_for=weft_credit_returned"}).err,
+              HasSubstr("did you mean weft_credit_returner?"));
+}
+
+}  // namespace
+}  // namespace weft::test

@@ -1,0 +1,144 @@
+#include <gmock/gmock.h>
+
+#include "cosim/rtl_model.hpp"
+#include "pins/reference_device.hpp"
+#include "scenario/device_setup.hpp"
+#include "support/in_a_folder.hpp"
+#include "support/random_scenario.hpp"
+#include "weft/base/failure.hpp"
+
+namespace weft::test {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::ContainsRegex;
+using testing::HasSubstr;
+
+class OwnBench : public InAFolder {
+ protected:
+  testing::AssertionResult succeeds(const std::vector<std::string>& command) const {
+    const ProgramResult result = run_program(command, folder_.path());
+    return result.status == 0 ? testing::AssertionSuccess()
+                              : testing::AssertionFailure() << result.out << result.err;
+  }
+};
+
+TEST_F(OwnBench, AProjectOutsideTheTreeUsesTheInstalledPackage) {
+  ASSERT_TRUE(
+      succeeds({"cmake", "--install", WEFT_BINARY_DIR, "--prefix", folder_.path() / "first"}));
+  fs::rename(folder_.path() / "first", folder_.path() / "moved");
+  copy(fs::path(WEFT_SOURCE_DIR) / "docs/examples", folder_.path() / "examples",
+       fs::copy_options::recursive);
+  ASSERT_TRUE(succeeds({"cmake", "-S", "examples/outside_project", "-B", "build",
+                        "-DCMAKE_PREFIX_PATH=" + (folder_.path() / "moved").string()}));
+  ASSERT_TRUE(succeeds({"cmake", "--build", "build", "--parallel", "2"}));
+  EXPECT_TRUE(
+      succeeds({"ctest", "--test-dir", "build", "--output-on-failure", "--no-tests=error"}));
+
+  // The program reads the installed presets, and not the tree's.
+  fs::rename(folder_.path() / "moved/share/weft/vectors/presets/roce.yaml",
+             folder_.path() / "moved/share/weft/vectors/presets/moved.yaml");
+  folder_.write("s.yaml", kRig + one_flow("1kB") + "preset: moved");
+  EXPECT_TRUE(succeeds({folder_.path() / "moved/bin/weft", "run", "s.yaml"}));
+}
+
+TEST_F(OwnBench, ARecordingReplaysAndFailsOnFaultyRtl) {
+  ASSERT_EQ(
+      command("run",
+              "topology: {kind: star, hosts: 3}\nlink: {delay: 20ns}\nswitch: {buffer: 16KiB}\n"
+              "traffic: {pattern: incast, flow_size: 20kB}\nfidelity: {S0: cycle}",
+              {"--record", "out"})
+          .status,
+      0);
+  // One build serves for both: the fault is there only under +fault.
+  copy(fs::path(WEFT_SOURCE_DIR) / "rtl", folder_.path() / "rtl", fs::copy_options::recursive);
+  std::string cell = file("rtl/policy/weft_credit_returner.sv");
+  folder_.write("rtl/policy/weft_credit_returner.sv",
+                cell.insert(cell.find("+ cells_i;"), "- 24'($test$plusargs(\"fault\")) "));
+  ASSERT_TRUE(succeeds({"verilator", "--binary", "-Wall", "rtl/lint.vlt", "-fno-inline",
+                        "--expand-limit", "4", "--output-split", "0", "-j", "2", "-MAKEFLAGS",
+                        "OPT_FAST=-O0 OPT_GLOBAL=-O0", "--top-module", "weft_replay", "-Iout/S0",
+                        "-F", "rtl/weft.f", "out/S0/weft_replay.sv"}));
+  const auto replay = [&](const std::string& flag) {
+    return run_program({folder_.path() / "obj_dir/Vweft_replay", "+recording=out/S0", flag},
+                       folder_.path());
+  };
+  EXPECT_EQ(replay("+sound").status, 0);
+  EXPECT_THAT(replay("+sound").out, ContainsRegex("PASS: [0-9]{4} steps"));
+  EXPECT_NE(replay("+fault").status, 0);
+  EXPECT_THAT(replay("+fault").out, ContainsRegex("mismatch at step [0-9]+ on credit_o"));
+
+  const std::string response = file("out/S0/response.txt");
+  folder_.write("out/S0/response.txt",
+                response.substr(0, response.find('\n', response.size() / 2) + 1));
+  EXPECT_THAT(replay("+sound").out, HasSubstr("cut short"));
+}
+
+/// The RTL, with the reference on the same inputs. They must agree in every bit that is specified.
+class BesideReference final : public PinDevice {
+ public:
+  template <class Setup>
+  BesideReference(const Setup& setup, RtlBuilder& builder)
+      : design_(design_for(setup, Fit::roomy)),
+        rtl_(builder.library(design_), "rtl", setup.seed),
+        reference_(make_reference(setup, static_cast<int>(design_.parameters.at("Ports")))) {}
+
+  bool has_pin(const std::string& name) const override { return rtl_.has_pin(name); }
+  Pin pin(const std::string& name) const override { return rtl_.pin(name); }
+
+  void tick(Cycle now) override {
+    const PinBank& pins = reference_->pins();
+    for (const PinSpec& spec : pins.table()) {
+      if (spec.direction == Direction::in)
+        std::ranges::copy(pin(spec.name).bytes(), pins[spec.name].bytes().begin());
+    }
+    rtl_.tick(now);
+    reference_->tick(now);
+    for (const PinSpec& spec : pins.table()) {
+      if (now != kSetUpCycle && spec.direction == Direction::out) compare(spec.name);
+    }
+  }
+
+ private:
+  void compare(const std::string& name) const {
+    const auto found = pin(name).bytes();
+    const auto wanted = reference_->pin(name).bytes();
+    const auto mask = reference_->specified()[name].bytes();
+    for (std::size_t at = 0; at < found.size(); ++at) {
+      if (((found[at] ^ wanted[at]) & mask[at]) != std::byte{})
+        throw Failure("the reference differs on " + name);
+    }
+  }
+
+  RtlDesign design_;
+  RtlModel rtl_;
+  std::unique_ptr<ReferenceDevice> reference_;
+};
+
+TEST(Reference, MatchesTheRtlBitForBitInRandomFabrics) {
+  optimise_rtl();
+  RtlBuilder builder;
+  double replays = 0;
+  for (int seed = 1001; seed <= 1020; ++seed) {
+    const std::string yaml = random_scenario(seed, Sizes::few);
+    const Scenario scenario = scenario_of(yaml);
+    const Topology& topology = scenario.topology;
+    CosimOptions options;
+    options.supply = [&](const RtlDesign& /*needed*/, const std::string& name, Seed /*seed*/) {
+      const int device = *topology.find(name);
+      return device < topology.hosts()
+                 ? std::make_unique<BesideReference>(nic_setup_of(scenario, device), builder)
+                 : std::make_unique<BesideReference>(relay_setup_of(scenario, device), builder);
+    };
+    const Result result =
+        run(yaml,
+            {"fidelity={H0: rtl, H1: rtl, '" + topology.device(topology.hosts()).name + "': rtl}"},
+            {options});
+    ASSERT_EQ(result.text("/failure"), "") << yaml;
+    replays += result.incidents("replay");
+  }
+  EXPECT_GT(replays, 0);
+}
+
+}  // namespace
+}  // namespace weft::test

@@ -1,0 +1,279 @@
+#include <map>
+#include <set>
+
+#include "cosim/lockstep_core.hpp"
+#include "storm/storm.hpp"
+#include "storm/weather.hpp"
+#include "weft/congestion/congestion_control.hpp"
+#include "weft/cycle/cores.hpp"
+#include "weft/policy/credit_counter.hpp"
+
+namespace weft::test {
+namespace {
+
+/// The storm is its own firmware. These only say what a NIC is to report, and whether it needs
+/// grants.
+const char* listening_firmware(bool grants) {
+  using enum EventKind;
+  const EventSet all{opened, cut, acked, lost, timeout, marked, notified, requested, granted};
+  CongestionControls::add("storm", {.events = all});
+  CongestionControls::add("storm with grants", {.events = all, .ungranted = 0.7});
+  return grants ? "storm with grants" : "storm";
+}
+
+NicSpec draw_spec(Weather& weather) {
+  NicSpec spec{.address = weather.below(65536), .ports = weather.pick({2, 2, 2, 1})};
+  spec.latency = spec.clock.time_of(weather.chance(0.5) ? 0 : weather.mostly(0, 10, 1 << 24));
+  spec.data_lanes = weather.between(1, 3);
+  spec.connections = 64;
+  spec.receive_slots = weather.wide(4, 1024);
+  spec.payload = weather.chance(0.8) ? weather.wide(1, 130) : weather.wide(1, 65'000);
+  spec.overhead = weather.mostly(0, 60, kMaxPacketBytes - spec.payload);
+  spec.window = weather.chance(0.2) ? 0 : weather.mostly(1U, 400U, kMaxWindow);
+  spec.ack_every = weather.mostly(1, 4, 255);
+  spec.shares = weather.shares(spec.data_lanes);
+  spec.spray = weather.pick({"none", "oblivious", "ant", "reps", "bitmap", "mixed"});
+  spec.entropies = weather.mostly(1, 100, 65536);
+  spec.recovery = weather.pick({"none", "go-back-n", "selective", "selective", "dcp", "dcp"});
+  spec.fabric_trims =
+      (spec.recovery == "selective" || spec.recovery == "dcp") && weather.chance(0.7);
+  spec.timeout = spec.clock.time_of(weather.mostly(20, 2000, 1 << 27));
+  spec.retries = weather.pick({kMaxRetries, 7, weather.below(kMaxRetries)});
+  spec.reach = 32U << weather.below(4);
+  spec.tolerance = weather.mostly(0U, 20U, kMaxWindow);
+  if (weather.chance(0.8))
+    spec.congestion = weather.chance(0.8) ? listening_firmware(weather.chance(0.3))
+                                          : weather.pick({"dcqcn", "nscc", "rccc"});
+  if (!spec.lanes().has_control && weather.chance(0.5)) spec.data_lanes = 4;
+  return spec;
+}
+
+/// One NIC, with its host, its firmware, and the packets that are on their way to it.
+class Station {
+ public:
+  Station(NicCore& core, const NicSpec& spec, Weather& weather) : core_(core), weather_(weather) {
+    setup_ = {.spec = spec, .seed = weather.seed() / weather.bits(64)};
+    for (int address = 0; address < kSegmentSize; ++address)
+      setup_.routes.set(address, weather.route(spec.ports));
+    for (int port = 0; port < spec.ports; ++port) {
+      setup_.peers.push_back(FarEnd::draw_buffer(weather, spec.lanes(), spec.largest_packet(),
+                                                 wire_length(0, spec.overhead)));
+      links_.push_back({FarEnd(setup_.peers.back()), CreditCounter(spec.buffer())});
+    }
+    inputs_.ports.resize(spec.ports);
+    core_.reset(setup_);
+  }
+
+  void open_connections(int peer_connections) {
+    const int first = weather_.below(setup_.spec.connections);
+    const int peer_first = weather_.below(peer_connections);
+    const auto stride = [](int among) { return among / 64 | 1; };
+    for (int count = weather_.pick({1, 2, 4, 16, 64}); count > 0; --count) {
+      connections_.push_back(
+          {static_cast<std::uint16_t>((first + count * stride(setup_.spec.connections / 2)) %
+                                      setup_.spec.connections),
+           static_cast<std::uint16_t>((peer_first + count * stride(peer_connections / 2)) %
+                                      peer_connections),
+           static_cast<std::uint8_t>(weather_.bits(8))});
+    }
+  }
+
+  void change_mood() {
+    for (Link& link : links_) link.far_end.change_mood(weather_);
+    posting_ = weather_.pick({1.0, 0.1, 0.01});
+    commanding_ = weather_.pick({0.0, 0.01, 0.05, 0.5});
+    losses_ = setup_.spec.reliable() ? weather_.pick({0.0, 0.0, 0.01, 0.1, 0.5, 1.0})
+                                     : weather_.pick({0.0, 0.0, 0.0, 0.001});
+    marks_ = weather_.pick({0.0, 0.1, 0.9});
+    jitter_ = weather_.pick({0, 0, 10, 100, 1000});
+    longest_ = weather_.pick({1, 4, 50, 600, 100'000});
+  }
+
+  /// True if a flit moves.
+  bool drive(int tick, Station& peer) {
+    const CoreOutputs& outputs = core_.outputs();
+    serve_host(outputs.sent);
+    inputs_.command = {};
+    if (outputs.command_ready && setup_.spec.lanes().has_control && weather_.chance(commanding_))
+      command();
+    bool is_busy = false;
+    for (int port = 0; port < setup_.spec.ports; ++port) {
+      Link& link = links_[port];
+      const PortOutputs& out = outputs.ports[port];
+      PortInputs& in = inputs_.ports[port];
+      link.far_end.drive(weather_, in);
+      if (out.credit.valid) link.credits.update(out.credit);
+      if (out.tx.valid() && in.tx_ready && out.tx.last) {
+        link.far_end.hold(*out.tx.header);
+        peer.expect(tick, *out.tx.header);
+      }
+      in.rx = next_beat(link, tick);
+      is_busy |= in.rx.valid() || (out.tx.valid() && in.tx_ready);
+    }
+    return is_busy;
+  }
+
+  void tick(Cycle now) { core_.tick(now, inputs_); }
+
+ private:
+  struct Link {
+    FarEnd far_end;
+    CreditCounter credits;
+    Header header;
+    std::uint16_t beats_sent = 0;
+    bool is_bad = false;
+  };
+  struct Connection {
+    std::uint16_t number;
+    std::uint16_t peer;
+    std::uint8_t message;
+    bool is_busy = false;
+  };
+
+  void serve_host(const Sent& sent) {
+    if (sent.valid)
+      std::ranges::find(connections_, sent.connection, &Connection::number)->is_busy = false;
+    Connection& connection = connections_[weather_.below(static_cast<int>(connections_.size()))];
+    note_opening();
+    inputs_.post = {};
+    if (connection.is_busy || !weather_.chance(posting_)) return;
+    const NicSpec& spec = setup_.spec;
+    Post& post = inputs_.post = weather_.noise<Post>();
+    post.valid = connection.is_busy = true;
+    post.connection = connection.number;
+    post.peer_connection = connection.peer;
+    post.message = connection.message += weather_.mostly(1, 1, 100);
+    post.lane %= spec.data_lanes;
+    post.ports = weather_.chance(0.5) ? 0 : weather_.route(spec.ports).mask();
+    if (post.ports == 0) post.destination %= kSegmentSize;
+    if (spec.reliable() || weather_.chance(0.5)) post.serial_offset = 0;
+    const std::uint64_t packets = weather_.wide(1, longest_);
+    post.bytes = packets * spec.payload - weather_.wide(0, spec.payload - 1);
+    if (spec.lanes().has_control && weather_.chance(0.05))
+      post.bytes = weather_.wide(std::uint64_t{1}, (std::uint64_t{1} << 48) - 1);
+  }
+
+  /// A connection's memory is noise until then.
+  void note_opening() {
+    for (int port = 0; port < setup_.spec.ports; ++port) {
+      const Beat& beat = core_.outputs().ports[port].tx;
+      if (beat.valid() && beat.header->kind == Kind::data)
+        opened_.insert(beat.header->reply_connection);
+    }
+    if (const Event& event = core_.outputs().send_event;
+        event.valid && event.kind == EventKind::opened)
+      opened_.insert(event.connection);
+  }
+
+  void command() {
+    using enum CommandOp;
+    const Connection& connection = weather_.one_of(connections_);
+    if (!opened_.contains(connection.number)) return;
+    Command& command = inputs_.command = weather_.noise<Command>();
+    command.valid = true;
+    command.op = weather_.chance(0.03)
+                     ? abort
+                     : weather_.pick({window, pace, pace, allow, allow, send, reroute});
+    command.ports = weather_.route(setup_.spec.ports).mask();
+    command.kind = weather_.pick({Kind::notify, Kind::request, Kind::grant});
+    if (command.op == send) return;
+    command.connection = connection.number;
+    command.message =
+        weather_.chance(0.9) ? connection.message : connection.message ^ 1U << weather_.below(8);
+    const std::uint32_t slowest =
+        std::min<std::uint64_t>((std::uint64_t{1} << 42) / setup_.spec.largest_packet(), kNoLimit);
+    if (command.op == window) command.value = weather_.mostly(1U, 400U, kMaxWindow);
+    if (command.op == pace)
+      command.value = weather_.chance(0.2) ? 0 : weather_.mostly(0U, 1U << 17, slowest);
+    if (command.op == allow) command.value = weather_.mostly(0U, 100U, kMaxWindow);
+    if (command.op == reroute)
+      command.value = setup_.spec.reliable() && weather_.chance(0.2) ? 1 : 0;
+  }
+
+  void expect(int tick, Header header) {
+    const NicSpec& spec = setup_.spec;
+    const bool is_data = header.kind == Kind::data;
+    if (weather_.chance(losses_)) {
+      if (!is_data || !spec.fabric_trims || weather_.chance(0.2)) return;
+      header = trimmed(header, wire_length(0, spec.overhead), spec.lanes());
+    }
+    header.marked = is_data && weather_.chance(marks_);
+    header.source = static_cast<std::uint16_t>(weather_.bits(16));
+    header.route = weather_.bits(64);
+    coming_.emplace(tick + weather_.wide(0, jitter_), header);
+  }
+
+  Beat next_beat(Link& link, int tick) {
+    if (link.beats_sent == 0) {
+      const auto next = coming_.begin();
+      if (next == coming_.end() || next->first > tick ||
+          (link.credits.open_lanes() >> next->second.lane & 1U) == 0 || weather_.chance(0.1))
+        return {};
+      link.header = next->second;
+      link.credits.charge(link.header.lane, link.header.length);
+      // A bad copy is followed by the packet itself.
+      link.is_bad = weather_.chance(0.02);
+      if (!link.is_bad) coming_.erase(next);
+    }
+    const bool is_last = (link.beats_sent + 1) * kNicBeatBytes >= link.header.length;
+    const Beat beat{&link.header, 0, link.beats_sent, is_last,
+                    is_last && link.is_bad ? Tail::bad : Tail::good};
+    link.beats_sent = is_last ? 0 : link.beats_sent + 1;
+    return beat;
+  }
+
+  NicCore& core_;
+  Weather& weather_;
+  NicSetup setup_;
+  CoreInputs inputs_;
+  std::vector<Link> links_;
+  std::vector<Connection> connections_;
+  std::set<std::uint16_t> opened_;
+  std::multimap<int, Header> coming_;  // by tick
+  // Its mood.
+  double posting_ = 0;
+  double commanding_ = 0;
+  double losses_ = 0;
+  double marks_ = 0;
+  int jitter_ = 0;
+  int longest_ = 1;
+};
+
+/// From a reset, with one setup, against the model of a NIC with more connections.
+void blow(NicCore& core, Weather& weather, Cycle& now, StormOutcome& outcome) {
+  const NicSpec spec = draw_spec(weather);
+  NicSpec larger = spec;
+  larger.connections = weather.pick({64, 64, 1024, kMaxConnections});
+  const std::unique_ptr<NicCore> model = make_nic_core();
+  Station station(core, spec, weather);
+  Station peer(*model, larger, weather);
+  station.open_connections(larger.connections);
+  peer.open_connections(spec.connections);
+  now += kResetCycles;
+  const int ticks = weather.pick({500, 3000, 3000, 10'000}) + spec.largest_packet() / 4;
+  const int mood_ticks = weather.pick({100, 500, 2000});
+  const double haste = weather.pick({0.01, 0.1, 0.5});
+  for (int tick = 0; tick < ticks; ++tick) {
+    if (tick % mood_ticks == 0)
+      std::ranges::for_each(std::array{&station, &peer}, &Station::change_mood);
+    outcome.busy_cycles += station.drive(tick, peer) ? 1 : 0;
+    peer.drive(tick, station);
+    now = weather.next_cycle(now, std::min(core.outputs().wake, model->outputs().wake), haste);
+    station.tick(now);
+    peer.tick(now);
+    core.counters(tick % spec.ports);
+  }
+}
+
+}  // namespace
+
+void storm_nic(const RtlDesign& /*built*/, Weather& weather, std::shared_ptr<PinDevice> rtl,
+               StormOutcome& outcome) {
+  LockstepScore score;
+  LockstepCore<NicSetup> core(make_nic_core(), std::make_unique<RtlCore<NicSetup>>(std::move(rtl)),
+                              score);
+  auto now = static_cast<Cycle>(weather.bits(32));
+  for (int setups = 0; setups < 2; ++setups) blow(core, weather, now, outcome);
+}
+
+}  // namespace weft::test

@@ -1,0 +1,141 @@
+#include "storm/relay_setup.hpp"
+
+#include "storm/storm.hpp"
+
+namespace weft::test {
+namespace {
+
+void draw_admission(SwitchSpec& spec, Weather& weather) {
+  const auto buffer = static_cast<std::uint32_t>(spec.buffer_bytes);
+  const auto threshold = [&] { return weather.mostly(0U, 3 * buffer, kNoLimit); };
+  for (int lane = 0; lane < spec.lanes.data; ++lane) {
+    const std::uint32_t from = weather.chance(0.5) ? weather.wide(0U, buffer) : threshold();
+    spec.queues[lane] = {{from, std::max(from, threshold()), 1.0 / weather.mostly(1, 4, 1000)},
+                         weather.chance(0.5) ? kNoLimit : threshold()};
+  }
+  if (spec.uses_credit()) return;
+  spec.control_bytes = weather.wide(0U, 32768U);
+  spec.alpha = weather.chance(0.4) ? 0 : weather.mostly(1, 2048, 65535) / 256.0;
+  spec.injected_loss = weather.chance(0.6)
+                           ? 0
+                           : weather.wide(1U, kNoLimit) * 0x1p-32 * weather.pick({1, 1, 0}) +
+                                 weather.below(100) / 300.0;
+  spec.pfc.xoff = threshold();
+  spec.pfc.xon = weather.chance(0.5) ? weather.wide(0U, spec.pfc.xoff)
+                                     : spec.pfc.xoff - weather.wide(0U, spec.pfc.xoff);
+  spec.pfc.headroom = weather.wide(0U, 32768U);
+}
+
+SwitchSpec draw_spec(bool is_router, Weather& weather) {
+  SwitchSpec spec = is_router ? router_spec() : SwitchSpec();
+  spec.ports = weather.pick({4, 4, 4, 4, 4, 4, 3, 2});
+  spec.lanes = {weather.between(1, 4), weather.chance(0.6), is_router && weather.chance(0.4)};
+  spec.cell_flits = weather.wide(1, 200);
+  spec.largest_packet =
+      weather.chance(0.7) ? weather.between(32, 400) : weather.wide(32, kMaxPacketBytes);
+  spec.ack_bytes = weather.mostly(32, 200, spec.largest_packet);
+  spec.buffer_bytes = spec.least_buffer_bytes() +
+                      (weather.chance(0.3) ? weather.below(160'000) : weather.wide(0, 160'000));
+  spec.header_bytes = weather.mostly(1, 256, kMaxPacketBytes);
+  spec.cut_through = weather.chance(0.7);
+  spec.latency = spec.clock.time_of(kSwitchDepth + weather.mostly(0, 20, 1 << 30));
+  spec.speedup = weather.pick({1.0, 1.5, 2.0, 2.0, 4.0, 16.0});
+  spec.queueing = weather.chance(0.3) ? Queueing::fifo : Queueing::voq;
+  spec.allocator = weather.pick({"islip", "pim"});
+  spec.iterations = weather.between(1, 2);
+  spec.balancing = weather.pick({Balancing::ecmp, Balancing::adaptive});
+  spec.shares = weather.shares(spec.lanes.data);
+  if (weather.chance(0.6))
+    spec.control_weight =
+        static_cast<double>(weather.mostly(1, 16, 70'000)) / weather.mostly(1, 16, 70'000);
+  if (weather.chance(is_router ? 0.4 : 0.65))
+    spec.flow_control = static_cast<FlowControl>(weather.between(1, 3));
+  spec.retry_beats = spec.largest_beats() + weather.wide(0, 1024);
+  draw_admission(spec, weather);
+  return spec;
+}
+
+bool is_valid(const SwitchSpec& spec) try {
+  spec.validate();
+  return true;
+} catch (const std::invalid_argument&) {
+  return false;
+}
+
+void draw_places(SwitchSetup& setup, Weather& weather) {
+  const int base = weather.below(65536);
+  const auto rank = [&] { return static_cast<std::uint16_t>(base ^ weather.wide(0, 65535)); };
+  for (int port = 0; port < setup.spec.ports; ++port) {
+    const bool is_parallel = port > 0 && weather.chance(0.3);
+    setup.places.push_back(
+        {rank(), rank(),
+         is_parallel ? setup.places.back().neighbour : weather.wide<std::uint16_t>(0, 255),
+         weather.chance(0.4)});
+  }
+}
+
+PathTable::Paths draw_paths(const SwitchSetup& setup, Weather& weather) {
+  PathSet paths{{}, std::vector<PathSet::Choice>(setup.spec.ports, {0, 19})};
+  for (int count = 0; count < 19; ++count) paths.routes.push_back(draw_path(setup, weather, true));
+  return std::make_shared<PathSet>(std::move(paths));
+}
+
+void draw_routes(RelayPlan& plan, int segments, Weather& weather) {
+  SwitchSetup& setup = plan.setup;
+  const auto route = [&] {
+    Route drawn = weather.route(setup.spec.ports);
+    drawn.by_input = weather.chance(0.2);
+    return drawn;
+  };
+  const int paged = weather.below(segments);
+  for (int segment = 0; segment < segments; ++segment) {
+    if (segment != paged) setup.routes.set_segment(segment, route());
+    if (segment != paged && !setup.places.empty())
+      setup.paths.set_segment(segment, draw_paths(setup, weather));
+    for (int count = segment == paged ? 4 : 2; count > 0; --count) {
+      const int address =
+          plan.destinations.emplace_back(segment * kSegmentSize + weather.below(kSegmentSize));
+      if (segment != paged) continue;
+      plan.changeable.push_back(address);
+      setup.routes.set(address, route());
+      if (!setup.places.empty()) setup.paths.set(address, draw_paths(setup, weather));
+    }
+  }
+}
+
+}  // namespace
+
+SourceRoute draw_path(const SwitchSetup& setup, Weather& weather, bool is_fresh) {
+  SourceRoute path;
+  const double density = weather.pick({0.2, 0.5, 0.9});
+  for (int hop = 0; hop < kRoutedHops; ++hop) {
+    if (weather.chance(density)) path.pin(hop, weather.one_of(setup.places).neighbour);
+  }
+  for (int hops = is_fresh ? 0 : weather.below(kRoutedHops + 1); hops > 0; --hops)
+    path = path.after_hop();
+  return path;
+}
+
+RelayPlan draw_relay(const RtlDesign& built, Weather& weather) {
+  for (;;) {
+    RelayPlan plan{{draw_spec(built.top == "weft_router", weather)}};
+    SwitchSetup& setup = plan.setup;
+    const SwitchSpec& spec = setup.spec;
+    if (!is_valid(spec) || spec.lanes.count() > built.parameters.at("Lanes")) continue;
+    setup.seed = weather.seed() / weather.bits(64);
+    // From far above a beat a cycle, down to the slowest link.
+    setup.fastest_port =
+        Rate(1'000'000'000'000 / weather.mostly(1, 8, 1'000'000) + weather.bits(20));
+    for (int port = 0; port < spec.ports; ++port) {
+      setup.peers.push_back(
+          FarEnd::draw_buffer(weather, spec.lanes, spec.largest_packet, spec.ack_bytes));
+      setup.retrying.set(port, spec.is_router && spec.uses_credit() &&
+                                   setup.peers.back().uses_credit() && weather.chance(0.7));
+    }
+    if (spec.lanes.paired || (spec.is_router && weather.chance(0.4))) draw_places(setup, weather);
+    draw_routes(plan, static_cast<int>(built.parameters.at("Segments")), weather);
+    if (covers(built, design_for(setup, Fit::exact))) return plan;
+  }
+}
+
+}  // namespace weft::test

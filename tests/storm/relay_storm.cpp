@@ -1,0 +1,186 @@
+#include "cosim/lockstep_core.hpp"
+#include "storm/relay_setup.hpp"
+#include "storm/storm.hpp"
+#include "weft/cycle/cores.hpp"
+#include "weft/link_layer/retry_receiver.hpp"
+#include "weft/link_layer/retry_sender.hpp"
+#include "weft/policy/credit_counter.hpp"
+
+namespace weft::test {
+namespace {
+
+/// The device at the far end of one of the relay's links.
+class Neighbour {
+ public:
+  Neighbour(const RelayPlan& plan, int port, Weather& weather)
+      : plan_(plan),
+        spec_(plan.setup.spec),
+        weather_(weather),
+        retries_(plan.setup.retrying.has(port)),
+        far_end_(plan.setup.peers[port]),
+        credits_(spec_.buffer()),
+        sender_(spec_),
+        blocks_(spec_.beat_bytes()) {}
+
+  /// `favourite` is a destination that the others may favour too.
+  void change_mood(int favourite) {
+    far_end_.change_mood(weather_);
+    load_ = weather_.pick({1.0, 1.0, 1.0, 0.5, 0.1, 0.0});
+    steadiness_ = weather_.pick({1.0, 1.0, 1.0, 0.6});
+    errors_ = weather_.pick({0.0, 0.002, 0.02, 0.1});
+    longest_ = weather_.chance(0.5) ? spec_.largest_packet
+                                    : weather_.wide(kHeaderBytes, spec_.largest_packet);
+    favourite_ = weather_.chance(0.5) ? favourite : -1;
+    lanes_ = weather_.chance(0.6) ? spec_.lanes.all() : 1U << weather_.below(spec_.lanes.count());
+    heeds_pauses_ = weather_.chance(0.5);
+    speed_ = static_cast<std::uint32_t>(weather_.seed().value() ^ weather_.wide(0U, kNoLimit));
+  }
+
+  void drive(const PortOutputs& out, PortInputs& in) {
+    far_end_.drive(weather_, in);
+    in.tx_speed = speed_;
+    in.receipt = {};
+    if (!receipts_.empty() && weather_.chance(steadiness_ * steadiness_)) {
+      in.receipt = receipts_.front();
+      receipts_.pop_front();
+    }
+    if (out.tx.valid() && in.tx_ready) receive(out);
+    if (out.credit.valid) credits_.update(out.credit);
+    if (out.receipt.valid) sender_.hear(out.receipt);
+    send(in);
+  }
+
+ private:
+  void receive(const PortOutputs& out) {
+    const Beat& beat = out.tx;
+    if (!retries_) return beat.last ? far_end_.hold(*beat.header) : void();
+    if (beat.index == 0) receiver_.begin(out.tx_frame);
+    if (!blocks_.ends_at(beat.index, beat.last)) return;
+    const Receipt receipt = receiver_.check(beat.index, beat.last, !weather_.chance(errors_));
+    if (receipt.valid) receipts_.push_back(receipt);
+    if (receipt.valid && !receipt.refused) far_end_.hold(*beat.header);
+  }
+
+  bool draw_packet() {
+    const LaneSet open =
+        (spec_.uses_credit() || heeds_pauses_ ? credits_.open_lanes() : ~0U) & lanes_;
+    if (open == 0 || !weather_.chance(load_) || (retries_ && !sender_.has_room())) return false;
+    header_ = weather_.noise<Header>();
+    header_.lane = static_cast<std::uint8_t>(first_from(open, weather_.below(spec_.lanes.count())));
+    const bool is_control = header_.lane >= spec_.lanes.data;
+    if (header_.kind == Kind::data || weather_.chance(0.8))
+      header_.kind = is_control ? Kind::ack : Kind::data;
+    header_.marked = weather_.chance(0.1);
+    header_.destination = favourite_ >= 0 ? favourite_ : weather_.one_of(plan_.destinations);
+    const int longest = is_control ? spec_.ack_bytes : longest_;
+    header_.length = weather_.pick(
+        {longest, weather_.between(kHeaderBytes, longest), weather_.wide(kHeaderBytes, longest)});
+    // Trimming never makes a packet longer.
+    if (spec_.flow_control == FlowControl::trim)
+      header_.length = std::max<int>(header_.length, spec_.ack_bytes);
+    if (!plan_.setup.places.empty()) header_.route = draw_path(plan_.setup, weather_, false).bits();
+    is_bad_ = weather_.chance(0.05);
+    credits_.charge(header_.lane, header_.length);
+    return true;
+  }
+
+  bool start_packet() {
+    // Its credit is lost with a packet's last try, so those are rare.
+    if (retries_) sender_.choose(weather_.chance(0.002));
+    const bool replays = retries_ && sender_.frame().replay;
+    if (!replays && !draw_packet()) return false;
+    if (replays)
+      std::tie(header_, is_bad_) = std::tie(sender_.replayed().header, sender_.replayed().bad);
+    if (retries_) sender_.start(header_);
+    if (retries_ && !replays && is_bad_) sender_.mark_bad();
+    return true;
+  }
+
+  void send(PortInputs& in) {
+    in.rx = {};
+    in.rx_error = kNoError;
+    if (beats_sent_ == 0 ? !start_packet() : !weather_.chance(steadiness_)) return;
+    const bool is_last = (beats_sent_ + 1) * spec_.beat_bytes() >= header_.length;
+    in.rx = {&header_, 0, beats_sent_, is_last, is_last && is_bad_ ? Tail::bad : Tail::good};
+    in.rx_frame = sender_.frame();
+    in.rx_speed = static_cast<std::uint32_t>(weather_.seed().value() ^ weather_.wide(0U, kNoLimit));
+    if (retries_ && weather_.chance(errors_)) in.rx_error = weather_.below(8 * spec_.beat_bytes());
+    beats_sent_ = is_last ? 0 : beats_sent_ + 1;
+  }
+
+  const RelayPlan& plan_;
+  const SwitchSpec& spec_;
+  Weather& weather_;
+  bool retries_;
+  FarEnd far_end_;
+  CreditCounter credits_;
+  RetrySender sender_;
+  RetryReceiver receiver_;
+  Blocks blocks_;
+  std::deque<Receipt> receipts_;
+  Header header_;
+  std::uint16_t beats_sent_ = 0;
+  bool is_bad_ = false;
+  // Its mood.
+  double load_ = 0;
+  double steadiness_ = 1;
+  double errors_ = 0;
+  int longest_ = 0;
+  int favourite_ = -1;
+  LaneSet lanes_ = 0;
+  bool heeds_pauses_ = true;
+  std::uint32_t speed_ = 0;
+};
+
+RouteChange draw_change(const RelayPlan& plan, Weather& weather) {
+  const SwitchSetup& setup = plan.setup;
+  RouteChange change{{}, weather.one_of(plan.changeable), weather.route(setup.spec.ports)};
+  if (!setup.places.empty() && weather.chance(0.5))
+    change.path = {weather.below(setup.spec.ports), weather.below(kPathWays),
+                   draw_path(setup, weather, true)};
+  return change;
+}
+
+/// From a reset, with one setup.
+void blow(SwitchCore& core, const RelayPlan& plan, Weather& weather, Cycle& now,
+          StormOutcome& outcome) {
+  const int ports = plan.setup.spec.ports;
+  core.reset(plan.setup);
+  now += kResetCycles;
+  std::deque<Neighbour> neighbours;
+  for (int port = 0; port < ports; ++port) neighbours.emplace_back(plan, port, weather);
+  CoreInputs inputs{std::vector<PortInputs>(ports)};
+  const int ticks = weather.pick({500, 2000, 2000, 6000}) + 8 * plan.setup.spec.largest_beats();
+  const int mood_ticks = weather.pick({50, 200, 1000, 3000});
+  const double haste = weather.pick({0.02, 0.5, 1.0});
+  for (int tick = 0; tick < ticks; ++tick) {
+    const int favourite = weather.one_of(plan.destinations);
+    bool is_busy = false;
+    for (int port = 0; port < ports; ++port) {
+      if (tick % mood_ticks == 0) neighbours[port].change_mood(favourite);
+      const PortOutputs& out = core.outputs().ports[port];
+      neighbours[port].drive(out, inputs.ports[port]);
+      is_busy |= inputs.ports[port].rx.valid() || (out.tx.valid() && inputs.ports[port].tx_ready);
+    }
+    const RouteChange change = draw_change(plan, weather);
+    inputs.route_change = weather.chance(0.01) ? &change : nullptr;
+    now = weather.next_cycle(now, core.outputs().wake, haste);
+    core.tick(now, inputs);
+    core.counters(tick % ports);
+    outcome.busy_cycles += is_busy ? 1 : 0;
+  }
+}
+
+}  // namespace
+
+void storm_relay(const RtlDesign& built, Weather& weather, std::shared_ptr<PinDevice> rtl,
+                 StormOutcome& outcome) {
+  LockstepScore score;
+  LockstepCore<SwitchSetup> core(make_router_core(),
+                                 std::make_unique<RtlCore<SwitchSetup>>(std::move(rtl)), score);
+  auto now = static_cast<Cycle>(weather.bits(32));
+  for (const RelayPlan& plan : {draw_relay(built, weather), draw_relay(built, weather)})
+    blow(core, plan, weather, now, outcome);
+}
+
+}  // namespace weft::test

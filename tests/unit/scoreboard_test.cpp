@@ -1,0 +1,177 @@
+#include "scoreboard/scoreboard.hpp"
+
+#include <gmock/gmock.h>
+
+#include <boost/json/value.hpp>
+
+#include "cosim/code_coverage.hpp"
+#include "report/junit.hpp"
+#include "system/shell_words.hpp"
+#include "system/subprocess.hpp"
+#include "verify/shrink.hpp"
+#include "weft/base/failure.hpp"
+
+namespace weft {
+namespace {
+
+using testing::HasSubstr;
+
+auto fails_with(const std::string& text) {
+  return testing::ThrowsMessage<Failure>(HasSubstr(text));
+}
+
+/// Beats are four letters.
+class ScoreboardTest : public testing::Test {
+ protected:
+  static Bytes bytes_of(std::string_view text) {
+    const auto bytes = std::as_bytes(std::span(text));
+    return {bytes.begin(), bytes.end()};
+  }
+  void enter(int input, const std::string& text, bool is_bad = false) {
+    board_.enter(0, {text, input, 0b10, 0, bytes_of(text), is_bad});
+  }
+  void send(std::string_view text, int output = 1, bool is_bad = false) {
+    for (; !text.empty(); text.remove_prefix(std::min<std::size_t>(4, text.size())))
+      board_.leave(1, output, bytes_of(text.substr(0, 4)), text.size() <= 4, is_bad);
+  }
+  auto sending(const char* text, int output = 1) {
+    return [=, this] { send(text, output); };
+  }
+
+  void SetUp() override {
+    enter(0, "abcdefghijkl");
+    enter(0, "mnopqrstuv");
+    enter(1, "ABCDEFGH");
+  }
+
+  Scoreboard board_{{.latency = 50, .longest_silence = 20}, 2};
+};
+
+TEST_F(ScoreboardTest, InputsMayOvertakeEachOther) {
+  for (const char* packet : {"ABCDEFGH", "abcdefghijkl", "mnopqrstuv"}) {
+    EXPECT_TRUE(board_.is_owed());
+    send(packet);
+  }
+  EXPECT_FALSE(board_.is_owed());
+}
+
+TEST_F(ScoreboardTest, NamesEachKindOfDamage) {
+  for (const auto& [packet, cause] : std::vector<std::pair<const char*, const char*>>{
+           {"abcdeXghijkl", "byte 5 went in as 0x66, and comes out as 0x58"},
+           {"abXdefghijkl", "byte 2 went in as 0x63"},
+           {"abcdijkl", "skips bytes 4 to 7"},
+           {"abcdabcdefgh", "repeats the beat at byte 0"},
+           {"abcdEFGH", "changes its input before `last`"},
+           {"abcdefgh", "comes out with 8 B: `last` comes too soon"},
+           {"mnopqrstuvXX", "comes out with 12 B: its last beat keeps bytes"},
+           {"abcdefghijklXXXX", "`last` is missing"},
+           {"efghijkl", "at byte 4: the beats before are lost"},
+           {"????", "part of no packet inside"}}) {
+    board_ = Scoreboard({}, 2);
+    SetUp();
+    EXPECT_THAT(sending(packet), fails_with(cause)) << packet;
+  }
+}
+
+TEST_F(ScoreboardTest, APacketLeavesByItsPort) {
+  EXPECT_THAT(sending("ABCDEFGH", 0), fails_with("belongs at port 1"));
+}
+
+TEST_F(ScoreboardTest, APacketLeavesOnce) {
+  send("ABCDEFGH");
+  EXPECT_THAT(sending("ABCDEFGH"), fails_with("a second time"));
+}
+
+TEST_F(ScoreboardTest, OrderCountsOnlyWherePromised) {
+  send("mnopqrstuv");
+  EXPECT_THAT(sending("abcdefghijkl"), fails_with("out of order"));
+  board_ = Scoreboard({.keeps_order = false}, 2);
+  SetUp();
+  send("mnopqrstuv");
+  EXPECT_NO_THROW(send("abcdefghijkl"));
+}
+
+TEST_F(ScoreboardTest, NothingSurvivesAReset) {
+  board_.reset();
+  EXPECT_FALSE(board_.is_owed());
+  EXPECT_THAT(sending("ABCDEFGH"), fails_with("from before the reset"));
+}
+
+TEST_F(ScoreboardTest, ABadPacketKeepsItsMarkOrIsDropped) {
+  enter(1, "bad!", true);
+  EXPECT_THAT(sending("bad!"), fails_with("leaves with no mark"));
+  board_ = Scoreboard({.bad_packets = BadPackets::dropped}, 2);
+  enter(1, "bad!", true);
+  EXPECT_FALSE(board_.is_owed());
+  EXPECT_THAT([&] { send("bad!", 1, true); }, fails_with("is to be dropped"));
+}
+
+TEST_F(ScoreboardTest, TimeCountsOnlyWhileNothingHoldsTheSwitchBack) {
+  board_.pass_time(1000, true, false);
+  board_.pass_time(1050, false, true);
+  EXPECT_THAT([&] { board_.pass_time(1051, false, true); }, fails_with("after 50 cycles"));
+}
+
+TEST_F(ScoreboardTest, SilenceIsAHang) {
+  send("mnopqrstuv");
+  board_.pass_time(20, false, false);
+  EXPECT_THAT([&] { board_.pass_time(21, false, false); },
+              fails_with("so it is lost or overtaken"));
+}
+
+TEST(Shrink, LeavesOnlyWhatTheFaultNeeds) {
+  const Constraints can{.inputs = 4,
+                        .outputs = 4,
+                        .least_bytes = 1,
+                        .most_bytes = 500,
+                        .beat_bytes = 8,
+                        .most_packets = 200,
+                        .gaps = true};
+  const auto fails = [](const Stimuli& stimuli) {
+    return std::ranges::count_if(stimuli, [](const Stimulus& each) { return each.bytes >= 7; }) >=
+           2;
+  };
+  for (int seed = 1; seed <= 20; ++seed) {
+    const Stimuli failing = draw_case(can, Seed(seed));
+    ASSERT_TRUE(fails(failing));
+    const auto is_least = [](const Stimulus& each) {
+      return each.bytes == 7 && each.at == 0 && each.gap == 0;
+    };
+    EXPECT_THAT(shrink(failing, can, fails),
+                testing::ElementsAre(testing::Truly(is_least), testing::Truly(is_least)));
+  }
+}
+
+TEST(CodeCoverage, SumsInstancesAndTakesALinesLeastBranch) {
+  const ScratchFolder folder;
+  const std::string file = folder.write("a.sv", "");
+  const auto point = [](const std::string& page, int line, const std::string& what,
+                        const std::string& lines, int count) {
+    return "C '\001f\002a.sv\001l\002" + std::to_string(line) + "\001page\002" + page +
+           "\001o\002" + what + "\001S\002" + lines + "' " + std::to_string(count) + '\n';
+  };
+  const std::string toggle = point("v_toggle/a", 1, "x[0]", "", 1);
+  CodeCoverage coverage;
+  coverage.add(point("v_line/a", 3, "block", "3-4", 2) +
+                   point("v_line/a__W2", 3, "block", "3-4", 5) +
+                   point("v_branch/a", 6, "if", "6", 9) + point("v_branch/a", 6, "else", "", 0) +
+                   toggle + point("v_toggle/a", 1, "x[1]", "", 4),
+               folder.path());
+  coverage.discount_toggles(toggle, folder.path());
+  CodeCoverage passed_on;
+  passed_on.add(coverage.counts());
+  EXPECT_EQ(passed_on.lcov(), "TN:\nSF:" + file +
+                                  "\nBRDA:1,0,0,0\nBRDA:1,0,1,4\nBRF:2\nBRH:1\nDA:3,7\nDA:4,7\nDA:"
+                                  "6,0\nLF:3\nLH:2\nend_of_record\n");
+}
+
+TEST(UsersText, StaysTextInXmlAndInACommand) {
+  const std::string text = "<a b=\"c\">&\x01 'd' $HOME";
+  EXPECT_THAT(
+      junit_of(text, {{"status", "unmet"}}),
+      HasSubstr(R"(name="&#60;a b=&#34;c&#34;&#62;&#38;\x01 'd' $HOME" tests="1" failures="1")"));
+  EXPECT_EQ(run_program({"sh", "-c", "printf %s " + shell_word(text)}).out, text);
+}
+
+}  // namespace
+}  // namespace weft
