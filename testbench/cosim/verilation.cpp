@@ -67,6 +67,15 @@ std::string harness_for(const std::string& model_header, bool traced) {
   return fmt::format(kHarness, pins, traced ? "top->trace(file, 99);" : "");
 }
 
+/// Whether pins are found not to fit, in a file that the text's `line directives name.
+bool warns_of(const std::string& text, const std::string& warnings) {
+  const std::regex misfit(R"(%Warning-(?:WIDTH|PINMISSING)\w*: (.*?):\d+:)");
+  return std::any_of(std::sregex_iterator(warnings.begin(), warnings.end(), misfit), {},
+                     [&](const std::smatch& found) {
+                       return text.find('"' + found.str(1) + '"') != std::string::npos;
+                     });
+}
+
 std::string list_without(const fs::path& list, const std::string& module) {
   std::istringstream lines(read_file(list));
   std::string kept;
@@ -90,6 +99,8 @@ Verilation::Verilation(const RtlDesign& design, Effort effort, const fs::path& r
   std::ranges::copy(source_arguments(rtl), std::back_inserter(command));
   command.push_back(work_.path() / "harness.cpp");
   warnings_ = run(command, design.folder(rtl));
+  if (design.user && warns_of(design.user->text, warnings_))
+    throw InputError(fmt::format("{}cannot build {}", warnings_, describe(design)));
 }
 
 std::vector<std::string> Verilation::source_arguments(const fs::path& rtl) const {

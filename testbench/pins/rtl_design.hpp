@@ -38,7 +38,7 @@ struct RtlDesign {
 
   /// That Verilator runs in, given that of Weft's RTL. It is the sources' own, so that a model
   /// which serves every equal copy names none of them.
-  const std::filesystem::path& folder(const std::filesystem::path& rtl) const {
+  std::filesystem::path folder(const std::filesystem::path& rtl) const {
     return user && user->replaces.empty() ? user->folder : rtl;
   }
   auto operator<=>(const RtlDesign&) const = default;

@@ -162,8 +162,9 @@ void read_designs(Section& root, Scenario& scenario) {
   if (!root.has("design")) return;
   for (Section* section :
        root.is_map("design") ? std::vector{&root.section("design")} : root.sections("design")) {
+    const bool has_place = section->has("stands_for");
     if (const auto kind = section->peek("interface");
-        kind && !section->has("stands_for") && kind != kFlitLink && kind != kAxiStream) {
+        kind && !has_place && kind != kFlitLink && kind != kAxiStream) {
       section->refuse("interface", fmt::format("is {}, and a device has {} or {}; a block is "
                                                "checked by weft verify, with no topology",
                                                *kind, kFlitLink, kAxiStream));

@@ -50,7 +50,8 @@ std::optional<std::string> wrong_length(const Expected& packet, std::size_t offs
                                         bool is_last) {
   const std::size_t end = offset + beat.size();
   if (!packet.has_at(offset, beat) && !overruns(packet, offset, beat)) return std::nullopt;
-  if (!is_last) return packet.text() + " does not end after its last byte: `last` is missing";
+  if (!is_last || offset == packet.bytes.size())
+    return packet.text() + " does not end after its last byte: `last` is missing";
   return fmt::format("{} comes out with {} B: {}", packet.text(), end,
                      end > packet.bytes.size()
                          ? "its last beat keeps bytes that are not part of it"

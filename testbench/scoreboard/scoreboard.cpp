@@ -31,9 +31,10 @@ void Scoreboard::count_beat(int input) {
 }
 
 /// A buffer that overflows shows only later, as any of several faults. This is the clue to it.
-std::string Scoreboard::fullest(const Expected& packet) const {
-  return fmt::format("; the switch has held up to {} beats from port {}", fills_[packet.input].most,
-                     packet.input);
+std::string Scoreboard::fullest(int input) const {
+  if (fills_[input].most == 0) return {};
+  return fmt::format("; the switch has held up to {} beats from port {}", fills_[input].most,
+                     input);
 }
 
 void Scoreboard::mark_bad(int input) {
@@ -51,9 +52,12 @@ void Scoreboard::narrow(int output, std::span<const std::byte> beat, bool is_las
   const auto likely = choose(output, false);
   std::erase_if(candidates, [&](Place packet) { return !packet->has_at(offset, beat); });
   if (candidates.empty()) {
-    fail(output, offset == 0 || likely == ledger_.inside.end()
-                     ? explain_stranger(ledger_, beat)
-                     : explain_damage(ledger_, *likely, offset, beat, is_last) + fullest(*likely));
+    fail(output,
+         offset == 0 || likely == ledger_.inside.end()
+             ? explain_stranger(ledger_, beat) +
+                   fullest(static_cast<int>(std::ranges::max_element(fills_, {}, &Fill::most) -
+                                            fills_.begin()))
+             : explain_damage(ledger_, *likely, offset, beat, is_last) + fullest(likely->input));
   }
   // Whether it ends here is a finer sieve, and has the better explanation.
   const auto fitting = choose(output, false);
@@ -113,7 +117,7 @@ void Scoreboard::check_whole(const Expected& packet, int output, bool is_bad) {
   Expected& latest = latest_[{packet.input, output, packet.lane}];
   if (latest.number > packet.number) {
     fail(output, fmt::format("it sends {} out of order, after {}", packet.text(), latest.text()) +
-                     fullest(packet));
+                     fullest(packet.input));
   }
   latest = packet;
 }

@@ -50,7 +50,7 @@ class Scoreboard {
   bool is_owed(const Expected& packet) const {
     return !packet.is_bad || promises_.bad_packets == BadPackets::passed;
   }
-  std::string fullest(const Expected& packet) const;
+  std::string fullest(int input) const;
   void narrow(int output, std::span<const std::byte> beat, bool is_last);
   Place choose(int output, bool is_bad);
   void check_whole(const Expected& packet, int output, bool is_bad);

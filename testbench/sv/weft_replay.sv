@@ -1,5 +1,6 @@
 // Replays a recording on a device, and compares each output with the reference's after every edge.
 // It needs nothing but the files beside it. +recording=FOLDER says where they are.
+/* verilator lint_off BLKSEQ */  // a bench, in which nothing else acts on the falling edge
 module weft_replay;
   `include "weft_replay_device.svh"
 
@@ -20,8 +21,8 @@ module weft_replay;
   longint compared = 0;
 
   function automatic int open_file(string name);
-    int file = $fopen({folder, "/", name}, "r");
-    int format;
+    int file, format;
+    file = $fopen({folder, "/", name}, "r");
     if (file == 0) $fatal(1, "cannot read %s/%s", folder, name);
     if ($fscanf(file, "weft-recording %d", format) != 1 || format != Format) begin
       $fatal(1, "%s/%s is not a recording of format %0d", folder, name, Format);
@@ -36,7 +37,7 @@ module weft_replay;
     mask   = '1;
     fields = $fscanf(file, " %d %s %d %h", step, pin, port, value);
     if (has_mask) fields += $fscanf(file, " %h", mask) - 1;
-    if (fields != 4) $fatal(1, "the recording in %s is cut short or damaged", folder);
+    if (fields != 4) $fatal(1, "the recording in %s is %s", folder, $feof(file) != 0 ? "cut short" : "damaged");
     change = '{step, port, value, mask};
   endtask
 
@@ -67,33 +68,44 @@ module weft_replay;
     end
   endtask
 
-  initial begin
-    int stimulus, response;
-    string input_pin, output_pin;
-    change_t input_change, output_change;
-    longint step;
+  int stimulus, response;
+  string input_pin, output_pin;
+  change_t input_change, output_change;
+  longint next_step = 0;
 
+  task automatic start();
     void'($value$plusargs("recording=%s", folder));
     stimulus = open_file("stimulus.txt");
     response = open_file("response.txt");
     read_change(stimulus, 1'b0, input_pin, input_change);
     read_change(response, 1'b1, output_pin, output_change);
-    for (step = 0; input_pin != "end" || step < input_change.step; step++) begin
-      clk_i = 1'b0;
-      while (input_pin != "end" && input_change.step <= step) begin
-        drive(input_pin, input_change.port, input_change.value);
-        read_change(stimulus, 1'b0, input_pin, input_change);
-      end
-      #1 clk_i = 1'b1;
-      while (output_pin != "end" && output_change.step <= step) begin
-        expect_output(output_pin, output_change);
-        read_change(response, 1'b1, output_pin, output_change);
-      end
-      #1 compare(step);
-    end
-    if (output_pin != "end" || output_change.step != step) $fatal(1, "the two files are of different runs");
+  endtask
+
+  task automatic finish();
+    if (output_pin != "end" || output_change.step != next_step) $fatal(1, "the two files are of different runs");
     if (compared == 0) $fatal(1, "the recording compares nothing");
-    $display("PASS: %0d steps, %0d values compared", step, compared);
+    $display("PASS: %0d steps, %0d values compared", next_step, compared);
     $finish;
+  endtask
+
+  initial begin
+    clk_i = 1'b1;
+    forever #1 clk_i = !clk_i;
+  end
+
+  // Between rising edges: check what the last has done, and set the inputs for the next.
+  always @(negedge clk_i) begin
+    if (next_step == 0) start();
+    while (output_pin != "end" && output_change.step < next_step) begin
+      expect_output(output_pin, output_change);
+      read_change(response, 1'b1, output_pin, output_change);
+    end
+    compare(next_step - 1);
+    if (input_pin == "end" && input_change.step <= next_step) finish();
+    while (input_pin != "end" && input_change.step <= next_step) begin
+      drive(input_pin, input_change.port, input_change.value);
+      read_change(stimulus, 1'b0, input_pin, input_change);
+    end
+    next_step++;
   end
 endmodule

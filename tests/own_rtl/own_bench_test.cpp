@@ -55,10 +55,10 @@ TEST_F(OwnBench, ARecordingReplaysAndFailsOnFaultyRtl) {
   std::string cell = file("rtl/policy/weft_credit_returner.sv");
   folder_.write("rtl/policy/weft_credit_returner.sv",
                 cell.insert(cell.find("+ cells_i;"), "- 24'($test$plusargs(\"fault\")) "));
-  ASSERT_TRUE(succeeds({"verilator", "--binary", "-Wall", "rtl/lint.vlt", "-fno-inline",
-                        "--expand-limit", "4", "--output-split", "0", "-j", "2", "-MAKEFLAGS",
-                        "OPT_FAST=-O0 OPT_GLOBAL=-O0", "--top-module", "weft_replay", "-Iout/S0",
-                        "-F", "rtl/weft.f", "out/S0/weft_replay.sv"}));
+  ASSERT_TRUE(
+      succeeds({"verilator", "--binary", "-Wall", "rtl/lint.vlt", "-fno-inline", "--expand-limit",
+                "4", "-j", "2", "-MAKEFLAGS", "OPT_FAST=-O0 OPT_GLOBAL=-O0", "--top-module",
+                "weft_replay", "-Iout/S0", "-F", "rtl/weft.f", "out/S0/weft_replay.sv"}));
   const auto replay = [&](const std::string& flag) {
     return run_program({folder_.path() / "obj_dir/Vweft_replay", "+recording=out/S0", flag},
                        folder_.path());

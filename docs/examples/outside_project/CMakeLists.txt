@@ -21,7 +21,8 @@ add_test(NAME from_c COMMAND from_c ${scenario})
 # The reference beside some RTL, in a SystemVerilog bench. Here that RTL is Weft's own.
 add_executable(from_dpi)
 verilate(from_dpi TOP_MODULE dpi_bench
-         VERILATOR_ARGS --main --timing -fno-inline --expand-limit 4 --output-split 0 -F ${Weft_RTL_DIR}/weft.f
+         VERILATOR_ARGS --main --timing -fno-inline --expand-limit 4 -F ${Weft_RTL_DIR}/weft.f
          SOURCES ${Weft_DPI_PACKAGE} dpi_bench.sv)
+set_target_properties(from_dpi PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)  # of many small files
 target_link_libraries(from_dpi PRIVATE Weft::reference)
 add_test(NAME from_dpi COMMAND from_dpi +scenario=${scenario})

@@ -1,4 +1,5 @@
 // A bench of your own: it makes the stimulus, and Weft's reference says what must come out.
+/* verilator lint_off BLKSEQ */  // nothing else acts on the falling edge
 module dpi_bench;
   import weft_pkg::*;
   import weft_dpi_pkg::*;
@@ -21,21 +22,18 @@ module dpi_bench;
 
   chandle reference;
   int delivered = 0;
+  int cycle = 0;
 
-  task automatic cycle();
+  function automatic void advance_reference();
     set_input(reference, "rst_ni", 0, bits_t'(rst_ni));
     set_input(reference, "now_i", 0, bits_t'(now_i));
     for (int port = 0; port < Ports; port++) begin
       set_input(reference, "rx_i", port, bits_t'(rx_i[port]));
       set_input(reference, "rx_data_i", port, bits_t'(rx_data_i[port]));
       set_input(reference, "tx_ready_i", port, bits_t'(tx_ready_i[port]));
-      if (rst_ni && tx_o[port].valid && tx_ready_i[port]) delivered++;
     end
     tick(reference);
-    #1 clk_i = 1'b1;
-    #1 clk_i = 1'b0;
-    now_i++;
-  endtask
+  endfunction
 
   function automatic void compare();
     check_output(reference, "wake_o", 0, bits_t'(wake_o));
@@ -57,35 +55,38 @@ module dpi_bench;
   endfunction
 
   initial begin
-    string scenario = "two_ports.yaml";
+    static string scenario = "two_ports.yaml";
     void'($value$plusargs("scenario=%s", scenario));
     reference = open_reference(scenario, "S0");
-
-    {clk_i, rst_ni, now_i, write_i} = '0;
-    for (int port = 0; port < Ports; port++) begin
-      {rx_i[port], rx_speed_i[port], tx_speed_i[port], credit_i[port], down_i[port]} = '0;
-    end
-    repeat (2) cycle();
-    rst_ni = 1'b1;
-    for (int index = 0; index < weft_setup_count(reference); index++) begin
-      write_i = write_t'(setup_write(reference, index));
-      cycle();
-    end
-    write_i = '0;
-
-    // Too few to run out of credit.
-    for (int step = 0; step < 4 * Packets; step++) begin
-      for (int port = 0; port < Ports; port++) begin
-        rx_i[port] = step < Packets / Ports ? {TAIL_GOOD, 3'b111} : '0;
-        rx_data_i[port] = packet();
-        tx_ready_i[port] = $urandom_range(3) != 0;
-      end
-      cycle();
-      compare();
-    end
-    if (delivered != Packets) $fatal(1, "%0d of %0d packets came out", delivered, Packets);
-    $display("PASS: %0d packets", delivered);
-    weft_close(reference);
-    $finish;
+    clk_i = 1'b1;
+    forever #1 clk_i = !clk_i;
   end
+
+  // Two cycles of reset, the register writes, and then too few packets to run out of credit.
+  always @(negedge clk_i) begin
+    automatic int step = cycle - 2 - weft_setup_count(reference);
+    if (step > 0) compare();
+
+    rst_ni  = cycle >= 2;
+    now_i   = cycle;
+    write_i = '0;
+    if (rst_ni && step < 0) write_i = write_t'(setup_write(reference, cycle - 2));
+    for (int port = 0; port < Ports; port++) begin
+      {rx_speed_i[port], tx_speed_i[port], credit_i[port], down_i[port]} = '0;
+      rx_i[port]       = step >= 0 && step < Packets / Ports ? {TAIL_GOOD, 3'b111} : '0;
+      rx_data_i[port]  = packet();
+      tx_ready_i[port] = $urandom_range(3) != 0;
+      if (step > 0 && tx_o[port].valid && tx_ready_i[port]) delivered++;
+    end
+    advance_reference();
+    cycle++;
+
+    if (step == 4 * Packets) begin
+      if (delivered != Packets) $fatal(1, "%0d of %0d packets came out", delivered, Packets);
+      $display("PASS: %0d packets", delivered);
+      $finish;
+    end
+  end
+
+  final weft_close(reference);
 endmodule
