@@ -13,7 +13,7 @@ namespace fs = std::filesystem;
 
 constexpr const char* kHeading = "weft-recording 1\n";
 
-const fs::path& made(const fs::path& folder) {
+fs::path made(const fs::path& folder) {
   std::error_code error;
   create_directories(folder, error);
   if (error)
@@ -103,7 +103,8 @@ void Recording::add(const ReferenceDevice& reference, bool is_running) {
       const Pin value = pins.at(pin, port);
       const Pin mask = is_input ? value : reference.specified().at(pin, port);
       std::string text = hex_of(value, mask, pin.width);
-      if (!is_input) text = is_running ? text + ' ' + hex_of(mask, mask, pin.width) : "0 0";
+      if (!is_input)
+        text = is_running ? fmt::format("{} {}", text, hex_of(mask, mask, pin.width)) : "0 0";
       written_.resize(std::max(written_.size(), place + 1));
       if (text == written_[place]) continue;
       (is_input ? stimulus_ : response_)
