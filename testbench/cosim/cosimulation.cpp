@@ -149,13 +149,18 @@ void Cosimulation::commit() {
   std::ranges::for_each(recordings_, &Recording::commit);
 }
 
-#define WEFT_INSTANTIATE(Setup)                                                  \
-  template RtlDesign Cosimulation::design_of(const Setup&, const Design*) const; \
-  template std::unique_ptr<RtlCore<Setup>> Cosimulation::make_rtl(               \
-      const Setup&, const std::string&, const Design*);                          \
-  template std::unique_ptr<Core<Setup>> Cosimulation::watch_model(               \
-      std::unique_ptr<Core<Setup>>, const Setup&, const std::string&, bool);
-WEFT_INSTANTIATE(SwitchSetup)
-WEFT_INSTANTIATE(NicSetup)
+template RtlDesign Cosimulation::design_of(const SwitchSetup&, const Design*) const;
+template std::unique_ptr<RtlCore<SwitchSetup>> Cosimulation::make_rtl(const SwitchSetup&,
+                                                                      const std::string&,
+                                                                      const Design*);
+template std::unique_ptr<Core<SwitchSetup>> Cosimulation::watch_model(
+    std::unique_ptr<Core<SwitchSetup>>, const SwitchSetup&, const std::string&, bool);
+template RtlDesign Cosimulation::design_of(const NicSetup&, const Design*) const;
+template std::unique_ptr<RtlCore<NicSetup>> Cosimulation::make_rtl(const NicSetup&,
+                                                                   const std::string&,
+                                                                   const Design*);
+template std::unique_ptr<Core<NicSetup>> Cosimulation::watch_model(std::unique_ptr<Core<NicSetup>>,
+                                                                   const NicSetup&,
+                                                                   const std::string&, bool);
 
 }  // namespace weft

@@ -5,7 +5,7 @@ project(OutsideProject LANGUAGES C CXX)
 enable_testing()
 
 find_package(Weft REQUIRED)
-find_package(verilator REQUIRED)
+find_program(VERILATOR verilator REQUIRED)
 set(scenario ${PROJECT_SOURCE_DIR}/two_ports.yaml)
 
 # A core behind SystemC signals.
@@ -19,10 +19,14 @@ target_link_libraries(from_c PRIVATE Weft::reference)
 add_test(NAME from_c COMMAND from_c ${scenario})
 
 # The reference beside some RTL, in a SystemVerilog bench. Here that RTL is Weft's own.
-add_executable(from_dpi)
-verilate(from_dpi TOP_MODULE dpi_bench
-         VERILATOR_ARGS --main --timing -fno-inline --expand-limit 4 -F ${Weft_RTL_DIR}/weft.f
-         SOURCES ${Weft_DPI_PACKAGE} dpi_bench.sv)
-set_target_properties(from_dpi PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)  # of many small files
-target_link_libraries(from_dpi PRIVATE Weft::reference)
-add_test(NAME from_dpi COMMAND from_dpi +scenario=${scenario})
+add_custom_command(
+  OUTPUT dpi/Vdpi_bench
+  COMMAND ${VERILATOR} --binary --Mdir dpi --top-module dpi_bench
+          -F ${Weft_RTL_DIR}/weft.f ${Weft_DPI_PACKAGE} ${PROJECT_SOURCE_DIR}/dpi_bench.sv
+          -LDFLAGS "$<TARGET_FILE:Weft::reference> -Wl,-rpath,$<TARGET_FILE_DIR:Weft::reference>"
+          # For a short run, the quickest build.
+          -fno-inline --expand-limit 4 -MAKEFLAGS "VM_PARALLEL_BUILDS=0 OPT_FAST=-O0 OPT_GLOBAL=-O0"
+  DEPENDS dpi_bench.sv
+  VERBATIM)
+add_custom_target(from_dpi ALL DEPENDS dpi/Vdpi_bench)
+add_test(NAME from_dpi COMMAND dpi/Vdpi_bench +scenario=${scenario})
