@@ -31,8 +31,8 @@ target_compile_definitions(weft_test_support PUBLIC
 weft_test_program(weft_campaign campaign/campaign.cpp support/quiet_main.cpp)
 target_link_libraries(weft_campaign PRIVATE weft_test_support CLI11::CLI11)
 
-weft_test_program(weft_mutation mutation/mutation.cpp mutation/mutants.cpp mutation/trials.cpp
-                  support/quiet_main.cpp)
+weft_test_program(weft_mutation mutation/hunt.cpp mutation/mutation.cpp mutation/mutants.cpp
+                  mutation/trials.cpp support/quiet_main.cpp)
 target_link_libraries(weft_mutation PRIVATE weft_test_support CLI11::CLI11)
 
 weft_test_program(weft_bench bench/bench.cpp)

@@ -8,6 +8,4 @@ package weft_link_pkg;
   // CRC-30/CDMA: it starts from all ones, and ends inverted.
   localparam crc_t Polynomial = 30'h2030b9c7;
 
-  
-
 endpackage

@@ -10,6 +10,7 @@ package weft_pkg;
   localparam int unsigned CreditBits = 24;
   localparam int unsigned SequenceBits = 24;
   localparam int unsigned StampBits = 24;
+  localparam int unsigned CounterBits = 48;
   // Just short of the wrap, so that every run crosses it.
   localparam int unsigned FirstCreditTotal = 16776960;
   // Fraction bits of REGISTER_CYCLES_PER_BYTE.
@@ -259,6 +260,7 @@ package weft_pkg;
     REGISTER_ADDED_CYCLES         = 2,
     REGISTER_RANKED_LANES         = 3,
     REGISTER_LANE_COST            = 4,   // index: lane
+    REGISTER_COUNTERS             = 5,
     // Every device; index: port. They describe the buffer at the far end of the link.
     REGISTER_PEER_CELL            = 8,
     REGISTER_PEER_RESERVE         = 9,

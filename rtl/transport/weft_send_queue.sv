@@ -29,6 +29,7 @@ module weft_send_queue
 );
   localparam int unsigned Groups = Ports > 1 ? Ports + 1 : 1;
   localparam int unsigned Rings = Groups * Lanes;
+  localparam logic [31:0] FirstTurn = -32'd64;  // just short of the wrap, so that every run crosses it
 
   typedef struct packed {
     logic [Ports-1:0] ports;
@@ -96,6 +97,6 @@ module weft_send_queue
   always_ff @(posedge clk_i) begin
     if (push_i) turn_q <= turn_q + 32'd1;
     if (pop_i && valid_o) next_port_q <= port_o + 6'd1;
-    if (!rst_ni) {turn_q, next_port_q} <= '0;
+    if (!rst_ni) {turn_q, next_port_q} <= {FirstTurn, member_t'(0)};
   end
 endmodule

@@ -21,7 +21,7 @@ struct CosimOptions {
   Time waves_from{};
   Time waves_to = kNever;
   std::filesystem::path recordings;  ///< a folder, which gets one for each device
-  /// If given, it may answer in place of the builder: with a mutant of the RTL, for example.
+  /// If given, it answers in place of the builder: with a mutant of the RTL, for example.
   std::function<std::unique_ptr<PinDevice>(const RtlDesign&, const std::string& name, Seed)> supply;
 };
 

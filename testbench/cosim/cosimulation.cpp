@@ -4,6 +4,7 @@
 
 #include "cosim/shadowed_core.hpp"
 #include "cosim/user_design.hpp"
+#include "weft/cycle/cores.hpp"
 
 namespace weft {
 namespace {
@@ -93,11 +94,9 @@ std::unique_ptr<RtlCore<Setup>> Cosimulation::make_rtl(const Setup& setup, const
                                                        const Design* design) {
   const RtlDesign built = design_of(setup, design);
   if (design == nullptr) {
-    std::unique_ptr<PinDevice> device =
+    return std::make_unique<RtlCore<Setup>>(
         options_.supply ? options_.supply(design_for(setup, Fit::exact), name, setup.seed)
-                        : nullptr;
-    if (!device) device = power_on(built, name, setup.seed, setup.spec.clock);
-    return std::make_unique<RtlCore<Setup>>(std::move(device));
+                        : power_on(built, name, setup.seed, setup.spec.clock));
   }
   auto device = load(*design, built, name, setup.seed, setup.spec.clock, [&](const PortMap& map) {
     return flit_pins(setup, ports_of(*design, map, setup.spec.ports, beat_bytes_of(setup.spec)));
@@ -107,10 +106,12 @@ std::unique_ptr<RtlCore<Setup>> Cosimulation::make_rtl(const Setup& setup, const
 }
 
 template <class Setup>
-std::unique_ptr<Core<Setup>> Cosimulation::watch_model(std::unique_ptr<Core<Setup>> core,
-                                                       const Setup& setup, const std::string& name,
-                                                       bool shows_in_waves) {
-  shows_in_waves &= waves_.has_value();
+std::unique_ptr<Core<Setup>> Cosimulation::make_model(const Setup& setup, const std::string& name,
+                                                      std::unique_ptr<RtlCore<Setup>> rtl,
+                                                      LockstepScore& score) {
+  const bool shows_in_waves = rtl && waves_;
+  std::unique_ptr<Core<Setup>> core = make_core(setup.spec);
+  if (rtl) core = std::make_unique<LockstepCore<Setup>>(std::move(core), std::move(rtl), score);
   if (!records() && !shows_in_waves) return core;
   const RtlDesign sized = design_for(setup, Fit::exact);
   auto reference = make_reference(setup, static_cast<int>(sized.parameters.at("Ports")));
@@ -153,14 +154,13 @@ template RtlDesign Cosimulation::design_of(const SwitchSetup&, const Design*) co
 template std::unique_ptr<RtlCore<SwitchSetup>> Cosimulation::make_rtl(const SwitchSetup&,
                                                                       const std::string&,
                                                                       const Design*);
-template std::unique_ptr<Core<SwitchSetup>> Cosimulation::watch_model(
-    std::unique_ptr<Core<SwitchSetup>>, const SwitchSetup&, const std::string&, bool);
+template std::unique_ptr<Core<SwitchSetup>> Cosimulation::make_model(
+    const SwitchSetup&, const std::string&, std::unique_ptr<RtlCore<SwitchSetup>>, LockstepScore&);
 template RtlDesign Cosimulation::design_of(const NicSetup&, const Design*) const;
 template std::unique_ptr<RtlCore<NicSetup>> Cosimulation::make_rtl(const NicSetup&,
                                                                    const std::string&,
                                                                    const Design*);
-template std::unique_ptr<Core<NicSetup>> Cosimulation::watch_model(std::unique_ptr<Core<NicSetup>>,
-                                                                   const NicSetup&,
-                                                                   const std::string&, bool);
+template std::unique_ptr<Core<NicSetup>> Cosimulation::make_model(
+    const NicSetup&, const std::string&, std::unique_ptr<RtlCore<NicSetup>>, LockstepScore&);
 
 }  // namespace weft

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "cosim/cosim_options.hpp"
+#include "cosim/lockstep_core.hpp"
 #include "cosim/mapped_device.hpp"
 #include "cosim/rtl_core.hpp"
 #include "cosim/waves.hpp"
@@ -37,10 +38,12 @@ class Cosimulation {
   std::unique_ptr<MappedDevice> load(const Design& design, const RtlDesign& built,
                                      const std::string& name, Seed seed, Clock clock,
                                      const std::function<PinTable(const PortMap&)>& pins_for);
-  /// For a core that acts as the model does: adds it to the recordings, and to the waves.
+  /// The model, which is added to the recordings. With `rtl` the two are in lockstep, and the model
+  /// shows in the waves too.
   template <class Setup>
-  std::unique_ptr<Core<Setup>> watch_model(std::unique_ptr<Core<Setup>> core, const Setup& setup,
-                                           const std::string& name, bool shows_in_waves);
+  std::unique_ptr<Core<Setup>> make_model(const Setup& setup, const std::string& name,
+                                          std::unique_ptr<RtlCore<Setup>> rtl,
+                                          LockstepScore& score);
 
   bool records() const { return !options_.recordings.empty(); }
   /// Once every device is made.

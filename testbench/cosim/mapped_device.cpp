@@ -100,6 +100,12 @@ void MappedDevice::tick(Cycle now, const std::function<void()>& sample) {
   carry(outputs_);
 }
 
+void MappedDevice::reset(Cycle now, int cycles) {
+  reset_.write(false);
+  for (int cycle = 0; cycle < cycles; ++cycle) tick(now == kSetUpCycle ? now : now + cycle);
+  reset_.write(true);
+}
+
 void MappedDevice::tick(Cycle now) {
   tick(now, [&] {
     if (now == kSetUpCycle || !reset_.read<bool>()) return;

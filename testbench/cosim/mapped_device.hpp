@@ -23,6 +23,9 @@ class MappedDevice final : public PinDevice {
   /// Calls `sample` just before the edge, when the outputs have followed the inputs.
   void tick(Cycle now, const std::function<void()>& sample);
 
+  /// Takes so many cycles from `now` on, or none if that is kSetUpCycle, and then lets reset go.
+  void reset(Cycle now, int cycles);
+
   /// Of one port's share of the design's pin; 0 if it has none.
   int width_of(const std::string& name) const { return has_pin(name) ? widths_.at(name) : 0; }
   /// The design's inputs that nothing drives.

@@ -18,18 +18,14 @@ RtlDesign with_setup(const Scenario& scenario, int device, Visit visit) {
 
 /// The model, alone or in lockstep.
 template <class Setup>
-DeviceCore<Setup> around_model(std::unique_ptr<Core<Setup>> model, const Setup& setup,
-                               const Scenario& scenario, int device, Cosimulation& cosim,
-                               LockstepScore& score) {
+DeviceCore<Setup> around_model(const Setup& setup, const Scenario& scenario, int device,
+                               Cosimulation& cosim, LockstepScore& score) {
   const std::string& name = scenario.topology.device(device).name;
-  const bool is_lockstep = scenario.fidelities[device] == Fidelity::lockstep;
-  bool needs_every_cycle = cosim.records();
-  if (is_lockstep) {
-    auto rtl = cosim.make_rtl(setup, name, scenario.design_for(device));
-    needs_every_cycle |= !rtl->has_pin("wake_o");
-    model = std::make_unique<LockstepCore<Setup>>(std::move(model), std::move(rtl), score);
-  }
-  return {cosim.watch_model(std::move(model), setup, name, is_lockstep), needs_every_cycle};
+  std::unique_ptr<RtlCore<Setup>> rtl;
+  if (scenario.fidelities[device] == Fidelity::lockstep)
+    rtl = cosim.make_rtl(setup, name, scenario.design_for(device));
+  const bool needs_every_cycle = cosim.records() || (rtl && !rtl->has_pin("wake_o"));
+  return {cosim.make_model(setup, name, std::move(rtl), score), needs_every_cycle};
 }
 
 bool is_plain_model(const Scenario& scenario, int device, const Cosimulation& cosim) {
@@ -59,25 +55,24 @@ DeviceCore<NicSetup> make_nic_core(const Scenario& scenario, int device, Cosimul
   if (is_plain_model(scenario, device, cosim)) return {make_nic_core()};
   const NicSetup setup = nic_setup_of(scenario, device);
   if (scenario.fidelities[device] != Fidelity::rtl)
-    return around_model(make_nic_core(), setup, scenario, device, cosim, score);
+    return around_model(setup, scenario, device, cosim, score);
   return {
       cosim.make_rtl(setup, scenario.topology.device(device).name, scenario.design_for(device))};
 }
 
 DeviceCore<SwitchSetup> make_relay_core(const Scenario& scenario, int device, Cosimulation& cosim,
                                         LockstepScore& score) {
-  auto model = scenario.relay_spec(device).is_router ? make_router_core() : make_switch_core();
-  if (is_plain_model(scenario, device, cosim)) return {std::move(model)};
+  if (is_plain_model(scenario, device, cosim)) return {make_core(scenario.relay_spec(device))};
   const SwitchSetup setup = relay_setup_of(scenario, device);
   if (scenario.fidelities[device] != Fidelity::rtl)
-    return around_model(std::move(model), setup, scenario, device, cosim, score);
+    return around_model(setup, scenario, device, cosim, score);
 
   const std::string& name = scenario.topology.device(device).name;
   const Design* design = scenario.design_for(device);
   if (design != nullptr && design->interface == kAxiStream)
     return {make_axi_core(std::make_unique<AxiSwitch>(cosim, *design, setup, name))};
   auto rtl = cosim.make_rtl(setup, name, design);
-  if (design == nullptr || !ScoredCore::can_score(setup)) return {std::move(rtl)};
+  if (design == nullptr || !setup.only_forwards()) return {std::move(rtl)};
   RtlCore<SwitchSetup>& pins = *rtl;
   return {std::make_unique<ScoredCore>(std::move(rtl), pins, design->promises, setup.spec.ports)};
 }

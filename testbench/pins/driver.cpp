@@ -22,7 +22,7 @@ class Program {
   void set_common(const Setup& setup, Lanes lanes) {
     set(Register::control_lanes, lanes.control());
     set(Register::added_cycles, setup.spec.added_cycles());
-
+    if (setup.counters_from != 0) set(Register::counters, setup.counters_from);
     set(Register::ranked_lanes, setup.spec.shares.ranked());
     for (int lane = 0; lane < lanes.data; ++lane)
       set(Register::lane_cost, setup.spec.shares.costs()[lane], lane);

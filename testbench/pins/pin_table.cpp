@@ -44,11 +44,11 @@ PinTable clock_and_reset(const std::string& clock, const std::string& reset) {
 
 PinTable flit_pins(const SwitchSetup& setup, int ports) {
   const bool never_retries = setup.retrying.empty();
-  const bool only_forwards = setup.spec.uses_credit() && setup.places.empty() && never_retries;
+
   PinTable pins = common_pins(ports, setup.spec.beat_bytes());
   pins.insert(pins.end(), {{"rx_speed_i", in, 32, ports, {}, kOptional},
                            {"tx_speed_i", in, 32, ports, {}, kOptional},
-                           bundle<Routed>("routed_o", out, ports, only_forwards)});
+                           bundle<Routed>("routed_o", out, ports, setup.only_forwards())});
   if (!setup.spec.is_router) return pins;
   pins.insert(pins.end(), {bundle<Frame>("rx_frame_i", in, ports, never_retries),
                            {"rx_crc_i", in, kBlockCrcBits, ports, {}, never_retries},

@@ -142,8 +142,7 @@ class Reference final : public ReferenceDevice {
 }  // namespace
 
 std::unique_ptr<ReferenceDevice> make_reference(const SwitchSetup& setup, int built_ports) {
-  return std::make_unique<Reference<SwitchSetup>>(
-      setup, built_ports, setup.spec.is_router ? make_router_core() : make_switch_core());
+  return std::make_unique<Reference<SwitchSetup>>(setup, built_ports, make_core(setup.spec));
 }
 
 std::unique_ptr<ReferenceDevice> make_reference(const NicSetup& setup, int built_ports) {

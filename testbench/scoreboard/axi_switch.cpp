@@ -66,16 +66,13 @@ void AxiSwitch::reset(Cycle now) {
     output = {output.pins};
     output.pins.ready.write(false);
   }
-  device_->pin("aresetn").write(false);
-  for (int cycle = 0; cycle < kResetCycles; ++cycle)
-    device_->tick(now == kSetUpCycle ? now : now + cycle);
+  device_->reset(now, kResetCycles);
   for (int port = 0; port < std::ssize(outputs_); ++port) {
     if (!outputs_[port].pins.valid.read<bool>()) continue;
     throw Failure(history_.after(
         fmt::format("output {}: TVALID is high after {} cycles of reset: some state is not reset",
                     port, kResetCycles)));
   }
-  device_->pin("aresetn").write(true);
   // TVALID may rise only after an edge that has seen the reset end.
   device_->tick(kSetUpCycle);
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <functional>
 #include <ranges>
 
 #include "weft/base/failure.hpp"
@@ -49,21 +50,24 @@ void Scoreboard::narrow(int output, std::span<const std::byte> beat, bool is_las
     for (auto packet = ledger_.inside.begin(); packet != ledger_.inside.end(); ++packet)
       candidates.push_back(packet);
   }
-  const auto likely = choose(output, false);
-  std::erase_if(candidates, [&](Place packet) { return !packet->has_at(offset, beat); });
-  if (candidates.empty()) {
-    fail(output,
-         offset == 0 || likely == ledger_.inside.end()
-             ? explain_stranger(ledger_, beat) +
-                   fullest(static_cast<int>(std::ranges::max_element(fills_, {}, &Fill::most) -
-                                            fills_.begin()))
-             : explain_damage(ledger_, *likely, offset, beat, is_last) + fullest(likely->input));
+  // The one to explain a fault by is chosen before a sieve would leave none.
+  const auto keep = [&](auto fits) -> std::optional<Place> {
+    if (std::ranges::none_of(candidates, fits)) return choose(output, false);
+    std::erase_if(candidates, std::not_fn(fits));
+    return std::nullopt;
+  };
+  if (const auto likely = keep([&](Place packet) { return packet->has_at(offset, beat); })) {
+    fail(output, offset == 0 || *likely == ledger_.inside.end()
+                     ? explain_stranger(ledger_, beat) +
+                           fullest(static_cast<int>(
+                               std::ranges::max_element(fills_, {}, &Fill::most) - fills_.begin()))
+                     : explain_damage(ledger_, **likely, offset, beat, is_last) +
+                           fullest((*likely)->input));
   }
-  // Whether it ends here is a finer sieve, and has the better explanation.
-  const auto fitting = choose(output, false);
   const std::size_t end = offset + beat.size();
-  if (is_last) std::erase_if(candidates, [&](Place packet) { return packet->bytes.size() != end; });
-  if (candidates.empty()) fail(output, explain_damage(ledger_, *fitting, offset, beat, is_last));
+  if (const auto likely =
+          keep([&](Place packet) { return !is_last || packet->bytes.size() == end; }))
+    fail(output, explain_damage(ledger_, **likely, offset, beat, is_last));
   offset = end;
 }
 

@@ -14,12 +14,8 @@ namespace weft {
 /// the cycles before it.
 class ScoredCore final : public SwitchCore {
  public:
-  /// It follows a packet by its bytes, so the switch must not drop, trim, replay or steer any.
-  static bool can_score(const SwitchSetup& setup) {
-    return setup.spec.uses_credit() && setup.places.empty() && setup.retrying.empty();
-  }
-
-  /// `core` is `rtl`, or holds it.
+  /// `core` is `rtl`, or holds it. A packet is followed by its bytes, so the setup must be one that
+  /// `only_forwards`.
   ScoredCore(std::unique_ptr<SwitchCore> core, RtlCore<SwitchSetup>& rtl, const Promises& promises,
              int ports)
       : core_(std::move(core)), rtl_(rtl), scoreboard_(promises, ports) {

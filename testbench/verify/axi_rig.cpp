@@ -100,14 +100,11 @@ class AxiRig final : public Rig {
 
 }  // namespace
 
-RigMaker plan_axi_rig(Section& verify, const Scenario& scenario, int device) {
-  if (verify.option("compare", 0, {"scoreboard", "lockstep"}) == 1)
-    verify.refuse("compare", "is lockstep, and the model has no AXI4-Stream pins; use scoreboard");
+RigMaker plan_axi_rig(Section& /*verify*/, const Scenario& scenario, int device) {
   return [&scenario, device](const RigOrder& order) {
     const std::string& name = scenario.topology.device(device).name;
-    SwitchSetup setup = relay_setup_of(scenario, device);
-    setup.seed = order.seed / name;
-    return std::make_unique<AxiRig>(order, *scenario.design_for(device), std::move(setup), name);
+    return std::make_unique<AxiRig>(order, *scenario.design_for(device),
+                                    order.seeded(relay_setup_of(scenario, device), name), name);
   };
 }
 

@@ -105,6 +105,8 @@ void Bench::plan_device(const Node& document, Section& verify) {
   const Design* design = scenario.design_for(device);
   const bool is_nic = device < topology.hosts();
   const bool is_axi = design != nullptr && design->interface == kAxiStream;
+  if (is_axi && is_lockstep_)
+    verify.refuse("compare", "is lockstep, and the model has no AXI4-Stream pins; use scoreboard");
   make_rig_ = (is_nic   ? plan_nic_rig
                : is_axi ? plan_axi_rig
                         : plan_flit_rig)(verify, scenario, device);

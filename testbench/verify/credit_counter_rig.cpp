@@ -47,10 +47,7 @@ class CounterRig final : public Rig {
     recent_refunds_.assign(delay_, false);
     sink_.emplace(seed_);
     drive(false, false);
-    device_->pin("rst_ni").write(false);
-    for (int cycle = 0; cycle < kResetCycles; ++cycle)
-      device_->tick(now == kSetUpCycle ? now : now + cycle);
-    device_->pin("rst_ni").write(true);
+    device_->reset(now, kResetCycles);
     return kResetCycles;
   }
 

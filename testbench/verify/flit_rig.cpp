@@ -1,12 +1,10 @@
 
 
-#include "cosim/lockstep_core.hpp"
 #include "scenario/device_setup.hpp"
 #include "scoreboard/scored_core.hpp"
 #include "verify/credit_sink.hpp"
 #include "verify/rig.hpp"
 #include "verify/switch_corners.hpp"
-#include "weft/cycle/cores.hpp"
 #include "weft/policy/credit_counter.hpp"
 
 namespace weft {
@@ -27,15 +25,9 @@ class FlitRig final : public Rig {
     // It could not tell that a packet must be stored whole.
     takes_slow_packets_ = rtl->has_pin("rx_speed_i");
     RtlCore<SwitchSetup>& pins = *rtl;
-    std::unique_ptr<SwitchCore> core;
-    if (order.is_lockstep) {
-      auto model = setup_.spec.is_router ? make_router_core() : make_switch_core();
-      core = order.cosim.watch_model<SwitchSetup>(
-          std::make_unique<LockstepCore<SwitchSetup>>(std::move(model), std::move(rtl), score_),
-          setup_, name, true);
-    } else {
-      core = std::move(rtl);
-    }
+    std::unique_ptr<SwitchCore> core =
+        order.is_lockstep ? order.cosim.make_model(setup_, name, std::move(rtl), score_)
+                          : std::move(rtl);
     core_ = std::make_unique<ScoredCore>(std::move(core), pins, promises_, setup_.spec.ports);
     watch_.emplace(order.asked != nullptr ? *order.asked : limits(), setup_.routes);
   }
@@ -139,7 +131,6 @@ class FlitRig final : public Rig {
     if (in.tx_ready && out.tx.last) {
       const Header& header = *out.tx.header;
       link.sink.hold(now, header.lane, setup_.peers[port].cells_of(header.length));
-
       ++checked;
     }
     return {true, in.tx_ready, out.tx.index == 0, out.tx.last};
@@ -179,9 +170,8 @@ RigMaker plan_flit_rig(Section& verify, const Scenario& scenario, int device) {
   setup.peers.assign(setup.spec.ports, peer.buffer());
   return [&scenario, device, setup](const RigOrder& order) {
     const std::string& name = scenario.topology.device(device).name;
-    SwitchSetup seeded = setup;
-    seeded.seed = order.seed / name;
-    return std::make_unique<FlitRig>(order, scenario.design_for(device), std::move(seeded), name);
+    return std::make_unique<FlitRig>(order, scenario.design_for(device), order.seeded(setup, name),
+                                     name);
   };
 }
 

@@ -54,8 +54,11 @@ class MatchingRig final : public Rig {
                                  outputs_ = pins[2].width;
                                  return pins;
                                });
-    // Round robin lets each other input by once. In iSLIP an output may also wait for each accept.
-    most_passes_ = plan.most_passes.value_or(plan.is_arbiter ? inputs_ - 1 : inputs_ * inputs_);
+    // Round robin lets each other input by once. iSLIP's bound is that of docs/proofs.md.
+    const int islip_passes = (inputs_ - 1) * inputs_ * (inputs_ + 1) / 2 + inputs_;
+    most_passes_ = plan.most_passes.value_or(plan.is_arbiter ? inputs_ - 1 : islip_passes);
+    requests_ = device_->pin("request_i");
+    grants_ = device_->pin("grant_o");
   }
 
   Constraints limits() const override {
@@ -71,11 +74,8 @@ class MatchingRig final : public Rig {
     passes_ = waiting_;
     asked_.assign(plan_.delay, {Matrix(inputs_), true});
     model_ = Allocators::get("islip").make<SmallPortSet>(inputs_, plan_.iterations, Seed());
-    device_->pin("request_i").clear();
-    device_->pin("rst_ni").write(false);
-    for (int cycle = 0; cycle < kResetCycles; ++cycle)
-      device_->tick(now == kSetUpCycle ? now : now + cycle);
-    device_->pin("rst_ni").write(true);
+    requests_.clear();
+    device_->reset(now, kResetCycles);
     return kResetCycles;
   }
 
@@ -85,13 +85,13 @@ class MatchingRig final : public Rig {
       while (const auto next = feed.take(input)) ++waiting_[input][next->packet->to];
       for (int output = 0; output < outputs_; ++output)
         asked.requests[input] |= std::uint64_t{waiting_[input][output] > 0} << output;
-      device_->pin("request_i").element(input, inputs_).write(asked.requests[input]);
+      requests_.element(input, inputs_).write(asked.requests[input]);
     }
     if (plan_.is_arbiter) device_->pin("ready_i").write(asked.is_ready);
     Matrix grants(inputs_);
     device_->tick(now, [&] {
       for (int input = 0; input < inputs_; ++input)
-        grants[input] = device_->pin("grant_o").element(input, inputs_).read<std::uint64_t>();
+        grants[input] = grants_.element(input, inputs_).read<std::uint64_t>();
     });
     note(now, asked.requests, grants);
     judge(asked_.front(), grants);
@@ -192,6 +192,8 @@ class MatchingRig final : public Rig {
   const MatchingPlan& plan_;
   bool is_lockstep_;
   std::unique_ptr<MappedDevice> device_;
+  Pin requests_;
+  Pin grants_;
   std::unique_ptr<Allocator<SmallPortSet>> model_;
   int inputs_ = 0;
   int outputs_ = 0;

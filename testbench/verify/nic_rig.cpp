@@ -2,7 +2,6 @@
 
 #include <array>
 
-#include "cosim/lockstep_core.hpp"
 #include "scenario/device_setup.hpp"
 #include "scoreboard/flit_rules.hpp"
 #include "verify/rig.hpp"
@@ -31,12 +30,9 @@ class NicRig final : public Rig {
     ends_[1].setup.seed = setup.seed / "peer";
     ends_[1].core = make_nic_core();
     auto rtl = order.cosim.make_rtl(ends_[0].setup, name, design);
-    ends_[0].core =
-        order.is_lockstep
-            ? order.cosim.watch_model<NicSetup>(
-                  std::make_unique<LockstepCore<NicSetup>>(make_nic_core(), std::move(rtl), score_),
-                  ends_[0].setup, name, true)
-            : std::move(rtl);
+    ends_[0].core = order.is_lockstep
+                        ? order.cosim.make_model(ends_[0].setup, name, std::move(rtl), score_)
+                        : std::move(rtl);
     longest_silence_ = (design != nullptr ? design->promises : Promises{}).longest_silence +
                        spec().added_cycles() + (spec().reliable() ? 64 * kLongestTimeout : 0);
   }
@@ -257,9 +253,8 @@ RigMaker plan_nic_rig(Section& verify, const Scenario& scenario, int device) {
   setup.peers.assign(spec.ports, spec.buffer());
   return [&scenario, device, setup](const RigOrder& order) {
     const std::string& name = scenario.topology.device(device).name;
-    NicSetup seeded = setup;
-    seeded.seed = order.seed / name;
-    return std::make_unique<NicRig>(order, scenario.design_for(device), seeded, name);
+    return std::make_unique<NicRig>(order, scenario.design_for(device), order.seeded(setup, name),
+                                    name);
   };
 }
 

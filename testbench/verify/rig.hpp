@@ -36,6 +36,12 @@ struct RigOrder {
   Seed seed;
   bool is_lockstep = false;
   const Constraints* asked = nullptr;  ///< those of its cases, once they are settled
+
+  template <class Setup>
+  Setup seeded(Setup setup, const std::string& name) const {
+    setup.seed = seed / name;
+    return setup;
+  }
 };
 using RigMaker = std::function<std::unique_ptr<Rig>(const RigOrder&)>;
 

@@ -30,10 +30,5 @@ TEST_P(Storm, ShowsNoMismatch) {
 
 INSTANTIATE_TEST_SUITE_P(Each, Storm, testing::Values("switch", "router", "nic"));
 
-// In each, the control lane has a weight, and an input that is owed its turn is busy.
-TEST_F(Storm, AnInputIsOwedItsTurnOnALaneThatIsNotOffered) {
-  for (const int seed : {92, 93}) EXPECT_EQ(blow("switch", seed).failure, "");
-}
-
 }  // namespace
 }  // namespace weft::test

@@ -15,7 +15,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int kSelectBits = 16;
 const fs::path kScripts = fs::path(WEFT_SOURCE_DIR) / "tests/mutation";
 
 PinTable pins_of(const RtlDesign& design) {
@@ -25,9 +24,11 @@ PinTable pins_of(const RtlDesign& design) {
 }
 
 /// The netlist has a vector for each array of pins, with the first port in its highest bits.
-std::string wrapper_for(const RtlDesign& design) {
-  std::vector<std::string> ports{fmt::format("input [{}:0] mutant_i", kSelectBits - 1)};
-  std::vector<std::string> connections{".mutant(mutant_i)"};
+std::string wrapper_for(const RtlDesign& design, int mutants) {
+  std::vector<std::string> ports{fmt::format("input [{}:0] select_i", mutants - 1)};
+  std::vector<std::string> connections;
+  for (int number = 1; number <= mutants; ++number)
+    connections.push_back(fmt::format(".select_{}(select_i[{}])", number, number - 1));
   for (const PinSpec& pin : pins_of(design)) {
     ports.push_back(fmt::format("{} [{}:0] {}{}",
                                 pin.direction == Direction::in ? "input" : "output", pin.width - 1,
@@ -51,6 +52,16 @@ std::string option_of(const std::string& command, const std::string& name) {
   return command.substr(from, command.find(' ', from) - from);
 }
 
+/// Gives each command of `mutate -list` an input of its own.
+std::string with_selects(const std::string& list) {
+  std::istringstream lines(list);
+  std::string script;
+  int number = 0;
+  for (std::string line; std::getline(lines, line);)
+    script += fmt::format("{} -ctrl select_{} 1 1\n", line, ++number);
+  return script;
+}
+
 }  // namespace
 
 Mutants::Mutants(const std::string& device, int count, int seed) : design_(storm_design(device)) {
@@ -65,23 +76,21 @@ Mutants::Mutants(const std::string& device, int count, int seed) : design_(storm
   make_once(folder_ / "device.il",
             [&] { return yosys(read + "; script prepare.ys; write_rtlil out", "out"); });
   make_once(folder_ / "mutants.ys", [&] {
-    return yosys(
-        fmt::format("read_rtlil kept/device.il; mutate -list {} -seed {} -ctrl mutant {} 1 -o out",
-                    count, seed, kSelectBits),
-        "out");
+    return with_selects(yosys(
+        fmt::format("read_rtlil kept/device.il; mutate -list {} -seed {} -o out", count, seed),
+        "out"));
   });
   make_once(folder_ / "netlist.v", [&] {
     // A wire for each driver, or Verilator would see loops in wide ones.
     return yosys(
-        "read_rtlil kept/device.il; script kept/mutants.ys; bwmuxmap; splitnets -driver; rename "
-        "-hide w:* "
-        "x:* %d; opt_clean -purge; write_verilog -noattr out",
+        "read_rtlil kept/device.il; script kept/mutants.ys; bwmuxmap; splitnets -driver; "
+        "rename -hide w:* x:* %d; opt_clean -purge; write_verilog -noattr out",
         "out");
   });
   read_list();
   library_ = RtlBuilder().library(
       {.top = "weft_mutants",
-       .user = UserSources{folder_, {"netlist.v", "-Wno-UNOPTFLAT"}, wrapper_for(design_)}});
+       .user = UserSources{folder_, {"netlist.v", "-Wno-UNOPTFLAT"}, wrapper_for(design_, count)}});
 }
 
 std::string Mutants::yosys(const std::string& script, const std::string& result) const {
@@ -103,16 +112,18 @@ void Mutants::read_list() {
     std::regex_search(line, found, place);
     mutants_.push_back(
         {static_cast<int>(mutants_.size()) + 1,
-         fmt::format("{} {}.{}[{}]{}", option_of(line, "mode"), option_of(line, "cell"),
-                     option_of(line, "port"), option_of(line, "portbit"),
-                     other_bit.empty() ? "" : " by [" + other_bit + ']'),
-         found.str()});
+         fmt::format("{} {} {}.{}[{}]{}", found.str(), option_of(line, "mode"),
+                     option_of(line, "cell"), option_of(line, "port"), option_of(line, "portbit"),
+                     other_bit.empty() ? "" : " by [" + other_bit + ']')});
   }
 }
 
-std::unique_ptr<RtlModel> Mutants::power_on(int number, const std::string& name, Seed seed) const {
+std::unique_ptr<RtlModel> Mutants::power_on(Selection selection, const std::string& name,
+                                            Seed seed) const {
   auto model = std::make_unique<RtlModel>(library_, name, seed);
-  model->pin("mutant_i").write(number);
+  const Pin select = model->pin("select_i");
+  select.clear();
+  for (const int number : selection) select.set(number - 1, 1, 1);
   return model;
 }
 

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -11,21 +12,24 @@
 namespace weft::test {
 
 struct Mutant {
-  int number;  ///< from 1; 0 is the device as it is
-  /// Such as "const0 $1234.A[7]": a mode of Yosys's `mutate`, and a cell's pin.
-  std::string change;
-  std::string source;  ///< where that cell comes from
+  int number;  ///< from 1
+  /// Where its cell comes from, a mode of Yosys's `mutate`, and the cell's pin, such as
+  /// "weft_fifo.sv:22 const0 $1234.A[7]". It holds only for one netlist.
+  std::string name;
 };
 
-/// Faults that Yosys draws from a device of `storm_design`'s size, in one netlist behind a select
-/// input. What it makes is kept in Weft's cache.
+/// The numbers of mutants that are switched on together. With none, the device is as it should be.
+using Selection = std::span<const int>;
+
+/// Faults that Yosys draws from a device of `storm_design`'s size, in one netlist, each behind a
+/// bit of a select input. What it makes is kept in Weft's cache.
 class Mutants {
  public:
   Mutants(const std::string& device, int count, int seed);
 
   const RtlDesign& design() const { return design_; }
   const std::vector<Mutant>& all() const { return mutants_; }
-  std::unique_ptr<RtlModel> power_on(int number, const std::string& name, Seed seed) const;
+  std::unique_ptr<RtlModel> power_on(Selection selection, const std::string& name, Seed seed) const;
 
  private:
   std::string yosys(const std::string& script, const std::string& result) const;

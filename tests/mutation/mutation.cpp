@@ -7,7 +7,7 @@
 #include <systemc>
 
 #include "input/node.hpp"
-#include "mutation/trials.hpp"
+#include "mutation/hunt.hpp"
 #include "system/forked_jobs.hpp"
 #include "topology/topology.hpp"
 
@@ -19,14 +19,13 @@ struct Options {
   std::vector<int> only;
   int mutants = 140;
   int seed = 1;
-  int storms = 200;
-  int runs = 60;
+  int storms = 2000;
+  int runs = 400;
   int jobs = core_count();
 };
 
 struct Tally {
   int drawn = 0;
-
   int argued = 0;
   int by_lockstep = 0;
   int by_checkers = 0;
@@ -42,40 +41,7 @@ struct Tally {
   }
 };
 
-/// The first trial that fails, and how; empty if none does.
-std::string first_failure(const std::vector<Trial>& trials, int mutant) {
-  for (const Trial& trial : trials) {
-    const std::string failure = trial.run(mutant);
-    if (!failure.empty()) return trial.name + ": " + failure.substr(0, failure.find('\n'));
-  }
-  return {};
-}
-
-/// By mutant. A job that dies says nothing of its mutant, so it ends the campaign.
-std::map<int, std::string> for_each(const std::vector<int>& mutants, int jobs,
-                                    const std::function<std::string(int)>& work) {
-  std::map<int, std::string> answers;
-  run_forked(
-      static_cast<int>(mutants.size()), jobs, [&](int job) { return work(mutants[job]); },
-      [&](int job, const JobOutcome& outcome) {
-        if (!outcome.succeeded)
-          throw std::runtime_error(fmt::format("mutant {}: {}", mutants[job], outcome.text));
-        if (!outcome.text.empty()) answers[mutants[job]] = outcome.text;
-      });
-  return answers;
-}
-
-std::map<int, std::string> catches(const std::vector<Trial>& trials, std::vector<int> mutants,
-                                   int jobs) {
-  mutants.insert(mutants.begin(), 0);
-  std::map<int, std::string> caught =
-      for_each(mutants, jobs, [&](int mutant) { return first_failure(trials, mutant); });
-  if (caught.contains(0))
-    throw std::runtime_error("the device fails with no mutation, in " + caught[0]);
-  return caught;
-}
-
-/// By the mutant's change and source, which hold only for one netlist.
+/// By the mutant's name.
 std::map<std::string, std::string> read_arguments(const std::string& device) {
   std::map<std::string, std::string> arguments;
   const Node file =
@@ -90,16 +56,14 @@ void try_device(const std::string& device, const Options& options, std::array<Ta
   const Mutants mutants(device, options.mutants, options.seed);
   const std::vector<int> all =
       options.only.empty() ? span_of(1, static_cast<int>(mutants.all().size())) : options.only;
-  auto by_lockstep = catches(lockstep_trials(device, mutants, options.storms), all, options.jobs);
-  const auto by_checkers =
-      catches(checker_trials(device, mutants, options.runs), all, options.jobs);
+  auto by_lockstep = hunt(lockstep_trials(device, mutants, options.storms), all, options.jobs);
+  const auto by_checkers = hunt(checker_trials(device, mutants, options.runs), all, options.jobs);
   // The checkers are on in lockstep too.
   by_lockstep.insert(by_checkers.begin(), by_checkers.end());
 
   const auto arguments = read_arguments(device);
   for (const int number : all) {
-    const Mutant& mutant = mutants.all().at(number - 1);
-    const std::string name = mutant.source + ' ' + mutant.change;
+    const std::string& name = mutants.all().at(number - 1).name;
     const bool is_argued = arguments.contains(name);
     if (is_argued && by_lockstep.contains(number))
       throw std::runtime_error(

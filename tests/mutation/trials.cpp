@@ -16,12 +16,12 @@ namespace {
 /// More would cost time, and add little.
 constexpr int kMostMutantsInAFabric = 2;
 
-CosimOptions supplying(const Mutants& mutants, int number) {
+CosimOptions supplying(const Mutants& mutants, Selection selection) {
   return {
-      .supply = [&mutants, number](const RtlDesign& needed, const std::string& name, Seed seed) {
+      .supply = [&mutants, selection](const RtlDesign& needed, const std::string& name, Seed seed) {
         if (!covers(mutants.design(), needed))
           throw std::logic_error("the mutants are too small for " + describe(needed));
-        return mutants.power_on(number, name, seed);
+        return mutants.power_on(selection, name, seed);
       }};
 }
 
@@ -55,10 +55,10 @@ std::string bench_scenario(const std::string& device, int number) {
 
 Trial bench_trial(const std::string& device, const Mutants& mutants, int number) {
   const auto bench = std::make_shared<Bench>(
-      parse_yaml(bench_scenario(device, number), Location::of("bench")), supplying(mutants, 0));
+      parse_yaml(bench_scenario(device, number), Location::of("bench")), supplying(mutants, {}));
   return {
-      fmt::format("bench case {}", number), [bench, &mutants, number](int mutant) {
-        return bench->run(number, bench->stimuli_of(number), supplying(mutants, mutant)).failure;
+      fmt::format("bench case {}", number), [bench, &mutants, number](Selection selection) {
+        return bench->run(number, bench->stimuli_of(number), supplying(mutants, selection)).failure;
       }};
 }
 
@@ -80,8 +80,8 @@ std::optional<Trial> fabric_trial(const Mutants& mutants, int seed) {
   for (int count = 0; count < kMostMutantsInAFabric; ++count)
     settings.push_back(
         fmt::format("fidelity.{}=rtl", names[(seed % 2 * seed + count) % names.size()]));
-  return Trial{fmt::format("fabric {}", seed), [&mutants, yaml, settings](int mutant) {
-                 const Result result = run(yaml, settings, {supplying(mutants, mutant)});
+  return Trial{fmt::format("fabric {}", seed), [&mutants, yaml, settings](Selection selection) {
+                 const Result result = run(yaml, settings, {supplying(mutants, selection)});
                  const bool is_stuck =
                      result.status() == "incomplete" || result.status() == "deadlocked";
                  return is_stuck ? "the run ends " + result.status() : result.text("/failure");
@@ -94,8 +94,8 @@ std::vector<Trial> lockstep_trials(const std::string& device, const Mutants& mut
   std::vector<Trial> trials;
   for (int seed = 1; seed <= count; ++seed) {
     trials.push_back(
-        {fmt::format("storm {}", seed), [device, &mutants, seed](int mutant) {
-           return run_storm(device, seed, mutants.power_on(mutant, device, Seed(seed))).failure;
+        {fmt::format("storm {}", seed), [device, &mutants, seed](Selection selection) {
+           return run_storm(device, seed, mutants.power_on(selection, device, Seed(seed))).failure;
          }});
   }
   return trials;

@@ -8,10 +8,10 @@
 
 namespace weft::test {
 
-/// One run that a mutant is put through. It returns what has gone wrong, or nothing.
+/// One run that mutants are put through. It returns what has gone wrong, or nothing.
 struct Trial {
   std::string name;
-  std::function<std::string(int mutant)> run;
+  std::function<std::string(Selection)> run;
 };
 
 /// Each keeps a reference to `mutants`.

@@ -92,6 +92,14 @@ TEST_F(OwnRtl, AnAllocatorIsHeldToItsRulesOrToIslip) {
   EXPECT_THAT(block("diagonals", "interface: allocator").out, HasSubstr("FAIL"));
 }
 
+TEST_F(OwnRtl, IslipPassesBothComparisons) {
+  for (const char* comparison : {"scoreboard", "lockstep"}) {
+    const ProgramResult result =
+        block("islip", "interface: allocator, with_weft_rtl: true", {"--compare", comparison});
+    EXPECT_EQ(result.status, 0) << result.out << result.err;
+  }
+}
+
 TEST_F(OwnRtl, AnEditToAnIncludedFileIsSeenAndNothingElseRebuilds) {
   folder_.write("a.sv",
                 "`timescale 1us/1ns\n`include \"a.svh\"\nmodule a(input clk, rst, req, output "

@@ -52,7 +52,9 @@ NicSpec draw_spec(Weather& weather) {
 class Station {
  public:
   Station(NicCore& core, const NicSpec& spec, Weather& weather) : core_(core), weather_(weather) {
-    setup_ = {.spec = spec, .seed = weather.seed() / weather.bits(64)};
+    setup_ = {.spec = spec,
+              .seed = weather.seed() / weather.bits(64),
+              .counters_from = weather.first_count()};
     for (int address = 0; address < kSegmentSize; ++address)
       setup_.routes.set(address, weather.route(spec.ports));
     for (int port = 0; port < spec.ports; ++port) {

@@ -123,6 +123,7 @@ RelayPlan draw_relay(const RtlDesign& built, Weather& weather) {
     const SwitchSpec& spec = setup.spec;
     if (!is_valid(spec) || spec.lanes.count() > built.parameters.at("Lanes")) continue;
     setup.seed = weather.seed() / weather.bits(64);
+    setup.counters_from = weather.first_count();
     // From far above a beat a cycle, down to the slowest link.
     setup.fastest_port =
         Rate(1'000'000'000'000 / weather.mostly(1, 8, 1'000'000) + weather.bits(20));

@@ -58,6 +58,11 @@ class Weather : public Dice {
     for_each_bit(members, [&](int port) { route.ports.push_back(port); });
     return route;
   }
+  /// For counters to start from: often one that soon carries into a high bit.
+  std::uint64_t first_count() {
+    const std::uint64_t ones = (std::uint64_t{1} << below(kCounterBits + 1)) - 1;
+    return chance(0.2) ? 0 : (bits(kCounterBits) | ones) ^ bits(4);
+  }
   /// The cycle after `now` or, at times, as late a one as the core allows.
   Cycle next_cycle(Cycle now, Cycle wake, double haste) {
     if (wake <= now + 1 || !chance(haste)) return now + 1;

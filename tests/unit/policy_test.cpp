@@ -45,8 +45,10 @@ TEST(Allocators, GiveAMaximalMatchWithAnIterationAPort) {
 
 class SchedulerTest : public testing::Test {
  protected:
-  void build(Queueing queueing) {
-    scheduler_ = make_scheduler({.ports = 3, .lanes = {2, true}, .queueing = queueing}, Seed());
+  void build(Queueing queueing, double control_weight = 0) {
+    SwitchSpec spec{.ports = 3, .lanes = {2, true}, .queueing = queueing};
+    spec.control_weight = control_weight;
+    scheduler_ = make_scheduler(spec, Seed());
     for (int port = 0; port < 3; ++port) {
       free_.inputs.add(port);
       free_.outputs.add(port);
@@ -95,6 +97,17 @@ TEST_F(SchedulerTest, ALaneWithNoCreditHoldsUpNoOther) {
   add(0, 1, 1);
   free_.lanes[1] = 0b110;
   EXPECT_THAT(grant(), ElementsAre(1));
+}
+
+TEST_F(SchedulerTest, ABusyInputIsOwedItsTurnOnALaneThatIsNotOffered) {
+  build(Queueing::voq, 1);
+  add(0, 2, 1);
+  free_.inputs.remove(0);
+  for (int count = 0; count < 3; ++count) add(1, 2, 0);
+  // The other has its turn, and runs one round ahead.
+  EXPECT_THAT(grant(), ElementsAre(1));
+  EXPECT_THAT(grant(), ElementsAre(2));
+  EXPECT_THAT(grant(), ElementsAre());
 }
 
 TEST_F(SchedulerTest, OutputQueuesLetOneInputFeedTwoOutputs) {

@@ -13,4 +13,10 @@ std::unique_ptr<SwitchCore> make_router_core();
 /// The cycle-exact C++ model of the NIC.
 std::unique_ptr<NicCore> make_nic_core();
 
+/// Whichever of those is for this kind of device.
+inline std::unique_ptr<SwitchCore> make_core(const SwitchSpec& spec) {
+  return spec.is_router ? make_router_core() : make_switch_core();
+}
+inline std::unique_ptr<NicCore> make_core(const NicSpec& /*spec*/) { return make_nic_core(); }
+
 }  // namespace weft

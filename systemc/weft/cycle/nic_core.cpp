@@ -58,7 +58,9 @@ class CycleNic final : public NicCore {
   void reset(const NicSetup& setup) override;
   const CoreOutputs& outputs() const override { return pins_; }
   void tick(Cycle now, const CoreInputs& inputs) override;
-  PortCounters counters(int port) const override { return ports_[port].counters; }
+  PortCounters counters(int port) const override {
+    return counted_from(counters_from_, ports_[port].counters);
+  }
 
  private:
   void run_send_engine(Cycle now, std::uint64_t down);
@@ -84,6 +86,7 @@ class CycleNic final : public NicCore {
   const NicSpec* spec_ = nullptr;
   Lanes lanes_;
   Cycle added_cycles_ = 0;
+  std::uint64_t counters_from_ = 0;
   std::unique_ptr<Sender> sender_;
   std::unique_ptr<Receiver> receiver_;
   std::vector<NicPort> ports_;
@@ -102,6 +105,7 @@ void CycleNic::reset(const NicSetup& setup) {
   spec_ = &setup.spec;
   lanes_ = spec_->lanes();
   added_cycles_ = spec_->added_cycles();
+  counters_from_ = setup.counters_from;
   sender_ = std::make_unique<Sender>(setup);
   receiver_ = std::make_unique<Receiver>(setup.spec);
   ports_ = std::vector<NicPort>(setup.peers.begin(), setup.peers.end());

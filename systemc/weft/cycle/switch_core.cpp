@@ -82,7 +82,9 @@ class CycleSwitch final : public SwitchCore {
   void reset(const SwitchSetup& setup) override;
   const CoreOutputs& outputs() const override { return pins_; }
   void tick(Cycle now, const CoreInputs& inputs) override;
-  PortCounters counters(int port) const override { return outputs_[port].counters; }
+  PortCounters counters(int port) const override {
+    return counted_from(setup_->counters_from, outputs_[port].counters);
+  }
 
  private:
   void route(int port, const CoreInputs& inputs);

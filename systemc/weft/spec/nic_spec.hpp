@@ -80,6 +80,7 @@ struct NicSetup {
   std::vector<BufferSpec> peers;  ///< by port
   Rate line_rate;                 ///< of all its links together
   Seed seed{1};
+  std::uint64_t counters_from = 0;
 
   Seed spray_seed() const { return seed / "spray"; }
 };

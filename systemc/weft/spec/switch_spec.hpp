@@ -128,6 +128,7 @@ struct SwitchSetup {
   std::vector<BufferSpec> peers;  ///< by port
   Rate fastest_port;
   Seed seed{1};
+  std::uint64_t counters_from = 0;
   // Routers only.
   PortSet retrying;               ///< ports whose link layer is on
   std::vector<PortPlace> places;  ///< by port; none without all-path routing
@@ -135,6 +136,8 @@ struct SwitchSetup {
 
   /// The crossbar's time for a byte, in cycles with kHoldFractionBits of fraction.
   std::uint32_t cycles_per_byte() const;
+  /// It drops nothing and rewrites nothing but a mark, so its links show all that it does.
+  bool only_forwards() const { return spec.uses_credit() && places.empty() && retrying.empty(); }
   std::uint32_t salt() const { return (seed / "salt").word(); }
   Seed mark_seed(int port) const { return seed / "mark" / port; }
   Seed loss_seed(int port) const { return seed / "loss" / port; }
