@@ -2,56 +2,23 @@
 #include <set>
 
 #include "cosim/lockstep_core.hpp"
+#include "storm/far_end.hpp"
+#include "storm/nic_setup.hpp"
 #include "storm/storm.hpp"
-#include "storm/weather.hpp"
-#include "weft/congestion/congestion_control.hpp"
 #include "weft/cycle/cores.hpp"
 #include "weft/policy/credit_counter.hpp"
 
 namespace weft::test {
 namespace {
 
-/// The storm is its own firmware. These only say what a NIC is to report, and whether it needs
-/// grants.
-const char* listening_firmware(bool grants) {
-  using enum EventKind;
-  const EventSet all{opened, cut, acked, lost, timeout, marked, notified, requested, granted};
-  CongestionControls::add("storm", {.events = all});
-  CongestionControls::add("storm with grants", {.events = all, .ungranted = 0.7});
-  return grants ? "storm with grants" : "storm";
-}
-
-NicSpec draw_spec(Weather& weather) {
-  NicSpec spec{.address = weather.below(65536), .ports = weather.pick({2, 2, 2, 1})};
-  spec.latency = spec.clock.time_of(weather.chance(0.5) ? 0 : weather.mostly(0, 10, 1 << 24));
-  spec.data_lanes = weather.between(1, 3);
-  spec.connections = 64;
-  spec.receive_slots = weather.wide(4, 1024);
-  spec.payload = weather.chance(0.8) ? weather.wide(1, 130) : weather.wide(1, 65'000);
-  spec.overhead = weather.mostly(0, 60, kMaxPacketBytes - spec.payload);
-  spec.window = weather.chance(0.2) ? 0 : weather.mostly(1U, 400U, kMaxWindow);
-  spec.ack_every = weather.mostly(1, 4, 255);
-  spec.shares = weather.shares(spec.data_lanes);
-  spec.spray = weather.pick({"none", "oblivious", "ant", "reps", "bitmap", "mixed"});
-  spec.entropies = weather.mostly(1, 100, 65536);
-  spec.recovery = weather.pick({"none", "go-back-n", "selective", "selective", "dcp", "dcp"});
-  spec.fabric_trims =
-      (spec.recovery == "selective" || spec.recovery == "dcp") && weather.chance(0.7);
-  spec.timeout = spec.clock.time_of(weather.mostly(20, 2000, 1 << 27));
-  spec.retries = weather.pick({kMaxRetries, 7, weather.below(kMaxRetries)});
-  spec.reach = 32U << weather.below(4);
-  spec.tolerance = weather.mostly(0U, 20U, kMaxWindow);
-  if (weather.chance(0.8))
-    spec.congestion = weather.chance(0.8) ? listening_firmware(weather.chance(0.3))
-                                          : weather.pick({"dcqcn", "nscc", "rccc"});
-  if (!spec.lanes().has_control && weather.chance(0.5)) spec.data_lanes = 4;
-  return spec;
-}
+/// Times have 32 bits, so a deadline that passed longer ago than this would seem to lie ahead.
+constexpr Cycle kLongestWait = Cycle{1} << 31;
 
 /// One NIC, with its host, its firmware, and the packets that are on their way to it.
 class Station {
  public:
-  Station(NicCore& core, const NicSpec& spec, Weather& weather) : core_(core), weather_(weather) {
+  Station(NicCore& core, const NicSpec& spec, Theme theme, Weather& weather)
+      : core_(core), theme_(theme), weather_(weather) {
     setup_ = {.spec = spec,
               .seed = weather.seed() / weather.bits(64),
               .counters_from = weather.first_count()};
@@ -61,6 +28,7 @@ class Station {
       setup_.peers.push_back(FarEnd::draw_buffer(weather, spec.lanes(), spec.largest_packet(),
                                                  wire_length(0, spec.overhead)));
       links_.push_back({FarEnd(setup_.peers.back()), CreditCounter(spec.buffer())});
+      if (!is_calm() && weather.chance(0.4)) links_.back().far_end.start_nearly_full(weather);
     }
     inputs_.ports.resize(spec.ports);
     core_.reset(setup_);
@@ -70,7 +38,10 @@ class Station {
     const int first = weather_.below(setup_.spec.connections);
     const int peer_first = weather_.below(peer_connections);
     const auto stride = [](int among) { return among / 64 | 1; };
-    for (int count = weather_.pick({1, 2, 4, 16, 64}); count > 0; --count) {
+    for (int count = theme_ == Theme::crowd        ? 64
+                     : theme_ == Theme::stragglers ? 1
+                                                   : weather_.pick({1, 2, 4, 16, 64});
+         count > 0; --count) {
       connections_.push_back(
           {static_cast<std::uint16_t>((first + count * stride(setup_.spec.connections / 2)) %
                                       setup_.spec.connections),
@@ -81,14 +52,9 @@ class Station {
   }
 
   void change_mood() {
-    for (Link& link : links_) link.far_end.change_mood(weather_);
-    posting_ = weather_.pick({1.0, 0.1, 0.01});
-    commanding_ = weather_.pick({0.0, 0.01, 0.05, 0.5});
-    losses_ = setup_.spec.reliable() ? weather_.pick({0.0, 0.0, 0.01, 0.1, 0.5, 1.0})
-                                     : weather_.pick({0.0, 0.0, 0.0, 0.001});
-    marks_ = weather_.pick({0.0, 0.1, 0.9});
-    jitter_ = weather_.pick({0, 0, 10, 100, 1000});
-    longest_ = weather_.pick({1, 4, 50, 600, 100'000});
+    for (Link& link : links_)
+      is_calm() ? link.far_end.take_steadily(1) : link.far_end.change_mood(weather_);
+    mood_ = draw_mood(theme_, setup_.spec, weather_);
   }
 
   /// True if a flit moves.
@@ -96,7 +62,8 @@ class Station {
     const CoreOutputs& outputs = core_.outputs();
     serve_host(outputs.sent);
     inputs_.command = {};
-    if (outputs.command_ready && setup_.spec.lanes().has_control && weather_.chance(commanding_))
+    if (outputs.command_ready && setup_.spec.lanes().has_control &&
+        weather_.chance(mood_.commanding))
       command();
     bool is_busy = false;
     for (int port = 0; port < setup_.spec.ports; ++port) {
@@ -132,13 +99,15 @@ class Station {
     bool is_busy = false;
   };
 
+  bool is_calm() const { return theme_ == Theme::crowd || theme_ == Theme::stragglers; }
+
   void serve_host(const Sent& sent) {
     if (sent.valid)
       std::ranges::find(connections_, sent.connection, &Connection::number)->is_busy = false;
     Connection& connection = connections_[weather_.below(static_cast<int>(connections_.size()))];
     note_opening();
     inputs_.post = {};
-    if (connection.is_busy || !weather_.chance(posting_)) return;
+    if (connection.is_busy || !weather_.chance(mood_.posting)) return;
     const NicSpec& spec = setup_.spec;
     Post& post = inputs_.post = weather_.noise<Post>();
     post.valid = connection.is_busy = true;
@@ -149,10 +118,18 @@ class Station {
     post.ports = weather_.chance(0.5) ? 0 : weather_.route(spec.ports).mask();
     if (post.ports == 0) post.destination %= kSegmentSize;
     if (spec.reliable() || weather_.chance(0.5)) post.serial_offset = 0;
-    const std::uint64_t packets = weather_.wide(1, longest_);
-    post.bytes = packets * spec.payload - weather_.wide(0, spec.payload - 1);
-    if (spec.lanes().has_control && weather_.chance(0.05))
-      post.bytes = weather_.wide(std::uint64_t{1}, (std::uint64_t{1} << 48) - 1);
+    post.bytes = draw_size();
+  }
+
+  std::uint64_t draw_size() {
+    const std::uint64_t payload = setup_.spec.payload;
+    if (theme_ == Theme::stragglers || !setup_.spec.lanes().has_control || weather_.chance(0.9))
+      return weather_.wide(mood_.least_packets, mood_.most_packets) * payload -
+             weather_.wide(std::uint64_t{0}, payload - 1);
+    // It never ends, and may soon have just one bit left in what remains.
+    return weather_.chance(0.5)
+               ? (std::uint64_t{1} << weather_.below(48)) + weather_.below(4) * payload
+               : weather_.wide(std::uint64_t{1}, (std::uint64_t{1} << 48) - 1);
   }
 
   /// A connection's memory is noise until then.
@@ -173,7 +150,8 @@ class Station {
     if (!opened_.contains(connection.number)) return;
     Command& command = inputs_.command = weather_.noise<Command>();
     command.valid = true;
-    command.op = weather_.chance(0.03)
+    command.op = theme_ == Theme::crowd ? pace
+                 : weather_.chance(0.03)
                      ? abort
                      : weather_.pick({window, pace, pace, allow, allow, send, reroute});
     command.ports = weather_.route(setup_.spec.ports).mask();
@@ -186,7 +164,9 @@ class Station {
         std::min<std::uint64_t>((std::uint64_t{1} << 42) / setup_.spec.largest_packet(), kNoLimit);
     if (command.op == window) command.value = weather_.mostly(1U, 400U, kMaxWindow);
     if (command.op == pace)
-      command.value = weather_.chance(0.2) ? 0 : weather_.mostly(0U, 1U << 17, slowest);
+      command.value = theme_ == Theme::crowd ? weather_.wide(1U << 20, slowest)
+                      : weather_.chance(0.2) ? 0
+                                             : weather_.mostly(0U, 1U << 17, slowest);
     if (command.op == allow) command.value = weather_.mostly(0U, 100U, kMaxWindow);
     if (command.op == reroute)
       command.value = setup_.spec.reliable() && weather_.chance(0.2) ? 1 : 0;
@@ -195,14 +175,16 @@ class Station {
   void expect(int tick, Header header) {
     const NicSpec& spec = setup_.spec;
     const bool is_data = header.kind == Kind::data;
-    if (weather_.chance(losses_)) {
+    if (weather_.chance(mood_.losses)) {
       if (!is_data || !spec.fabric_trims || weather_.chance(0.2)) return;
       header = trimmed(header, wire_length(0, spec.overhead), spec.lanes());
     }
-    header.marked = is_data && weather_.chance(marks_);
+    header.marked = is_data && weather_.chance(mood_.marks);
     header.source = static_cast<std::uint16_t>(weather_.bits(16));
     header.route = weather_.bits(64);
-    coming_.emplace(tick + weather_.wide(0, jitter_), header);
+    const bool straggles = is_data && weather_.chance(mood_.stragglers);
+    coming_.emplace(tick + (straggles ? weather_.below(1500) : weather_.wide(0, mood_.jitter)),
+                    header);
   }
 
   Beat next_beat(Link& link, int tick) {
@@ -225,6 +207,7 @@ class Station {
   }
 
   NicCore& core_;
+  Theme theme_;
   Weather& weather_;
   NicSetup setup_;
   CoreInputs inputs_;
@@ -232,25 +215,23 @@ class Station {
   std::vector<Connection> connections_;
   std::set<std::uint16_t> opened_;
   std::multimap<int, Header> coming_;  // by tick
-  // Its mood.
-  double posting_ = 0;
-  double commanding_ = 0;
-  double losses_ = 0;
-  double marks_ = 0;
-  int jitter_ = 0;
-  int longest_ = 1;
+  NicMood mood_;
 };
 
 /// From a reset, with one setup, against the model of a NIC with more connections.
 void blow(NicCore& core, Weather& weather, Cycle& now, StormOutcome& outcome) {
-  const NicSpec spec = draw_spec(weather);
+  using enum Theme;
+  const Theme theme = weather.pick(
+      {anything, anything, anything, anything, crowd, stragglers, stragglers, one_way});
+  const NicSpec spec = draw_nic(theme, weather);
   NicSpec larger = spec;
   larger.connections = weather.pick({64, 64, 1024, kMaxConnections});
   const std::unique_ptr<NicCore> model = make_nic_core();
-  Station station(core, spec, weather);
-  Station peer(*model, larger, weather);
+  Station station(core, spec, theme, weather);
+  Station peer(*model, larger, theme, weather);
   station.open_connections(larger.connections);
   peer.open_connections(spec.connections);
+  const Cycle reset_at = now;
   now += kResetCycles;
   const int ticks = weather.pick({500, 3000, 3000, 10'000}) + spec.largest_packet() / 4;
   const int mood_ticks = weather.pick({100, 500, 2000});
@@ -261,6 +242,7 @@ void blow(NicCore& core, Weather& weather, Cycle& now, StormOutcome& outcome) {
     outcome.busy_cycles += station.drive(tick, peer) ? 1 : 0;
     peer.drive(tick, station);
     now = weather.next_cycle(now, std::min(core.outputs().wake, model->outputs().wake), haste);
+    if (now - reset_at >= kLongestWait) return;
     station.tick(now);
     peer.tick(now);
     core.counters(tick % spec.ports);

@@ -1,5 +1,6 @@
 #include "storm/relay_setup.hpp"
 
+#include "storm/far_end.hpp"
 #include "storm/storm.hpp"
 
 namespace weft::test {
@@ -7,7 +8,10 @@ namespace {
 
 void draw_admission(SwitchSpec& spec, Weather& weather) {
   const auto buffer = static_cast<std::uint32_t>(spec.buffer_bytes);
-  const auto threshold = [&] { return weather.mostly(0U, 3 * buffer, kNoLimit); };
+  const auto threshold = [&]() -> std::uint32_t {
+    return weather.chance(0.3) ? weather.below(spec.buffer_bytes)
+                               : weather.mostly(0U, 3 * buffer, kNoLimit);
+  };
   for (int lane = 0; lane < spec.lanes.data; ++lane) {
     const std::uint32_t from = weather.chance(0.5) ? weather.wide(0U, buffer) : threshold();
     spec.queues[lane] = {{from, std::max(from, threshold()), 1.0 / weather.mostly(1, 4, 1000)},
@@ -16,26 +20,35 @@ void draw_admission(SwitchSpec& spec, Weather& weather) {
   if (spec.uses_credit()) return;
   spec.control_bytes = weather.wide(0U, 32768U);
   spec.alpha = weather.chance(0.4) ? 0 : weather.mostly(1, 2048, 65535) / 256.0;
-  spec.injected_loss = weather.chance(0.6)
-                           ? 0
-                           : weather.wide(1U, kNoLimit) * 0x1p-32 * weather.pick({1, 1, 0}) +
-                                 weather.below(100) / 300.0;
+  spec.injected_loss = weather.chance(0.6) ? 0 : weather.wide(1U, kNoLimit) * 0x1p-32;
   spec.pfc.xoff = threshold();
   spec.pfc.xon = weather.chance(0.5) ? weather.wide(0U, spec.pfc.xoff)
                                      : spec.pfc.xoff - weather.wide(0U, spec.pfc.xoff);
   spec.pfc.headroom = weather.wide(0U, 32768U);
 }
 
-SwitchSpec draw_spec(bool is_router, Weather& weather) {
+/// A threshold of 32 bits shows its low ones only to a draw that lands on it, or just above.
+double loss_at_a_draw(const SwitchSetup& setup, Weather& weather) {
+  Random random(setup.loss_seed(weather.below(setup.spec.ports)));
+  std::uint32_t least = kNoLimit;
+  for (int draws = weather.between(1, 20); draws > 0; --draws)
+    least = std::min(least, random.draw());
+  return (least - weather.below(2)) * 0x1p-32;
+}
+
+SwitchSpec draw_spec(bool is_router, bool is_siege, Weather& weather) {
   SwitchSpec spec = is_router ? router_spec() : SwitchSpec();
   spec.ports = weather.pick({4, 4, 4, 4, 4, 4, 3, 2});
-  spec.lanes = {weather.between(1, 4), weather.chance(0.6), is_router && weather.chance(0.4)};
+  spec.lanes = {weather.pick({1, 2, 3, 4, 4}), weather.chance(0.6),
+                is_router && weather.chance(0.4)};
   spec.cell_flits = weather.wide(1, 200);
   spec.largest_packet =
       weather.chance(0.7) ? weather.between(32, 400) : weather.wide(32, kMaxPacketBytes);
   spec.ack_bytes = weather.mostly(32, 200, spec.largest_packet);
-  spec.buffer_bytes = spec.least_buffer_bytes() +
-                      (weather.chance(0.3) ? weather.below(160'000) : weather.wide(0, 160'000));
+  spec.buffer_bytes =
+      spec.least_buffer_bytes() + (is_siege              ? weather.between(50'000, 160'000)
+                                   : weather.chance(0.3) ? weather.below(160'000)
+                                                         : weather.wide(0, 160'000));
   spec.header_bytes = weather.mostly(1, 256, kMaxPacketBytes);
   spec.cut_through = weather.chance(0.7);
   spec.latency = spec.clock.time_of(kSwitchDepth + weather.mostly(0, 20, 1 << 30));
@@ -117,12 +130,16 @@ SourceRoute draw_path(const SwitchSetup& setup, Weather& weather, bool is_fresh)
 }
 
 RelayPlan draw_relay(const RtlDesign& built, Weather& weather) {
+  const bool is_siege = weather.chance(0.15);
   for (;;) {
-    RelayPlan plan{{draw_spec(built.top == "weft_router", weather)}};
+    RelayPlan plan{.setup = {draw_spec(built.top == "weft_router", is_siege, weather)},
+                   .is_siege = is_siege};
     SwitchSetup& setup = plan.setup;
     const SwitchSpec& spec = setup.spec;
     if (!is_valid(spec) || spec.lanes.count() > built.parameters.at("Lanes")) continue;
     setup.seed = weather.seed() / weather.bits(64);
+    if (spec.injected_loss > 0 && weather.chance(0.8))
+      setup.spec.injected_loss = loss_at_a_draw(setup, weather);
     setup.counters_from = weather.first_count();
     // From far above a beat a cycle, down to the slowest link.
     setup.fastest_port =

@@ -11,6 +11,8 @@ struct RelayPlan {
   SwitchSetup setup;
   std::vector<int> destinations;
   std::vector<int> changeable;  ///< those that have an entry to themselves
+  /// Its outputs stall for long enough to fill a large buffer, and then drain it.
+  bool is_siege = false;
 };
 
 /// Any setup that fits the RTL.

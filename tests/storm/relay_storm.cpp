@@ -1,4 +1,5 @@
 #include "cosim/lockstep_core.hpp"
+#include "storm/far_end.hpp"
 #include "storm/relay_setup.hpp"
 #include "storm/storm.hpp"
 #include "weft/cycle/cores.hpp"
@@ -20,7 +21,9 @@ class Neighbour {
         far_end_(plan.setup.peers[port]),
         credits_(spec_.buffer()),
         sender_(spec_),
-        blocks_(spec_.beat_bytes()) {}
+        blocks_(spec_.beat_bytes()) {
+    if (weather.chance(0.5)) far_end_.start_nearly_full(weather);
+  }
 
   /// `favourite` is a destination that the others may favour too.
   void change_mood(int favourite) {
@@ -34,6 +37,13 @@ class Neighbour {
     lanes_ = weather_.chance(0.6) ? spec_.lanes.all() : 1U << weather_.below(spec_.lanes.count());
     heeds_pauses_ = weather_.chance(0.5);
     speed_ = static_cast<std::uint32_t>(weather_.seed().value() ^ weather_.wide(0U, kNoLimit));
+  }
+
+  /// Until its mood changes, it sends all that it can, and takes little.
+  void besiege() {
+    far_end_.take_steadily(weather_.pick({0.0, 0.05}));
+    load_ = steadiness_ = 1;
+    errors_ = 0;
   }
 
   void drive(const PortOutputs& out, PortInputs& in) {
@@ -150,14 +160,18 @@ void blow(SwitchCore& core, const RelayPlan& plan, Weather& weather, Cycle& now,
   std::deque<Neighbour> neighbours;
   for (int port = 0; port < ports; ++port) neighbours.emplace_back(plan, port, weather);
   CoreInputs inputs{std::vector<PortInputs>(ports)};
-  const int ticks = weather.pick({500, 2000, 2000, 6000}) + 8 * plan.setup.spec.largest_beats();
+  const int siege_ticks = plan.is_siege ? 2500 : 0;
+  const int ticks =
+      siege_ticks + weather.pick({500, 2000, 2000, 6000}) + 8 * plan.setup.spec.largest_beats();
   const int mood_ticks = weather.pick({50, 200, 1000, 3000});
   const double haste = weather.pick({0.02, 0.5, 1.0});
   for (int tick = 0; tick < ticks; ++tick) {
     const int favourite = weather.one_of(plan.destinations);
     bool is_busy = false;
     for (int port = 0; port < ports; ++port) {
-      if (tick % mood_ticks == 0) neighbours[port].change_mood(favourite);
+      if (tick == 0 || (tick >= siege_ticks && (tick - siege_ticks) % mood_ticks == 0))
+        neighbours[port].change_mood(favourite);
+      if (tick == 0 && plan.is_siege) neighbours[port].besiege();
       const PortOutputs& out = core.outputs().ports[port];
       neighbours[port].drive(out, inputs.ports[port]);
       is_busy |= inputs.ports[port].rx.valid() || (out.tx.valid() && inputs.ports[port].tx_ready);

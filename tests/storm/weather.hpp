@@ -2,11 +2,9 @@
 
 #include <algorithm>
 #include <bit>
-#include <deque>
 
 #include "traffic/traffic.hpp"
 #include "weft/cycle/core.hpp"
-#include "weft/policy/credit_returner.hpp"
 
 namespace weft::test {
 
@@ -73,56 +71,6 @@ class Weather : public Dice {
  private:
   Seed seed_;
   std::uint64_t draws_ = 0;
-};
-
-/// The buffer at the far end of a link, and the link itself. Its moods last for a while.
-class FarEnd {
- public:
-  static BufferSpec draw_buffer(Weather& weather, Lanes lanes, int largest, int control_bytes) {
-    BufferSpec buffer{lanes, weather.chance(0.2) ? 65536U : weather.wide(2U, 16384U)};
-    if (weather.chance(0.25)) buffer.flow_control = static_cast<FlowControl>(weather.between(1, 3));
-    buffer.reserve = buffer.cells_of(largest);
-    buffer.own = weather.chance(0.5) ? 0 : weather.mostly(0U, 8 * buffer.reserve, 1U << 20);
-    buffer.shared = weather.mostly(0U, 32 * buffer.reserve, 1U << 22);
-    buffer.control_packet = buffer.cells_of(control_bytes);
-    buffer.control =
-        buffer.control_packet + weather.mostly(0U, 16 * buffer.control_packet, 1U << 20);
-    return buffer;
-  }
-
-  explicit FarEnd(const BufferSpec& buffer) : buffer_(buffer) {}
-
-  void change_mood(Weather& weather) {
-    readiness_ = weather.pick({1.0, 1.0, 1.0, 1.0, 0.9, 0.5, 0.1, 0.0});
-    generosity_ = weather.pick({1.0, 1.0, 0.5, 0.5, 0.05, 0.0});
-    is_down_ = weather.chance(0.15);
-  }
-  void hold(const Header& header) {
-    if (buffer_.uses_credit()) held_.emplace_back(header.lane, buffer_.cells_of(header.length));
-  }
-  void drive(Weather& weather, PortInputs& pins) {
-    pins.tx_ready = weather.chance(readiness_);
-    pins.link_down = is_down_;
-    pins.credit = {};
-    if (buffer_.flow_control == FlowControl::pfc && weather.chance(0.05))
-      pins.credit = {.valid = true,
-                     .total = weather.chance(generosity_)
-                                  ? 0
-                                  : static_cast<LaneSet>(weather.bits(16)) & buffer_.lanes.all()};
-    if (held_.empty() || !weather.chance(generosity_)) return;
-    const auto freed =
-        held_.begin() + weather.mostly<int>(0, 0, static_cast<int>(held_.size()) - 1);
-    pins.credit = returner_.free(freed->first, freed->second);
-    held_.erase(freed);
-  }
-
- private:
-  BufferSpec buffer_;
-  CreditReturner returner_;
-  std::deque<std::pair<std::uint8_t, std::uint32_t>> held_;
-  double readiness_ = 1;
-  double generosity_ = 1;
-  bool is_down_ = false;
 };
 
 }  // namespace weft::test

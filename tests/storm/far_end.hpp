@@ -1,0 +1,43 @@
+#pragma once
+
+#include <deque>
+#include <utility>
+#include <vector>
+
+#include "storm/weather.hpp"
+#include "weft/policy/credit_returner.hpp"
+
+namespace weft::test {
+
+/// The buffer at the far end of a link, and the link itself. Its moods last for a while.
+class FarEnd {
+ public:
+  static BufferSpec draw_buffer(Weather& weather, Lanes lanes, int largest, int control_bytes);
+
+  explicit FarEnd(const BufferSpec& buffer) : buffer_(buffer) {}
+
+  /// Before the first cycle. No storm is long enough to fill a large buffer, so the first credits
+  /// turn its totals back, as if it had been sent that much already.
+  void start_nearly_full(Weather& weather);
+  void change_mood(Weather& weather);
+  /// Until its mood changes, it takes beats so often, and gives credit back at once.
+  void take_steadily(double readiness);
+  void hold(const Header& header);
+  void drive(Weather& weather, PortInputs& pins);
+
+ private:
+  using Cells = std::pair<std::uint8_t, std::uint32_t>;  // on a lane
+
+  Credit next_credit(Weather& weather);
+
+  BufferSpec buffer_;
+  CreditReturner returner_;
+  std::deque<Cells> held_;
+  std::vector<Cells> debts_;
+  std::size_t debts_told_ = 0;
+  double readiness_ = 1;
+  double generosity_ = 1;
+  bool is_down_ = false;
+};
+
+}  // namespace weft::test

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "storm/weather.hpp"
+#include "weft/spec/nic_spec.hpp"
+
+namespace weft::test {
+
+/// Some states take many things going one way for long, which chance alone never does.
+enum class Theme : std::uint8_t {
+  anything,
+  crowd,       ///< every connection waits in the pacer
+  stragglers,  ///< one connection runs to the end of its reach, behind a late packet
+  one_way,     ///< nothing comes back, so every lane carries data
+};
+
+/// What a NIC's host, its firmware and the fabric do for a while.
+struct NicMood {
+  double posting = 0;
+  double commanding = 0;
+  double losses = 0;
+  double marks = 0;
+  double stragglers = 0;
+  int jitter = 0;  ///< cycles
+  int least_packets = 1;
+  int most_packets = 1;
+};
+
+NicSpec draw_nic(Theme theme, Weather& weather);
+NicMood draw_mood(Theme theme, const NicSpec& spec, Weather& weather);
+
+}  // namespace weft::test
