@@ -16,8 +16,8 @@ foreach(example own_clock own_module)
   target_link_libraries(${example} PRIVATE Weft::tlm)
 endforeach()
 
-add_library(weft_test_support STATIC support/random_scenario.cpp support/runs.cpp storm/nic_storm.cpp
-            storm/relay_setup.cpp storm/relay_storm.cpp storm/storm.cpp)
+file(GLOB storms CONFIGURE_DEPENDS storm/*.cpp)
+add_library(weft_test_support STATIC support/random_scenario.cpp support/runs.cpp ${storms})
 target_compile_options(weft_test_support PRIVATE -O1)
 weft_warnings(weft_test_support)
 target_include_directories(weft_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})

@@ -82,9 +82,8 @@ std::unique_ptr<MappedDevice> Cosimulation::load(
   PinTable pins = pins_for(PortMap(design, model->table()));
   auto device = std::make_unique<MappedDevice>(std::move(model), design, std::move(pins));
   if (!device->loose_inputs().empty()) {
-    warnings_.insert(design.where.says(
-        fmt::format("warning: nothing drives {}, so each is held at 0; see `ports` and `tie`",
-                    fmt::join(device->loose_inputs(), ", "))));
+    warn(design, fmt::format("nothing drives {}, so each is held at 0; see `ports` and `tie`",
+                             fmt::join(device->loose_inputs(), ", ")));
   }
   return device;
 }
@@ -99,7 +98,9 @@ std::unique_ptr<RtlCore<Setup>> Cosimulation::make_rtl(const Setup& setup, const
                         : power_on(built, name, setup.seed, setup.spec.clock));
   }
   auto device = load(*design, built, name, setup.seed, setup.spec.clock, [&](const PortMap& map) {
-    return flit_pins(setup, ports_of(*design, map, setup.spec.ports, beat_bytes_of(setup.spec)));
+    const int ports = ports_of(*design, map, setup.spec.ports, beat_bytes_of(setup.spec));
+    warn_of_spare_ports(*design, ports, setup.spec.ports);
+    return flit_pins(setup, ports);
   });
   device->require_registered({"tx_o", "credit_o"});
   return std::make_unique<RtlCore<Setup>>(std::move(device));
@@ -130,6 +131,12 @@ std::unique_ptr<Core<Setup>> Cosimulation::make_model(const Setup& setup, const 
         if (recording != nullptr)
           recording->add(device, now != kSetUpCycle && device.pin("rst_ni").read<bool>());
       });
+}
+
+void Cosimulation::warn_of_spare_ports(const Design& design, int built, int used) {
+  if (built <= used) return;
+  warn(design, fmt::format("{} has {} ports, and the topology uses {}; the others are not tried",
+                           design.top, built, used));
 }
 
 void Cosimulation::require_stand_in_use() const {

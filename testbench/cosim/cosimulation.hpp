@@ -48,6 +48,11 @@ class Cosimulation {
   bool records() const { return !options_.recordings.empty(); }
   /// Once every device is made.
   void require_stand_in_use() const;
+  void warn(const Design& design, const std::string& text) {
+    warnings_.insert(design.where.says("warning: " + text));
+  }
+  /// If the design has more ports than the topology uses.
+  void warn_of_spare_ports(const Design& design, int built, int used);
   const std::set<std::string>& warnings() const { return warnings_; }
 
   CodeCoverage coverage() const;

@@ -25,7 +25,11 @@ std::optional<std::uint64_t> number_in(std::string_view text) {
 
 MappedDevice::MappedDevice(std::unique_ptr<RtlModel> model, const Design& design,
                            PinTable interface)
-    : model_(std::move(model)), pins_(std::move(interface)), reset_(pins_[pins_.table()[1].name]) {
+    : model_(std::move(model)),
+      pins_(std::move(interface)),
+      reset_(pins_[pins_.table()[1].name]),
+      start_up_{design.reset_cycles, design.start_cycles} {
+  model_->assert_from(design.reset_cycles);
   const PortMap map(design, model_->table());
   map.refuse_unknown_keys(pins_.table());
   std::set<std::string> joined;
@@ -100,10 +104,13 @@ void MappedDevice::tick(Cycle now, const std::function<void()>& sample) {
   carry(outputs_);
 }
 
-void MappedDevice::reset(Cycle now, int cycles) {
+int MappedDevice::reset(Cycle now) {
   reset_.write(false);
-  for (int cycle = 0; cycle < cycles; ++cycle) tick(now == kSetUpCycle ? now : now + cycle);
+  for (int cycle = 0; cycle < start_up_.reset_cycles; ++cycle)
+    tick(now == kSetUpCycle ? now : now + cycle);
   reset_.write(true);
+  for (int cycle = 0; cycle < start_up_.idle_cycles; ++cycle) tick(kSetUpCycle);
+  return start_up_.reset_cycles;
 }
 
 void MappedDevice::tick(Cycle now) {

@@ -23,8 +23,9 @@ class MappedDevice final : public PinDevice {
   /// Calls `sample` just before the edge, when the outputs have followed the inputs.
   void tick(Cycle now, const std::function<void()>& sample);
 
-  /// Takes so many cycles from `now` on, or none if that is kSetUpCycle, and then lets reset go.
-  void reset(Cycle now, int cycles);
+  StartUp start_up() const override { return start_up_; }
+  /// From `now` on, unless that is kSetUpCycle. Returns the cycles taken, which are those in reset.
+  int reset(Cycle now);
 
   /// Of one port's share of the design's pin; 0 if it has none.
   int width_of(const std::string& name) const { return has_pin(name) ? widths_.at(name) : 0; }
@@ -60,6 +61,7 @@ class MappedDevice final : public PinDevice {
   };
   std::vector<Registered> registered_;
   Pin reset_;
+  StartUp start_up_;
 };
 
 }  // namespace weft

@@ -63,9 +63,11 @@ void RtlCore<Setup>::bring_up(const std::vector<Write>& writes) {
   const Pin reset = device_->pin("rst_ni");
   reset.write(false);
   // In the first cycle, what reset does not reach directly still sees random neighbours.
-  for (int cycle = 0; cycle < kResetCycles; ++cycle)
-    device_->tick(last_tick_ == kSetUpCycle ? kSetUpCycle : ++last_tick_);
+  const auto [reset_cycles, idle_cycles] = device_->start_up();
+  for (int cycle = 0; cycle < reset_cycles; ++cycle)
+    device_->tick(last_tick_ == kSetUpCycle || cycle >= kResetCycles ? kSetUpCycle : ++last_tick_);
   reset.write(true);
+  for (int cycle = 0; cycle < idle_cycles; ++cycle) device_->tick(kSetUpCycle);
   for (const Write& write : writes) {
     write_.write(write);
     device_->tick(kSetUpCycle);

@@ -51,7 +51,6 @@ std::shared_ptr<VerilatedContext> make_rtl_context(bool starts_from_zeros) {
   context->threads(1);
   context->fatalOnError(false);
   context->randReset(starts_from_zeros ? 0 : 2);
-
   return context;
 }
 
@@ -97,10 +96,19 @@ void RtlModel::set_clocks(std::vector<std::string> names) {
   for (const std::string& name : clock_names_) clocks_.push_back(pin(name));
 }
 
+void RtlModel::wake_up() {
+  if (!sources_.empty() && ticks_ == kPowerOnTicks + 1) power_on_counts_ = counts();
+  context_->assertOn(ticks_ > unchecked_ticks_);
+}
+
 void RtlModel::set_clock(bool high) {
   for (const Pin clock : clocks_) clock.write(high);
   Verilated::threadContextp(context_.get());
-  library_.eval(top_);
+  try {
+    library_.eval(top_);
+  } catch (const std::runtime_error& fatal) {
+    throw Failure(std::string("the RTL stops: ") + fatal.what());
+  }
   if (!context_->gotFinish()) return;
   const std::string messages = weft_take_rtl_messages();
   const std::size_t from = messages.find("%Error");

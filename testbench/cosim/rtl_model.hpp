@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 #include <functional>
 #include <map>
@@ -45,7 +46,7 @@ class RtlModel final : public PinDevice {
   }
   /// Calls `once_settled` just before the edge.
   void tick(Cycle now, const auto& once_settled) {
-    if (!sources_.empty() && ticks_++ == kPowerOnTicks) power_on_counts_ = counts();
+    if (ticks_++ <= unchecked_ticks_) wake_up();
     if (before_tick) before_tick(now);
     set_clock(false);
     once_settled();
@@ -56,6 +57,8 @@ class RtlModel final : public PinDevice {
   std::vector<std::byte> save_inputs() const;
   void restore_inputs(const std::vector<std::byte>& saved);
   void trace_into(VerilatedFstC& file);
+  /// Assertions are off for so many ticks from power-on, while reset clears the random state.
+  void assert_from(int tick) { unchecked_ticks_ = std::max(tick, kPowerOnTicks); }
   /// Before the first tick of a model that counts. Its sources are in `folder`.
   void count_coverage(std::filesystem::path folder) { sources_ = std::move(folder); }
   /// The toggles from a random power-on into reset are not the stimulus's, and are left out.
@@ -68,6 +71,7 @@ class RtlModel final : public PinDevice {
   static constexpr int kPowerOnTicks = 2;
 
   std::string counts() const;
+  void wake_up();
 
   void add_pin(PinSpec spec, Pin pin);
 
@@ -81,6 +85,7 @@ class RtlModel final : public PinDevice {
   std::vector<Pin> clocks_;
   std::filesystem::path sources_;
   std::int64_t ticks_ = 0;
+  int unchecked_ticks_ = kPowerOnTicks;
   std::string power_on_counts_;
 };
 

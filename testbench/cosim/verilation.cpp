@@ -76,6 +76,11 @@ bool warns_of(const std::string& text, const std::string& warnings) {
                      });
 }
 
+/// An edit to those, or to what they include, would not change the name in the cache.
+bool has_foreign_code(const std::string& makefile) {
+  return std::regex_search(makefile, std::regex(R"(\n(?!harness\.o)\S+\.o: )"));
+}
+
 std::string list_without(const fs::path& list, const std::string& module) {
   std::istringstream lines(read_file(list));
   std::string kept;
@@ -99,6 +104,12 @@ Verilation::Verilation(const RtlDesign& design, Effort effort, const fs::path& r
   std::ranges::copy(source_arguments(rtl), std::back_inserter(command));
   command.push_back(work_.path() / "harness.cpp");
   warnings_ = run(command, design.folder(rtl));
+  if (design.user && has_foreign_code(read_file(work_.path() / "Vtop.mk"))) {
+    throw InputError(
+        fmt::format("cannot build {}: it has C or C++ sources, and Weft builds only "
+                    "Verilog and SystemVerilog",
+                    describe(design)));
+  }
   if (design.user && warns_of(design.user->text, warnings_))
     throw InputError(fmt::format("{}cannot build {}", warnings_, describe(design)));
 }

@@ -2,8 +2,8 @@
 
 #include <set>
 
+#include "fabric/axi_core.hpp"
 #include "scenario/device_setup.hpp"
-#include "scoreboard/axi_core.hpp"
 #include "scoreboard/scored_core.hpp"
 #include "weft/cycle/cores.hpp"
 

@@ -5,6 +5,7 @@
 #include <set>
 #include <tuple>
 
+#include "pins/input_rules.hpp"
 #include "pins/reference_port.hpp"
 #include "weft/cycle/cores.hpp"
 
@@ -67,6 +68,7 @@ class Reference final : public ReferenceDevice {
       inputs_.post = pins_["post_i"].template read_if_valid<Post>();
       inputs_.command = pins_["command_i"].template read_if_valid<Command>();
     }
+    require_legal(inputs_, setup_);
     model_->tick(cycle_, inputs_);
     inputs_.route_change = nullptr;
     drive();

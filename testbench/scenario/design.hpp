@@ -44,6 +44,9 @@ struct Design {
   Entries ties;   ///< by the design's name for each
   std::string interface;
   bool routes_by_address = false;  ///< AXI4-Stream's TDEST is that, and not the output
+  int tdest_shift = 0;
+  int reset_cycles = 16;
+  int start_cycles = 1;
   Promises promises;
   std::vector<int> devices;
   std::string module;  ///< if that is what it stands for
@@ -53,6 +56,7 @@ struct Design {
 
 /// All but `stands_for`.
 Design read_design(Section& section, const std::vector<std::string>& interfaces);
+void read_start_up(Section& section, Design& design);
 void read_promises(Section& section, BadPackets usual, Promises& promises);
 
 }  // namespace weft

@@ -139,6 +139,13 @@ void read_promises(Section& section, BadPackets usual, Promises& promises) {
   promises.longest_silence = section.integer("silence_cycles", promises.longest_silence, kCycles);
 }
 
+void read_start_up(Section& section, Design& design) {
+  design.reset_cycles = section.count("reset_cycles", design.reset_cycles, {2, 10'000});
+  // A flit link cannot refuse a beat, and a reset synchroniser is common.
+  design.start_cycles =
+      section.count("start_cycles", design.interface == kFlitLink ? 4 : 1, {1, 1'000'000});
+}
+
 Design read_design(Section& section, const std::vector<std::string>& interfaces) {
   Design design{.where = section.where()};
   design.top = section.text("top", kRequired);
@@ -153,8 +160,10 @@ Design read_design(Section& section, const std::vector<std::string>& interfaces)
   design.interface = section.choice("interface", interfaces.front(), interfaces);
   design.ports = read_entries(section, "ports");
   design.ties = read_entries(section, "tie");
-  if (design.interface == kAxiStream)
+  if (design.interface == kAxiStream) {
     design.routes_by_address = section.option("tdest", 0, {"port", "address"}) == 1;
+    design.tdest_shift = section.count("tdest_shift", 0, {0, 15});
+  }
   return design;
 }
 
@@ -172,6 +181,7 @@ void read_designs(Section& root, Scenario& scenario) {
     Design design = read_design(*section, {kFlitLink, kAxiStream});
     read_place(*section, scenario, design);
     if (design.is_device()) {
+      read_start_up(*section, design);
       const bool is_axi = design.interface == kAxiStream;
       read_promises(section->section("promises"),
                     is_axi ? BadPackets::never_sent : BadPackets::passed, design.promises);

@@ -7,30 +7,16 @@
 
 #include "cosim/cosimulation.hpp"
 #include "cosim/history.hpp"
+#include "scoreboard/axi_rules.hpp"
+#include "scoreboard/port_activity.hpp"
 #include "scoreboard/scoreboard.hpp"
 
 namespace weft {
-
-/// What crossed one port, in both directions, at one edge.
-struct PortActivity {
-  struct Side {
-    bool is_offered = false;
-    bool is_taken = false;
-    bool is_first = false;
-    bool is_last = false;
-  };
-
-  Side in;
-  Side out;
-  std::optional<Ticket> delivered;
-};
 
 /// Drives a user's AXI4-Stream switch, and holds it to the protocol and to the scoreboard. The
 /// further lines of a `Failure` are the cycles before it.
 class AxiSwitch {
  public:
-  static constexpr int kResetCycles = 16;
-
   enum class Readiness : std::uint8_t { ready, stalled, after_valid };
   /// What the bench does at one port in one cycle.
   struct Pace {
@@ -44,12 +30,12 @@ class AxiSwitch {
 
   int input_beat_bytes() const { return static_cast<int>(input_bytes_); }
   /// A packet's length is a multiple of this.
-  int length_step() const { return device_->has_pin("s_axis_tkeep") ? 1 : input_beat_bytes(); }
+  int length_step() const;
   /// Otherwise it finds a packet's destination in its header.
   bool takes_destination() const { return device_->has_pin("s_axis_tdest"); }
 
-  /// Takes the kResetCycles from `now` on, or none if that is kSetUpCycle.
-  void reset(Cycle now);
+  /// From `now` on, unless that is kSetUpCycle. Returns the cycles taken.
+  int reset(Cycle now);
   bool is_free(int input) const { return inputs_[input].packet.bytes.empty(); }
   /// `output` is the one that TDEST is to name, unless that carries the address.
   void send(Expected packet, int output, int address);
@@ -67,30 +53,29 @@ class AxiSwitch {
     std::size_t sent = 0;
     bool is_offering = false;
   };
-  struct Transfer {
-    Bytes bytes;  // those that are kept
-    bool is_last = false;
-    bool is_bad = false;
 
-    bool operator==(const Transfer&) const = default;
-  };
   struct Output {
     Stream pins;
-    std::optional<Transfer> waiting;  // on offer, and refused in the last cycle
+    AxiRules rules;
     std::size_t sent = 0;
   };
 
   Stream stream_of(const char* side, int port, int built_ports) const;
-  void require_fit(const Design& design, const SwitchSetup& setup) const;
+  void require_fit(Cosimulation& cosim, const Design& design, const SwitchSetup& setup) const;
   void drive(Input& input, Cycle now, bool pauses);
   void scramble(Pin pin, int width);
   PortActivity::Side sample(Input& input, Cycle now);
-  Transfer transfer_on(const Stream& pins) const;
-  void sample(int port, Cycle now, PortActivity& activity);
+  std::optional<AxiTransfer> offer_on(const Stream& pins) const;
+  /// True if any of a packet leaves.
+  bool sample(int port, Cycle now, PortActivity& activity);
   void exchange(Cycle now, std::span<const Pace> paces);
+  void time_refusals(bool is_still);
 
   std::unique_ptr<MappedDevice> device_;
   bool routes_by_address_;
+  int tdest_shift_;
+  Cycle longest_silence_;
+  Cycle refused_cycles_ = 0;
   std::size_t input_bytes_ = 0;
   std::size_t output_bytes_ = 0;
   bool has_output_keep_ = false;

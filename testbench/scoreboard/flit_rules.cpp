@@ -52,7 +52,7 @@ void FlitRules::watch_output(const Beat& beat, bool is_ready, bool takes_each_cy
 }
 
 void FlitRules::audit(const PortCounters& counters) const {
-  if (own_.outstanding() != 0) {
+  if (owes_credit()) {
     fail("input", fmt::format("it never returns {} cells of credit, though every packet has left",
                               own_.outstanding()));
   }

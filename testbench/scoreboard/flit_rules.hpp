@@ -19,6 +19,7 @@ class FlitRules {
   /// The far end keeps it waiting: by a stall, for credit, or for the rest of a packet.
   bool is_held_back() const { return is_held_back_; }
   bool lacks_credit() const { return peer_.closed_lanes() != 0; }
+  bool owes_credit() const { return own_.outstanding() != 0; }
   void audit(const PortCounters& counters) const;
 
  private:

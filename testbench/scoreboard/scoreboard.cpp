@@ -80,8 +80,14 @@ Scoreboard::Place Scoreboard::choose(int output, bool is_bad) {
              other.may_leave_by(output) && is_owed(other);
     });
   };
+  // A bad packet that has been overtaken was dropped.
+  const auto is_in_order = [&](Place packet) {
+    const auto latest = latest_.find({packet->input, output, packet->lane});
+    return latest == latest_.end() || latest->second.number < packet->number;
+  };
   const auto best = std::ranges::max_element(candidates, {}, [&](Place packet) {
     return std::tuple(packet->may_leave_by(output), packet->is_bad == is_bad,
+                      candidates.size() > 1 && is_in_order(packet),
                       candidates.size() > 1 && is_first_in_line(packet));
   });
   return best == candidates.end() ? ledger_.inside.end() : *best;

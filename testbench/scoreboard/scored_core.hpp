@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <vector>
 
@@ -28,6 +29,7 @@ class ScoredCore final : public SwitchCore {
   PortCounters counters(int port) const override { return core_->counters(port); }
 
   bool is_owed() const { return scoreboard_.is_owed(); }
+  bool owes_credit() const { return std::ranges::any_of(rules_, &FlitRules::owes_credit); }
   bool lacks_credit(int port) const { return rules_[port].lacks_credit(); }
   /// Once nothing has been owed for a while.
   void audit() const;

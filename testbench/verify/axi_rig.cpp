@@ -1,4 +1,5 @@
 #include "scenario/device_setup.hpp"
+#include "scoreboard/axi_switch.hpp"
 #include "verify/rig.hpp"
 #include "verify/switch_corners.hpp"
 
@@ -40,8 +41,7 @@ class AxiRig final : public Rig {
   int reset(Cycle now) override {
     watch_.reset(corners, device_.is_owed());
     std::ranges::fill(sources_, Source{});
-    device_.reset(now);
-    return AxiSwitch::kResetCycles;
+    return device_.reset(now);
   }
 
   void step(Cycle now, Feed& feed) override {

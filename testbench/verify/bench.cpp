@@ -125,7 +125,8 @@ void Bench::plan_block(const Node& document) {
                 fmt::format("is missing, and gives a device its ports and routes; try "
                             "{{kind: star, hosts: 4}}, with design.stands_for: switch"));
   }
-  const Design design = read_design(section, BlockRigs::names());
+  Design design = read_design(section, BlockRigs::names());
+  read_start_up(section, design);
   make_rig_ = BlockRigs::get(design.interface)(section, design);
   root.refuse_unknown_keys();
   settings_ = root.settings();

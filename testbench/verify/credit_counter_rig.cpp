@@ -47,8 +47,7 @@ class CounterRig final : public Rig {
     recent_refunds_.assign(delay_, false);
     sink_.emplace(seed_);
     drive(false, false);
-    device_->reset(now, kResetCycles);
-    return kResetCycles;
+    return device_->reset(now);
   }
 
   void step(Cycle now, Feed& feed) override {

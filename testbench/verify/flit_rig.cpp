@@ -65,16 +65,19 @@ class FlitRig final : public Rig {
     }
     watch_->end_cycle(corners);
     core_->tick(now, inputs_);
-    // The scoreboard cannot see an input that waits for credit, with nothing inside.
-    const bool is_stuck = !core_->is_owed() && std::ranges::any_of(links_, &Link::lacks_credit);
+    // The scoreboard does not see credit that is kept, with nothing inside.
+    const bool is_stuck =
+        !core_->is_owed() && core_->owes_credit() &&
+        std::ranges::none_of(inputs_.ports, [](const PortInputs& pins) { return pins.rx.valid(); });
     stuck_cycles_ = is_stuck ? stuck_cycles_ + 1 : 0;
     if (stuck_cycles_ > promises_.longest_silence) audit();
   }
 
   bool is_drained() const override {
-    return !core_->is_owed() && std::ranges::all_of(links_, [](const Link& link) {
-      return link.packet == nullptr && link.sink.is_empty();
-    });
+    return !core_->is_owed() && !core_->owes_credit() &&
+           std::ranges::all_of(links_, [](const Link& link) {
+             return link.packet == nullptr && link.sink.is_empty();
+           });
   }
 
   void audit() override { core_->audit(); }
@@ -88,18 +91,17 @@ class FlitRig final : public Rig {
     Header header;
     std::uint16_t beats_sent = 0;
     Cycle next_beat = 0;
-    bool lacks_credit = false;
   };
 
   PortActivity::Side send(int port, Cycle now, Feed& feed, const Stimulus*& packet) {
     Link& link = links_[port];
     PortInputs& pins = inputs_.ports[port];
     pins.rx = {};
-    link.lacks_credit = false;
+
     if (const auto next = feed.peek(port); next && link.packet == nullptr) {
       packet = next->packet;
-      link.lacks_credit = ((link.credits.open_lanes() >> packet->lane) & 1U) == 0;
-      if (link.lacks_credit) return {.is_offered = true, .is_first = true};
+      if (((link.credits.open_lanes() >> packet->lane) & 1U) == 0)
+        return {.is_offered = true, .is_first = true};
       link.header = header_for(*feed.take(port));
       link.credits.charge(packet->lane, packet->bytes);
       link.packet = packet;

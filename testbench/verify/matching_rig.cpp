@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <functional>
 
 #include "cosim/history.hpp"
 #include "verify/rig.hpp"
@@ -11,6 +12,8 @@
 
 namespace weft {
 namespace {
+
+constexpr int kMostRequests = 100'000;
 
 using Matrix = std::vector<std::uint64_t>;  // for each input, a bit for each output
 
@@ -54,9 +57,16 @@ class MatchingRig final : public Rig {
                                  outputs_ = pins[2].width;
                                  return pins;
                                });
+    has_ready_ = device_->has_pin("ready_i");
+    if (is_lockstep_ && has_ready_ && plan.delay > 0) {
+      throw InputError(plan.design.where,
+                       "the model does not say what a delayed grant does while ready_i is low; use "
+                       "the scoreboard");
+    }
     // Round robin lets each other input by once. iSLIP's bound is that of docs/proofs.md.
     const int islip_passes = (inputs_ - 1) * inputs_ * (inputs_ + 1) / 2 + inputs_;
-    most_passes_ = plan.most_passes.value_or(plan.is_arbiter ? inputs_ - 1 : islip_passes);
+    most_passes_ = plan.most_passes.value_or((plan.is_arbiter ? inputs_ - 1 : islip_passes) +
+                                             (has_ready_ ? plan.delay : 0));
     requests_ = device_->pin("request_i");
     grants_ = device_->pin("grant_o");
   }
@@ -64,7 +74,9 @@ class MatchingRig final : public Rig {
   Constraints limits() const override {
     return {.inputs = inputs_,
             .destinations = span_of(0, outputs_),
-            .stalls = device_->has_pin("ready_i")};
+            // Enough that a design which starves an input is found out.
+            .most_packets = std::min(4 * (most_passes_ + 1), kMostRequests),
+            .stalls = has_ready_};
   }
 
   int reset(Cycle now) override {
@@ -72,30 +84,35 @@ class MatchingRig final : public Rig {
     history_.note(now, "reset");
     waiting_.assign(inputs_, std::vector<int>(outputs_));
     passes_ = waiting_;
-    asked_.assign(plan_.delay, {Matrix(inputs_), true});
+    asked_.assign(plan_.delay, {Matrix(inputs_), Matrix(inputs_), true});
+    contended_cycles_ = 0;
     model_ = Allocators::get("islip").make<SmallPortSet>(inputs_, plan_.iterations, Seed());
     requests_.clear();
-    device_->reset(now, kResetCycles);
-    return kResetCycles;
+    return device_->reset(now);
   }
 
   void step(Cycle now, Feed& feed) override {
-    Asked& asked = asked_.emplace_back(Matrix(inputs_), !feed.holds(Stimulus::Kind::stall, 0));
+    Asked& asked =
+        asked_.emplace_back(Matrix(inputs_), Matrix(), !feed.holds(Stimulus::Kind::stall, 0));
     for (int input = 0; input < inputs_; ++input) {
       while (const auto next = feed.take(input)) ++waiting_[input][next->packet->to];
       for (int output = 0; output < outputs_; ++output)
         asked.requests[input] |= std::uint64_t{waiting_[input][output] > 0} << output;
       requests_.element(input, inputs_).write(asked.requests[input]);
     }
-    if (plan_.is_arbiter) device_->pin("ready_i").write(asked.is_ready);
+    asked.unserved = asked.requests;
+    if (has_ready_) device_->pin("ready_i").write(asked.is_ready);
     Matrix grants(inputs_);
     device_->tick(now, [&] {
       for (int input = 0; input < inputs_; ++input)
         grants[input] = grants_.element(input, inputs_).read<std::uint64_t>();
     });
     note(now, asked.requests, grants);
-    judge(asked_.front(), grants);
-    asked_.pop_front();
+    judge(grants);
+    // A pipeline may stand still while `ready_i` is low, and so answer a request that much later.
+    while (!asked_.empty() && std::count_if(asked_.begin() + 1, asked_.end(),
+                                            std::mem_fn(&Asked::is_ready)) >= plan_.delay)
+      asked_.pop_front();
   }
 
   bool is_drained() const override {
@@ -106,6 +123,7 @@ class MatchingRig final : public Rig {
  private:
   struct Asked {
     Matrix requests;
+    Matrix unserved;  // less those that have been granted since
     bool is_ready;
   };
 
@@ -128,17 +146,31 @@ class MatchingRig final : public Rig {
                             : fmt::format("input {} for output {}", input, output);
   }
 
-  void judge(const Asked& asked, const Matrix& grants) {
-    const auto askers =
-        std::ranges::count_if(asked.requests, [](std::uint64_t row) { return row != 0; });
+  void judge(const Matrix& grants) {
+    const auto answered = asked_.end() - 1 - plan_.delay;
+    const Asked asked = *answered;
+    const auto is_set = [](std::uint64_t row) { return row != 0; };
+    const auto askers = std::ranges::count_if(asked.requests, is_set);
     corners.note("one input asks", askers == 1);
     corners.note("all inputs ask", askers == inputs_);
-    if (device_->has_pin("ready_i"))
-      corners.note("requests wait for ready", askers > 0 && !asked.is_ready);
+    if (has_ready_) corners.note("requests wait for ready", askers > 0 && !asked_.back().is_ready);
+    require_matching(grants, answered + 1);
+    if (!asked_.back().is_ready) return;
+    if (std::ranges::any_of(asked.unserved, is_set) && std::ranges::none_of(grants, is_set) &&
+        std::all_of(answered, asked_.end(), std::mem_fn(&Asked::is_ready)))
+      fail("it grants nothing, though there are requests");
+    if (is_lockstep_) compare(asked.requests, grants);
+    if (std::ranges::any_of(grants, is_set)) serve(asked.unserved, grants);
+  }
+
+  void require_matching(const Matrix& grants, const std::deque<Asked>::iterator& too_late) {
     std::uint64_t granted = 0;
     for (int input = 0; input < inputs_; ++input) {
       const int output = std::countr_zero(grants[input]);
-      if (const std::uint64_t unasked = grants[input] & ~asked.requests[input]; unasked != 0)
+      std::uint64_t unasked = grants[input];
+      std::for_each(asked_.begin(), too_late,
+                    [&](const Asked& asked) { unasked &= ~asked.requests[input]; });
+      if (unasked != 0)
         fail(fmt::format("it grants {}, which has not asked",
                          name_of(input, std::countr_zero(unasked))));
       if (std::popcount(grants[input]) > 1)
@@ -147,10 +179,6 @@ class MatchingRig final : public Rig {
         fail(fmt::format("it grants {}, and another input at once", name_of(input, output)));
       granted |= grants[input];
     }
-    if (!asked.is_ready) return;
-    if (askers > 0 && granted == 0) fail("it grants nothing, though there are requests");
-    if (is_lockstep_) compare(asked.requests, grants);
-    serve(asked.requests, grants);
   }
 
   void compare(const Matrix& asked, const Matrix& grants) {
@@ -172,7 +200,10 @@ class MatchingRig final : public Rig {
   }
 
   void serve(const Matrix& asked, const Matrix& grants) {
+    bool is_contended = false;
     for (int input = 0; input < inputs_; ++input) {
+      is_contended |= (asked[input] & ~grants[input]) != 0;
+      for (Asked& each : asked_) each.unserved[input] &= ~grants[input];
       for (int output = 0; output < outputs_; ++output) {
         const bool is_granted = ((grants[input] >> output) & 1U) != 0;
         int& passes = passes_[input][output];
@@ -187,6 +218,9 @@ class MatchingRig final : public Rig {
         ++checked;
       }
     }
+    contended_cycles_ = is_contended ? contended_cycles_ + 1 : 0;
+    if (inputs_ > 1)
+      corners.note("contention outlasts most_passes", contended_cycles_ > most_passes_);
   }
 
   const MatchingPlan& plan_;
@@ -197,10 +231,12 @@ class MatchingRig final : public Rig {
   std::unique_ptr<Allocator<SmallPortSet>> model_;
   int inputs_ = 0;
   int outputs_ = 0;
+  bool has_ready_ = false;
   int most_passes_ = 0;
+  int contended_cycles_ = 0;
   std::vector<std::vector<int>> waiting_;
   std::vector<std::vector<int>> passes_;
-  std::deque<Asked> asked_;  // in the cycles that are still to be answered
+  std::deque<Asked> asked_;  // in the cycles that may still be answered
   History history_;
 };
 

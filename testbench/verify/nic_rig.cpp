@@ -33,8 +33,12 @@ class NicRig final : public Rig {
     ends_[0].core = order.is_lockstep
                         ? order.cosim.make_model(ends_[0].setup, name, std::move(rtl), score_)
                         : std::move(rtl);
-    longest_silence_ = (design != nullptr ? design->promises : Promises{}).longest_silence +
-                       spec().added_cycles() + (spec().reliable() ? 64 * kLongestTimeout : 0);
+    // A message may share its link with all the others, and wait a round trip for each packet.
+    const Cycle packet_cycles =
+        divide_up(spec().largest_packet(), kNicBeatBytes) + 4 * spec().added_cycles();
+    patience_ = (design != nullptr ? design->promises : Promises{}).longest_silence +
+                Cycle{2} * kConnections * kMostPacketsInAMessage * packet_cycles +
+                (spec().reliable() ? 64 * kLongestTimeout : 0);
   }
 
   Constraints limits() const override {
@@ -73,11 +77,13 @@ class NicRig final : public Rig {
   }
 
   bool is_drained() const override {
-    return std::ranges::all_of(ends_, [](const End& end) {
-      return std::ranges::all_of(end.connections, &Connection::is_free) &&
-             std::ranges::all_of(
-                 end.wires, [](const Wire& wire) { return wire.credits.empty() && !wire.is_busy; });
-    });
+    return std::ranges::none_of(rules_, &FlitRules::owes_credit) &&
+           std::ranges::all_of(ends_, [](const End& end) {
+             return std::ranges::all_of(end.connections, &Connection::is_free) &&
+                    std::ranges::all_of(end.wires, [](const Wire& wire) {
+                      return wire.credits.empty() && !wire.is_busy;
+                    });
+           });
   }
 
   void audit() override {
@@ -116,7 +122,7 @@ class NicRig final : public Rig {
   void exchange(Cycle now, Feed& feed) {
     for (int side = 0; side < 2; ++side) {
       serve_host(side, feed);
-      for (int port = 0; port < spec().ports; ++port) carry(side, port, now, feed);
+      for (int port = 0; port < spec().ports; ++port) carry(side, port, feed);
     }
     const CoreOutputs& outputs = ends_[0].core->outputs();
     note_pins(history_, now, ends_[0].inputs, outputs);
@@ -128,13 +134,20 @@ class NicRig final : public Rig {
       corners.note("output out of credit", rules_[port].lacks_credit());
       corners.note("sending and receiving at once", tx.valid() && in.rx.valid());
     }
-    if (is_drained()) last_move_ = now;
-    if (now - last_move_ > longest_silence_) {
+    if (is_drained() || outputs.sent.valid || outputs.received.valid) waited_ = 0;
+    if (!is_held_back(feed) && ++waited_ > patience_) {
       audit();
-      throw Failure(fmt::format("messages are unfinished after {} cycles in which nothing moved",
-                                longest_silence_));
+      throw Failure(fmt::format(
+          "no message finishes in {} cycles in which nothing held the NIC back", patience_));
     }
     for (End& end : ends_) end.core->tick(now, end.inputs);
+  }
+
+  bool is_held_back(const Feed& feed) const {
+    for (int port = 0; port < spec().ports; ++port) {
+      if (feed.holds(stall, port) || feed.holds(starve, port)) return true;
+    }
+    return false;
   }
 
   void serve_host(int side, Feed& feed) {
@@ -188,7 +201,7 @@ class NicRig final : public Rig {
   }
 
   /// From one end to the other. Stalls and starving strike only the first end's output.
-  void carry(int side, int port, Cycle now, const Feed& feed) {
+  void carry(int side, int port, const Feed& feed) {
     End& from = ends_[side];
     End& to = ends_[1 - side];
     Wire& wire = to.wires[port];
@@ -203,7 +216,7 @@ class NicRig final : public Rig {
     const bool is_ready = from.inputs.ports[port].tx_ready = side == 1 || !feed.holds(stall, port);
     wire.is_busy = out.tx.valid();
     in.rx = is_ready ? out.tx : Beat{};
-    if (wire.is_busy || is_starving) last_move_ = now;
+
     if (!in.rx.valid()) return;
     if (in.rx.index == 0) from.checker->departed(wire.header = *out.tx.header);
     in.rx.header = &wire.header;
@@ -230,8 +243,8 @@ class NicRig final : public Rig {
   std::array<End, 2> ends_;
   std::vector<FlitRules> rules_;
   History history_;
-  Cycle longest_silence_ = 0;
-  Cycle last_move_ = 0;
+  Cycle patience_ = 0;
+  Cycle waited_ = 0;
 };
 
 }  // namespace

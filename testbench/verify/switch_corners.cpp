@@ -22,12 +22,19 @@ Constraints switch_limits(const SwitchSetup& setup) {
 
 Header header_for(const Feed::Numbered& numbered) {
   const Stimulus& packet = *numbered.packet;
-  return {.destination = static_cast<std::uint16_t>(packet.to),
-          .source = static_cast<std::uint16_t>(packet.port),
-          .length = static_cast<std::uint16_t>(packet.bytes),
-          .lane = static_cast<std::uint8_t>(packet.lane),
-          .entropy = static_cast<std::uint16_t>(mix(numbered.number)),
-          .serial = static_cast<std::uint32_t>(numbered.number)};
+  // A switch must carry every field, also those that it has no use for.
+  Header header;
+  const Seed noise = Seed(numbered.number) / "header";
+  Layout<Header>::visit([&](const char* name, int /*first*/, int width, auto field) {
+    header.*field = static_cast<std::remove_cvref_t<decltype(header.*field)>>(
+        (noise / name).value() >> (64 - width));
+  });
+  header.kind = Kind::data;
+  header.destination = static_cast<std::uint16_t>(packet.to);
+  header.length = static_cast<std::uint16_t>(packet.bytes);
+  header.lane = static_cast<std::uint8_t>(packet.lane);
+  header.serial = static_cast<std::uint32_t>(numbered.number);
+  return header;
 }
 
 SwitchCorners::SwitchCorners(const Constraints& limits, const RouteTable& routes)

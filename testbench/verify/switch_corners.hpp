@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "scoreboard/axi_switch.hpp"
+#include "scoreboard/port_activity.hpp"
 #include "verify/corners.hpp"
 #include "verify/feed.hpp"
 

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "pins/beat_bits.hpp"
 #include "support/in_a_folder.hpp"
 
 namespace weft::test {
@@ -44,6 +45,48 @@ TEST_F(OwnRtl, AFlitSwitchOfAnotherPipelinePassesTheScoreboardAndNotLockstep) {
               HasSubstr("with no credit"));
 }
 
+TEST_F(OwnRtl, AFlitSwitchMayBeSlowToStartAndToReturnCredit) {
+  const auto verify = [&](const std::string& setting) {
+    return flit_switch("verify", {"--cases", "5", "--set", setting}).out;
+  };
+  EXPECT_THAT(verify("design.tie.lazy=1"), HasSubstr("PASS"));
+  EXPECT_THAT(verify("design.reset_cycles=2"), HasSubstr("FAIL"));
+  EXPECT_THAT(verify("design.start_cycles=1"), HasSubstr("FAIL"));
+}
+
+TEST_F(OwnRtl, AFlitSwitchMustCarryEveryField) {
+  const auto losing = [&](const Header& bits) {
+    Bytes bytes(kHeaderBytes);
+    Pin(bytes).write(bits);
+    return flit_switch("verify", {"--cases", "5", "--set",
+                                  "design.tie.lost=" + std::to_string(Pin(bytes).get(64, 64))})
+        .out;
+  };
+  EXPECT_THAT(losing({.connection = 0x8000}), HasSubstr("is not intact"));
+  EXPECT_THAT(losing({.marked = true}), HasSubstr("has lost its ECN mark"));
+}
+
+TEST_F(OwnRtl, AnAxiSwitchOfOddHabitsPassesAndCannotHangTheBench) {
+  const auto verify = [&](const std::string& keys, int hosts = 4) {
+    return command(
+        "verify",
+        "design: {stands_for: switch, top: odd_switch, interface: axi4-stream, include: "
+        "'" WEFT_SOURCE_DIR "/docs/examples/axi_switch', sources: '" +
+            kHere + "odd_switch.sv', promises: {bad_packets: either, silence_cycles: 99}, " + keys +
+            "}\npacket: {payload: 50B}\ntopology: {kind: star, hosts: " + std::to_string(hosts) +
+            "}",
+        {"--cases", "20"});
+  };
+  const std::string shifted = "tdest_shift: 1, ";
+  EXPECT_THAT(verify(shifted).out, HasSubstr("PASS"));
+  EXPECT_THAT(verify("").err, HasSubstr("see `tdest_shift`"));
+  EXPECT_THAT(verify(shifted, 3).err, HasSubstr("has 4 ports, and the topology uses 3"));
+  EXPECT_THAT(verify(shifted + "tie: {chokes: 1}").out,
+              HasSubstr("TREADY stays low for 99 cycles"));
+  EXPECT_THAT(verify(shifted + "tie: {babbles: 1}, ports: {m_axis_tkeep: keep}").out,
+              HasSubstr("in which nothing moved"));
+}
+
 TEST_F(OwnRtl, AFlitSwitchRunsInAFabric) {
   const ProgramResult result = flit_switch("run", {"--set", "design.parameters.PEER_CELL=65536"});
   EXPECT_EQ(result.status, 0) << result.out << result.err;
@@ -62,7 +105,7 @@ TEST_F(OwnRtl, PinsThatDoNotFitAreRefusedWithTheirLine) {
             "credit_total has 72 bits, and tx_ready_i needs 1 for each of 3 ports"},
            {"design.ports.tx_ready_i=none",
             "flit_switch.yaml:1: flit_switch has no pin for tx_ready_i"},
-           {"design.tie.reset=1", "reset is tied, and is also driven"},
+           {"design.tie.raw_reset=1", "raw_reset is tied, and is also driven"},
            {"design.sources=missing.sv", "there is no file"},
            {"design.stands_for=router", "the topology has no router"},
            {"design.top=flat_switch", "%Error"}}) {
@@ -90,6 +133,35 @@ TEST_F(OwnRtl, AnAllocatorIsHeldToItsRulesOrToIslip) {
               HasSubstr("lockstep mismatch"));
   EXPECT_THAT(block("diagonals", keys + ", tie: {stuck: 1}").out, HasSubstr("it starves"));
   EXPECT_THAT(block("diagonals", "interface: allocator").out, HasSubstr("FAIL"));
+}
+
+TEST_F(OwnRtl, AnArbiterMayHoldARegisteredGrant) {
+  const std::string keys = "interface: arbiter, delay_cycles: 1";
+  const ProgramResult result = block("holding_arbiter", keys);
+  EXPECT_EQ(result.status, 0) << result.out << result.err;
+  EXPECT_THAT(result.out, testing::Not(HasSubstr("MISSED")));
+  EXPECT_THAT(block("holding_arbiter", keys + ", most_passes: 1").out, HasSubstr("it starves"));
+  EXPECT_THAT(
+      block("holding_arbiter", keys + ", most_passes: 99", {"--set", "verify.packets=9"}).out,
+      ContainsRegex("contention outlasts most_passes +0 +MISSED"));
+}
+
+TEST_F(OwnRtl, WhatStopsVerilatorIsAFailureWithItsCause) {
+  folder_.write("a.sv", R"(module a(input clk, rst, req, loops, reads, output gnt);
+  logic words[2];
+  always @(posedge clk) if (reads) $readmemb("missing.txt", words);
+  assign gnt = loops && req ? !gnt : req && (!reads || words[0]);
+endmodule)");
+  const auto verify = [&](const std::string& keys) {
+    return command("verify", "design: {top: a, interface: arbiter, " + keys + "}",
+                   {"--cases", "1", "--waves", "w.fst"});
+  };
+  EXPECT_THAT(verify("sources: a.sv, tie: {loops: 1}").out,
+              ContainsRegex("a.sv:1: .*did not converge"));
+  EXPECT_THAT(verify("sources: a.sv, tie: {reads: 1}").out,
+              HasSubstr("missing.txt: $readmem file not found"));
+  folder_.write("dpi.cpp", "");
+  EXPECT_THAT(verify("sources: [a.sv, dpi.cpp]").err, HasSubstr("it has C or C++ sources"));
 }
 
 TEST_F(OwnRtl, IslipPassesBothComparisons) {

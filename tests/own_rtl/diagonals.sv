@@ -1,7 +1,7 @@
 // An allocator with a registered grant: the first of the matrix's diagonals, from one that moves on
 // in every cycle, that has a request. It is not iSLIP.
 module diagonals #(
-    parameter int N = 3
+    parameter int N = 6
 ) (
     input  logic                clk,
     input  logic                rst,

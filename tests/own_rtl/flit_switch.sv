@@ -5,7 +5,9 @@ module flit_switch #(
     parameter int PEER_CELLS = 16
 ) (
     input  logic                   clock,
-    input  logic                   reset,
+    input  logic                   raw_reset,
+    input  logic                   lazy,  // to return credit
+    input  logic [63:0]            lost,  // bits of a header's second eight bytes
     input  logic [PORTS-1:0]       rx_valid,
     input  logic [PORTS-1:0]       rx_first,
     input  logic [PORTS-1:0]       rx_last,
@@ -27,8 +29,15 @@ module flit_switch #(
 
   logic [PORTS-1:0] in_valid, in_ready, in_last, in_error, out_valid, out_ready;
   logic [PORTS*512-1:0] in_data;
+  logic [2:0] resets;
+  logic [8:0] ticks;
+  logic reset;
   logic [PORTS*DEST-1:0] in_port;
   logic [PORTS*64-1:0] unused_keep;
+
+  assign reset = resets[2];
+
+  always_ff @(posedge clock) {resets, ticks} <= {resets[1:0], raw_reset, ticks + 1'b1};
 
   axis_switch #(.PORTS(PORTS), .BYTES(64), .DEPTH(2)) core (
       .clk(clock), .rst(reset), .in_valid, .in_ready, .in_data, .in_keep('1), .in_last, .in_error, .in_port,
@@ -48,7 +57,7 @@ module flit_switch #(
         .rst      (reset),
         .in_valid (rx_valid[port]),
         .in_ready (unused_room),
-        .in_data  ({wanted, rx_bad[port], rx_last[port], rx_data[port]}),
+        .in_data  ({wanted, rx_bad[port], rx_last[port], rx_data[port] & ~(rx_first[port] ? 512'(lost) << 64 : '0)}),
         .out_valid(in_valid[port]),
         .out_ready(in_ready[port]),
         .out_data ({in_port[port*DEST+:DEST], in_error[port], in_last[port], in_data[port*512+:512]})
@@ -61,7 +70,7 @@ module flit_switch #(
 
     always_ff @(posedge clock) begin
       if (rx_valid[port]) held <= wanted;
-      freed_valid[port] <= in_valid[port] && in_ready[port];
+      freed_valid[port] <= lazy ? ticks == '0 : in_valid[port] && in_ready[port];
       if (in_valid[port] && in_ready[port]) freed_total[port] <= freed_total[port] + 1'b1;
       if (credit_valid[port]) heard <= credit_total[port];
       if (tx_valid[port] && tx_ready[port]) begin

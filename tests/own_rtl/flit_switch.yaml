@@ -4,7 +4,9 @@ design:
   sources: flit_switch.sv
   top: flit_switch
   parameters: {PORTS: Ports}
+  tie: {lazy: 0, lost: 0}
   ports:
+    rst_ni: "!raw_reset"
     rx_i.valid: rx_valid
     rx_i.first: rx_first
     rx_i.last: rx_last

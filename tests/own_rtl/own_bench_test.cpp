@@ -115,6 +115,29 @@ class BesideReference final : public PinDevice {
   std::unique_ptr<ReferenceDevice> reference_;
 };
 
+TEST(Reference, RefusesWhatTheDeviceDoesNotHave) {
+  const Scenario scenario = scenario_of(kRig + one_flow("1kB"));
+  const auto ticking = [&](const char* pin, auto bundle, Header header = {}) {
+    return [=, &scenario] {
+      const auto nic = make_reference(nic_setup_of(scenario, 0), 1);
+      nic->pin("rst_ni").write(true);
+      nic->pin(pin).write(bundle);
+      nic->pin("rx_data_i").write(header);
+      nic->tick(0);
+    };
+  };
+  const auto refuses = [](const char* text) {
+    return testing::ThrowsMessage<std::invalid_argument>(HasSubstr(text));
+  };
+  EXPECT_THAT(ticking("rx_i", Framing{true, true, true}, {.length = 64, .lane = 9}),
+              refuses("the lane on rx_data_i is 9"));
+  EXPECT_THAT(ticking("credit_i", Credit{true, 9}), refuses("the lane on credit_i is 9"));
+  EXPECT_THAT(ticking("post_i", Post{.valid = true, .connection = 60'000}),
+              refuses("the connection on post_i"));
+  EXPECT_THAT(ticking("post_i", Post{.valid = true, .destination = 999, .bytes = 1}),
+              refuses("has no route"));
+}
+
 TEST(Reference, MatchesTheRtlBitForBitInRandomFabrics) {
   optimise_rtl();
   RtlBuilder builder;

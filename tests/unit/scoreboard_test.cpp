@@ -106,6 +106,15 @@ TEST_F(ScoreboardTest, ABadPacketKeepsItsMarkOrIsDropped) {
   EXPECT_THAT([&] { send("bad!", 1, true); }, fails_with("is to be dropped"));
 }
 
+TEST_F(ScoreboardTest, ABadPacketIsNotTakenForItsDroppedTwin) {
+  board_ = Scoreboard({.bad_packets = BadPackets::either}, 2);
+  enter(0, "a", true);
+  enter(0, "b");
+  enter(0, "a", true);
+  send("b");
+  EXPECT_NO_THROW(send("a", 1, true));
+}
+
 TEST_F(ScoreboardTest, TimeCountsOnlyWhileNothingHoldsTheSwitchBack) {
   board_.pass_time(1000, true, false);
   board_.pass_time(1050, false, true);

@@ -3,7 +3,9 @@
 #include <array>
 #include <cstdarg>
 #include <cstdio>
+#include <stdexcept>
 #include <string>
+#include <string_view>
 #include <utility>
 
 namespace {
@@ -15,7 +17,22 @@ std::string& messages() {
 
 bool is_muted = false;
 
+std::string message_of(const char* file, int line, const char* text) {
+  const std::string place =
+      file == nullptr ? "" : file + (line > 0 ? ':' + std::to_string(line) : "");
+  return place.empty() ? text : place + ": " + text;
+}
+
 }  // namespace
+
+void vl_fatal(const char* file, int line, const char* /*scope*/, const char* text) {
+  throw std::runtime_error("%Error: " + message_of(file, line, text));
+}
+
+void vl_warn(const char* file, int line, const char* scope, const char* text) {
+  if (std::string_view(text) == "$readmem file not found") vl_fatal(file, line, scope, text);
+  weft_rtl_printf("%%Warning: %s\n", message_of(file, line, text).c_str());
+}
 
 void weft_mute_rtl_messages(bool muted) { is_muted = muted; }
 

@@ -1,4 +1,4 @@
-#include "scoreboard/axi_core.hpp"
+#include "fabric/axi_core.hpp"
 
 #include <deque>
 #include <map>
