@@ -104,10 +104,11 @@ void MappedDevice::tick(Cycle now, const std::function<void()>& sample) {
   carry(outputs_);
 }
 
-int MappedDevice::reset(Cycle now) {
+int MappedDevice::reset(Cycle now, const std::function<void()>& before_release) {
   reset_.write(false);
   for (int cycle = 0; cycle < start_up_.reset_cycles; ++cycle)
     tick(now == kSetUpCycle ? now : now + cycle);
+  before_release();
   reset_.write(true);
   for (int cycle = 0; cycle < start_up_.idle_cycles; ++cycle) tick(kSetUpCycle);
   return start_up_.reset_cycles;

@@ -25,7 +25,8 @@ class MappedDevice final : public PinDevice {
 
   StartUp start_up() const override { return start_up_; }
   /// From `now` on, unless that is kSetUpCycle. Returns the cycles taken, which are those in reset.
-  int reset(Cycle now);
+  /// Calls `before_release` after the last of them.
+  int reset(Cycle now, const std::function<void()>& before_release = [] {});
 
   /// Of one port's share of the design's pin; 0 if it has none.
   int width_of(const std::string& name) const { return has_pin(name) ? widths_.at(name) : 0; }

@@ -18,8 +18,7 @@ class RtlCore final : public Core<Setup> {
   explicit RtlCore(std::shared_ptr<PinDevice> device) : device_(std::move(device)) {}
 
   /// After any tick it takes the next kResetCycles, and the rest of the start-up is outside the
-  /// run's
-  /// time. The device keeps what reset does not clear.
+  /// run's time. The device keeps what reset does not clear.
   void reset(const Setup& setup) override;
   const CoreOutputs& outputs() const override { return outputs_; }
   /// Also throws `Failure` if the bits of a beat are damaged.

@@ -40,6 +40,8 @@ class ShadowedCore final : public Core<Setup> {
 
     bool has_pin(const std::string& name) const override { return device_->has_pin(name); }
     Pin pin(const std::string& name) const override { return device_->pin(name); }
+    /// A recording allows for a slower start than Weft's own.
+    StartUp start_up() const override { return {.reset_cycles = 16, .idle_cycles = 4}; }
     void tick(Cycle now) override {
       device_->tick(now);
       observer_(*device_, now);

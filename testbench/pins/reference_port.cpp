@@ -53,6 +53,12 @@ PortInputs ReferencePort::take_inputs() {
   return inputs;
 }
 
+std::uint32_t ReferencePort::crc_of_first_beat() const {
+  BlockCrc crc;
+  crc.process_bytes(rx_data_.bytes().data(), beat_bytes_);
+  return crc.checksum();
+}
+
 Beat ReferencePort::take_beat() {
   const auto framing = rx_.read<Framing>();
   arrivals_ = {Arrival{}, arrivals_[0]};
@@ -63,7 +69,8 @@ Beat ReferencePort::take_beat() {
         ": `first` should be set in each packet's first beat, and no other");
   }
   if (framing.first) {
-    rx_header_ = rx_data_.read<Header>();
+    is_garbled_ = link_ && crc_of_first_beat() != link_->rx_crc.read<std::uint32_t>();
+    rx_header_ = is_garbled_ ? Header{.length = kHeaderBytes} : rx_data_.read<Header>();
     rx_beat_ = {&rx_header_, payloads_ != nullptr ? payloads_->next++ % kNoTicket : 0};
     if (payloads_ != nullptr) payloads_->by_ticket[rx_beat_.ticket] = {};
   } else {
@@ -71,7 +78,7 @@ Beat ReferencePort::take_beat() {
   }
   rx_beat_.last = framing.last;
   rx_beat_.tail = framing.tail;
-  if (framing.last != ((rx_beat_.index + 1) * beat_bytes_ >= rx_header_.length)) {
+  if (!is_garbled_ && framing.last != ((rx_beat_.index + 1) * beat_bytes_ >= rx_header_.length)) {
     throw std::invalid_argument("rx_i of port " + std::to_string(port_) +
                                 ": `last` should be set where the header's length ends");
   }

@@ -64,6 +64,7 @@ class ReferencePort {
     bool is_first = false;
   };
 
+  std::uint32_t crc_of_first_beat() const;
   Beat take_beat();
   void take_frame(PortInputs& inputs);
   void forget_unkept(const Routed& routed) const;
@@ -78,6 +79,7 @@ class ReferencePort {
   Payloads* payloads_;
   std::optional<LinkLayer> link_;
   Header rx_header_;
+  bool is_garbled_ = false;  // the link has damaged that header, and the link layer will ignore it
   Beat rx_beat_;
   std::array<Arrival, 2> arrivals_;  // of the last two cycles, the later first
   Beat offered_;

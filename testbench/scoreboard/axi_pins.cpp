@@ -34,7 +34,7 @@ void add_side(char side, const Design& design, const PortMap& map, int ports, Pi
               {signal(side, "tvalid", 1, ports), signal(side, "tready", 1, ports),
                signal(side, "tdata", 8 * bytes, ports), signal(side, "tlast", 1, ports)});
   pins.emplace_back(signal(side, "tkeep", bytes, ports)).is_optional = true;
-  for (const auto& [name, width] : {std::pair{"tuser", 1}, {"tdest", 16}}) {
+  for (const auto& [name, width] : {std::pair{"tuser", 1}, {"tdest", 32}}) {
     PinSpec& pin = pins.emplace_back(signal(side, name, width, ports));
     pin.is_optional = pin.is_number = true;
   }

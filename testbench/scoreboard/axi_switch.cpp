@@ -88,14 +88,14 @@ int AxiSwitch::reset(Cycle now) {
     output = {output.pins, AxiRules(port++)};
     output.pins.ready.write(false);
   }
-  const int cycles = device_->reset(now);
-  for (int port = 0; port < std::ssize(outputs_); ++port) {
-    if (!outputs_[port].pins.valid.read<bool>()) continue;
-    throw Failure(history_.after(
-        fmt::format("output {}: TVALID is high after {} cycles of reset: some state is not reset",
-                    port, cycles)));
-  }
-  return cycles;
+  return device_->reset(now, [&] {
+    for (int port = 0; port < std::ssize(outputs_); ++port) {
+      if (!outputs_[port].pins.valid.read<bool>()) continue;
+      throw Failure(history_.after(
+          fmt::format("output {}: TVALID is high after {} cycles of reset: some state is not reset",
+                      port, device_->start_up().reset_cycles)));
+    }
+  });
 }
 
 void AxiSwitch::send(Expected packet, int output, int address) {

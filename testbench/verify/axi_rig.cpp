@@ -2,6 +2,7 @@
 #include "scoreboard/axi_switch.hpp"
 #include "verify/rig.hpp"
 #include "verify/switch_corners.hpp"
+#include "verify/switch_stimulus.hpp"
 
 namespace weft {
 namespace {

@@ -1,10 +1,9 @@
-
-
 #include "scenario/device_setup.hpp"
 #include "scoreboard/scored_core.hpp"
 #include "verify/credit_sink.hpp"
 #include "verify/rig.hpp"
 #include "verify/switch_corners.hpp"
+#include "verify/switch_stimulus.hpp"
 #include "weft/policy/credit_counter.hpp"
 
 namespace weft {
@@ -65,12 +64,7 @@ class FlitRig final : public Rig {
     }
     watch_->end_cycle(corners);
     core_->tick(now, inputs_);
-    // The scoreboard does not see credit that is kept, with nothing inside.
-    const bool is_stuck =
-        !core_->is_owed() && core_->owes_credit() &&
-        std::ranges::none_of(inputs_.ports, [](const PortInputs& pins) { return pins.rx.valid(); });
-    stuck_cycles_ = is_stuck ? stuck_cycles_ + 1 : 0;
-    if (stuck_cycles_ > promises_.longest_silence) audit();
+    time_kept_credit();
   }
 
   bool is_drained() const override {
@@ -92,6 +86,18 @@ class FlitRig final : public Rig {
     std::uint16_t beats_sent = 0;
     Cycle next_beat = 0;
   };
+
+  /// The scoreboard does not see credit that is kept with nothing owed. A packet that may be
+  /// dropped is not owed, and rightly keeps its credit while the bench holds it back.
+  void time_kept_credit() {
+    bool is_held_back = false;
+    for (int port = 0; const PortInputs& pins : inputs_.ports) {
+      is_held_back |= !pins.tx_ready || core_->lacks_credit(port++);
+      if (pins.rx.valid()) stuck_cycles_ = 0;
+    }
+    if (core_->is_owed() || !core_->owes_credit()) stuck_cycles_ = 0;
+    if (!is_held_back && ++stuck_cycles_ > promises_.longest_silence) audit();
+  }
 
   PortActivity::Side send(int port, Cycle now, Feed& feed, const Stimulus*& packet) {
     Link& link = links_[port];

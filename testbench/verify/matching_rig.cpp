@@ -109,10 +109,7 @@ class MatchingRig final : public Rig {
     });
     note(now, asked.requests, grants);
     judge(grants);
-    // A pipeline may stand still while `ready_i` is low, and so answer a request that much later.
-    while (!asked_.empty() && std::count_if(asked_.begin() + 1, asked_.end(),
-                                            std::mem_fn(&Asked::is_ready)) >= plan_.delay)
-      asked_.pop_front();
+    forget_answered();
   }
 
   bool is_drained() const override {
@@ -126,6 +123,20 @@ class MatchingRig final : public Rig {
     Matrix unserved;  // less those that have been granted since
     bool is_ready;
   };
+
+  /// A pipeline may stand still while `ready_i` is low, and so answer a request that much later.
+  void forget_answered() {
+    while (!asked_.empty() && std::count_if(asked_.begin() + 1, asked_.end(),
+                                            std::mem_fn(&Asked::is_ready)) >= plan_.delay)
+      asked_.pop_front();
+    // The cycles of a stall are forgotten together, so one entry serves for them.
+    if (std::ssize(asked_) < plan_.delay + 2) return;
+    const auto overdue = asked_.end() - 1 - plan_.delay;
+    if (overdue->is_ready) return;
+    std::ranges::transform(overdue[-1].requests, overdue->requests, overdue[-1].requests.begin(),
+                           std::bit_or());
+    asked_.erase(overdue);
+  }
 
   void note(Cycle now, const Matrix& requests, const Matrix& grants) {
     std::array<std::uint64_t, 2> by_input{};

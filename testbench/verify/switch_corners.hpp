@@ -9,11 +9,6 @@
 
 namespace weft {
 
-/// What the rigs of a switch can be given, whatever its pins.
-Constraints switch_limits(const SwitchSetup& setup);
-/// The header that a bench gives a packet.
-Header header_for(const Feed::Numbered& numbered);
-
 /// Looks for a switch's corners in what crosses its pins.
 class SwitchCorners {
  public:

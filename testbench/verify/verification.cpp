@@ -30,7 +30,7 @@ std::string pack(const CaseOutcome& outcome) {
          outcome.failure + '\0' + outcome.coverage.counts();
 }
 
-/// Each case has a process of its own, since Verilator ends one on a loop that does not settle.
+/// Each case has a process of its own, so that a design which crashes fails only that case.
 CaseOutcome unpack(const JobOutcome& job) {
   if (!job.succeeded) return {.failure = "the simulation ends: " + job.text};
   const std::size_t failure = job.text.find('\0') + 1;

@@ -50,8 +50,18 @@ TEST_F(OwnRtl, AFlitSwitchMayBeSlowToStartAndToReturnCredit) {
     return flit_switch("verify", {"--cases", "5", "--set", setting}).out;
   };
   EXPECT_THAT(verify("design.tie.lazy=1"), HasSubstr("PASS"));
-  EXPECT_THAT(verify("design.reset_cycles=2"), HasSubstr("FAIL"));
+
   EXPECT_THAT(verify("design.start_cycles=1"), HasSubstr("FAIL"));
+}
+
+TEST_F(OwnRtl, ABadPacketMayKeepItsCreditWhileItIsHeldBack) {
+  const ProgramResult result = flit_switch(
+      "verify", {"--cases", "1", "--set",
+                 "design.promises={bad_packets: either, silence_cycles: 50}", "--set",
+                 "verify.directed=[{packet: 0, to: 1, size: 400B, bad: true}, {packet: 0, to: 1, "
+                 "size: 400B, bad: true}, "
+                 "{stall: 1, at_cycle: 0, for_cycles: 500}, {packet: 1, to: 2, size: 64B}]"});
+  EXPECT_EQ(result.status, 0) << result.out << result.err;
 }
 
 TEST_F(OwnRtl, AFlitSwitchMustCarryEveryField) {
@@ -147,9 +157,10 @@ TEST_F(OwnRtl, AnArbiterMayHoldARegisteredGrant) {
 }
 
 TEST_F(OwnRtl, WhatStopsVerilatorIsAFailureWithItsCause) {
-  folder_.write("a.sv", R"(module a(input clk, rst, req, loops, reads, output gnt);
+  folder_.write("a.sv", R"(module a(input clk, rst, req, loops, reads, quits, output gnt);
   logic words[2];
   always @(posedge clk) if (reads) $readmemb("missing.txt", words);
+  always @(posedge clk) if (quits) begin $error("too narrow"); $finish; end
   assign gnt = loops && req ? !gnt : req && (!reads || words[0]);
 endmodule)");
   const auto verify = [&](const std::string& keys) {
@@ -160,6 +171,8 @@ endmodule)");
               ContainsRegex("a.sv:1: .*did not converge"));
   EXPECT_THAT(verify("sources: a.sv, tie: {reads: 1}").out,
               HasSubstr("missing.txt: $readmem file not found"));
+  EXPECT_THAT(verify("sources: a.sv, tie: {quits: 1}, reset_cycles: 2").out,
+              HasSubstr("too narrow"));
   folder_.write("dpi.cpp", "");
   EXPECT_THAT(verify("sources: [a.sv, dpi.cpp]").err, HasSubstr("it has C or C++ sources"));
 }

@@ -1,5 +1,7 @@
 #include "rtl_messages.hpp"
 
+#include <verilated.h>
+
 #include <array>
 #include <cstdarg>
 #include <cstdio>
@@ -32,6 +34,10 @@ void vl_fatal(const char* file, int line, const char* /*scope*/, const char* tex
 void vl_warn(const char* file, int line, const char* scope, const char* text) {
   if (std::string_view(text) == "$readmem file not found") vl_fatal(file, line, scope, text);
   weft_rtl_printf("%%Warning: %s\n", message_of(file, line, text).c_str());
+}
+
+void vl_finish(const char* /*file*/, int /*line*/, const char* /*scope*/) {
+  Verilated::threadContextp()->gotFinish(true);
 }
 
 void weft_mute_rtl_messages(bool muted) { is_muted = muted; }

@@ -5,6 +5,8 @@
 // And so that it throws `std::runtime_error`, where it would abort or go on with a memory unread.
 #define VL_USER_FATAL
 #define VL_USER_WARN
+// And does not end the process at a second $finish.
+#define VL_USER_FINISH
 
 extern "C" int weft_rtl_printf(const char* format, ...);
 /// While a model only repeats what another has done.
