@@ -60,9 +60,10 @@ class Station {
   /// True if a flit moves.
   bool drive(int tick, Station& peer) {
     const CoreOutputs& outputs = core_.outputs();
-    serve_host(outputs.sent);
+    const bool is_starting = FarEnd::is_starting(tick, setup_.spec.lanes());
+    if (!is_starting) serve_host(outputs.sent);
     inputs_.command = {};
-    if (outputs.command_ready && setup_.spec.lanes().has_control &&
+    if (!is_starting && outputs.command_ready && setup_.spec.lanes().has_control &&
         weather_.chance(mood_.commanding))
       command();
     bool is_busy = false;

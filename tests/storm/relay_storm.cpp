@@ -46,7 +46,7 @@ class Neighbour {
     errors_ = 0;
   }
 
-  void drive(const PortOutputs& out, PortInputs& in) {
+  void drive(int tick, const PortOutputs& out, PortInputs& in) {
     far_end_.drive(weather_, in);
     in.tx_speed = speed_;
     in.receipt = {};
@@ -57,7 +57,7 @@ class Neighbour {
     if (out.tx.valid() && in.tx_ready) receive(out);
     if (out.credit.valid) credits_.update(out.credit);
     if (out.receipt.valid) sender_.hear(out.receipt);
-    send(in);
+    if (!FarEnd::is_starting(tick, spec_.lanes)) send(in);
   }
 
  private:
@@ -173,7 +173,7 @@ void blow(SwitchCore& core, const RelayPlan& plan, Weather& weather, Cycle& now,
         neighbours[port].change_mood(favourite);
       if (tick == 0 && plan.is_siege) neighbours[port].besiege();
       const PortOutputs& out = core.outputs().ports[port];
-      neighbours[port].drive(out, inputs.ports[port]);
+      neighbours[port].drive(tick, out, inputs.ports[port]);
       is_busy |= inputs.ports[port].rx.valid() || (out.tx.valid() && inputs.ports[port].tx_ready);
     }
     const RouteChange change = draw_change(plan, weather);
