@@ -16,6 +16,7 @@ include(GNUInstallDirs)
 set(WEFT_INSTALL_FILES ${CMAKE_INSTALL_DATADIR}/weft)
 
 find_package(Boost 1.81 REQUIRED COMPONENTS json)
+find_package(cereal REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(PkgConfig REQUIRED)

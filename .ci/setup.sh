@@ -2,7 +2,7 @@
 # What ./run and .ci/run share. They set `root`, and read the lists of packages.
 
 build_packages=(g++ make cmake ninja-build pkg-config verilator libsystemc-dev libboost1.81-dev
-  libboost-json1.81-dev libcli11-dev libfmt-dev libyaml-cpp-dev zlib1g-dev libjs-chart.js)
+  libboost-json1.81-dev libcereal-dev libcli11-dev libfmt-dev libyaml-cpp-dev zlib1g-dev libjs-chart.js)
 synthesis_packages=(opensta qflow-tech-osu018)
 mpi_packages=(libboost-mpi1.81-dev openmpi-bin)
 test_packages=(libgtest-dev libgmock-dev graphviz chromium "${synthesis_packages[@]}" "${mpi_packages[@]}")
@@ -26,6 +26,7 @@ seems_present() {
     libboost-mpi*) header=boost/mpi/config.hpp ;;
     libsystemc-dev) pkg-config --exists systemc 2>/dev/null; return ;;
     libboost*) header=boost/json.hpp ;;
+    libcereal-dev) header=cereal/cereal.hpp ;;
     libcli11-dev) header=CLI/CLI.hpp ;;
     libfmt-dev) header=fmt/core.h ;;
     libyaml-cpp-dev) header=yaml-cpp/yaml.h ;;

@@ -51,14 +51,14 @@ target_include_directories(weft_cosim PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(weft_cosim PUBLIC Weft::pins Weft::scenario Weft::tlm
                                  PRIVATE weft_verilated Boost::headers ${CMAKE_DL_LIBS})
 
-weft_library(testbench scoreboard verify fabric measure report inspect vectors synth study page)
-target_link_libraries(weft_testbench PUBLIC Weft::cosim Weft::scenario Boost::json)
+weft_library(testbench scoreboard verify ranks fabric measure report inspect vectors synth study page)
+target_link_libraries(weft_testbench PUBLIC Weft::cosim Weft::scenario Boost::json cereal::cereal)
 
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI QUIET COMPONENTS CXX)
 find_package(Boost 1.81 QUIET OPTIONAL_COMPONENTS mpi serialization)
 if(WEFT_MPI AND TARGET MPI::MPI_CXX AND TARGET Boost::mpi)
-  set_property(SOURCE study/mpi_workers.cpp APPEND PROPERTY COMPILE_DEFINITIONS WEFT_HAS_MPI)
+  set_property(SOURCE ranks/launched_ranks.cpp study/mpi_workers.cpp APPEND PROPERTY COMPILE_DEFINITIONS WEFT_HAS_MPI)
   target_link_libraries(weft_testbench PRIVATE Boost::mpi Boost::serialization MPI::MPI_CXX)
 endif()
 

@@ -96,6 +96,7 @@ void define_verify(CLI::App& verify, Arguments& arguments) {
 void define_run(CLI::App& run, Arguments& arguments) {
   add_scenario(run, arguments);
   add_simulation_flags(run, arguments);
+  run.get_option("--jobs")->description("Processes that share the run (default: 1)");
   add_rtl_probes(run, arguments);
   add(run, "--hops", "FILE", arguments.hops, "Write where each packet waited, as CSV");
   add(run, "--packets", "FILE", arguments.packets,

@@ -37,8 +37,43 @@ void check_flags(const Arguments& arguments, const Scenario& scenario) {
   }
   if (!arguments.synthesis.liberty.empty() && !arguments.energy)
     fmt::print(stderr, "warning: --liberty has no effect without --energy\n");
-  if (arguments.jobs > 1)
-    fmt::print(stderr, "warning: --jobs has no effect: one run uses one core\n");
+}
+
+void check_ranks(const Arguments& arguments, const Ranks* launched) {
+  if (launched != nullptr && arguments.jobs > 1)
+    throw InputError(Location::of("--jobs", 1),
+                     "the launcher sets the number of ranks; leave this out");
+  if (arguments.jobs > kMostLocalRanks) {
+    throw InputError(
+        Location::of("--jobs", 1),
+        fmt::format("one run takes at most {} processes; mpirun can start more", kMostLocalRanks));
+  }
+  if (launched == nullptr && arguments.jobs <= 1) return;
+  for (const auto& [flag, file] :
+       {std::pair{"--waves", arguments.waves}, {"--record", arguments.record}}) {
+    if (!file.empty())
+      throw InputError(Location::of(flag, 1),
+                       "needs a run in one process, which gives the same result");
+  }
+}
+
+SimulationOptions options_of(const Arguments& arguments, Ranks* launched, CodeCoverage& coverage) {
+  return {.cosim = cosim_options(arguments),
+          .hops = arguments.hops,
+          .packets = arguments.packets,
+          .timeline = arguments.timeline,
+          .coverage = &coverage,
+          .launched = launched,
+          .local_ranks = std::max(arguments.jobs, 1)};
+}
+
+/// A launched rank that does not lead writes nothing.
+void follow(const Arguments& arguments, Ranks& launched) {
+  CodeCoverage coverage;
+  boost::json::object series;
+  SimulationOptions options = options_of(arguments, &launched, coverage);
+  if (!arguments.html.empty()) options.series = &series;
+  simulate(read_scenario(load_document(arguments)), options);
 }
 
 /// With waves of the last microsecond, if the failure has a time.
@@ -54,9 +89,7 @@ void suggest_replay(const Arguments& arguments, const boost::json::object& resul
              window);
 }
 
-}  // namespace
-
-ExitStatus run_command(const Arguments& arguments) {
+ExitStatus lead(const Arguments& arguments, Ranks* launched) {
   const Scenario scenario = read_and_warn(load_document(arguments), Purpose::run);
   check_flags(arguments, scenario);
   Destination destination(arguments, arguments.scenario);
@@ -65,9 +98,7 @@ ExitStatus run_command(const Arguments& arguments) {
 
   ProgressBar bar;
   CodeCoverage coverage;
-  SimulationOptions options{cosim_options(arguments), arguments.hops, arguments.packets,
-                            arguments.timeline};
-  options.coverage = &coverage;
+  SimulationOptions options = options_of(arguments, launched, coverage);
   boost::json::object series;
   if (destination.has_page()) options.series = &series;
   if (bar.visible()) {
@@ -94,6 +125,23 @@ ExitStatus run_command(const Arguments& arguments) {
   if (status == "failed") return ExitStatus::failed;
   return status == "deadlocked" || status == "incomplete" ? ExitStatus::unfinished
                                                           : ExitStatus::done;
+}
+
+}  // namespace
+
+ExitStatus run_command(const Arguments& arguments) {
+  if (!is_launched_rank()) {
+    check_ranks(arguments, nullptr);
+    return lead(arguments, nullptr);
+  }
+  const std::unique_ptr<Ranks> ranks = join_launched_ranks();
+  ExitStatus status = ExitStatus::done;
+  ranks->together([&] {
+    check_ranks(arguments, ranks.get());
+    if (!ranks->leads()) return follow(arguments, *ranks);
+    status = lead(arguments, ranks.get());
+  });
+  return status;
 }
 
 }  // namespace weft

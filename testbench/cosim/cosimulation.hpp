@@ -46,7 +46,8 @@ class Cosimulation {
                                           LockstepScore& score);
 
   bool records() const { return !options_.recordings.empty(); }
-  /// Once every device is made.
+  /// These two are for when every device is made.
+  bool uses_stand_in() const { return uses_stand_in_; }
   void require_stand_in_use() const;
   void warn(const Design& design, const std::string& text) {
     warnings_.insert(design.where.says("warning: " + text));

@@ -4,14 +4,10 @@
 #include <memory>
 
 #include "cosim/history.hpp"
+#include "cosim/lockstep_score.hpp"
 #include "cosim/rtl_core.hpp"
 
 namespace weft {
-
-struct LockstepScore {
-  std::uint64_t cycles = 0;  ///< device-cycles compared
-  std::uint64_t mismatches = 0;
-};
 
 /// The model and the RTL on the same inputs. Every output is compared after every tick, and the
 /// first difference throws a `Failure`, whose further lines are the cycles before it.

@@ -6,36 +6,17 @@
 namespace weft {
 namespace {
 
-struct Waiter {
-  BufferId in;
-  std::uint32_t length;
-  BufferId next;
-};
-
-std::vector<Waiter> waiters_of(const Fabric& fabric) {
-  const Topology& topology = fabric.scenario().topology;
-  std::vector<Waiter> waiters;
-  for (int number = topology.hosts(); number < std::ssize(topology.devices()); ++number) {
-    fabric.relay(number).transit().for_each_resident([&](const TransitChecker::Resident& resident) {
-      if (resident.output < 0 || resident.is_unpaid()) return;  // on its way in, or takes no credit
-      const Header& header = resident.arrival.packet.header;
-      const Topology::Neighbour& far = topology.device(number).ports[resident.output];
-      waiters.push_back({{number, resident.input, resident.arrival_lane},
-                         header.length,
-                         {far.device, far.port, header.lane}});
-    });
-  }
-  return waiters;
-}
+using Waiter = Census::Waiter;
 
 /// Which buffers a set of packets keeps closed: too full for another largest packet, or to end a
 /// pause.
 class Occupancy {
  public:
-  Occupancy(const Fabric& fabric, const std::vector<Waiter>& waiters, bool at_rest)
-      : fabric_(&fabric), at_rest_(at_rest) {
+  Occupancy(const Scenario& scenario, const Census& census, const std::vector<Waiter>& waiters,
+            bool at_rest)
+      : scenario_(&scenario), census_(&census), at_rest_(at_rest) {
     for (const Waiter& waiter : waiters) {
-      const BufferSpec& buffer = fabric.device(waiter.in.device).port(waiter.in.port).buffer();
+      const BufferSpec& buffer = census.devices[waiter.in.device].buffer;
       usage_[{waiter.in.device, waiter.in.port}][waiter.in.lane] +=
           buffer.uses_credit() ? buffer.cells_of(waiter.length) : waiter.length;
     }
@@ -44,31 +25,32 @@ class Occupancy {
   bool operator()(const BufferId& id) const {
     const auto found = usage_.find({id.device, id.port});
     if (found == usage_.end()) return false;
-    const Port& port = fabric_->device(id.device).port(id.port);
-    const BufferSpec& buffer = port.buffer();
+    const Census::DeviceEntry& device = census_->devices[id.device];
+    const BufferSpec& buffer = device.buffer;
     CreditChecker::Usage usage = found->second;
     if (!buffer.uses_credit()) {
-      const std::uint32_t least = at_rest_ ? 0 : fabric_->relay(id.device).spec().pfc.xon;
-      return (port.pausing_lanes() >> id.lane & 1U) != 0 && usage[id.lane] > least;
+      const std::uint32_t least = at_rest_ ? 0 : scenario_->relay_spec(id.device).pfc.xon;
+      return (device.ports[id.port].pausing_lanes >> id.lane & 1U) != 0 && usage[id.lane] > least;
     }
     usage[id.lane] += id.lane < buffer.lanes.data ? buffer.reserve : buffer.control_packet;
     return !CreditChecker::fits(buffer, usage);
   }
 
  private:
-  const Fabric* fabric_;
+  const Scenario* scenario_;
+  const Census* census_;
   bool at_rest_;
   std::map<std::pair<int, int>, CreditChecker::Usage> usage_;
 };
 
 }  // namespace
 
-std::vector<BufferId> find_deadlock(const Fabric& fabric, bool at_rest) {
-  std::vector<Waiter> stuck = waiters_of(fabric);
-  Occupancy is_full(fabric, stuck, at_rest);
+std::vector<BufferId> find_deadlock(const Scenario& scenario, const Census& census, bool at_rest) {
+  std::vector<Waiter> stuck = census.waiters;
+  Occupancy is_full(scenario, census, stuck, at_rest);
   const auto can_move = [&](const Waiter& waiter) { return !is_full(waiter.next); };
   while (!at_rest && std::erase_if(stuck, can_move) > 0)
-    is_full = Occupancy(fabric, stuck, at_rest);
+    is_full = Occupancy(scenario, census, stuck, at_rest);
 
   // Numbered in order, so that the cycle found does not depend on the order of the packets.
   std::vector<BufferId> buffers;

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "fabric/fabric.hpp"
+#include "fabric/census.hpp"
 #include "routing/buffer_graph.hpp"
 
 namespace weft {
@@ -12,6 +12,6 @@ namespace weft {
 ///
 /// `at_rest`: nothing will move again. Otherwise a packet counts as stuck only if its way on
 /// is filled by packets that are themselves stuck.
-std::vector<BufferId> find_deadlock(const Fabric& fabric, bool at_rest);
+std::vector<BufferId> find_deadlock(const Scenario& scenario, const Census& census, bool at_rest);
 
 }  // namespace weft

@@ -10,47 +10,65 @@
 namespace weft {
 namespace {
 
-int ports_of(const Scenario& scenario, int device) {
-  return static_cast<int>(scenario.topology.device(device).ports.size());
-}
-
 /// A user's name for a device may hold what a SystemC name may not.
 std::string module_name(int number) { return "device" + std::to_string(number); }
 
 }  // namespace
 
-Fabric::Fabric(const Scenario& scenario, Cosimulation& cosim, bool ticks_every_cycle)
+Fabric::Fabric(const Scenario& scenario, Ranks& ranks, Cosimulation& cosim, bool ticks_every_cycle)
     : scenario_(scenario),
+      ranks_(ranks),
+      partition_(partition(scenario, ranks.count())),
       cosim_(cosim),
       ticks_every_cycle_(ticks_every_cycle),
       measurements_(scenario),
-      hosts_(scenario.traffic.open_loop ? make_open_loop_hosts(scenario, measurements_)
-                                        : make_flow_hosts(scenario, measurements_)) {
-  const Topology& topology = scenario.topology;
-  const int count = static_cast<int>(topology.devices().size());
-  for (int number = 0; number < count; ++number) {
-    number < topology.hosts() ? add_nic(number) : add_relay(number);
+
+      devices_(scenario.topology.devices().size()),
+      border_(ranks.count()) {
+  const int hosts = scenario.topology.hosts();
+  for (int number = 0; number < std::ssize(devices_); ++number) {
+    if (owns(number)) own_.push_back(number);
   }
-  if (std::ranges::any_of(scenario.fidelities, uses_rtl)) cosim.require_stand_in_use();
-  for (int number = topology.hosts(); number < count && scenario.path_policy; ++number) {
-    relay(number).places() = places_of(topology, number);
-    relay(number).paths() = scenario.paths[number];
+  const std::vector<int> own_hosts(own_.begin(), std::ranges::lower_bound(own_, hosts));
+  hosts_ = (scenario.traffic.open_loop ? make_open_loop_hosts : make_flow_hosts)(
+      scenario, own_hosts, measurements_);
+  for (const int number : own_) number < hosts ? add_nic(number) : add_relay(number);
+  if (scenario.keeps_order() && !scenario.has_outages()) {
+    for (const int number : own_hosts) nic(number).promise_order();
   }
-  for (const auto& [number, changes] : scenario.route_changes) relay(number).reroute(changes);
-  for (const auto& [number, changes] : scenario.nic_changes) nics_[number]->reroute(changes);
-  if (scenario.keeps_order() && !scenario.has_outages())
-    std::ranges::for_each(nics_, &Nic::promise_order);
-  for (int number = 0; number < count; ++number) {
-    for (int port = 0; port < ports_of(scenario, number); ++port) {
-      const Topology::Neighbour& far = topology.device(number).ports[port];
+  for (const auto& [number, changes] : scenario.route_changes) {
+    if (owns(number)) relay(number).reroute(changes);
+  }
+  for (const auto& [number, changes] : scenario.nic_changes) {
+    if (owns(number)) nic(number).reroute(changes);
+  }
+  bind_links();
+}
+
+void Fabric::bind_links() {
+  const Topology& topology = scenario_.topology;
+  const auto leave_rank = [&](int number, int port, int far) {
+    device(number).port(port).attach(topology.link_at(number, port), buffer_of(scenario_, far));
+    border_.add(device(number).port(port), partition_.ranks[far]);
+  };
+  for (int number = 0; number < std::ssize(devices_); ++number) {
+    for (int port = 0; const Topology::Neighbour& far : topology.device(number).ports) {
+      const int near = port++;
       if (far.device < number) continue;
-      connect(device(number).port(port), device(far.device).port(far.port),
-              topology.link_at(number, port));
+      if (owns(number) && owns(far.device)) {
+        connect(device(number).port(near), device(far.device).port(far.port),
+                topology.link_at(number, near));
+      } else if (owns(number)) {
+        leave_rank(number, near, far.device);
+      } else if (owns(far.device)) {
+        leave_rank(far.device, far.port, number);
+      }
     }
   }
 }
 
 Fabric::~Fabric() {
+  border_.clear();
   // SystemC searches its lists from the end, so any other order takes quadratic time.
   while (!devices_.empty()) devices_.pop_back();
 }
@@ -61,7 +79,7 @@ Kind& Fabric::adopt(int number, std::unique_ptr<Kind> device) {
   adopted.set_label(scenario_.topology.device(number).name);
   adopted.set_seed(scenario_.seed);
   adopted.routes() = scenario_.routes[number];
-  devices_.push_back(std::move(device));
+  devices_[number] = std::move(device);
   return adopted;
 }
 
@@ -80,26 +98,29 @@ void Fabric::add_nic(int number) {
   const std::string name = module_name(number);
   Host& host = *hosts_[number];
   if (scenario_.fidelities[number] == Fidelity::tlm) {
-    return nics_.push_back(&adopt(number, std::make_unique<TlmNic>(name.c_str(), spec, host)));
+    adopt(number, std::make_unique<TlmNic>(name.c_str(), spec, host));
+    return;
   }
   auto [core, needs_every_cycle] = make_nic_core(scenario_, number, cosim_, lockstep_);
-  nics_.push_back(&adopt_clocked(
-      number, std::make_unique<ClockedNic>(name.c_str(), spec, host, std::move(core)),
-      needs_every_cycle));
+  adopt_clocked(number, std::make_unique<ClockedNic>(name.c_str(), spec, host, std::move(core)),
+                needs_every_cycle);
 }
 
 void Fabric::add_relay(int number) {
   const SwitchSpec spec = relay_spec_of(scenario_, number);
   const std::string name = module_name(number);
   if (scenario_.fidelities[number] == Fidelity::tlm) {
-    return relays_.push_back(&adopt(number, std::make_unique<TlmSwitch>(name.c_str(), spec)));
+    adopt(number, std::make_unique<TlmSwitch>(name.c_str(), spec));
+  } else {
+    auto [core, needs_every_cycle] = make_relay_core(scenario_, number, cosim_, lockstep_);
+    adopt_clocked(number, std::make_unique<ClockedSwitch>(name.c_str(), spec, std::move(core)),
+                  needs_every_cycle);
   }
-  auto [core, needs_every_cycle] = make_relay_core(scenario_, number, cosim_, lockstep_);
-  relays_.push_back(
-      &adopt_clocked(number, std::make_unique<ClockedSwitch>(name.c_str(), spec, std::move(core)),
-                     needs_every_cycle));
   if (scenario_.fidelities[number] == Fidelity::rtl && scenario_.design_for(number) != nullptr)
-    relays_.back()->allow_any_pipeline();
+    relay(number).allow_any_pipeline();
+  if (!scenario_.path_policy) return;
+  relay(number).places() = places_of(scenario_.topology, number);
+  relay(number).paths() = scenario_.paths[number];
 }
 
 std::uint64_t Fabric::busy_lockstep_cycles() const {
@@ -108,36 +129,10 @@ std::uint64_t Fabric::busy_lockstep_cycles() const {
   return cycles;
 }
 
-std::uint64_t Fabric::packets_in_flight() const {
-  std::uint64_t packets = 0;
-  for (const Nic* nic : nics_) packets += nic->packets_inbound();
-  for (const Switch* relay : relays_) {
-    relay->transit().for_each_resident([&](const TransitChecker::Resident& resident) {
-      packets += resident.arrival.packet.is_live_data() ? 1 : 0;
-    });
-    for (int port = 0; port < relay->port_count(); ++port) {
-      if (const RetryChecker* retries = relay->port(port).retry_checker())
-        packets += retries->owed_data();
-    }
-  }
-  return packets;
-}
-
-std::uint64_t Fabric::count(Incident::Kind kind, bool of_data) const {
-  std::uint64_t total = 0;
-  for (const auto& device : devices_) {
-    for (int port = 0; port < device->port_count(); ++port) {
-      for (const auto& [incident, count] : device->port(port).statistics().incidents) {
-        if (incident.kind == kind && incident.is_data == of_data) total += count;
-      }
-    }
-  }
-  return total;
-}
-
 void Fabric::finish() {
-  std::ranges::for_each(hosts_, &TrafficHost::finish);
-  measurements_.merge_restarts(scenario_.traffic.flows);
+  for (const auto& host : hosts_) {
+    if (host) host->finish();
+  }
 }
 
 }  // namespace weft

@@ -16,11 +16,7 @@ class FlowHost final : public TrafficHost {
         nic_time_(scenario.nic_spec.latency + scenario.nic_spec.clock.time_of(kNicDepth)),
         measurements_(measurements) {}
 
-  std::uint16_t accept(std::size_t flow) {
-    incoming_.push_back(flow);
-    return static_cast<std::uint16_t>(incoming_.size() - 1);
-  }
-  std::uint16_t connections() const { return static_cast<std::uint16_t>(posts_.size()); }
+  void accept(std::size_t flow) { incoming_.push_back(flow); }
   void schedule(std::size_t flow, const Post& post) {
     posts_.push_back({flows_[flow].start, post});
     outgoing_.push_back(flow);
@@ -70,6 +66,7 @@ class FlowHost final : public TrafficHost {
     if (!fresh) return;
     if (packet.cause != Cause::none) measurements_.keep_resend(transmission.tail);
     flow.delivered_bytes += packet.payload;
+    measurements_.kept_bytes += packet.payload;
     flow.parts_in_span += measurements_.parts_within(transmission, packet.payload);
     // With recovery only the NIC can tell: DCP may have every byte, and still wait for a retry.
     if (!reliable_) flow.finished = flow.delivered_bytes == flows_[index].bytes;
@@ -115,29 +112,32 @@ class FlowHost final : public TrafficHost {
 
 }  // namespace
 
-TrafficHosts make_flow_hosts(const Scenario& scenario, Measurements& measurements) {
-  std::vector<std::unique_ptr<FlowHost>> hosts;
-  hosts.reserve(scenario.topology.hosts());
-  for (int host = 0; host < scenario.topology.hosts(); ++host) {
-    hosts.push_back(std::make_unique<FlowHost>(scenario, measurements));
-  }
+TrafficHosts make_flow_hosts(const Scenario& scenario, const std::vector<int>& hosts,
+                             Measurements& measurements) {
+  std::vector<std::unique_ptr<FlowHost>> made(scenario.topology.hosts());
+  for (const int host : hosts) made[host] = std::make_unique<FlowHost>(scenario, measurements);
+  std::vector<std::uint16_t> outgoing(made.size());  // these two count connections
+  std::vector<std::uint16_t> incoming(made.size());
   const std::vector<Flow>& flows = scenario.traffic.flows;
   const Seed entropies = scenario.seed / "entropy";
   for (std::size_t index = 0; index < flows.size(); ++index) {
     const Flow& flow = flows[index];
-    const std::uint16_t connection = hosts[flow.from]->connections();
+    const std::uint16_t connection = outgoing[flow.from]++;
+    const std::uint16_t peer_connection = incoming[flow.to]++;
+    if (made[flow.to]) made[flow.to]->accept(index);
+    if (!made[flow.from]) continue;
     const int lane = flow.lane.value_or((flow.from + connection) % scenario.class_lanes);
-    hosts[flow.from]->schedule(
+    made[flow.from]->schedule(
         index, {.valid = true,
                 .destination = static_cast<std::uint16_t>(scenario.topology.address(flow.to)),
                 .connection = connection,
-                .peer_connection = hosts[flow.to]->accept(index),
+                .peer_connection = peer_connection,
                 .lane = scenario.lane_of(lane, flow.hideable),
                 .entropy = static_cast<std::uint16_t>((entropies / index).word()),
                 .bytes = static_cast<std::uint64_t>(flow.bytes)});
   }
-  for (const auto& host : hosts) host->sort();
-  return {std::make_move_iterator(hosts.begin()), std::make_move_iterator(hosts.end())};
+  for (const int host : hosts) made[host]->sort();
+  return {std::make_move_iterator(made.begin()), std::make_move_iterator(made.end())};
 }
 
 }  // namespace weft

@@ -80,6 +80,33 @@ struct Measurements {
       std::prev(later)->second = std::max(std::prev(later)->second, at);
   }
 
+  /// Adds what another rank's hosts have seen. Each figure of a flow comes from one of its ends.
+  void merge(const Measurements& other) {
+    for (const auto total : {&Measurements::injected, &Measurements::delivered,
+                             &Measurements::marked, &Measurements::offered_packets,
+                             &Measurements::offered_bytes, &Measurements::accepted_parts})
+      this->*total += other.*total;
+    latency.merge(other.latency);
+    total_latency.merge(other.total_latency);
+    split.merge(other.split);
+    for (const auto& [fault, at] : other.last_resends)
+      last_resends[fault] = std::max(last_resends[fault], at);
+    for (auto theirs = other.flows.begin(); FlowProgress & flow : flows) {
+      flow.delivered_bytes += theirs->delivered_bytes;
+      flow.parts_in_span += theirs->parts_in_span;
+      flow.last_arrival = std::max(flow.last_arrival, theirs->last_arrival);
+      flow.finished |= theirs->finished;
+      flow.abandoned |= theirs->abandoned;
+      flow.acknowledged = std::max(flow.acknowledged, theirs->acknowledged);
+      flow.resends += theirs++->resends;
+    }
+  }
+
+  void serialize(auto& archive) {
+    archive(injected, delivered, marked, offered_packets, offered_bytes, accepted_parts, latency,
+            total_latency, split, flows, last_resends);
+  }
+
   /// Leaves one account for each flow that the user gave: that of its first attempt to finish, or
   /// else of its last.
   void merge_restarts(const std::vector<Flow>& given) {
@@ -106,6 +133,7 @@ struct Measurements {
   std::uint64_t offered_packets = 0;
   std::uint64_t offered_bytes = 0;
   std::uint64_t accepted_parts = 0;
+  std::uint64_t kept_bytes = 0;  ///< of all flows; for the progress bar
   Histogram latency;
   Histogram total_latency;
   LatencySplit split;

@@ -100,13 +100,13 @@ class OpenLoopHost final : public TrafficHost {
 
 }  // namespace
 
-TrafficHosts make_open_loop_hosts(const Scenario& scenario, Measurements& measurements) {
-  TrafficHosts hosts;
-  for (int host = 0; scenario.traffic.open_loop && host < scenario.topology.hosts(); ++host) {
-    hosts.push_back(
-        std::make_unique<OpenLoopHost>(scenario, *scenario.traffic.open_loop, host, measurements));
-  }
-  return hosts;
+TrafficHosts make_open_loop_hosts(const Scenario& scenario, const std::vector<int>& hosts,
+                                  Measurements& measurements) {
+  TrafficHosts made(scenario.topology.hosts());
+  for (const int host : hosts)
+    made[host] =
+        std::make_unique<OpenLoopHost>(scenario, *scenario.traffic.open_loop, host, measurements);
+  return made;
 }
 
 }  // namespace weft

@@ -1,12 +1,11 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <string>
 #include <vector>
 
+#include "fabric/advance.hpp"
 #include "fabric/deadlock.hpp"
-#include "fabric/fabric.hpp"
 
 namespace weft {
 
@@ -26,15 +25,18 @@ struct Ending {
   Time simulated{};
   Time measured{};  ///< the length of the span that loads and window goodputs cover
   Load load;
-  std::uint64_t in_flight = 0;
+
   std::string failure;
   std::vector<BufferId> deadlock;
 };
 
-/// Told the share of the work that is done, and the simulated time.
-using Progress = std::function<void(double, Time)>;
+/// Only the leader's is whole; the others have `ending.simulated`.
+struct Outcome {
+  Census census;
+  Ending ending;
+};
 
-/// Simulates until nothing moves, or until `stop`, and judges the end. Once a process.
-Ending run(Fabric& fabric, const Progress& progress = {});
+/// Simulates, and judges the end. Every rank calls it, once a process.
+Outcome run(Fabric& fabric, const RunHooks& hooks = {});
 
 }  // namespace weft

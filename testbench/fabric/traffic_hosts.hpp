@@ -17,8 +17,11 @@ class TrafficHost : public Host {
 
 using TrafficHosts = std::vector<std::unique_ptr<TrafficHost>>;
 
-/// By address. They keep references to both arguments.
-TrafficHosts make_flow_hosts(const Scenario& scenario, Measurements& measurements);
-TrafficHosts make_open_loop_hosts(const Scenario& scenario, Measurements& measurements);
+/// One for each of `hosts`, by number, and null for the others. They keep references to the other
+/// arguments.
+TrafficHosts make_flow_hosts(const Scenario& scenario, const std::vector<int>& hosts,
+                             Measurements& measurements);
+TrafficHosts make_open_loop_hosts(const Scenario& scenario, const std::vector<int>& hosts,
+                                  Measurements& measurements);
 
 }  // namespace weft

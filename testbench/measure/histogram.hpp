@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "weft/base/rate.hpp"
@@ -27,6 +28,17 @@ class Histogram {
     most_ = std::max(most_, time);
     return bucket;
   }
+
+  void merge(const Histogram& other) {
+    buckets_.resize(std::max(buckets_.size(), other.buckets_.size()));
+    std::transform(other.buckets_.begin(), other.buckets_.end(), buckets_.begin(), buckets_.begin(),
+                   std::plus());
+    count_ += other.count_;
+    total_ += other.total_;
+    least_ = std::min(least_, other.least_);
+    most_ = std::max(most_, other.most_);
+  }
+  void serialize(auto& archive) { archive(buckets_, count_, total_, least_, most_); }
 
   std::uint64_t count() const { return count_; }
   // These need a count above zero.

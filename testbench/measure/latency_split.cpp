@@ -24,8 +24,28 @@ LatencyParts split_latency(const Transmission& arrival) {
           journey.credit + held};
 }
 
+void LatencySplit::Sums::add(const Sums& other) {
+  std::ranges::transform(parts, other.parts, parts.begin(), std::plus{});
+  count += other.count;
+}
+
+LatencySplit::Sums& LatencySplit::sums_of(std::size_t rank) {
+  if (rank / kPage >= pages_.size()) pages_.resize(rank / kPage + 1);
+  std::vector<Sums>& page = pages_[rank / kPage];
+  if (page.empty()) page.resize(kPage);
+  return page[rank % kPage];
+}
+
+void LatencySplit::merge(const LatencySplit& other) {
+  for (std::size_t page = 0; page < other.pages_.size(); ++page) {
+    for (std::size_t rank = page * kPage; const Sums& sums : other.pages_[page])
+      sums_of(rank++).add(sums);
+  }
+  count_ += other.count_;
+}
+
 void LatencySplit::add(std::size_t rank, const LatencyParts& parts) {
-  Sums& sums = pages_[rank / kPage][rank % kPage];
+  Sums& sums = sums_of(rank);
   for (std::size_t part = 0; part < parts.size(); ++part)
     sums.parts[part] += static_cast<Wide>(parts[part].count());
   ++sums.count;
@@ -35,11 +55,10 @@ void LatencySplit::add(std::size_t rank, const LatencyParts& parts) {
 LatencySplit::Mean LatencySplit::of_slowest(double share) const {
   const auto wanted = static_cast<std::uint64_t>(std::ceil(share * static_cast<double>(count_)));
   Sums all;
-  for (const auto& [number, page] : std::views::reverse(pages_)) {
+  for (const std::vector<Sums>& page : std::views::reverse(pages_)) {
     for (const Sums& sums : std::views::reverse(page)) {
       if (all.count >= wanted) break;
-      std::ranges::transform(all.parts, sums.parts, all.parts.begin(), std::plus{});
-      all.count += sums.count;
+      all.add(sums);
     }
   }
   Mean mean{.samples = all.count};

@@ -2,7 +2,7 @@
 
 #include <array>
 #include <cstdint>
-#include <map>
+#include <vector>
 
 #include "weft/link/protocol.hpp"
 
@@ -27,6 +27,8 @@ class LatencySplit {
 
   /// `rank` rises with the packet's total, and has few values: its bucket in a `Histogram`.
   void add(std::size_t rank, const LatencyParts& parts);
+  void merge(const LatencySplit& other);
+  void serialize(auto& archive) { archive(pages_, count_); }
   /// Of the slowest `share` of the packets, and those of the same rank as the last of them.
   Mean of_slowest(double share) const;
 
@@ -34,10 +36,14 @@ class LatencySplit {
   struct Sums {
     std::array<Wide, kLatencyParts.size()> parts{};
     std::uint64_t count = 0;
+
+    void add(const Sums& other);
   };
   static constexpr std::size_t kPage = 128;
 
-  std::map<std::size_t, std::array<Sums, kPage>> pages_;
+  Sums& sums_of(std::size_t rank);
+
+  std::vector<std::vector<Sums>> pages_;  // each is empty until it is needed
   std::uint64_t count_ = 0;
 };
 

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <set>
 
+#include "ranks/parcel.hpp"
+
 namespace weft {
 namespace {
 
@@ -13,28 +15,30 @@ constexpr std::int64_t kMostSamples = 1 << 22;  // of all ports together
 }  // namespace
 
 void PortSeries::spread(int device, int port, Time from, Time to, auto add) {
-  const auto watched = ports_.find({device, port});
+  const auto watched = table_.ports.find({device, port});
   to = std::min(to, end_);
-  if (watched == ports_.end() || from >= to) return;
-  while (to > interval_ * most_samples_) double_interval();
+  if (watched == table_.ports.end() || from >= to) return;
+  while (to > table_.interval * most_samples_) table_.double_interval();
   Samples& samples = watched->second;
-  const auto last = static_cast<std::size_t>((to - Time{1}) / interval_);
+  const auto last = static_cast<std::size_t>((to - Time{1}) / table_.interval);
   samples.resize(std::max(samples.size(), last + 1));
-  for (std::int64_t index = from / interval_; std::cmp_less_equal(index, last); ++index) {
+  for (std::int64_t index = from / table_.interval; std::cmp_less_equal(index, last); ++index) {
     add(samples[index],
-        (std::min(to, (index + 1) * interval_) - std::max(from, index * interval_)).count());
+        (std::min(to, (index + 1) * table_.interval) - std::max(from, index * table_.interval))
+            .count());
   }
 }
 
 PortSeries::PortSeries(const Fabric& fabric, const Watch& watch)
     : fabric_(fabric),
-      interval_(watch.interval.value_or(std::chrono::nanoseconds(1))),
+      table_{watch.interval.value_or(std::chrono::nanoseconds(1))},
       most_samples_(watch.interval ? std::max(kMostSamples / std::ssize(watch.ports), kUsualSamples)
                                    : kUsualSamples),
       end_(fabric.scenario().stop.value_or(kNever)) {
   std::set<int> devices;
   for (const Step& step : watch.ports) {
-    ports_[{step.device, step.port}];
+    if (!fabric.owns(step.device)) continue;
+    table_.ports[{step.device, step.port}];
     devices.insert(step.device);
   }
   for (const int device : devices) {
@@ -55,9 +59,9 @@ void PortSeries::queue(int device, int port, Time from, Time to, int bytes) {
          [&](Sample& sample, std::int64_t ps) { sample.byte_ps += static_cast<Wide>(ps) * bytes; });
 }
 
-void PortSeries::double_interval() {
-  interval_ *= 2;
-  for (auto& [port, samples] : ports_) {
+void PortSeries::Table::double_interval() {
+  interval *= 2;
+  for (auto& [port, samples] : ports) {
     Samples merged((samples.size() + 1) / 2);
     for (std::size_t index = 0; index < samples.size(); ++index) {
       merged[index / 2].byte_ps += samples[index].byte_ps;
@@ -67,32 +71,41 @@ void PortSeries::double_interval() {
   }
 }
 
+void PortSeries::Table::merge(Table& other) {
+  while (interval != other.interval) (interval < other.interval ? *this : other).double_interval();
+  ports.merge(other.ports);
+}
+
 boost::json::object PortSeries::finish(Time simulated) {
   const Topology& topology = fabric_.scenario().topology;
-  for (int device = topology.hosts(); device < std::ssize(topology.devices()); ++device) {
+  for (const int device : fabric_.own_devices()) {
+    if (device < topology.hosts()) continue;
     fabric_.relay(device).transit().for_each_resident([&](const TransitChecker::Resident& stuck) {
       queue(device, stuck.output, stuck.arrival.head, simulated,
             stuck.arrival.packet.header.length);
     });
   }
-  while (simulated > interval_ * most_samples_) double_interval();
+  gather(fabric_.ranks(), table_, {}, [&](Table& other) { table_.merge(other); });
+  if (!fabric_.ranks().leads()) return {};
+  while (simulated > table_.interval * most_samples_) table_.double_interval();
 
   boost::json::array rows;
-  for (auto& [port, samples] : ports_) {
-    samples.resize(divide_up(simulated.count(), interval_.count()));
+  for (auto& [port, samples] : table_.ports) {
+    samples.resize(divide_up(simulated.count(), table_.interval.count()));
     boost::json::array utilisation;
     boost::json::array queued;
     for (const Sample& sample : samples) {
-      const Time length = std::min(interval_, simulated - std::ssize(queued) * interval_);
+      const Time length =
+          std::min(table_.interval, simulated - std::ssize(queued) * table_.interval);
       const auto ps = static_cast<double>(length.count());
       utilisation.push_back(std::round(1e4 * static_cast<double>(sample.busy_ps) / ps) / 1e4);
       queued.push_back(std::round(10 * static_cast<double>(sample.byte_ps) / ps) / 10);
     }
-    rows.push_back({{"link", topology.link_name(port.first, port.second)},
+    rows.push_back({{"link", topology.link_name(port.device, port.index)},
                     {"utilisation", std::move(utilisation)},
                     {"queued_bytes", std::move(queued)}});
   }
-  return {{"interval_ns", in_ns(interval_)}, {"ports", std::move(rows)}};
+  return {{"interval_ns", in_ns(table_.interval)}, {"ports", std::move(rows)}};
 }
 
 }  // namespace weft

@@ -14,7 +14,7 @@ class PortSeries {
  public:
   PortSeries(const Fabric& fabric, const Watch& watch);
 
-  /// Call once, when the run is over.
+  /// Every rank calls it once, when the run is over. Only the leader gets the series.
   boost::json::object finish(Time simulated);
 
  private:
@@ -24,16 +24,29 @@ class PortSeries {
   };
   using Samples = std::vector<Sample>;
 
+  struct Port {
+    int device;
+    int index;
+
+    auto operator<=>(const Port&) const = default;
+  };
+  struct Table {
+    Time interval;
+    std::map<Port, Samples> ports;
+
+    void double_interval();
+    void merge(Table& other);
+    void serialize(auto& archive) { archive(interval, ports); }
+  };
+
   /// Calls `add` with each sample that a span overlaps, and by how many picoseconds.
   void spread(int device, int port, Time from, Time to, auto add);
   void queue(int device, int port, Time from, Time to, int bytes);
-  void double_interval();
 
   const Fabric& fabric_;
-  Time interval_;
+  Table table_;  // of this rank's ports
   std::int64_t most_samples_;
   Time end_;
-  std::map<std::pair<int, int>, Samples> ports_;  // by device and port
 };
 
 }  // namespace weft

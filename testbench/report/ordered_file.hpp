@@ -1,42 +1,44 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
-#include <tuple>
 
+#include "ranks/ranks.hpp"
 #include "system/output_file.hpp"
-#include "weft/kernel/agenda.hpp"
+#include "weft/base/time.hpp"
 
 namespace weft {
 
-/// A file of records in order of time. Devices run ahead of each other, so a record waits here
-/// until none can come before it.
+/// A file of records in order of time, which the leader writes. Devices run ahead of each other,
+/// so a record waits here until none can come before it.
 class OrderedFile {
  public:
-  OrderedFile(const std::filesystem::path& path, std::string_view heading) : file_(path) {
-    file_.write(heading);
-  }
+  /// A record is added at most `lateness` after its time.
+  OrderedFile(Ranks& ranks, const std::filesystem::path& path, std::string_view heading,
+              Time lateness = {});
 
-  /// `at` is not before the kernel's time.
-  void add(Time at, int device, int port, std::string record) {
-    pending_.emplace(std::tuple(at, device, port), std::move(record));
-    write_before(kernel_time());
-  }
+  void add(Time at, int device, int port, std::string record);
+  /// Every rank calls it, once all have done all work before `time`.
+  void settle(Time time);
 
-  void commit(std::string_view ending = {}) {
-    write_before(kNever);
-    file_.write(ending);
-    file_.commit();
-  }
+  /// These two are for the leader: before any record, or once all are settled.
+  void append(std::string_view text) { file_->write(text); }
+  void commit() { file_->commit(); }
 
  private:
-  void write_before(Time time) {
-    while (!pending_.empty() && std::get<Time>(pending_.begin()->first) < time)
-      file_.write(pending_.extract(pending_.begin()).mapped());
-  }
+  struct Key {
+    Time at;
+    int device;
+    int port;
 
-  OutputFile file_;
-  std::multimap<std::tuple<Time, int, int>, std::string> pending_;
+    auto operator<=>(const Key&) const = default;
+  };
+
+  Ranks& ranks_;
+  Time lateness_;
+  std::optional<OutputFile> file_;
+  std::multimap<Key, std::string> pending_;
 };
 
 }  // namespace weft

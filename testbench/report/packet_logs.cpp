@@ -19,11 +19,12 @@ std::string identity(const Topology& topology, const Header& header) {
 
 std::unique_ptr<OrderedFile> log_hops(const Fabric& fabric, const std::filesystem::path& path) {
   auto file = std::make_unique<OrderedFile>(
-      path,
+      fabric.ranks(), path,
       "kind,from,to,connection,serial,length_bytes,lane,device,input_port,output_port,"
       "arrived_ns,left_ns,waited_ns\n");
   const Topology& topology = fabric.scenario().topology;
-  for (int device = topology.hosts(); device < std::ssize(topology.devices()); ++device) {
+  for (const int device : fabric.own_devices()) {
+    if (device < topology.hosts()) continue;
     fabric.relay(device).on_hop([&rows = *file, &topology, device](const Hop& hop) {
       rows.add(hop.left, device, hop.output,
                fmt::format("{},{},{},{},{},{},{:.3f},{:.3f},{:.3f}\n", name_of(hop.header.kind),
@@ -36,9 +37,12 @@ std::unique_ptr<OrderedFile> log_hops(const Fabric& fabric, const std::filesyste
 }
 
 std::unique_ptr<OrderedFile> log_packets(Fabric& fabric, const std::filesystem::path& path) {
+  // A clocked NIC takes a packet at the edge after its last bit.
   auto file = std::make_unique<OrderedFile>(
-      path, fmt::format("from,to,connection,serial,length_bytes,created_ns,arrived_ns,{}_ns\n",
-                        fmt::join(kLatencyParts, "_ns,")));
+      fabric.ranks(), path,
+      fmt::format("from,to,connection,serial,length_bytes,created_ns,arrived_ns,{}_ns\n",
+                  fmt::join(kLatencyParts, "_ns,")),
+      fabric.scenario().nic_spec.clock.period());
   fabric.on_delivery(
       [&rows = *file, &topology = fabric.scenario().topology](const Transmission& arrival) {
         const Header& header = arrival.packet.header;

@@ -31,10 +31,9 @@ const char* why_unfinished(const Measurements::FlowProgress& progress, const End
   return ending.stopped ? "the run stopped" : "packets were lost, with no recovery";
 }
 
-json::array flows_of(const Fabric& fabric, const Ending& ending) {
-  const Scenario& scenario = fabric.scenario();
+json::array flows_of(const Scenario& scenario, const Census& census, const Ending& ending) {
   json::array flows;
-  for (const Measurements::FlowProgress& progress : fabric.measurements().flows) {
+  for (const Measurements::FlowProgress& progress : census.seen.flows) {
     const Flow& flow = scenario.traffic.flows[flows.size()];
     const bool finished = progress.finished;
     json::object row{
@@ -73,12 +72,13 @@ json::array flows_of(const Fabric& fabric, const Ending& ending) {
   return flows;
 }
 
-json::object port_row(const Fabric& fabric, int device, int index, Time simulated) {
-  const Topology& topology = fabric.scenario().topology;
-  const Port& port = fabric.device(device).port(index);
-  const PortCounters& counters = port.statistics().counters;
+json::object port_row(const Scenario& scenario, const Census& census, int device, int index,
+                      Time simulated) {
+  const Topology& topology = scenario.topology;
+  const Census::PortEntry& port = census.devices[device].ports[index];
+  const PortCounters& counters = port.statistics.counters;
   // A run that is stopped may have committed the wire beyond its end.
-  const Time busy = port.statistics().busy - std::max(port.wire().free_at() - simulated, Time{});
+  const Time busy = port.statistics.busy - std::max(port.free_at - simulated, Time{});
   json::object row;
   row.reserve(13);
   row["device"] = topology.device(device).name;
@@ -89,37 +89,35 @@ json::object port_row(const Fabric& fabric, int device, int index, Time simulate
   });
   row["utilisation"] = busy > Time{} ? rounded(in_ns(busy) / in_ns(simulated)) : 0.0;
   if (device >= topology.hosts()) {
-    const Waiting& waiting = fabric.relay(device).waiting(index);
+    const Waiting& waiting = port.waiting;
     const Wide mean = waiting.total_ps / std::max<std::uint64_t>(counters.tx_packets, 1);
     row["mean_wait_ns"] = in_ns(Time{static_cast<std::int64_t>(mean)});
     row["max_wait_ns"] = in_ns(waiting.longest);
   }
-  row["max_queued_bytes"] =
-      device >= topology.hosts() ? fabric.relay(device).waiting(index).most_bytes : 0;
-  if (Sprayers::get(fabric.scenario().nic_spec.spray).is_resequenced) {
-    row["max_reordered_bytes"] =
-        device < topology.hosts() ? fabric.nics()[device]->most_resequenced() : 0;
+  row["max_queued_bytes"] = port.waiting.most_bytes;
+  if (Sprayers::get(scenario.nic_spec.spray).is_resequenced) {
+    row["max_reordered_bytes"] = census.devices[device].most_resequenced;
   }
   return row;
 }
 
-json::array ports_of(const Fabric& fabric, Time simulated) {
+json::array ports_of(const Scenario& scenario, const Census& census, Time simulated) {
   json::array ports;
-  for (int device = 0; device < std::ssize(fabric.scenario().fidelities); ++device) {
-    for (int index = 0; index < fabric.device(device).port_count(); ++index) {
-      ports.push_back(port_row(fabric, device, index, simulated));
+  for (int device = 0; device < std::ssize(scenario.fidelities); ++device) {
+    for (int index = 0; index < std::ssize(census.devices[device].ports); ++index) {
+      ports.push_back(port_row(scenario, census, device, index, simulated));
     }
   }
   return ports;
 }
 
-json::array incidents_of(const Fabric& fabric) {
-  const Topology& topology = fabric.scenario().topology;
+json::array incidents_of(const Scenario& scenario, const Census& census) {
+  const Topology& topology = scenario.topology;
   json::array rows;
   for (int device = 0; device < std::ssize(topology.devices()); ++device) {
-    for (int port = 0; port < fabric.device(device).port_count(); ++port) {
+    for (int port = 0; port < std::ssize(census.devices[device].ports); ++port) {
       for (const auto& [incident, count] :
-           fabric.device(device).port(port).statistics().incidents) {
+           census.devices[device].ports[port].statistics.incidents) {
         rows.push_back({{"what", name_of(incident.kind)},
                         {"reason", name_of(incident.reason)},
                         {"of", incident.is_data ? "data" : "control"},
@@ -138,8 +136,8 @@ json::value after(Time at, Time later) {
 }
 
 /// When the last packet that a fault cost was sent.
-Time last_loss_of(const Fabric& fabric, const Fault& fault) {
-  const Topology& topology = fabric.scenario().topology;
+Time last_loss_of(const Scenario& scenario, const Census& census, const Fault& fault) {
+  const Topology& topology = scenario.topology;
   Time last = fault.at;
   for (const int number : fault.links) {
     const Topology::Link& link = topology.links()[number];
@@ -149,7 +147,7 @@ Time last_loss_of(const Fabric& fabric, const Fault& fault) {
       const std::vector<Topology::Neighbour>& ports = topology.device(end).ports;
       const auto port = static_cast<int>(
           std::ranges::find(ports, number, &Topology::Neighbour::link) - ports.begin());
-      last = std::max(last, fabric.device(end).port(port).statistics().last_losses[outage]);
+      last = std::max(last, census.devices[end].ports[port].statistics.last_losses[outage]);
     }
   }
   return last;
@@ -160,33 +158,22 @@ Time recovery_of(const Fault& fault, Time last_loss) {
   return fault.told == kNever ? last_loss : std::max(fault.told, last_loss);
 }
 
-json::array faults_of(const Fabric& fabric, const Ending& ending) {
+json::array faults_of(const Scenario& scenario, const Census& census, const Ending& ending) {
   json::array rows;
-  for (const Fault& fault : fabric.scenario().faults) {
+  for (const Fault& fault : scenario.faults) {
     if (fault.at > ending.simulated) break;
-    const Time last_loss = last_loss_of(fabric, fault);
-    rows.push_back(
-        {{"at_ns", in_ns(fault.at)},
-         {"link", fabric.scenario().topology.link_name(fault.links.front())},
-         {"links", fault.links.size()},
-         {"sources_told", fault.sources},
-         {"pairs_cut_off", fault.pairs_cut_off},
-         {"told_ns", after(fault.at, fault.told)},
-         {"last_loss_ns", after(fault.at, last_loss)},
-         {"recovery_ns", after(fault.at, recovery_of(fault, last_loss))},
-         {"resent_ns", after(fault.at, fabric.measurements().last_resends.at(fault.at))}});
+    const Time last_loss = last_loss_of(scenario, census, fault);
+    rows.push_back({{"at_ns", in_ns(fault.at)},
+                    {"link", scenario.topology.link_name(fault.links.front())},
+                    {"links", fault.links.size()},
+                    {"sources_told", fault.sources},
+                    {"pairs_cut_off", fault.pairs_cut_off},
+                    {"told_ns", after(fault.at, fault.told)},
+                    {"last_loss_ns", after(fault.at, last_loss)},
+                    {"recovery_ns", after(fault.at, recovery_of(fault, last_loss))},
+                    {"resent_ns", after(fault.at, census.seen.last_resends.at(fault.at))}});
   }
   return rows;
-}
-
-json::object work_of(const Fabric& fabric) {
-  std::uint64_t packet_hops = 0;
-  std::uint64_t flit_hops = 0;
-  for (const Switch* relay : fabric.relays()) {
-    packet_hops += relay->packet_hops();
-    flit_hops += relay->flit_hops();
-  }
-  return {{"packet_hops", packet_hops}, {"flit_hops", flit_hops}};
 }
 
 }  // namespace
@@ -203,46 +190,46 @@ json::array buffers_of(const Topology& topology, const std::vector<BufferId>& cy
   return buffers;
 }
 
-json::object make_result(const Fabric& fabric, const Ending& ending) {
-  const Measurements& seen = fabric.measurements();
+json::object make_result(const Scenario& scenario, const Census& census, const Ending& ending) {
+  const Measurements& seen = census.seen;
   json::object result{{"format", kFormat},
                       {"status", kStatusNames[static_cast<int>(ending.status)]}};
   if (!ending.failure.empty()) add_failure(ending.failure, result);
   if (!ending.deadlock.empty()) {
-    result["deadlock"] = buffers_of(fabric.scenario().topology, ending.deadlock);
+    result["deadlock"] = buffers_of(scenario.topology, ending.deadlock);
   }
   result["simulated_ns"] = in_ns(ending.simulated);
-  result["flows"] = flows_of(fabric, ending);
+  result["flows"] = flows_of(scenario, census, ending);
 
   result["packets"] = {{"injected", seen.injected},
                        {"delivered", seen.delivered},
-                       {"dropped", fabric.count(Incident::Kind::drop)},
-                       {"in_flight", ending.in_flight},
-                       {"trimmed", fabric.count(Incident::Kind::trim)},
-                       {"retransmitted", fabric.count(Incident::Kind::resend)},
+                       {"dropped", census.count(Incident::Kind::drop)},
+                       {"in_flight", census.in_flight},
+                       {"trimmed", census.count(Incident::Kind::trim)},
+                       {"retransmitted", census.count(Incident::Kind::resend)},
                        {"marked", seen.marked}};
-  result["control"] = {{"dropped", fabric.count(Incident::Kind::drop, false)},
-                       {"pauses", fabric.count(Incident::Kind::pause)}};
-  if (fabric.scenario().has_link_retry()) {
+  result["control"] = {{"dropped", census.count(Incident::Kind::drop, false)},
+                       {"pauses", census.count(Incident::Kind::pause)}};
+  if (scenario.has_link_retry()) {
     const auto count = [&](Incident::Kind kind) {
-      return fabric.count(kind) + fabric.count(kind, false);
+      return census.count(kind) + census.count(kind, false);
     };
     result["link_retry"] = {{"damaged", count(Incident::Kind::damage)},
                             {"replayed", count(Incident::Kind::replay)},
                             {"bad_copies", count(Incident::Kind::discard)}};
   }
-  if (!fabric.scenario().faults.empty()) result["faults"] = faults_of(fabric, ending);
+  if (!scenario.faults.empty()) result["faults"] = faults_of(scenario, census, ending);
   add_latencies(seen, result);
   result["slowdown_by_size"] = slowdown_by_size(result.at("flows").as_array());
   result["load"] = {{"offered", rounded(ending.load.offered)},
                     {"accepted", rounded(ending.load.accepted)}};
-  result["lockstep"] = {{"cycles", fabric.lockstep().cycles},
-                        {"busy_cycles", fabric.busy_lockstep_cycles()},
-                        {"mismatches", fabric.lockstep().mismatches}};
-  result["work"] = work_of(fabric);
-  result["incidents"] = incidents_of(fabric);
-  result["ports"] = ports_of(fabric, ending.simulated);
-  result["scenario"] = to_json(fabric.scenario().settings);
+  result["lockstep"] = {{"cycles", census.lockstep.cycles},
+                        {"busy_cycles", census.busy_lockstep_cycles},
+                        {"mismatches", census.lockstep.mismatches}};
+  result["work"] = {{"packet_hops", census.packet_hops}, {"flit_hops", census.flit_hops}};
+  result["incidents"] = incidents_of(scenario, census);
+  result["ports"] = ports_of(scenario, census, ending.simulated);
+  result["scenario"] = to_json(scenario.settings);
   return result;
 }
 

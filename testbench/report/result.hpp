@@ -7,7 +7,8 @@
 namespace weft {
 
 /// The result of a run, as docs/results.md describes it.
-boost::json::object make_result(const Fabric& fabric, const Ending& ending);
+boost::json::object make_result(const Scenario& scenario, const Census& census,
+                                const Ending& ending);
 
 /// As a result names the buffers of a cycle.
 boost::json::array buffers_of(const Topology& topology, const std::vector<BufferId>& cycle);

@@ -7,6 +7,7 @@
 
 #include "fabric/run.hpp"
 #include "measure/port_series.hpp"
+#include "ranks/parcel.hpp"
 #include "report/packet_logs.hpp"
 #include "report/result.hpp"
 #include "report/timeline.hpp"
@@ -26,13 +27,29 @@ Watch watch_for(const Scenario& scenario, const SimulationOptions& options) {
                   kMostWatchedPorts));
 }
 
-}  // namespace
+/// What the ranks have found of the user's RTL, as they loaded it.
+void review_designs(const Scenario& scenario, Ranks& ranks, const Cosimulation& cosim) {
+  std::set<std::string> warnings = cosim.warnings();
+  gather(ranks, warnings, {}, [&](auto& theirs) { warnings.merge(theirs); });
+  bool is_used = cosim.uses_stand_in();
+  gather(ranks, is_used, {}, [&](bool theirs) { is_used |= theirs; });
+  if (!ranks.leads()) return;
+  if (!is_used && std::ranges::any_of(scenario.fidelities, uses_rtl)) cosim.require_stand_in_use();
+  for (const std::string& warning : warnings) fmt::print(stderr, "{}\n", warning);
+}
 
-boost::json::object simulate(const Scenario& scenario, const SimulationOptions& options) {
+CodeCoverage coverage_of(Ranks& ranks, const Cosimulation& cosim) {
+  CodeCoverage coverage = cosim.coverage();
+  gather(ranks, coverage.counts(), {}, [&](const std::string& theirs) { coverage.add(theirs); });
+  return coverage;
+}
+
+boost::json::object simulate_on(Ranks& ranks, const Scenario& scenario,
+                                const SimulationOptions& options) {
   const Watch watch = watch_for(scenario, options);
   Cosimulation cosim(options.cosim, scenario.module_design());
-  Fabric fabric(scenario, cosim, options.tick_every_cycle);
-  for (const std::string& warning : cosim.warnings()) fmt::print(stderr, "{}\n", warning);
+  Fabric fabric(scenario, ranks, cosim, options.tick_every_cycle);
+  review_designs(scenario, ranks, cosim);
 
   std::vector<std::unique_ptr<OrderedFile>> logs;
   if (!options.hops.empty()) logs.push_back(log_hops(fabric, options.hops));
@@ -41,21 +58,36 @@ boost::json::object simulate(const Scenario& scenario, const SimulationOptions& 
   if (!watch.ports.empty()) watcher.emplace(fabric, watch);
   std::optional<Timeline> timeline;
   if (!options.timeline.empty()) timeline.emplace(fabric, watch, options.timeline);
+  const auto settle = [&](Time time) {
+    for (const auto& log : logs) log->settle(time);
+    if (timeline) timeline->file().settle(time);
+  };
 
-  const Ending ending = run(fabric, options.progress);
+  const auto [census, ending] = run(fabric, {ranks.leads() ? options.progress : nullptr, settle});
 
+  settle(kNever);
   cosim.commit();
-  if (options.coverage != nullptr) *options.coverage = cosim.coverage();
+  if (options.coverage != nullptr) *options.coverage = coverage_of(ranks, cosim);
+  boost::json::object series = watcher ? watcher->finish(ending.simulated) : boost::json::object();
+  if (!ranks.leads()) return {};
   for (const auto& log : logs) log->commit();
-  boost::json::object result = make_result(fabric, ending);
-  if (!watcher) return result;
-  boost::json::object series = watcher->finish(ending.simulated);
+  boost::json::object result = make_result(scenario, census, ending);
   if (timeline) timeline->commit(result, series);
   if (!scenario.watch.ports.empty()) {
     result["series"] = std::move(series);
   } else if (options.series != nullptr) {
     *options.series = std::move(series);
   }
+  return result;
+}
+
+}  // namespace
+
+boost::json::object simulate(const Scenario& scenario, const SimulationOptions& options) {
+  if (options.launched != nullptr) return simulate_on(*options.launched, scenario, options);
+  boost::json::object result;
+  on_local_ranks(options.local_ranks,
+                 [&](Ranks& ranks) { result = simulate_on(ranks, scenario, options); });
   return result;
 }
 

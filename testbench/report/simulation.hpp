@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "cosim/cosim_options.hpp"
+#include "ranks/ranks.hpp"
 #include "scenario/scenario.hpp"
 
 namespace weft {
@@ -20,9 +21,13 @@ struct SimulationOptions {
   std::function<void(double share, Time now)> progress;
   /// If the scenario watches no port, this gets the series of all, unless they are too many.
   boost::json::object* series = nullptr;
+  /// The processes to run on: those that have been launched, or else so many on this machine.
+  Ranks* launched = nullptr;
+  int local_ranks = 1;
 };
 
-/// Runs a scenario and returns the result that docs/results.md describes. Once a process.
+/// Runs a scenario and returns the result that docs/results.md describes. Once a process. Each
+/// launched rank calls it, and all but the leader get nothing.
 boost::json::object simulate(const Scenario& scenario, const SimulationOptions& options = {});
 
 }  // namespace weft

@@ -27,11 +27,16 @@ json::object naming(const char* what, int process, int thread, const std::string
       {"ph", "M"}, {"name", what}, {"pid", process}, {"tid", thread}, {"args", {{"name", name}}}};
 }
 
+/// `times` are its first members, as text.
+std::string record_of(const json::object& event, const std::string& times = {}) {
+  return ",\n{" + times + json::serialize(event).substr(1);
+}
+
 }  // namespace
 
 Timeline::Timeline(const Fabric& fabric, const Watch& watch, const std::filesystem::path& path)
     : fabric_(fabric),
-      file_(path,
+      file_(fabric.ranks(), path,
             R"({"displayTimeUnit":"ns","traceEvents":[)" +
                 json::serialize(naming("process_name", kFlowsProcess, kFlowsProcess, "flows"))) {
   const Topology& topology = fabric.scenario().topology;
@@ -39,13 +44,16 @@ Timeline::Timeline(const Fabric& fabric, const Watch& watch, const std::filesyst
   for (const Step& step : watch.ports) watched[step.device].insert(step.port);
   for (const auto& [device, ports] : watched) {
     const int process = process_of(device);
-    add(Time{}, device, 0, {},
-        naming("process_name", process, process, topology.device(device).name));
+    const auto name = [&](const char* what, int thread, const std::string& text) {
+      if (fabric.ranks().leads()) file_.append(record_of(naming(what, process, thread, text)));
+    };
+    name("process_name", process, topology.device(device).name);
     for (const int port : ports) {
       const std::string link = topology.link_name(device, port);
       devices_by_link_[link] = device;
-      add(Time{}, device, port, {}, naming("thread_name", process, thread_of(device, port), link));
+      name("thread_name", thread_of(device, port), link);
     }
+    if (!fabric.owns(device)) continue;
     fabric.device(device).on_departure(
         [this, device = device, ports = ports](int port, const Packet& packet,
                                                const Departure& departure) {
@@ -53,11 +61,6 @@ Timeline::Timeline(const Fabric& fabric, const Watch& watch, const std::filesyst
             add_packet(device, port, packet, departure);
         });
   }
-}
-
-void Timeline::add(Time at, int device, int port, const std::string& times,
-                   const json::object& event) {
-  file_.add(at, device, port, ",\n{" + times + json::serialize(event).substr(1));
 }
 
 void Timeline::add_packet(int device, int port, const Packet& packet, const Departure& departure) {
@@ -74,22 +77,24 @@ void Timeline::add_packet(int device, int port, const Packet& packet, const Depa
     details["age_ns"] = in_ns(departure.start - journey.created);
     details["waited_for_credit_ns"] = in_ns(journey.credit);
   }
-  add(departure.start, device, port,
-      stamp("ts", start) + stamp("dur", std::round(in_ns(departure.end)) - start),
-      {{"ph", "X"},
-       {"cat", "packet"},
-       {"name", fmt::format("{} {} > {}", name_of(header.kind), host(header.source),
-                            host(header.destination))},
-       {"pid", process_of(device)},
-       {"tid", thread_of(device, port)},
+  const json::object slice{
+      {"ph", "X"},
+      {"cat", "packet"},
+      {"name", fmt::format("{} {} > {}", name_of(header.kind), host(header.source),
+                           host(header.destination))},
+      {"pid", process_of(device)},
+      {"tid", thread_of(device, port)},
 
-       // These draw arrows from each hop to the next.
-       {"bind_id", fmt::format("0x{:x}", std::uint64_t{header.source} << 48 ^
-                                             static_cast<std::uint64_t>(journey.sent.count()) << 6 ^
-                                             header.reply_connection % 64U)},
-       {"flow_in", journey.hops > 0},
-       {"flow_out", true},
-       {"args", std::move(details)}});
+      // These draw arrows from each hop to the next.
+      {"bind_id", fmt::format("0x{:x}", std::uint64_t{header.source} << 48 ^
+                                            static_cast<std::uint64_t>(journey.sent.count()) << 6 ^
+                                            header.reply_connection % 64U)},
+      {"flow_in", journey.hops > 0},
+      {"flow_out", true},
+      {"args", std::move(details)}};
+  file_.add(departure.start, device, port,
+            record_of(slice,
+                      stamp("ts", start) + stamp("dur", std::round(in_ns(departure.end)) - start)));
 }
 
 void Timeline::commit(const json::object& result, const json::object& series) {
@@ -101,10 +106,10 @@ void Timeline::commit(const json::object& result, const json::object& series) {
     json::object event{{"ph", "b"},      {"cat", "flow"},        {"name", flow.at("name")},
                        {"id", ++number}, {"pid", kFlowsProcess}, {"tid", kFlowsProcess},
                        {"args", flow}};
-    add(Time{}, 0, 0, stamp("ts", start), event);
+    file_.append(record_of(event, stamp("ts", start)));
     event.erase("args");
     event["ph"] = "e";
-    add(Time{}, 0, 0, stamp("ts", std::max(start, end)), event);
+    file_.append(record_of(event, stamp("ts", std::max(start, end))));
   }
   const auto interval = series.at("interval_ns").to_number<double>();
   for (const json::value& port : series.at("ports").as_array()) {
@@ -114,15 +119,15 @@ void Timeline::commit(const json::object& result, const json::object& series) {
     for (std::size_t at = 0; at < queued.size() && device >= fabric_.scenario().topology.hosts();
          ++at) {
       if (at > 0 && queued[at] == queued[at - 1]) continue;
-      add(Time{}, 0, 0, stamp("ts", interval * static_cast<double>(at)),
-          {{"ph", "C"},
-           {"name", link},
-           {"pid", process_of(device)},
-
-           {"args", {{"queued_bytes", queued[at]}}}});
+      file_.append(record_of({{"ph", "C"},
+                              {"name", link},
+                              {"pid", process_of(device)},
+                              {"args", {{"queued_bytes", queued[at]}}}},
+                             stamp("ts", interval * static_cast<double>(at))));
     }
   }
-  file_.commit("\n]}\n");
+  file_.append("\n]}\n");
+  file_.commit();
 }
 
 }  // namespace weft

@@ -15,13 +15,11 @@ class Timeline {
  public:
   Timeline(const Fabric& fabric, const Watch& watch, const std::filesystem::path& path);
 
-  /// Adds the flows, and the queues as counters.
+  OrderedFile& file() { return file_; }
+  /// Adds the flows, and the queues as counters. It is for the leader, once the file is settled.
   void commit(const boost::json::object& result, const boost::json::object& series);
 
  private:
-  /// `times` are its first members, as text.
-  void add(Time at, int device, int port, const std::string& times,
-           const boost::json::object& event);
   void add_packet(int device, int port, const Packet& packet, const Departure& departure);
 
   const Fabric& fabric_;

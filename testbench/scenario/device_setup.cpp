@@ -15,9 +15,7 @@ Setup with_surroundings(Setup setup, const Scenario& scenario, int device) {
   setup.routes = scenario.routes[device];
   setup.seed = scenario.seed / topology.device(device).name;
   for (const Topology::Neighbour& far : topology.device(device).ports) {
-    setup.peers.push_back(far.device < topology.hosts()
-                              ? nic_spec_of(scenario, far.device).buffer()
-                              : relay_spec_of(scenario, far.device).buffer());
+    setup.peers.push_back(buffer_of(scenario, far.device));
   }
   return setup;
 }
@@ -35,6 +33,11 @@ SwitchSpec relay_spec_of(const Scenario& scenario, int device) {
   SwitchSpec spec = scenario.relay_spec(device);
   spec.ports = ports_of(scenario, device);
   return spec;
+}
+
+BufferSpec buffer_of(const Scenario& scenario, int device) {
+  return device < scenario.topology.hosts() ? nic_spec_of(scenario, device).buffer()
+                                            : relay_spec_of(scenario, device).buffer();
 }
 
 NicSetup nic_setup_of(const Scenario& scenario, int device) {

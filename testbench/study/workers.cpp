@@ -1,9 +1,8 @@
 #include "study/workers.hpp"
 
-#include <cstdlib>
-#include <string_view>
+#include <algorithm>
 
-#include "input/input_error.hpp"
+#include "ranks/ranks.hpp"
 
 namespace weft {
 namespace {
@@ -23,22 +22,11 @@ class LocalWorkers final : public Workers {
   int count_;
 };
 
-/// Starting MPI takes a third of a second, so only a launcher's mark makes Weft do it.
-bool is_a_rank() {
-  for (const char* variable : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE"}) {
-    if (const char* size = std::getenv(variable)) return std::string_view(size) != "1";
-  }
-  return std::getenv("PMIX_RANK") != nullptr;
-}
-
 }  // namespace
 
 std::unique_ptr<Workers> make_workers(int jobs) {
-  if (!is_a_rank()) return std::make_unique<LocalWorkers>(jobs > 0 ? jobs : core_count());
-  std::unique_ptr<Workers> ranks = make_mpi_workers(std::max(jobs, 1));
-  if (!ranks)
-    throw InputError("weft: this build has no MPI; `./run tools` installs it and builds again");
-  return ranks;
+  if (is_launched_rank()) return make_mpi_workers(std::max(jobs, 1));
+  return std::make_unique<LocalWorkers>(jobs > 0 ? jobs : core_count());
 }
 
 }  // namespace weft

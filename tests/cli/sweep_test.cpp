@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "support/in_a_folder.hpp"
+#include "support/mpirun.hpp"
 #include "support/optional_tool.hpp"
 #include "system/forked_jobs.hpp"
 
@@ -137,20 +138,7 @@ TEST_F(Sweep, GivesTheSameBytesOnAnyNumberOfJobsOrRanks) {
   EXPECT_EQ(with({WEFT_PROGRAM, "sweep", "s.yaml"}, "--jobs=5").out, alone);
 
   WEFT_REQUIRE_TOOL(find_program("mpirun"), "Open MPI");
-  const std::vector<std::string> ranks{"mpirun",
-                                       "--allow-run-as-root",
-                                       "--oversubscribe",
-                                       "--mca",
-                                       "btl",
-                                       "self,vader",
-                                       "--mca",
-                                       "oob_tcp_if_include",
-                                       "lo",
-                                       "-n",
-                                       "3",
-                                       WEFT_PROGRAM,
-                                       "sweep",
-                                       "s.yaml"};
+  const std::vector<std::string> ranks = under_mpirun(3, {"sweep", "s.yaml"});
   const ProgramResult spread = with(ranks, "--jobs=1");
   EXPECT_EQ(spread.out, alone);
   EXPECT_THAT(spread.err, HasSubstr("3 at once"));

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include <utility>
 
 #include "weft/base/failure.hpp"
 
@@ -38,22 +39,28 @@ Agenda::Agenda() {
 }
 
 bool Agenda::idle() const {
-  return !stopped_with_work_ && std::ranges::all_of(rounds_, [](const Round& round) {
-    return std::ranges::none_of(
-        round.clients, [&](const Client* client) { return client->booked_ == round.time; });
-  });
+  return stopped_with_work_ == 0 && std::ranges::all_of(rounds_, [](const Round& round) {
+           return std::ranges::none_of(
+               round.clients, [&](const Client* client) { return client->booked_ == round.time; });
+         });
+}
+
+void Agenda::hold_at(Time fence) {
+  fence_ = fence;
+  notify();
 }
 
 void Agenda::book(Client& client, Time time) {
   if (time >= end_) {
-    stopped_with_work_ = true;
+    stopped_with_work_ += std::exchange(client.has_work_after_end_, true) ? 0 : 1;
     return;
   }
   const Time now = running_ ? now_ : kernel_time();
   const Time next = now + client.lookahead_;
-  const Time slot = time >= next && time < next + client.lookahead_
-                        ? next
-                        : std::max(now, time - time % client.lookahead_);
+  Time slot = time >= next && time < next + client.lookahead_
+                  ? next
+                  : std::max(now, time - time % client.lookahead_);
+  if (time >= fence_) slot = std::max(slot, fence_);
   client.booked_ = slot;
 
   auto round = rounds_.end();
@@ -75,10 +82,11 @@ void Agenda::run_round() {
   try {
     for (Client* client : clients) {
       if (client->booked_ != now_) continue;  // since moved to an earlier round
-      const Time until = std::min(now_ + client->lookahead_, end_);
+      const Time until = std::min({now_ + client->lookahead_, end_, fence_});
       const Time next = client->advance(until);
       client->horizon_ = until;
       client->booked_ = kNever;
+      stopped_with_work_ -= std::exchange(client->has_work_after_end_, false) ? 1 : 0;
       client->wake_by(next);
     }
   } catch (const Failure& failure) {
@@ -92,7 +100,7 @@ void Agenda::run_round() {
 }
 
 void Agenda::notify() {
-  if (!rounds_.empty()) due_.notify(to_sc_time(rounds_.back().time - kernel_time()));
+  if (next_round() < fence_) due_.notify(to_sc_time(next_round() - kernel_time()));
 }
 
 }  // namespace weft

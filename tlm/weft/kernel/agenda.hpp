@@ -45,6 +45,7 @@ class Agenda {
     Time lookahead_{1};
     Time booked_ = kNever;
     Time horizon_{};
+    bool has_work_after_end_ = false;
   };
 
   /// A process elaborates once, so it has one agenda.
@@ -54,6 +55,12 @@ class Agenda {
   void stop_after(Time last) { end_ = last + Time{1}; }
   /// No device has work left, whether before or after the stop.
   bool idle() const;
+
+  /// For a fabric that is shared among processes: no device does anything from `fence` on, until
+  /// this is called with a later time.
+  void hold_at(Time fence);
+  /// No device has work before this.
+  Time next_round() const { return rounds_.empty() ? kNever : rounds_.back().time; }
 
  private:
   struct Round {
@@ -70,8 +77,9 @@ class Agenda {
   std::vector<std::vector<Client*>> spare_lists_;
   Time now_{};
   Time end_ = kNever;
+  Time fence_ = kNever;
   bool running_ = false;
-  bool stopped_with_work_ = false;
+  int stopped_with_work_ = 0;  // clients
   sc_core::sc_event due_;
 };
 

@@ -1,0 +1,126 @@
+#include "fabric/advance.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "ranks/parcel.hpp"
+#include "weft/base/failure.hpp"
+
+namespace weft {
+namespace {
+
+class ProgressMeter {
+ public:
+  ProgressMeter(const Fabric& fabric, const RunHooks& hooks)
+      : tell_(hooks.progress),
+        end_(fabric.scenario().traffic.open_loop ? fabric.measurements().span.to
+                                                 : fabric.scenario().stop.value_or(kLastTime)) {
+    for (const Flow& flow : fabric.scenario().traffic.flows)
+      bytes_ += static_cast<double>(flow.bytes);
+  }
+
+  void tell(std::uint64_t kept_bytes, Time now) const {
+    if (tell_)
+      tell_(std::max(static_cast<double>(kept_bytes) / bytes_, in_ns(now) / in_ns(end_ + Time{1})),
+            now);
+  }
+
+ private:
+  std::function<void(double, Time)> tell_;
+  Time end_;
+  double bytes_ = 1;
+};
+
+/// The checker's message, if one fires.
+std::string failure_in(const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const sc_core::sc_report& report) {
+    if (std::string_view(report.get_msg_type()) != kFailureReport) throw;
+    return report.get_msg();
+  } catch (const Failure& failure) {
+    return failure.what();
+  }
+  return {};
+}
+
+void run_alone(const Fabric& fabric, const RunHooks& hooks) {
+  if (!hooks.progress) return sc_core::sc_start();
+  const ProgressMeter meter(fabric, hooks);
+  sc_core::sc_start(sc_core::SC_ZERO_TIME);
+  Time slice = std::chrono::nanoseconds(100);
+  while (sc_core::sc_pending_activity()) {
+    const auto began = std::chrono::steady_clock::now();
+    sc_core::sc_start(sc_core::sc_time_to_pending_activity() + to_sc_time(slice),
+                      sc_core::SC_EXIT_ON_STARVATION);
+    const bool was_quick = std::chrono::steady_clock::now() - began < std::chrono::milliseconds(50);
+    slice =
+        std::clamp<Time>(was_quick ? 2 * slice : slice / 2, Time{1}, std::chrono::milliseconds(1));
+    meter.tell(fabric.measurements().kept_bytes, kernel_time());
+  }
+}
+
+/// What a rank tells all after each window. It ends each parcel.
+struct Standing {
+  Time next = kNever;  // of its own work, and of what it has sent
+  std::uint64_t kept_bytes = 0;
+  bool has_failed = false;
+};
+
+/// Nothing that is still to happen, from the earliest work anywhere on, can cross the border
+/// within the lookahead. So all ranks run that far, and then exchange what has crossed.
+std::string run_in_windows(Fabric& fabric, const RunHooks& hooks) {
+  Agenda& agenda = Agenda::instance();
+  const ProgressMeter meter(fabric, hooks);
+  std::string failure;
+  for (Standing all{Time{}}; all.next != kNever && !all.has_failed;) {
+    if (hooks.settled) hooks.settled(all.next);
+    meter.tell(all.kept_bytes, all.next);
+    agenda.hold_at(all.next + fabric.lookahead());
+    if (failure.empty() && (all.next == Time{} || sc_core::sc_pending_activity()))
+      failure = failure_in([] { sc_core::sc_start(); });
+
+    const Standing own{std::min(agenda.next_round(), fabric.border().first_arrival()),
+                       fabric.measurements().kept_bytes, !failure.empty()};
+    std::vector<Parcel> parcels = fabric.border().take();
+    for (Parcel& parcel : parcels) parcel.append(reinterpret_cast<const char*>(&own), sizeof own);
+    parcels = fabric.ranks().exchange(std::move(parcels));
+    all = {};
+    for (int rank = 0; rank < std::ssize(parcels); ++rank) {
+      const std::string_view calls(parcels[rank].data(), parcels[rank].size() - sizeof own);
+      Standing theirs;
+      std::memcpy(&theirs, calls.data() + calls.size(), sizeof theirs);
+      all = {std::min(all.next, theirs.next), all.kept_bytes + theirs.kept_bytes,
+             all.has_failed || theirs.has_failed};
+      if (failure.empty()) failure = failure_in([&] { fabric.border().deliver(rank, calls); });
+    }
+  }
+  return failure;
+}
+
+/// With the kernel's time, so that of several failures the earliest is given.
+struct TimedHalt {
+  Halt halt;
+  Time at{};
+
+  void serialize(auto& archive) { archive(halt.failure, halt.at_rest, at); }
+};
+
+}  // namespace
+
+Halt advance(Fabric& fabric, const RunHooks& hooks) {
+  Agenda::instance().stop_after(fabric.scenario().stop.value_or(kLastTime));
+  TimedHalt own;
+  own.halt.failure = fabric.ranks().count() > 1 ? run_in_windows(fabric, hooks)
+                                                : failure_in([&] { run_alone(fabric, hooks); });
+  own.halt.at_rest = Agenda::instance().idle();
+  own.at = own.halt.failure.empty() ? kNever : kernel_time();
+  gather(fabric.ranks(), own, {}, [&](TimedHalt& other) {
+    own.halt.at_rest = other.halt.at_rest &= own.halt.at_rest;
+    if (other.at < own.at) own = std::move(other);
+  });
+  broadcast(fabric.ranks(), own);
+  return own.halt;
+}
+
+}  // namespace weft

@@ -1,0 +1,71 @@
+#include "fabric/audit.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "fabric/fabric.hpp"
+#include "ranks/parcel.hpp"
+#include "weft/base/failure.hpp"
+
+namespace weft {
+namespace {
+
+std::string audit_devices(Fabric& fabric, bool has_losses) {
+  const int hosts = fabric.scenario().topology.hosts();
+  const auto devices = static_cast<int>(fabric.scenario().topology.devices().size());
+  std::map<int, std::string> failures;
+  for (const int number : fabric.own_devices()) {
+    if (number < hosts && has_losses) fabric.nic(number).excuse_losses();
+    try {
+      fabric.device(number).audit();
+    } catch (const Failure& failure) {
+      // Switches first: a packet that one has swallowed shows at the hosts only as its absence.
+      failures[number < hosts ? devices + number : number] = failure.what();
+    }
+  }
+  gather(fabric.ranks(), failures, {}, [&](auto& theirs) { failures.merge(theirs); });
+  return failures.empty() ? "" : failures.begin()->second;
+}
+
+/// A flow may be left unfinished only if it says why.
+std::string audit_flows(const Scenario& scenario, const Measurements& seen, bool drained,
+                        bool has_losses) {
+  for (std::size_t index = 0; index < seen.flows.size(); ++index) {
+    const Measurements::FlowProgress& flow = seen.flows[index];
+    const bool is_excused = scenario.nic_spec.reliable() ? flow.abandoned : has_losses;
+    if (!flow.finished && (flow.acknowledged || (drained && !is_excused))) {
+      return fmt::format("flow {} is unfinished, and {}", scenario.traffic.flows[index].name,
+                         flow.acknowledged ? "yet acknowledged" : "nothing has stopped it");
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+std::string audit(Fabric& fabric, const Census& census, bool drained) {
+  const Scenario& scenario = fabric.scenario();
+  const Measurements& seen = census.seen;
+  const std::uint64_t lost =
+      census.count(Incident::Kind::drop) + census.count(Incident::Kind::trim);
+  bool has_losses = lost + census.count(Incident::Kind::drop, false) > 0;
+  broadcast(fabric.ranks(), drained, has_losses);
+  std::string failure = drained ? audit_devices(fabric, has_losses) : "";
+  if (!fabric.ranks().leads()) return {};
+
+  if (seen.injected != seen.delivered + lost + census.in_flight) {
+    return fmt::format(
+        "{} packets were injected, but {} are delivered, {} dropped or trimmed and {} in flight",
+        seen.injected, seen.delivered, lost, census.in_flight);
+  }
+  if (failure.empty()) failure = audit_flows(scenario, seen, drained, has_losses);
+  if (failure.empty() && std::ranges::count(scenario.fidelities, Fidelity::lockstep) > 0 &&
+      census.lockstep.cycles == 0) {
+    return "lockstep compared no cycle: nothing reached the devices in lockstep";
+  }
+  return failure;
+}
+
+}  // namespace weft

@@ -1,0 +1,166 @@
+// Ranks on one machine, with a socket between each two. It needs no MPI.
+
+#include <fmt/core.h>
+#include <poll.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstring>
+#include <system_error>
+
+#include "ranks/ranks.hpp"
+#include "system/forked_jobs.hpp"
+
+namespace weft {
+namespace {
+
+/// No `std::exception`, so that `together` does not try to tell the others.
+struct Death {
+  int rank;
+};
+
+/// One exchange with one peer: each way, a size and then the parcel.
+class Transfer {
+ public:
+  Transfer(int socket, Parcel parcel) : socket_(socket), out_{parcel.size(), std::move(parcel)} {}
+
+  pollfd awaited() const {
+    const auto events =
+        static_cast<short>((out_.is_done() ? 0 : POLLOUT) | (in_.is_done() ? 0 : POLLIN));
+    return {events != 0 ? socket_ : -1, events, 0};
+  }
+  bool is_done() const { return out_.is_done() && in_.is_done(); }
+  Parcel take() { return std::move(in_.parcel); }
+
+  /// Moves what can move without waiting. False if the peer is gone.
+  bool advance() {
+    return out_.move([&](char* bytes, std::size_t size) {
+      return send(socket_, bytes, size, MSG_DONTWAIT | MSG_NOSIGNAL);
+    }) && in_.move([&](char* bytes, std::size_t size) {
+      return recv(socket_, bytes, size, MSG_DONTWAIT);
+    });
+  }
+
+ private:
+  struct Flow {
+    std::size_t size = 0;
+    Parcel parcel;
+    std::size_t moved = 0;
+
+    bool is_done() const { return moved == sizeof size + size; }
+    bool move(auto call) {
+      while (!is_done()) {
+        if (moved == sizeof size) parcel.resize(size);
+        const ssize_t count =
+            moved < sizeof size ? call(reinterpret_cast<char*>(&size) + moved, sizeof size - moved)
+                                : call(&parcel[moved - sizeof size], sizeof size + size - moved);
+        if (count <= 0) return count < 0 && (errno == EAGAIN || errno == EINTR);
+        moved += count;
+      }
+      return true;
+    }
+  };
+
+  int socket_;
+  Flow out_;
+  Flow in_;
+};
+
+class LocalRanks final : public Ranks {
+ public:
+  explicit LocalRanks(int count) : sockets_(count, std::vector<int>(count, -1)) {
+    // Until each has closed the others', one process holds them all.
+    if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0) {
+      files.rlim_cur = std::min<rlim_t>(files.rlim_max, files.rlim_cur + count * count);
+      setrlimit(RLIMIT_NOFILE, &files);
+    }
+    for (int one = 0; one < count; ++one) {
+      for (int other = 0; other < one; ++other) {
+        std::array<int, 2> ends{};
+        if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+          throw std::system_error(errno, std::generic_category(), "cannot join the processes");
+        sockets_[one][other] = ends[0];
+        sockets_[other][one] = ends[1];
+      }
+    }
+  }
+  ~LocalRanks() override { close_sockets_of(own_); }
+
+  void become(int rank) {
+    own_ = rank;
+    for (int other = 0; other < count(); ++other) {
+      if (other != rank) close_sockets_of(other);
+    }
+  }
+  int own() const override { return own_; }
+  int count() const override { return static_cast<int>(sockets_.size()); }
+
+ private:
+  std::vector<Parcel> carry(std::vector<Parcel> parcels) override {
+    std::vector<Transfer> transfers;
+    transfers.reserve(parcels.size());
+    for (int rank = 0; rank < count(); ++rank)
+      transfers.emplace_back(sockets_[own_][rank],
+                             rank == own_ ? Parcel() : std::move(parcels[rank]));
+    for (std::vector<pollfd> awaited;; awaited.clear()) {
+      for (int rank = 0; rank < count(); ++rank) {
+        if (rank == own_) continue;
+        if (!transfers[rank].advance()) throw Death{rank};
+        if (!transfers[rank].is_done()) awaited.push_back(transfers[rank].awaited());
+      }
+      if (awaited.empty()) break;
+      poll(awaited.data(), awaited.size(), -1);
+    }
+    for (int rank = 0; rank < count(); ++rank) {
+      if (rank != own_) parcels[rank] = transfers[rank].take();
+    }
+    return parcels;
+  }
+
+  void close_sockets_of(int rank) const {
+    for (const int socket : sockets_[rank]) {
+      if (socket >= 0) close(socket);
+    }
+  }
+
+  std::vector<std::vector<int>> sockets_;  // by owner and peer
+  int own_ = 0;
+};
+
+}  // namespace
+
+void on_local_ranks(int count, const std::function<void(Ranks&)>& work) {
+  LocalRanks ranks(count);
+  const auto take_part = [&](int rank) {
+    ranks.become(rank);
+    ranks.together([&] { work(ranks); });
+  };
+  ForkedJobs children;
+  for (int rank = 1; rank < count; ++rank) {
+    children.start(
+        [&](int own) {
+          try {
+            take_part(own);
+          } catch (const Death&) {
+            pause();  // to be killed; if it ended, the leader might blame it
+          }
+          return std::string();
+        },
+        rank);
+  }
+  try {
+    take_part(0);
+  } catch (const Death& death) {
+    std::string cause;
+    while (cause.empty() && children.running() > 0)
+      children.poll(-1, [&](int /*rank*/, const JobOutcome& end) { cause = ": " + end.text; });
+    throw std::runtime_error(fmt::format("rank {} of {} is gone{}", death.rank, count, cause));
+  }
+  // So that their time counts as this process's children's.
+  while (children.running() > 0) children.poll(-1, [](int /*rank*/, const JobOutcome& /*end*/) {});
+}
+
+}  // namespace weft

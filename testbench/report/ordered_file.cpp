@@ -1,0 +1,26 @@
+#include "report/ordered_file.hpp"
+
+#include "ranks/parcel.hpp"
+#include "weft/kernel/agenda.hpp"
+
+namespace weft {
+
+OrderedFile::OrderedFile(Ranks& ranks, const std::filesystem::path& path, std::string_view heading,
+                         Time lateness)
+    : ranks_(ranks), lateness_(lateness) {
+  if (ranks.leads()) file_.emplace(path).write(heading);
+}
+
+void OrderedFile::add(Time at, int device, int port, std::string record) {
+  pending_.emplace(Key{at, device, port}, std::move(record));
+  if (ranks_.count() == 1) settle(kernel_time());
+}
+
+void OrderedFile::settle(Time time) {
+  gather(ranks_, pending_, {}, [&](auto& theirs) { pending_.merge(theirs); });
+  if (!file_) return pending_.clear();
+  while (!pending_.empty() && pending_.begin()->first.at < time - lateness_)
+    file_->write(pending_.extract(pending_.begin()).mapped());
+}
+
+}  // namespace weft

@@ -1,0 +1,158 @@
+// One simulation on several processes.
+
+#include <fmt/core.h>
+
+#include <csignal>
+
+#include "fabric/partition.hpp"
+#include "ranks/parcel.hpp"
+#include "support/in_a_folder.hpp"
+#include "support/mpirun.hpp"
+#include "support/optional_tool.hpp"
+#include "support/random_scenario.hpp"
+
+namespace weft::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+std::string bytes_on(int ranks, const std::string& yaml, const Settings& settings) {
+  return run(yaml, settings, {.local_ranks = ranks}).text("");
+}
+
+TEST(Ranks, RandomScenariosGiveTheSameBytes) {
+  for (int seed = 1; seed <= 200; ++seed) {
+    const std::string yaml = random_scenario(seed, Sizes::any);
+    Dice dice(Seed(seed) / "mix");
+    Settings settings;
+    const Scenario scenario = scenario_of(yaml);
+    for (const Topology::Device& device : scenario.topology.devices())
+      settings.push_back("fidelity." + device.name +
+                         (dice.below(3) < seed % 4 ? "=cycle" : "=tlm"));
+    if (seed % 5 == 0) settings.push_back(fmt::format("stop={}ns", dice.below(8000)));
+    const int ranks = 2 + seed % 3;
+    ASSERT_TRUE(bytes_on(ranks, yaml, settings) == bytes_on(1, yaml, settings))
+        << yaml << ranks << " ranks " << testing::PrintToString(settings);
+  }
+}
+
+TEST(Ranks, SoDoRtlAndLockstep) {
+  const std::string yaml = kRig + "traffic: {pattern: permutation, flow_size: 20kB}";
+  const Settings mix{"fidelity={default: lockstep, T1: rtl, H0: tlm, H7: rtl, S0: cycle}"};
+  EXPECT_EQ(bytes_on(3, yaml, mix), bytes_on(1, yaml, mix));
+}
+
+TEST(Ranks, ThereMayBeMoreThanDevices) {
+  const std::string yaml =
+      "topology: {kind: star, hosts: 2}\ntraffic: {pattern: permutation, flow_size: 9kB}";
+  EXPECT_EQ(bytes_on(7, yaml, {}), bytes_on(1, yaml, {}));
+}
+
+TEST(Ranks, EachGetsItsParcelFromEach) {
+  int sum = 0;
+  on_local_ranks(3, [&](Ranks& ranks) {
+    // Larger than a socket holds, so a rank that sent before it received would hang.
+    const auto parcel = [](int from, int to) {
+      return Parcel(1'000'000 * to, static_cast<char>(from));
+    };
+    const int own = ranks.own();
+    if (ranks.exchange({parcel(own, 0), parcel(own, 1), parcel(own, 2)}) !=
+        std::vector{parcel(0, own), parcel(1, own), parcel(2, own)})
+      throw std::runtime_error("a parcel has gone astray");
+    gather(ranks, 10 * own, 0, [&](int theirs) { sum += theirs; });
+  });
+  EXPECT_EQ(sum, 30);
+}
+
+TEST(Ranks, AnErrorOrADeathInOneEndsAll) {
+  const auto with = [](int rank, const std::function<void()>& mishap) {
+    return [=] {
+      on_local_ranks(3, [&](Ranks& ranks) {
+        for (int round = 0;; ++round) {
+          if (round == 5 && ranks.own() == rank) mishap();
+          ranks.exchange(std::vector<Parcel>(3));
+        }
+      });
+    };
+  };
+  for (const int rank : {0, 2}) {
+    EXPECT_THAT(with(rank, [] { throw InputError("a.yaml:1: no"); }),
+                ThrowsMessage<InputError>("a.yaml:1: no"));
+  }
+  EXPECT_THAT(with(1, [] { static_cast<void>(std::raise(SIGKILL)); }),
+              ThrowsMessage<std::runtime_error>("rank 1 of 3 is gone: the run died: Killed"));
+}
+
+TEST(Partition, SharesEachTierAndKeepsPodsWhole) {
+  const Scenario scenario = scenario_of(
+      "topology: {kind: fat-tree, radix: 8, tiers: 3}\ntraffic: {pattern: permutation, flow_size: "
+      "1MB}");
+  const std::vector<int> ranks = partition(scenario, 4).ranks;
+  for (int rank = 0; rank < 4; ++rank) EXPECT_EQ(std::ranges::count(ranks, rank), (128 + 80) / 4);
+  // Three quarters of the 128 links to the core.
+  EXPECT_EQ(std::ranges::count_if(
+                scenario.topology.links(),
+                [&](const Topology::Link& link) { return ranks[link.one] != ranks[link.other]; }),
+            96);
+}
+
+TEST(Partition, SparesShortLinksAndSpreadsRtl) {
+  const std::string yaml =
+      "topology: {kind: custom, hosts: [H0, H1, H2, H3], switches: [A, B], links: [{between: [A, "
+      "B]},"
+      " {between: [H0, A], delay: 5ns}, {between: [H2, A], delay: 5ns},"
+      " {between: [H1, B], delay: 5ns}, {between: [H3, B], delay: 5ns}]}\n"
+      "traffic: {pattern: permutation, flow_size: 1MB}";
+  EXPECT_EQ(partition(scenario_of(yaml), 2).lookahead, std::chrono::nanoseconds(500));
+  const std::vector<int> ranks =
+      partition(scenario_of(yaml, {"fidelity={H0: rtl, H2: rtl}"}), 2).ranks;
+  EXPECT_NE(ranks[0], ranks[2]);
+}
+
+class RanksCommand : public InAFolder {
+ protected:
+  RanksCommand() {
+    folder_.write("s.yaml", kRig +
+                                "preset: uec\nlink: {loss: 1%}\nfidelity: {T0: cycle, H5: cycle}\n"
+                                "traffic: {pattern: permutation, flow_size: 200kB}");
+  }
+
+  /// All that it prints and writes.
+  std::string outputs_of(std::vector<std::string> words) const {
+    const std::array kinds{"json", "html", "hops", "packets", "timeline"};
+    for (const std::string kind : kinds) words.insert(words.end(), {"--" + kind, kind});
+    const ProgramResult result = run_program(words, folder_.path());
+    EXPECT_EQ(result.status, 0) << result.err;
+    std::string all = result.out;
+    for (const char* kind : kinds) {
+      all += file(kind);
+      remove(folder_.path() / kind);
+    }
+    return all;
+  }
+};
+
+TEST_F(RanksCommand, JobsAndMpiWriteTheSameFiles) {
+  const std::string alone = outputs_of({WEFT_PROGRAM, "run", "s.yaml"});
+  EXPECT_TRUE(outputs_of({WEFT_PROGRAM, "run", "s.yaml", "--jobs", "4"}) == alone);
+  WEFT_REQUIRE_TOOL(find_program("mpirun"), "Open MPI");
+  EXPECT_TRUE(outputs_of(under_mpirun(3, {"run", "s.yaml"})) == alone);
+}
+
+TEST_F(RanksCommand, BadInputIsReportedOnce) {
+  EXPECT_THAT(weft({"run", "s.yaml", "--jobs", "2", "--record", "r"}, folder_.path()).err,
+              HasSubstr("needs a run in one process"));
+  WEFT_REQUIRE_TOOL(find_program("mpirun"), "Open MPI");
+  // The first is met by every rank, and the second by the leader alone.
+  for (const std::string flag : {"--set=no_such=1", "--hops=no_such/h.csv"}) {
+    const ProgramResult result =
+        run_program(under_mpirun(3, {"run", "s.yaml", flag}), folder_.path());
+    EXPECT_EQ(result.status, 2);
+    EXPECT_THAT(result.err, HasSubstr("no_such"));
+    EXPECT_EQ(result.err.find("no_such"), result.err.rfind("no_such")) << result.err;
+  }
+}
+
+}  // namespace
+}  // namespace weft::test
