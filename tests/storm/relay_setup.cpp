@@ -116,6 +116,14 @@ void draw_routes(RelayPlan& plan, int segments, Weather& weather) {
   }
 }
 
+/// Each queue that is built keeps a word of the buffer, whether or not the setup uses it.
+bool fits(const RtlDesign& built, SwitchSetup setup) {
+  SwitchSpec& spec = setup.spec;
+  spec.buffer_bytes += built.parameters.at("Ports") * built.parameters.at("Lanes") *
+                       std::max(spec.beat_bytes(), spec.flit_bytes * spec.cell_flits);
+  return covers(built, design_for(setup, Fit::exact));
+}
+
 }  // namespace
 
 SourceRoute draw_path(const SwitchSetup& setup, Weather& weather, bool is_fresh) {
@@ -152,7 +160,7 @@ RelayPlan draw_relay(const RtlDesign& built, Weather& weather) {
     }
     if (spec.lanes.paired || (spec.is_router && weather.chance(0.4))) draw_places(setup, weather);
     draw_routes(plan, static_cast<int>(built.parameters.at("Segments")), weather);
-    if (covers(built, design_for(setup, Fit::exact))) return plan;
+    if (fits(built, setup)) return plan;
   }
 }
 
