@@ -37,6 +37,15 @@ TEST(Agreement, SkippingIdleCyclesEqualsTickingThem) {
   }
 }
 
+TEST(Agreement, StridesEqualTickingEveryBeat) {
+  for (int seed = 1; seed <= 300; ++seed) {
+    const std::string yaml = random_scenario(seed, Sizes::any);
+    ASSERT_TRUE(outcome(run(yaml, {"fidelity=cycle"})) ==
+                outcome(run(yaml, {"fidelity=cycle"}, {.tick_every_cycle = true})))
+        << yaml;
+  }
+}
+
 TEST(Agreement, WithoutContentionTlmIsWithinAPeriodOfEachDevice) {
   Dice dice(Seed(5));
   const auto pick = [&](std::initializer_list<const char*> options) {

@@ -28,13 +28,11 @@ void Firmware::take(const Event& event, Time now) {
   control_->on_event(event, now);
 }
 
-void Firmware::ring_alarms(Time now) {
-  while (next_alarm() <= now) {
-    const auto [at, alarm] = *alarms_.begin();
-    clear_alarm(alarm);
-    now_ = std::max(now_, at);
-    control_->on_alarm(alarm, now_);
-  }
+void Firmware::ring_first_alarm() {
+  const auto [at, alarm] = *alarms_.begin();
+  clear_alarm(alarm);
+  now_ = std::max(now_, at);
+  control_->on_alarm(alarm, now_);
 }
 
 Command Firmware::take_command() {

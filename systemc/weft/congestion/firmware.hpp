@@ -24,7 +24,9 @@ class Firmware {
   void take(const Event& event, Time now);
   void close(std::uint16_t connection) { clear_alarm(connection); }
   Time next_alarm() const { return alarms_.empty() ? kNever : alarms_.begin()->first; }
-  void ring_alarms(Time now);
+  void ring_alarms(Time now) {
+    while (next_alarm() <= now) ring_first_alarm();
+  }
   Time next_command() const { return commands_.empty() ? kNever : commands_.front().due; }
   Command take_command();
 
@@ -52,6 +54,7 @@ class Firmware {
     Command command;
   };
 
+  void ring_first_alarm();
   Command& issue(const Event& about, CommandOp op, std::uint32_t value);
 
   const NicSetup& setup_;

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
+#include "weft/base/active_ports.hpp"
 #include "weft/base/time.hpp"
 #include "weft/protocol/layout.hpp"
 #include "weft/spec/nic_spec.hpp"
@@ -52,7 +54,8 @@ struct CoreInputs {
   const RouteChange* route_change = nullptr;  ///< switches only
   // NICs only.
   Post post;
-  Command command;  ///< only while `command_ready`
+  Command command;       ///< only while `command_ready`
+  ActivePorts eventful;  ///< in strides: the ports with a beat, a credit or `tx_ready`
 };
 
 struct CoreOutputs {
@@ -67,6 +70,25 @@ struct CoreOutputs {
 
   /// Cycles before this one may be skipped, if nothing arrives and no beat is taken in them.
   Cycle wake = kNoCycle;
+  ActivePorts eventful;  ///< in strides: the ports with anything new on their pins
+};
+
+/// How a core runs in strides. The middle beats of a packet decide nothing, and their times follow
+/// from those of its ends, so they stay off the pins. All else happens in the same cycles as ever.
+struct Stride {
+  int lead_beats;  ///< it is given so many first beats, and the last; it offers the first and the
+                   ///< last
+  int through_cycles;  ///< the least from a beat's arrival to its being taken from an output
+};
+
+/// The bench's side of that.
+class MiddleBeats {
+ public:
+  /// For the packet whose first beat the output has handed over.
+  virtual Cycle taken_at(int output, int beat) const = 0;
+
+ protected:
+  ~MiddleBeats() = default;
 };
 
 /// A clocked device. In each cycle a bench reads the outputs, which depend on state alone, and
@@ -82,6 +104,8 @@ class Core {
   virtual const CoreOutputs& outputs() const = 0;
   virtual void tick(Cycle now, const CoreInputs& inputs) = 0;
   virtual PortCounters counters(int port) const = 0;
+  /// Straight after `reset`. If it gives a stride, both sides keep to that until the next reset.
+  virtual std::optional<Stride> take_strides(const MiddleBeats& /*bench*/) { return std::nullopt; }
 };
 
 using SwitchCore = Core<SwitchSetup>;

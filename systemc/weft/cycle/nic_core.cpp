@@ -5,6 +5,7 @@
 
 #include "weft/base/ring.hpp"
 #include "weft/cycle/cores.hpp"
+#include "weft/cycle/staged_bytes.hpp"
 #include "weft/policy/credit_counter.hpp"
 #include "weft/policy/credit_returner.hpp"
 #include "weft/transport/control_packets.hpp"
@@ -26,12 +27,15 @@ bool is_due(const Ring<Delayed<Item>>& queue, Cycle now) {
 }
 
 struct NicPort {
-  explicit NicPort(const BufferSpec& peer) : credits(peer) {}
+  NicPort(int index, const BufferSpec& peer)
+      : staged(index, kNicBeatBytes, kNicStagedBytes), credits(peer) {}
 
-  LaneSet open_lanes() const { return staged <= kNicStagedBytes ? credits.open_lanes() : 0; }
+  LaneSet open_lanes(Cycle now) const {
+    return staged.room_from() <= now ? credits.open_lanes() : 0;
+  }
 
   Ring<Header> staging;
-  std::uint32_t staged = 0;
+  StagedBytes staged;
   std::uint16_t beats_sent = 0;
   Header arriving;
   Ring<Delayed<Header>> data;
@@ -62,18 +66,30 @@ class CycleNic final : public NicCore {
     return counted_from(counters_from_, ports_[port].counters);
   }
 
+  std::optional<Stride> take_strides(const MiddleBeats& bench) override;
+
  private:
-  void run_send_engine(Cycle now, std::uint64_t down);
-  Sender::Step finish_job(Cycle now);
+  void clear_pulses();
+  void run_send_engine(Cycle now, const CoreInputs& inputs);
+  bool finish_job(Cycle now);
+  Sender::Step step_of_job(Cycle now);
   bool choose_feedback(Cycle now);
-  bool choose_reply(std::uint64_t down);
-  void choose_data(std::uint64_t down);
+  void choose_packet(Cycle now, const CoreInputs& inputs);
+  bool choose_reply(Cycle now, std::uint64_t down);
   void advance_posts(Cycle now);
   std::uint64_t receivable_ports(Cycle now) const;
-  void run_receive_engine(std::uint64_t candidates);
+  void count_packet();
+  void choose_arrival(std::uint64_t candidates);
   void stage(int port, const Header& header);
-  Header take(int port, Ring<Delayed<Header>>& queue);
+  Header take(int port, Ring<Delayed<Header>>& queue, std::uint64_t& holders);
   void take_pins(int port, const PortInputs& pins, Cycle now);
+  void send_beat(int port);
+  void offer_beat(int port);
+  void find_wake(Cycle now);
+
+  bool has_packets() const { return !sender_->idle() || with_replies_ != 0 || command_.valid; }
+  /// The RTL then asks for the next cycle, whether or not it has a packet.
+  void allow_sending() { busy_ |= !strides_ || has_packets(); }
 
   template <class Item>
   void wake_for(const Ring<Delayed<Item>>& queue, Cycle now) {
@@ -97,6 +113,13 @@ class CycleNic final : public NicCore {
   int counted_port_ = -1;  // of the packet in the receive engine's second stage
   Header counted_;
   int next_receive_port_ = 0;
+  // Sets of ports.
+  std::uint64_t with_data_ = 0;
+  std::uint64_t with_acks_ = 0;
+  std::uint64_t with_replies_ = 0;
+  std::uint64_t sending_ = 0;
+  std::uint64_t crediting_ = 0;
+  bool strides_ = false;
   bool busy_ = false;
   CoreOutputs pins_;
 };
@@ -108,7 +131,10 @@ void CycleNic::reset(const NicSetup& setup) {
   counters_from_ = setup.counters_from;
   sender_ = std::make_unique<Sender>(setup);
   receiver_ = std::make_unique<Receiver>(setup.spec);
-  ports_ = std::vector<NicPort>(setup.peers.begin(), setup.peers.end());
+  ports_.clear();
+  for (const BufferSpec& peer : setup.peers) ports_.emplace_back(std::ssize(ports_), peer);
+  with_data_ = with_acks_ = with_replies_ = sending_ = crediting_ = 0;
+  strides_ = false;
   posts_ = {};
   post_ = {};
   command_ = {};
@@ -119,23 +145,19 @@ void CycleNic::reset(const NicSetup& setup) {
   pins_.ports.resize(ports_.size());
 }
 
+std::optional<Stride> CycleNic::take_strides(const MiddleBeats& bench) {
+  strides_ = true;
+  for (NicPort& port : ports_) port.staged.take_strides(bench);
+  return Stride{};
+}
+
 void CycleNic::tick(Cycle now, const CoreInputs& inputs) {
   busy_ = post_.valid || job_.kind != Job::Kind::none || counted_port_ >= 0;
-  pins_.sent = {};
-  pins_.taken = {};
-  pins_.received = {};
-  if (pins_.send_event.valid) pins_.send_event = {};
-  if (pins_.receive_event.valid) pins_.receive_event = {};
-  pins_.wake = kNoCycle;
-  std::uint64_t down = 0;
-  for (int port = 0; port < spec_->ports; ++port) {
-    pins_.ports[port].credit = {};
-    down |= std::uint64_t{inputs.ports[port].link_down} << port;
-  }
-
+  clear_pulses();
   const std::uint64_t receivable = receivable_ports(now);
-  run_send_engine(now, down);
-  run_receive_engine(receivable);
+  run_send_engine(now, inputs);
+  if (counted_port_ >= 0) count_packet();
+  if (receivable != 0) choose_arrival(receivable);
 
   if (inputs.post.valid) posts_.push({now + 1 + added_cycles_, inputs.post});
   if (inputs.command.valid) {
@@ -143,32 +165,59 @@ void CycleNic::tick(Cycle now, const CoreInputs& inputs) {
     busy_ = true;
   }
   pins_.command_ready = !command_.valid;
+  const auto take_port = [&](int port) { take_pins(port, inputs.ports[port], now); };
+  if (strides_) inputs.eventful.for_each(take_port);
+  for (int port = 0; !strides_ && port < spec_->ports; ++port) take_port(port);
+  pins_.eventful.for_each([&](int port) { offer_beat(port); });
+  pins_.wake = now + 1;
+  if (!busy_) find_wake(now);
+}
+
+void CycleNic::clear_pulses() {
+  if (pins_.sent.valid) pins_.sent = {};
+  if (pins_.taken.valid) pins_.taken = {};
+  if (pins_.received.valid) pins_.received = {};
+  if (pins_.send_event.valid) pins_.send_event = {};
+  if (pins_.receive_event.valid) pins_.receive_event = {};
+  for_each_bit(std::exchange(crediting_, 0), [&](int port) { pins_.ports[port].credit = {}; });
+  pins_.eventful.clear();
+}
+
+void CycleNic::find_wake(Cycle now) {
+  pins_.wake = kNoCycle;
   wake_for(posts_, now);
   wake_for(sender_->next_timer(), now);
   wake_for(sender_->next_release(), now);
-  for (int port = 0; port < spec_->ports; ++port) take_pins(port, inputs.ports[port], now);
-  if (busy_) pins_.wake = now + 1;
+  for_each_bit(with_data_, [&](int port) { wake_for(ports_[port].data, now); });
+  for_each_bit(with_acks_, [&](int port) { wake_for(ports_[port].acks, now); });
+  if (has_packets())
+    for_each_bit(sending_, [&](int port) { wake_for(ports_[port].staged.room_from(), now); });
 }
 
-void CycleNic::run_send_engine(Cycle now, std::uint64_t down) {
+void CycleNic::run_send_engine(Cycle now, const CoreInputs& inputs) {
   const std::uint16_t connection = job_.connection;
-  const Sender::Step step = finish_job(now);
-  pins_.sent = step.sent;
-  if (step.event.valid) pins_.send_event = step.event;
+  const bool stepping = job_.kind != Job::Kind::none && job_.kind != Job::Kind::reply;
+  const bool is_ready = job_.kind != Job::Kind::none && finish_job(now);
 
   // A post and a job share the one write port of the connections' memory.
-  const bool stepping = job_.kind != Job::Kind::none && job_.kind != Job::Kind::reply;
-  const bool post_stalls = post_.valid && stepping && (lanes_.has_control || !step.sent.valid);
+  const bool post_stalls = post_.valid && stepping && (lanes_.has_control || !pins_.sent.valid);
   job_.kind = Job::Kind::none;
-  if (!post_stalls && !choose_feedback(now) && !(lanes_.has_control && choose_reply(down))) {
-    choose_data(down);
-  }
+  if (!post_stalls && !choose_feedback(now) && has_packets()) choose_packet(now, inputs);
   busy_ |= job_.kind != Job::Kind::none;
-  if (step.ready) sender_->requeue(connection);
+  if (is_ready) sender_->requeue(connection);
   if (!post_stalls) advance_posts(now);
 }
 
-Sender::Step CycleNic::finish_job(Cycle now) {
+/// True if its connection is to be queued again.
+bool CycleNic::finish_job(Cycle now) {
+  const Sender::Step step = step_of_job(now);
+  if (step.packet) stage(job_.port, *step.packet);
+  pins_.sent = step.sent;
+  if (step.event.valid) pins_.send_event = step.event;
+  return step.ready;
+}
+
+Sender::Step CycleNic::step_of_job(Cycle now) {
   switch (job_.kind) {
     case Job::Kind::obey:
       return sender_->obey(job_.command, now);
@@ -178,14 +227,10 @@ Sender::Step CycleNic::finish_job(Cycle now) {
       return sender_->check_timer(job_.connection, now);
     case Job::Kind::release:
       return sender_->release(job_.connection, now);
-    case Job::Kind::emit: {
-      const Sender::Step step = sender_->emit(job_.connection, now);
-      if (step.packet) stage(job_.port, *step.packet);
-      return step;
-    }
+    case Job::Kind::emit:
+      return sender_->emit(job_.connection, now);
     case Job::Kind::reply:
-      stage(job_.port, job_.header);
-      break;
+      return {.packet = job_.header};
     case Job::Kind::none:
       break;
   }
@@ -198,9 +243,10 @@ bool CycleNic::choose_feedback(Cycle now) {
     command_.valid = false;
     return true;
   }
-  for (int port = 0; port < spec_->ports; ++port) {
+  for (std::uint64_t left = with_acks_; left != 0; left &= left - 1) {
+    const int port = std::countr_zero(left);
     if (!is_due(ports_[port].acks, now)) continue;
-    const Header ack = take(port, ports_[port].acks);
+    const Header ack = take(port, ports_[port].acks, with_acks_);
     job_ = {Job::Kind::hear, ack.connection, port, ack};
     return true;
   }
@@ -212,15 +258,29 @@ bool CycleNic::choose_feedback(Cycle now) {
   return job_.kind != Job::Kind::none;
 }
 
-bool CycleNic::choose_reply(std::uint64_t down) {
+void CycleNic::choose_packet(Cycle now, const CoreInputs& inputs) {
+  std::uint64_t down = 0;
+  for (int port = 0; port < spec_->ports; ++port)
+    down |= std::uint64_t{inputs.ports[port].link_down} << port;
+  if (lanes_.has_control && (with_replies_ != 0 || command_.valid) && choose_reply(now, down))
+    return;
+  const auto turn = sender_->next([&](int port) { return ports_[port].open_lanes(now); }, down);
+  if (!turn) return;
+  job_.kind = Job::Kind::emit;
+  job_.connection = turn->connection;
+  job_.port = turn->port;
+}
+
+bool CycleNic::choose_reply(Cycle now, std::uint64_t down) {
   std::uint64_t open = 0;
   for (int port = 0; port < spec_->ports; ++port) {
-    if ((ports_[port].open_lanes() & lanes_.control()) == 0) continue;
+    if ((ports_[port].open_lanes(now) & lanes_.control()) == 0) continue;
     open |= std::uint64_t{1} << port;
     Ring<Header>& replies = ports_[port].replies;
     if (replies.empty()) continue;
     job_ = {Job::Kind::reply, 0, port, replies.front()};
     replies.pop();
+    if (replies.empty()) with_replies_ &= ~(std::uint64_t{1} << port);
     return true;
   }
   open &= alive(command_.ports, down);
@@ -228,14 +288,6 @@ bool CycleNic::choose_reply(std::uint64_t down) {
   job_ = {Job::Kind::reply, 0, std::countr_zero(open), notice(command_, *spec_)};
   command_.valid = false;
   return true;
-}
-
-void CycleNic::choose_data(std::uint64_t down) {
-  if (const auto turn = sender_->next([&](int port) { return ports_[port].open_lanes(); }, down)) {
-    job_.kind = Job::Kind::emit;
-    job_.connection = turn->connection;
-    job_.port = turn->port;
-  }
 }
 
 void CycleNic::advance_posts(Cycle now) {
@@ -251,79 +303,96 @@ void CycleNic::advance_posts(Cycle now) {
 
 std::uint64_t CycleNic::receivable_ports(Cycle now) const {
   std::uint64_t ports = 0;
-  for (int port = 0; port < spec_->ports; ++port) {
+  for_each_bit(with_data_, [&](int port) {
     // One reply slot is kept for the packet that may be in the second stage.
     if (is_due(ports_[port].data, now) && ports_[port].replies.size() < kNicAckSlots - 1) {
       ports |= std::uint64_t{1} << port;
     }
-  }
+  });
   return ports;
 }
 
-void CycleNic::run_receive_engine(std::uint64_t candidates) {
-  if (counted_port_ >= 0) {
-    const Receiver::Outcome outcome = receiver_->accept(counted_);
-    pins_.received = outcome.received;
-    pins_.receive_event = outcome.event;
-    if (outcome.kept) pins_.taken = {true, *outcome.kept, static_cast<std::uint8_t>(counted_port_)};
-    if (outcome.reply) ports_[counted_port_].replies.push(*outcome.reply);
-    counted_port_ = -1;
-  }
+void CycleNic::count_packet() {
+  const int port = std::exchange(counted_port_, -1);
+  const Receiver::Outcome outcome = receiver_->accept(counted_);
+  pins_.received = outcome.received;
+  if (outcome.event.valid) pins_.receive_event = outcome.event;
+  if (outcome.kept) pins_.taken = {true, *outcome.kept, static_cast<std::uint8_t>(port)};
+  if (!outcome.reply) return;
+  ports_[port].replies.push(*outcome.reply);
+  with_replies_ |= std::uint64_t{1} << port;
+}
+
+void CycleNic::choose_arrival(std::uint64_t candidates) {
   // A port returns one credit a cycle.
   if (job_.kind == Job::Kind::hear) candidates &= ~(std::uint64_t{1} << job_.port);
   if (candidates == 0) return;
   counted_port_ = first_from(candidates, next_receive_port_);
   next_receive_port_ = counted_port_ + 1;
-  counted_ = take(counted_port_, ports_[counted_port_].data);
+  counted_ = take(counted_port_, ports_[counted_port_].data, with_data_);
   busy_ = true;
 }
 
 void CycleNic::stage(int port, const Header& header) {
   ports_[port].credits.charge(header.lane, header.length);
-  ports_[port].staged += header.length;
+  ports_[port].staged.add(header.length);
   ports_[port].staging.push(header);
+  sending_ |= std::uint64_t{1} << port;
+  pins_.eventful.add(port);
 }
 
-Header CycleNic::take(int port, Ring<Delayed<Header>>& queue) {
+Header CycleNic::take(int port, Ring<Delayed<Header>>& queue, std::uint64_t& holders) {
   const Header header = queue.front().item;
   queue.pop();
+  if (queue.empty()) holders &= ~(std::uint64_t{1} << port);
   pins_.ports[port].credit = ports_[port].returner.free(header.lane, 1);
+  crediting_ |= std::uint64_t{1} << port;
+  pins_.eventful.add(port);
   return header;
 }
 
 void CycleNic::take_pins(int index, const PortInputs& pins, Cycle now) {
   NicPort& port = ports_[index];
-  Beat& tx = pins_.ports[index].tx;
-  if (tx.valid() && pins.tx_ready) {
-    const Header& header = port.staging.front();
-    const bool was_full = port.staged > kNicStagedBytes;
-    if (tx.index == 0) count_tx(port.counters, header);
-    port.staged -= tx.last ? header.length - tx.index * kNicBeatBytes : kNicBeatBytes;
-    port.beats_sent = tx.last ? 0 : tx.index + 1;
-    if (tx.last) port.staging.pop();
-    busy_ |= was_full && port.staged <= kNicStagedBytes;
-  }
-  tx = {};
-  if (!port.staging.empty()) {
-    const Header& header = port.staging.front();
-    tx = {&header, 0, port.beats_sent, header.length <= (port.beats_sent + 1) * kNicBeatBytes};
-  }
-
+  if (pins.tx_ready && pins_.ports[index].tx.valid()) send_beat(index);
   if (pins.credit.valid) {
     port.credits.update(pins.credit);
-    busy_ = true;
+    allow_sending();
   }
-  if (pins.rx.valid() && pins.rx.index == 0) {
+  if (!pins.rx.valid()) return;
+  if (pins.rx.index == 0 || strides_) {
     port.arriving = *pins.rx.header;
     count_rx(port.counters, port.arriving);
   }
-  if (pins.rx.valid() && pins.rx.last) {
-    if (pins.rx.tail != Tail::good) port.arriving.kind = Kind::bad;
-    (is_for_receiver(port.arriving.kind) ? port.data : port.acks)
-        .push({now + 1 + added_cycles_, port.arriving});
+  if (!pins.rx.last) return;
+  if (pins.rx.tail != Tail::good) port.arriving.kind = Kind::bad;
+  const bool is_data = is_for_receiver(port.arriving.kind);
+  (is_data ? port.data : port.acks).push({now + 1 + added_cycles_, port.arriving});
+  (is_data ? with_data_ : with_acks_) |= std::uint64_t{1} << index;
+}
+
+void CycleNic::send_beat(int index) {
+  NicPort& port = ports_[index];
+  const Beat& beat = pins_.ports[index].tx;
+  const Header& header = port.staging.front();
+  const bool was_full = port.staged.room_from() != 0;
+  if (beat.index == 0) count_tx(port.counters, header);
+  port.beats_sent = static_cast<std::uint16_t>(port.staged.take(beat, header.length));
+  if (beat.last) {
+    port.beats_sent = 0;
+    port.staging.pop();
+    if (port.staging.empty()) sending_ &= ~(std::uint64_t{1} << index);
   }
-  wake_for(port.data, now);
-  wake_for(port.acks, now);
+  if (was_full && port.staged.room_from() == 0) allow_sending();
+  pins_.eventful.add(index);
+}
+
+void CycleNic::offer_beat(int index) {
+  const NicPort& port = ports_[index];
+  Beat& tx = pins_.ports[index].tx;
+  tx = {};
+  if (port.staging.empty()) return;
+  const Header& header = port.staging.front();
+  tx = {&header, 0, port.beats_sent, header.length <= (port.beats_sent + 1) * kNicBeatBytes};
 }
 
 }  // namespace

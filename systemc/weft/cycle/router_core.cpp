@@ -97,6 +97,11 @@ class CycleRouter final : public SwitchCore {
 
   PortCounters counters(int port) const override { return crossbar_->counters(port); }
 
+  /// A link layer checks each block as it comes.
+  std::optional<Stride> take_strides(const MiddleBeats& bench) override {
+    return links_.empty() ? crossbar_->take_strides(bench) : std::nullopt;
+  }
+
  private:
   std::unique_ptr<SwitchCore> crossbar_ = make_switch_core();
   std::vector<LinkLayer> links_;

@@ -8,6 +8,7 @@
 #include "weft/base/pool.hpp"
 #include "weft/base/ring.hpp"
 #include "weft/cycle/cores.hpp"
+#include "weft/cycle/staged_bytes.hpp"
 #include "weft/policy/admission.hpp"
 #include "weft/policy/credit_counter.hpp"
 #include "weft/policy/credit_returner.hpp"
@@ -19,9 +20,15 @@
 namespace weft {
 namespace {
 
+// From a beat's being written.
+constexpr int kWrittenToCrossed = 2;
+/// From its arrival: it is written a cycle later, and can be taken a cycle after it has crossed.
+constexpr int kThroughCycles = kWrittenToCrossed + 2;
+
 /// A packet inside the switch, and how many of its beats have passed each point.
 struct Stored {
   Header header;
+  Cycle written_at = 0;  // its latest beat
   Ticket ticket = 0;
   std::uint16_t output = 0;
   std::uint16_t beats = 0;  // 0 until the last has been written
@@ -41,7 +48,7 @@ struct Input {
   // The route stage.
   std::uint32_t packet = 0;
   std::uint32_t speed = 0;
-  bool first = false;
+  std::uint16_t beat = 0;
   bool last = false;
   Tail tail = Tail::good;
   bool whole = false;
@@ -58,17 +65,20 @@ struct Input {
 
 struct Output {
   Output(const SwitchSetup& setup, int port)
-      : marker(setup.mark_seed(port)), credits(setup.peers[port]) {}
+      : staged(port, setup.spec.beat_bytes(), setup.spec.staged_limit()),
+        marker(setup.mark_seed(port)),
+        credits(setup.peers[port]) {}
 
   // The connection.
   Crossing crossing{};
   Cycle until = 0;
+  Cycle earliest_end = 0;  // for its last beat to cross, at one a cycle
 
   bool beat_read = false;
   bool crossed = false;
   bool is_unpaid = false;  // it is the bad copy that its input holds
 
-  std::uint32_t staged = 0;
+  StagedBytes staged;
   Ring<std::uint32_t> staging;
   PortCounters counters;
   EcnMarker marker;
@@ -86,25 +96,36 @@ class CycleSwitch final : public SwitchCore {
     return counted_from(setup_->counters_from, outputs_[port].counters);
   }
 
+  std::optional<Stride> take_strides(const MiddleBeats& bench) override;
+
  private:
-  void route(int port, const CoreInputs& inputs);
+  void route(int port, const CoreInputs& inputs, Cycle now);
   void change_route(const RouteChange* change);
   void carry(int port, Cycle now);
+  void cross_beat(Output& output, Cycle now);
+  void cross_in_stride(Output& output, Cycle now);
+  void disconnect(int port, Cycle now);
   void cross_header(Output& output, Header& header, Cycle now);
   void connect(const Crossing& crossing);
   void admit(int port, Cycle now);
   void write(int port, Cycle now);
   void scrap(int port);
-  void take_pins(int port, const PortInputs& pins);
-  void send_beat(int port);
+  void take_pins(int port, const PortInputs& pins, Cycle now);
+  void send_beat(int port, Cycle now);
   void drive_pins(int port);
-  void update_room(int port) {
-    free_.outputs.set(port, !connected_.has(port) && outputs_[port].staged <= staged_limit_);
+  void update_room(int port, Cycle now);
+  void decide(int port) {
+    decided_.add(port);
+    pins_.eventful.add(port);
+    busy_ = true;
   }
+  void wake_at(Cycle cycle) { pins_.wake = std::min(pins_.wake, cycle); }
+  /// The RTL then asks for the next cycle, whether or not a packet waits.
+  void allow_grant() { busy_ |= !strides_ || queued_ > 0; }
 
   const SwitchSetup* setup_ = nullptr;
   BufferSpec buffer_;
-  std::uint32_t staged_limit_ = 0;
+  bool strides_ = false;
   std::uint32_t cycles_per_byte_ = 0;
   int header_beats_ = 0;
   Cycle added_cycles_ = 0;
@@ -116,10 +137,13 @@ class CycleSwitch final : public SwitchCore {
   std::vector<Input> inputs_;
   std::vector<Output> outputs_;
   Availability free_{1};
-  PortSet routing_;    // inputs with a beat in the route stage
-  PortSet decided_;    // those of the last tick
-  PortSet delaying_;   // inputs with arrivals
-  PortSet connected_;  // outputs
+  int queued_ = 0;         // packets in the scheduler
+  ActivePorts routing_;    // inputs with a beat in the route stage
+  ActivePorts decided_;    // those of the last tick
+  ActivePorts delaying_;   // inputs with arrivals
+  ActivePorts connected_;  // outputs
+  ActivePorts draining_;   // outputs that will have room at a known time
+  ActivePorts pulsed_;     // ports that show a credit
   bool busy_ = false;
   CoreOutputs pins_;
 };
@@ -128,7 +152,8 @@ void CycleSwitch::reset(const SwitchSetup& setup) {
   const SwitchSpec& spec = setup.spec;
   setup_ = &setup;
   buffer_ = spec.buffer();
-  staged_limit_ = spec.staged_limit();
+  strides_ = false;
+  queued_ = 0;
   cycles_per_byte_ = setup.cycles_per_byte();
   header_beats_ = spec.header_beats();
   added_cycles_ = spec.added_cycles();
@@ -140,7 +165,7 @@ void CycleSwitch::reset(const SwitchSetup& setup) {
   inputs_.assign(spec.ports, {});
   outputs_.clear();
   free_ = Availability(spec.ports);
-  routing_ = decided_ = delaying_ = connected_ = {};
+  routing_ = decided_ = delaying_ = connected_ = draining_ = pulsed_ = {};
   pins_ = {};
   pins_.ports.resize(spec.ports);
   for (int port = 0; port < spec.ports; ++port) {
@@ -150,33 +175,53 @@ void CycleSwitch::reset(const SwitchSetup& setup) {
   }
 }
 
+std::optional<Stride> CycleSwitch::take_strides(const MiddleBeats& bench) {
+  const SwitchSpec& spec = setup_->spec;
+  strides_ = true;
+  for (Output& output : outputs_) output.staged.take_strides(bench);
+  const int trimmed_beats =
+      spec.flow_control == FlowControl::trim ? divide_up(spec.ack_bytes, spec.beat_bytes()) : 1;
+  return Stride{std::max(header_beats_, trimmed_beats), kThroughCycles};
+}
+
 void CycleSwitch::tick(Cycle now, const CoreInputs& inputs) {
-  busy_ = !routing_.empty();
+  busy_ = !strides_ && !routing_.empty();
   pins_.wake = kNoCycle;
+  pins_.eventful = pulsed_;
   decided_.for_each([&](int port) { pins_.ports[port].routed = {}; });
-  decided_ = routing_;
-  routing_.for_each([&](int port) { route(port, inputs); });
+  decided_.clear();
+  routing_.for_each([&](int port) { route(port, inputs, now); });
   change_route(inputs.route_change);
+  draining_.for_each([&](int port) { update_room(port, now); });
   connected_.for_each([&](int port) { carry(port, now); });
-  for (const Crossing& crossing : scheduler_->grant(free_).crossings) connect(crossing);
+  if (queued_ > 0) {
+    for (const Crossing& crossing : scheduler_->grant(free_).crossings) connect(crossing);
+  }
   routing_.for_each([&](int port) { write(port, now); });
   routing_.clear();
   delaying_.for_each([&](int port) { admit(port, now); });
-  for (int port = 0; port < setup_->spec.ports; ++port) take_pins(port, inputs.ports[port]);
-  // Apart, because storing a packet may move those that the pins point into.
-  for (int port = 0; port < setup_->spec.ports; ++port) drive_pins(port);
+
+  const std::uint32_t capacity = packets_.capacity();
+  const auto take = [&](int port) { take_pins(port, inputs.ports[port], now); };
+  if (strides_) inputs.eventful.for_each(take);
+  for (int port = 0; !strides_ && port < setup_->spec.ports; ++port) take(port);
+  // Storing a packet may move those that the pins point into.
+  for (int port = 0; packets_.capacity() != capacity && port < setup_->spec.ports; ++port)
+    pins_.eventful.add(port);
+  pins_.eventful.for_each([&](int port) { drive_pins(port); });
   if (busy_) pins_.wake = now + 1;
 }
 
-void CycleSwitch::route(int port, const CoreInputs& inputs) {
+void CycleSwitch::route(int port, const CoreInputs& inputs, Cycle now) {
   Input& input = inputs_[port];
-  if (!input.first) return;
+  if (input.beat != 0) return;
+  decide(port);
   Stored& packet = packets_[input.packet];
   Header& header = packet.header;
   count_rx(outputs_[port].counters, header);
   const auto is_down = [&](int candidate) { return inputs.ports[candidate].link_down; };
   const auto load = [&](int candidate) {
-    return outputs_[candidate].waiting[header.lane] + outputs_[candidate].staged;
+    return outputs_[candidate].waiting[header.lane] + outputs_[candidate].staged.at(now);
   };
   Routed& routed = pins_.ports[port].routed;
   routed = route_stage_->route(header, port, true, is_down, load);
@@ -210,21 +255,39 @@ void CycleSwitch::change_route(const RouteChange* change) {
 
 void CycleSwitch::carry(int port, Cycle now) {
   Output& output = outputs_[port];
-  if (!output.crossed) {
-    Stored& packet = packets_[output.crossing.packet];
-    if (output.beat_read) {
-      if (packet.crossed == 0) cross_header(output, packet.header, now);
-      output.crossed = ++packet.crossed == packet.beats;
-      output.is_unpaid = packet.tail == Tail::damaged;
-    }
-    output.beat_read = packet.written > packet.crossed;
-    busy_ |= output.beat_read;
-    if (!output.crossed) return;
+  if (!output.crossed) strides_ ? cross_in_stride(output, now) : cross_beat(output, now);
+  if (!output.crossed) return;
+  now < output.until ? wake_at(output.until) : disconnect(port, now);
+}
+
+void CycleSwitch::cross_beat(Output& output, Cycle now) {
+  Stored& packet = packets_[output.crossing.packet];
+  if (output.beat_read) {
+    if (packet.crossed == 0) cross_header(output, packet.header, now);
+    output.crossed = ++packet.crossed == packet.beats;
+    output.is_unpaid = packet.tail == Tail::damaged;
+    pins_.eventful.add(output.crossing.output);
   }
-  if (now < output.until) {
-    pins_.wake = std::min(pins_.wake, output.until);
-    return;
+  output.beat_read = packet.written > packet.crossed;
+  busy_ |= output.beat_read && !strides_;
+}
+
+void CycleSwitch::cross_in_stride(Output& output, Cycle now) {
+  Stored& packet = packets_[output.crossing.packet];
+  if (packet.crossed == 0) {
+    cross_beat(output, now);
+    output.earliest_end = now + divide_up<int>(packet.header.length, setup_->spec.beat_bytes()) - 1;
   }
+  if (packet.beats == 0 || output.crossed) return;
+  const Cycle end = std::max(output.earliest_end, packet.written_at + kWrittenToCrossed);
+  if (now < end) return wake_at(end);
+  packet.crossed = packet.beats;
+  output.crossed = true;
+  pins_.eventful.add(output.crossing.output);
+}
+
+void CycleSwitch::disconnect(int port, Cycle now) {
+  const Output& output = outputs_[port];
   const Crossing& crossing = output.crossing;
   if (Input& input = inputs_[crossing.input]; admission_) {
     admission_->release(crossing.input, crossing.arrival_lane, crossing.length);
@@ -235,9 +298,17 @@ void CycleSwitch::carry(int port, Cycle now) {
         input.returner.free(crossing.arrival_lane, buffer_.cells_of(crossing.length)));
   }
   free_.inputs.add(crossing.input);
+  pins_.eventful.add(crossing.input);
   connected_.remove(port);
-  update_room(port);
+  update_room(port, now);
   busy_ = true;
+}
+
+void CycleSwitch::update_room(int port, Cycle now) {
+  const Cycle from = connected_.has(port) ? kNoCycle : outputs_[port].staged.room_from();
+  free_.outputs.set(port, from <= now);
+  draining_.set(port, from > now && from != kNoCycle);
+  if (from > now) wake_at(from);
 }
 
 void CycleSwitch::cross_header(Output& output, Header& header, Cycle now) {
@@ -253,7 +324,7 @@ void CycleSwitch::cross_header(Output& output, Header& header, Cycle now) {
 
   const Cycle granted = now - 1;
   output.until = granted + inputs_[crossing.input].pace.hold(header.length, cycles_per_byte_);
-  output.staged += header.length;
+  output.staged.add(header.length);
   output.staging.push(crossing.packet);
 }
 
@@ -262,6 +333,7 @@ void CycleSwitch::connect(const Crossing& crossing) {
   output.crossing = crossing;
   output.beat_read = true;
   output.crossed = false;
+  --queued_;
   connected_.add(crossing.output);
   free_.outputs.remove(crossing.output);
   free_.inputs.remove(crossing.input);
@@ -271,11 +343,16 @@ void CycleSwitch::connect(const Crossing& crossing) {
 void CycleSwitch::write(int port, Cycle now) {
   Input& input = inputs_[port];
   if (input.beats_to_keep == 0) return;
-  input.last |= --input.beats_to_keep == 0;
   Stored& packet = packets_[input.packet];
-  if (input.first) outputs_[packet.output].waiting[packet.header.lane] += packet.header.length;
-  ++packet.written;
+  if (input.beat == 0) outputs_[packet.output].waiting[packet.header.lane] += packet.header.length;
+  packet.written = input.beat + 1;
+  packet.written_at = now;
+  if (packet.written == input.beats_to_keep) {
+    input.last = true;
+    input.beats_to_keep = 0;
+  }
   if (input.last) packet.beats = packet.written;
+  if (input.last && input.announced) wake_at(now + kWrittenToCrossed);
   packet.tail = input.tail;
   if (input.tail == Tail::damaged) {
     if (!input.announced) return scrap(port);
@@ -294,37 +371,36 @@ void CycleSwitch::write(int port, Cycle now) {
 void CycleSwitch::scrap(int port) {
   const Stored& packet = packets_[inputs_[port].packet];
   outputs_[packet.output].waiting[packet.header.lane] -= packet.header.length;
+  decide(port);
   pins_.ports[port].routed = {.valid = true, .dropped = Refusal::damaged};
   packets_.give_back(inputs_[port].packet);
 }
 
 void CycleSwitch::admit(int port, Cycle now) {
   Ring<Input::Arrival>& arrivals = inputs_[port].arrivals;
-  if (arrivals.front().due > now) {
-    pins_.wake = std::min(pins_.wake, arrivals.front().due);
-    return;
-  }
+  if (arrivals.front().due > now) return wake_at(arrivals.front().due);
   const Crossing& crossing = arrivals.front().crossing;
   outputs_[crossing.output].ready[crossing.lane] += crossing.length;
   scheduler_->enqueue(crossing);
+  ++queued_;
   arrivals.pop();
   if (arrivals.empty()) delaying_.remove(port);
   busy_ = true;
 }
 
-void CycleSwitch::take_pins(int port, const PortInputs& pins) {
-  if (pins.tx_ready && pins_.ports[port].tx.valid()) send_beat(port);
+void CycleSwitch::take_pins(int port, const PortInputs& pins, Cycle now) {
+  if (pins.tx_ready && pins_.ports[port].tx.valid()) send_beat(port, now);
   if (pins.credit.valid) {
     outputs_[port].credits.update(pins.credit);
     free_.lanes[port] = outputs_[port].credits.open_lanes();
-    busy_ = true;
+    allow_grant();
   }
   if (!pins.rx.valid()) return;
   Input& input = inputs_[port];
-  input.first = pins.rx.index == 0;
+  input.beat = pins.rx.index;
   input.last = pins.rx.last;
   input.tail = pins.rx.tail;
-  if (input.first) {
+  if (input.beat == 0) {
     input.speed = pins.rx_speed;
     input.packet = packets_.take();
     packets_[input.packet] = {.header = *pins.rx.header, .ticket = pins.rx.ticket};
@@ -333,21 +409,21 @@ void CycleSwitch::take_pins(int port, const PortInputs& pins) {
   busy_ = true;
 }
 
-void CycleSwitch::send_beat(int port) {
+void CycleSwitch::send_beat(int port, Cycle now) {
   Output& output = outputs_[port];
   Stored& packet = packets_[output.staging.front()];
-  const int beat_bytes = setup_->spec.beat_bytes();
-  const bool was_full = output.staged > staged_limit_;
+  const Beat& beat = pins_.ports[port].tx;
+  const bool was_full = output.staged.room_from() != 0;
   if (packet.sent == 0) count_tx(output.counters, packet.header);
-  output.staged -= std::min(beat_bytes, packet.header.length - packet.sent * beat_bytes);
-  if (++packet.sent == packet.beats) {
+  packet.sent = static_cast<std::uint16_t>(output.staged.take(beat, packet.header.length));
+  if (beat.last) {
     packets_.give_back(output.staging.front());
     output.staging.pop();
   }
-  if (was_full && output.staged <= staged_limit_) {
-    update_room(port);
-    busy_ = true;
-  }
+  pins_.eventful.add(port);
+  if (!was_full) return;
+  update_room(port, now + 1);
+  if (output.staged.room_from() == 0) allow_grant();
 }
 
 void CycleSwitch::drive_pins(int port) {
@@ -370,6 +446,7 @@ void CycleSwitch::drive_pins(int port) {
     told = admission_->paused(port);
     pins.credit = {.valid = true, .total = told};
   }
+  pulsed_.set(port, pins.credit.valid);
 }
 
 }  // namespace

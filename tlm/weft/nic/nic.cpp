@@ -95,8 +95,7 @@ void Nic::on_packet(int port, const Transmission& arrival) {
   wake_by(arrival.head);
 }
 
-Time Nic::resequence(Time until) {
-  if (!resequencer_) return kNever;
+Time Nic::run_resequencer(Time until) {
   return resequencer_->run(until, [&](const Transmission& in_order) { accept(0, in_order, 0); });
 }
 

@@ -61,7 +61,7 @@ class Nic : public Device {
   /// Called ahead of the times that it carries.
   virtual void accept(int port, const Transmission& arrival, Ticket ticket) = 0;
   /// Call before any other work up to `until`. Returns when it is next needed.
-  Time resequence(Time until);
+  Time resequence(Time until) { return resequencer_ ? run_resequencer(until) : kNever; }
   /// Starts a packet on a port's wire, at `earliest` or when the wire is free.
   Departure emit(int port, Ticket ticket, const Header& header, const Frame& frame, Time earliest);
   /// A packet's last bit has come.
@@ -73,6 +73,7 @@ class Nic : public Device {
  private:
   void on_packet(int port, const Transmission& arrival) final;
   std::uint32_t staged_bytes() const final { return kNicStagedBytes + 2 * spec().largest_packet(); }
+  Time run_resequencer(Time until);
   void keep(const Transmission& transmission);
 
   NicSetup setup_;

@@ -20,47 +20,72 @@ template <class Kind>
 void Clocked<Kind>::start() {
   Kind::start();
   clock_ = this->spec().clock;
-  const int beat_bytes = this->beat_bytes();
-  phys_.assign(this->port_count(),
-               {Deserialiser(beat_bytes), Serialiser(beat_bytes, clock_.period())});
   inputs_.ports.resize(this->port_count());
+  due_.assign(this->port_count(), kNever);
   for (int index = 0; index < this->port_count(); ++index) {
-    inputs_.ports[index].tx_speed = this->port(index).link().rate.mbps();
-    if (this->port(index).link().retries) retrying_.push_back(index);
+    const LinkSpec& link = this->port(index).link();
+    inputs_.ports[index].tx_speed = link.rate.mbps();
+    if (link.retries) retrying_.push_back(index);
+    if (!link.changes.empty() || !link.outages.empty()) varying_.push_back(index);
   }
   core_->reset(this->setup());
   outputs_ = &core_->outputs();
+  const std::optional<Stride> stride = skips_ ? core_->take_strides(*this) : std::nullopt;
+  strides_ = stride.has_value();
+  const int beat_bytes = this->beat_bytes();
+  phys_.assign(
+      this->port_count(),
+      {Deserialiser(beat_bytes, stride ? stride->lead_beats : kMaxPacketBytes, clock_.period()),
+       Serialiser(beat_bytes, clock_.period(), stride)});
   if constexpr (!kIsNic) this->wake_by(this->next_route_change());
 }
 
 template <class Kind>
 void Clocked<Kind>::accept(int port, const Transmission& arrival, Ticket ticket) {
   phys_[port].rx.add(arrival, ticket);
+  expect(port, phys_[port].rx.due());
   this->wake_by(phys_[port].rx.due());
 }
 
 template <class Kind>
-void Clocked<Kind>::on_credit(int /*port*/, Time arrival) {
+void Clocked<Kind>::on_credit(int port, Time arrival) {
+  expect(port, arrival);
   this->wake_by(arrival);
+}
+
+template <class Kind>
+void Clocked<Kind>::expect(int port, Time at) {
+  expecting_.add(port);
+  due_[port] = std::min(due_[port], at);
+  first_due_ = std::min(first_due_, at);
+}
+
+template <class Kind>
+void Clocked<Kind>::plan(int index) {
+  const Port& port = this->port(index);
+  const PortOutputs& out = outputs_->ports[index];
+  Time at = std::min(phys_[index].rx.due(), port.next_credit());
+  if (out.tx.valid()) at = std::min(at, phys_[index].tx.ready_at());
+  if (!strides_) at = std::min(at, port.next_receipt());
+  if (strides_ && (out.credit.valid || out.routed.valid)) at = Time{};
+  due_[index] = at;
+  expecting_.set(index, at != kNever);
+  first_due_ = std::min(first_due_, at);
 }
 
 template <class Kind>
 Time Clocked<Kind>::next_event() const {
   const Time next_edge = clock_.time_of(cycle_ + 1);
-  if (outputs_->wake <= cycle_ + 1) return next_edge;
-  Time next = outputs_->wake == kNoCycle ? kNever : clock_.time_of(outputs_->wake);
+  if (outputs_->wake <= cycle_ + 1 || first_due_ <= next_edge) return next_edge;
+  Time next =
+      std::min(first_due_, outputs_->wake == kNoCycle ? kNever : clock_.time_of(outputs_->wake));
   if constexpr (kIsNic) {
     const Firmware& firmware = this->firmware();
     next = std::min({next, this->next_post(), firmware.next_alarm(),
-                     this->next_flip(clock_.time_of(cycle_)),
+                     varying_.empty() ? kNever : this->next_flip(clock_.time_of(cycle_)),
                      outputs_->command_ready ? this->next_command() : kNever});
   } else {
     next = std::min(next, this->next_route_change());
-    for (const int index : retrying_) next = std::min(next, this->port(index).next_receipt());
-  }
-  for (int index = 0; index < this->port_count(); ++index) {
-    next = std::min({next, phys_[index].rx.due(), this->port(index).next_credit()});
-    if (outputs_->ports[index].tx.valid()) next = std::min(next, phys_[index].tx.ready_at());
   }
   if (next == kNever) return kNever;
   if (!skips_) next = this->horizon();
@@ -87,8 +112,7 @@ void Clocked<Kind>::tick(Time now) {
   cycle_ = consecutive ? cycle_ + 1 : clock_.cycle_at(now);
   const bool asked_for = consecutive && outputs_->wake <= cycle_;
 
-  bool moved = false;
-  for (int index = 0; index < this->port_count(); ++index) moved |= exchange(index, now);
+  const bool moved = exchange_with_ports(now);
   if constexpr (kIsNic) {
     exchange_with_host(now);
   } else {
@@ -96,6 +120,16 @@ void Clocked<Kind>::tick(Time now) {
     inputs_.route_change = this->next_route_change() <= now ? &this->take_route_change() : nullptr;
   }
   core_->tick(cycle_, inputs_);
+  inputs_.eventful.for_each([&](int index) {
+    PortInputs& in = inputs_.ports[index];
+    in.rx = {};
+    in.credit = {};
+    in.tx_ready = false;
+    plan(index);
+  });
+  outputs_->eventful.for_each([&](int index) {
+    if (!inputs_.eventful.has(index)) plan(index);
+  });
 
   busy_cycles_ += moved ? 1 : 0;
   if (moved || !asked_for) last_progress_ = cycle_;
@@ -123,43 +157,72 @@ void Clocked<Kind>::exchange_with_host([[maybe_unused]] Time now) {
 }
 
 template <class Kind>
+bool Clocked<Kind>::exchange_with_ports(Time now) {
+  for (const int index : varying_) {
+    const LinkSpec& link = this->port(index).link();
+    inputs_.ports[index].tx_speed = link.rate_at(now).mbps();
+    inputs_.ports[index].link_down = link.is_down(now);
+  }
+  parity_ ^= 1U;
+  inputs_.eventful.clear();
+  if (strides_ && first_due_ > now) return false;
+  first_due_ = kNever;
+  bool moved = false;
+  for (int index = 0; !strides_ && index < this->port_count(); ++index)
+    moved |= exchange(index, now);
+  if (!strides_) return moved;
+  expecting_.for_each([&](int index) {
+    if (due_[index] <= now) {
+      moved |= exchange(index, now);
+    } else {
+      first_due_ = std::min(first_due_, due_[index]);
+    }
+  });
+  return moved;
+}
+
+template <class Kind>
 bool Clocked<Kind>::exchange(int index, Time now) {
   Port& port = this->port(index);
   Phy& phy = phys_[index];
   PortInputs& in = inputs_.ports[index];
   const PortOutputs& out = outputs_->ports[index];
+  inputs_.eventful.add(index);
 
   if constexpr (!kIsNic) {
-    if (out.routed.valid) this->note_routing(phy.tickets[1], out.routed);
+    if (out.routed.valid) this->note_routing(phy.tickets[parity_], out.routed);
   }
   in.tx_ready = phy.tx.offer(out.tx, now);
-  if (in.tx_ready) {
-    if (out.tx.index == 0) {
-      phy.tx.begin(*out.tx.header,
-                   this->emit(index, out.tx.ticket, *out.tx.header, out.tx_frame, now));
-    }
-    phy.tx.take(out.tx, now);
-  }
+  if (in.tx_ready) take_beat(index, out, now);
   if (out.credit.valid) port.return_credit(out.credit, now);
 
-  in.credit = port.next_credit() <= now ? port.take_credit() : Credit{};
-  if (!port.link().changes.empty()) in.tx_speed = port.link().rate_at(now).mbps();
-  in.link_down = port.link().is_down(now);
-  in.rx = {};
-  if (phy.rx.due() <= now) {
-    const Transmission& arrival = phy.rx.current();
-    in.rx_error = phy.rx.error();
-    in.rx = phy.rx.take();
-    if (in.rx.index == 0) {
-      in.rx_speed = arrival.rate.mbps();
-      in.rx_frame = arrival.frame;
-    }
-    if constexpr (kIsNic) {
-      if (in.rx.last) this->deliver(index, arrival);
-    }
+  if (port.next_credit() <= now) in.credit = port.take_credit();
+  if (phy.rx.due() > now) return in.tx_ready;
+  const Transmission& arrival = phy.rx.current();
+  in.rx_error = phy.rx.error();
+  in.rx = phy.rx.take(now);
+  phy.tickets[parity_] = in.rx.ticket;
+  if (in.rx.index == 0) {
+    in.rx_speed = arrival.rate.mbps();
+    in.rx_frame = arrival.frame;
   }
-  phy.tickets = {in.rx.ticket, phy.tickets[0]};
-  return in.tx_ready || in.rx.valid();
+  if constexpr (kIsNic) {
+    if (in.rx.last) this->deliver(index, arrival);
+  }
+  return true;
+}
+
+template <class Kind>
+void Clocked<Kind>::take_beat(int index, const PortOutputs& out, Time now) {
+  Serialiser& tx = phys_[index].tx;
+  if (out.tx.index == 0) {
+    if constexpr (!kIsNic) {
+      if (strides_ && !out.tx.last) tx.follow(this->transit()[out.tx.ticket].arrival);
+    }
+    tx.begin(*out.tx.header, this->emit(index, out.tx.ticket, *out.tx.header, out.tx_frame, now),
+             now);
+  }
+  tx.take(out.tx, now);
 }
 
 template <class Kind>

@@ -13,13 +13,15 @@
 namespace weft {
 
 /// A core between TLM links: the device at `cycle`, `rtl` or `lockstep`, as the core decides.
-/// `Kind` is Switch or Nic. Cycles in which nothing can happen are skipped.
+/// `Kind` is Switch or Nic. Cycles in which nothing can happen are skipped, and a core that can
+/// is run in strides.
 template <class Kind>
-class Clocked : public Kind {
+class Clocked : public Kind, private MiddleBeats {
  public:
   using CoreType = Core<typename Kind::Setup>;
 
-  /// Ticks through idle cycles too, while any work is in sight. It changes no result.
+  /// Ticks through every beat, and idle cycles too while any work is in sight. It changes no
+  /// result.
   void tick_every_cycle() { skips_ = false; }
   /// Cycles in which a beat came in or went out.
   std::uint64_t busy_cycles() const { return busy_cycles_; }
@@ -35,7 +37,7 @@ class Clocked : public Kind {
   struct Phy {
     Deserialiser rx;
     Serialiser tx;
-    std::array<Ticket, 2> tickets{};  // of the last two cycles' beats, the later first
+    std::array<Ticket, 2> tickets{};  // of the beats of the last two ticks, by their parity
   };
 
   static constexpr bool kIsNic = std::is_same_v<Kind, Nic>;
@@ -45,10 +47,17 @@ class Clocked : public Kind {
   void accept(int port, const Transmission& arrival, Ticket ticket) override;
   void on_credit(int port, Time arrival) override;
   void on_receipt(int port, Time arrival) override { on_credit(port, arrival); }
+  Cycle taken_at(int output, int beat) const override {
+    return clock_.cycle_at(phys_[output].tx.middle_beat_at(beat));
+  }
 
   Time next_event() const;
   void tick(Time now);
+  bool exchange_with_ports(Time now);
   bool exchange(int port, Time now);
+  void take_beat(int port, const PortOutputs& out, Time now);
+  void plan(int port);
+  void expect(int port, Time at);
   void exchange_receipts(int port, Time now);
   void exchange_with_host(Time now);
 
@@ -61,7 +70,14 @@ class Clocked : public Kind {
   Cycle last_progress_ = 0;
   std::uint64_t busy_cycles_ = 0;
   bool skips_ = true;
-  std::vector<int> retrying_;  // ports
+  bool strides_ = false;
+  std::uint8_t parity_ = 0;
+  // Sets of ports.
+  std::vector<int> retrying_;
+  std::vector<int> varying_;  // their links change
+  ActivePorts expecting_;
+  std::vector<Time> due_;  // by port: its next event
+  Time first_due_ = kNever;
 };
 
 extern template class Clocked<Switch>;

@@ -9,13 +9,15 @@ namespace weft {
 /// Turns the packets of a link into beats, each due once its last byte has arrived.
 class Deserialiser {
  public:
-  explicit Deserialiser(int beat_bytes) : beat_bytes_(beat_bytes) {}
+  /// It leaves out the beats between the first `lead_beats` and the last.
+  Deserialiser(int beat_bytes, int lead_beats, Time period)
+      : period_(period), beat_bytes_(beat_bytes), lead_beats_(lead_beats) {}
 
   void add(const Transmission& transmission, Ticket ticket) {
-    if (arriving_.empty()) due_ = transmission.time_of(beat_bytes_);
     Arriving& added = arriving_.extend();
     added.transmission = transmission;
     added.ticket = ticket;
+    if (arriving_.size() == 1) plan(0);
   }
 
   Time due() const { return due_; }
@@ -28,15 +30,16 @@ class Deserialiser {
   }
 
   /// The beat that is due. It stays good until the next `add`.
-  Beat take() {
+  Beat take(Time now) {
     const Arriving& packet = arriving_.front();
     const Header& header = packet.transmission.packet.header;
     const bool last = (index_ + 1) * beat_bytes_ >= header.length;
     const Beat beat{&header, packet.ticket, index_, last,
                     last && packet.transmission.packet.bad ? Tail::bad : Tail::good};
-    index_ = beat.last ? 0 : index_ + 1;
-    if (beat.last) arriving_.pop();
-    due_ = arriving_.empty() ? kNever : current().time_of(std::int64_t{index_ + 1} * beat_bytes_);
+    taken_at_ = now;
+    if (last) arriving_.pop();
+    due_ = kNever;
+    if (!arriving_.empty()) plan(last ? 0 : index_ + 1);
     return beat;
   }
 
@@ -46,8 +49,25 @@ class Deserialiser {
     Ticket ticket = 0;
   };
 
+  void plan(int beat) {
+    const Transmission& packet = current();
+    const auto whole_at = [&](int index) {
+      return packet.time_of(std::int64_t{index + 1} * beat_bytes_);
+    };
+    index_ = static_cast<std::uint16_t>(
+        beat < lead_beats_ ? beat : divide_up<int>(packet.packet.header.length, beat_bytes_) - 1);
+    due_ = whole_at(index_);
+    // Those left out take a cycle each, and come no quicker than that.
+    if (index_ > beat)
+      due_ = std::max(
+          {due_, whole_at(index_ - 1) + period_, taken_at_ + (index_ - beat + 1) * period_});
+  }
+
   Time due_ = kNever;
+  Time taken_at_ = -kNever;
+  Time period_;
   int beat_bytes_;
+  int lead_beats_;
   std::uint16_t index_ = 0;
   Ring<Arriving> arriving_;
 };
