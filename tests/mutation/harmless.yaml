@@ -1,4 +1,39 @@
 # Mutants that change nothing, each with the reason, by device. They leave the count.
-switch: {}
+# The names are of the default draw, on today's RTL with Yosys 0.69+. Sizes are those of the storms.
+# An argument may assume inputs that keep the rules of the device's page, but not Weft's own driver.
+switch:
+  'weft_crossbar_output.sv:136 const0 $auto$ff.cc:337:slice$13110.Q[25]': >-
+    Bit 25 of the bytes that are ready for an output. The four buffers hold under 2^19 together, so
+    it is 0.
+  'weft_trimmer.sv:67 cnot1 $13827.Y[0] by [4]': >-
+    It is flipped by the high bit of a tail, which only TAIL_DAMAGED sets. Only a router's link
+    layer makes that.
+  'weft_admission.sv:114 cnot1 $11671.B[31] by [87]': >-
+    It is flipped by bit 23 of a lane's pooled bytes after a departure. A buffer holds under 2^17.
+  'weft_admission.sv:113 const0 $15789.Y[55]': >-
+    Bit 23 of a lane's bytes in headroom. They lie in the buffer, which holds under 2^17.
+  'weft_crossbar_output.sv:120 const1 $14862.Y[0]': >-
+    The condition only spares a simulator the sums below it. When it is false all their terms are 0.
+  'weft_route_selector.sv:45 cnot1 $13122.A[23] by [21]': >-
+    It is flipped by bit 21 of an output's load. Four buffers and the staging hold under 2^20.
+  'weft_math_pkg.sv:39 const1 $15531.A[39]': >-
+    The bit is a constant 1.
+  'weft_credit_counter.sv:86 cnot1 $procmux$1040_CMP0.A[1] by [7]': >-
+    It is flipped only when bit 7 of the target is set, and then the comparison with 8 fails either
+    way.
+  'weft_admission.sv:117 cnot1 $11676.A[1] by [7]': >-
+    A test for zero. A bit is flipped only when another is set, and then the value is not zero
+    either way.
+  'weft_admission.sv:66 const0 $procmux$5373.B[49]': >-
+    Bit 17 of a lane's pooled bytes after an arrival. They lie in the buffer, whose 2,048 words of
+    64 bytes include 16 empty ones.
+  'weft_output_offer.sv:49 const1 $1631.A[0]': >-
+    It is ANDed with bit 0 of the members of lane 1's rank. A rank is kept with its lowest lane, so
+    that bit is 0.
+  'weft_connection.sv:42 const0 $12318.Y[0]': >-
+    A switch has no all-path routing, so a packet never changes its lane and the bit is 0.
+  'weft_fifo.sv:29 const1 $16220.Y[0]': >-
+    The FIFO then reads its head in every cycle. That word is written only while the FIFO is empty,
+    and then it is forwarded as before.
 router: {}
 nic: {}
