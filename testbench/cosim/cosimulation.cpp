@@ -85,6 +85,12 @@ std::unique_ptr<MappedDevice> Cosimulation::load(
     warn(design, fmt::format("nothing drives {}, so each is held at 0; see `ports` and `tie`",
                              fmt::join(device->loose_inputs(), ", ")));
   }
+  if (!device->loose_outputs().empty() && !device->missing_outputs().empty()) {
+    warn(design, fmt::format("nothing checks {}, and no pin was found for {}; under `ports`, name "
+                             "one or give `none`",
+                             fmt::join(device->loose_outputs(), ", "),
+                             fmt::join(device->missing_outputs(), ", ")));
+  }
   return device;
 }
 

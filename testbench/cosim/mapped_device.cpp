@@ -52,6 +52,9 @@ MappedDevice::MappedDevice(std::unique_ptr<RtlModel> model, const Design& design
         outputs_.push_back({near, ours.first, far, theirs.first, width, is_inverted});
       }
     }
+    if (spec.direction == Direction::out && !widths_.contains(spec.name) &&
+        !design.ports.contains(spec.name))
+      missing_outputs_.push_back(spec.name);
   }
   model_->set_clocks(clocks);
   tie(map, design);
@@ -60,8 +63,9 @@ MappedDevice::MappedDevice(std::unique_ptr<RtlModel> model, const Design& design
     if (is_tied && joined.contains(pin.name))
       throw InputError(design.ties.at(pin.name).where,
                        pin.name + " is tied, and is also driven by the bench");
-    if (pin.direction == Direction::in && !is_tied && !joined.contains(pin.name))
-      loose_inputs_.push_back(pin.name);
+    if (is_tied || joined.contains(pin.name)) continue;
+    if (pin.direction == Direction::in) loose_inputs_.push_back(pin.name);
+    if (pin.direction == Direction::out) loose_outputs_.push_back(pin.name);
   }
 }
 

@@ -32,6 +32,10 @@ class MappedDevice final : public PinDevice {
   int width_of(const std::string& name) const { return has_pin(name) ? widths_.at(name) : 0; }
   /// The design's inputs that nothing drives.
   const std::vector<std::string>& loose_inputs() const { return loose_inputs_; }
+  /// Its outputs that nothing reads.
+  const std::vector<std::string>& loose_outputs() const { return loose_outputs_; }
+  /// The interface's outputs that it lacks, other than those that `ports` leaves out.
+  const std::vector<std::string>& missing_outputs() const { return missing_outputs_; }
   /// From now on, `tick` throws `Failure` if a valid bit of these follows an input within a cycle.
   void require_registered(const std::vector<std::string>& outputs);
 
@@ -54,6 +58,8 @@ class MappedDevice final : public PinDevice {
   std::vector<Wire> inputs_;
   std::vector<Wire> outputs_;
   std::vector<std::string> loose_inputs_;
+  std::vector<std::string> loose_outputs_;
+  std::vector<std::string> missing_outputs_;
   struct Registered {
     std::string name;
     int port;

@@ -67,6 +67,7 @@ void Waves::follow(RtlModel& model, const std::filesystem::path& library, const 
     const Time fall =
         now == kSetUpCycle ? edge : std::max(clock.time_of(now) - clock.period() / 2, edge);
     if (now != kSetUpCycle) edge = clock.time_of(now);
+    last_edge_ = std::max(last_edge_, edge);
     if (fall > to_) return;
     changes_.emplace(fall, Change{&twin, model.save_inputs(), false});
     changes_.emplace(edge, Change{&twin, {}, true});
@@ -114,7 +115,10 @@ void Waves::write_before(Time time) {
 void Waves::commit() {
   write_before(kNever);
   if (!has_dumped_) {
-    fmt::print(stderr, "warning: no RTL has a clock edge within --window\n");
+    fmt::print(
+        stderr,
+        "warning: no RTL has a clock edge within --window; the last of what is traced is at {}\n",
+        to_string(last_edge_));
     trace_->dump(static_cast<std::uint64_t>(from_.count()));
   }
   trace_->close();

@@ -55,6 +55,7 @@ class Waves {
   std::unique_ptr<VerilatedFstC> trace_;
   std::multimap<Time, Change> changes_;
   Time longest_period_{};
+  Time last_edge_{};
   bool has_dumped_ = false;
 };
 

@@ -37,6 +37,10 @@ class Converter {
       throw InputError(node.where,
                        fmt::format("aliases expand to more than {} values", kMostAliasedValues));
     }
+    // Such a tag would swallow its word in silence. A quoted value's is a bare "!".
+    if (const std::string& tag = yaml.Tag(); tag.size() > 1 && tag.front() == '!') {
+      throw InputError(node.where, fmt::format("YAML takes {0} for a tag; write \"{0}\"", tag));
+    }
     if (yaml.IsScalar()) {
       node.kind = Node::Kind::scalar;
       node.text = yaml.Scalar();

@@ -39,16 +39,16 @@ std::string failures_text(const json::object& result, const std::string& command
   std::string out =
       fmt::format("\nseed {}, {}\nreplay: {}\n", text(first, "seed"), failure_text(first), replay);
   const auto stimuli = json::value_to<std::vector<std::string>>(shrunk.at("directed"));
-  if (stimuli.size() > kMostStimuliShown) {
-    return out +
-           fmt::format("\nit shrinks to {} packets; --json lists them\n", text(shrunk, "packets"));
-  }
-  out += fmt::format("\nshrunk from {} packets to {}:\n", text(first, "packets"),
+  const bool are_shown = stimuli.size() <= kMostStimuliShown;
+  out += fmt::format("\nshrunk from {} packets to {}", text(first, "packets"),
                      text(shrunk, "packets"));
-  for (const std::string& stimulus : stimuli) out += "  - " + stimulus + '\n';
+  out += are_shown ? ":\n" : ", which --json lists:\n";
+  for (std::size_t at = 0; are_shown && at < stimuli.size(); ++at)
+    out += "  - " + stimuli[at] + '\n';
   out += failure_text(shrunk) + '\n';
   if (shrunk.at("passes_from_zeros").as_bool())
     out += "It passes if registers and memories start as zeros, so some state is not reset.\n";
+  if (!are_shown) return out;
   return out +
          fmt::format("replay: {} --set {}\n", replay,
                      shell_word(fmt::format("verify.directed=[{}]", fmt::join(stimuli, ", "))));

@@ -88,7 +88,10 @@ TEST_F(OwnRtl, AnAxiSwitchOfOddHabitsPassesAndCannotHangTheBench) {
         {"--cases", "20"});
   };
   const std::string shifted = "tdest_shift: 1, ";
-  EXPECT_THAT(verify(shifted).out, HasSubstr("PASS"));
+  const ProgramResult unmapped = verify(shifted);
+  EXPECT_THAT(unmapped.out, HasSubstr("PASS"));
+  EXPECT_THAT(unmapped.err,
+              ContainsRegex("nothing checks keep, and no pin was found for m_axis_tkeep"));
   EXPECT_THAT(verify("").err, HasSubstr("see `tdest_shift`"));
   EXPECT_THAT(verify(shifted, 3).err, HasSubstr("has 4 ports, and the topology uses 3"));
   EXPECT_THAT(verify(shifted + "tie: {chokes: 1}").out,
@@ -116,6 +119,9 @@ TEST_F(OwnRtl, PinsThatDoNotFitAreRefusedWithTheirLine) {
            {"design.ports.tx_ready_i=none",
             "flit_switch.yaml:1: flit_switch has no pin for tx_ready_i"},
            {"design.tie.raw_reset=1", "raw_reset is tied, and is also driven"},
+           {"design.ports.rst_ni=!rst", R"(YAML takes !rst for a tag; write "!rst")"},
+           {"design.file_list=" + folder_.write("marked.f", "\xef\xbb\xbfswitch.sv\n").string(),
+            "starts with a byte-order mark"},
            {"design.sources=missing.sv", "there is no file"},
            {"design.stands_for=router", "the topology has no router"},
            {"design.top=flat_switch", "%Error"}}) {

@@ -86,7 +86,8 @@ TEST_P(WalkThrough, AFaultFailsWithItsCauseAndReplays) {
   for (std::sregex_iterator found(result.out.begin(), result.out.end(), replay);
        found != std::sregex_iterator(); ++found, ++replays)
     EXPECT_THAT(type(found->str(2)).out, testing::HasSubstr(found->str(1)));
-  EXPECT_GE(replays, 1);
+  EXPECT_THAT(result.out, testing::HasSubstr("shrunk from"));
+  EXPECT_EQ(replays, result.out.find("which --json lists") == std::string::npos ? 2 : 1);
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, WalkThrough, testing::Range(0, 5));
