@@ -17,7 +17,8 @@ foreach(example own_clock own_module)
 endforeach()
 
 file(GLOB storms CONFIGURE_DEPENDS storm/*.cpp)
-add_library(weft_test_support STATIC support/random_scenario.cpp support/runs.cpp ${storms})
+add_library(weft_test_support STATIC support/random_scenario.cpp support/runs.cpp ${storms}
+            accuracy/comparison.cpp accuracy/loaded_scenario.cpp)
 target_compile_options(weft_test_support PRIVATE -O1)
 weft_warnings(weft_test_support)
 target_include_directories(weft_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
@@ -35,8 +36,12 @@ weft_test_program(weft_mutation mutation/hunt.cpp mutation/mutation.cpp mutation
                   mutation/trials.cpp support/quiet_main.cpp)
 target_link_libraries(weft_mutation PRIVATE weft_test_support CLI11::CLI11)
 
-weft_test_program(weft_bench bench/bench.cpp)
+file(GLOB bench_parts CONFIGURE_DEPENDS bench/*.cpp)
+weft_test_program(weft_bench ${bench_parts} support/quiet_main.cpp)
 target_link_libraries(weft_bench PRIVATE weft_test_support CLI11::CLI11)
+
+weft_test_program(weft_accuracy accuracy/accuracy.cpp support/quiet_main.cpp)
+target_link_libraries(weft_accuracy PRIVATE weft_test_support CLI11::CLI11)
 
 find_package(GTest CONFIG QUIET)
 if(NOT TARGET GTest::gmock)

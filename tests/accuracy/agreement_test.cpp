@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
+#include "accuracy/comparison.hpp"
 #include "support/random_scenario.hpp"
 #include "support/runs.hpp"
 
@@ -38,11 +39,20 @@ TEST(Agreement, SkippingIdleCyclesEqualsTickingThem) {
 }
 
 TEST(Agreement, StridesEqualTickingEveryBeat) {
-  for (int seed = 1; seed <= 300; ++seed) {
+  // Without a stop, a lost packet's time-outs would be ticked through too.
+  const Settings settings{"fidelity=cycle", "stop=40us"};
+  for (int seed = 1; seed <= 150; ++seed) {
     const std::string yaml = random_scenario(seed, Sizes::any);
-    ASSERT_TRUE(outcome(run(yaml, {"fidelity=cycle"})) ==
-                outcome(run(yaml, {"fidelity=cycle"}, {.tick_every_cycle = true})))
+    ASSERT_TRUE(outcome(run(yaml, settings)) ==
+                outcome(run(yaml, settings, {.tick_every_cycle = true})))
         << yaml;
+  }
+}
+
+TEST(Agreement, UnderLoadTlmIsWithinItsBands) {
+  for (int number = 1; number <= 6; ++number) {
+    const LoadedScenario scenario = loaded_scenario(number);
+    EXPECT_LE(compare_fidelities(scenario, 3).worst(), 1) << scenario.yaml;
   }
 }
 

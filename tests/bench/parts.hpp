@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+
+#include "report/table.hpp"
+
+namespace weft::test {
+
+// The tables of docs/performance.md.
+Table against_booksim(const std::string& program, int repeats);
+Table against_htsim(const std::string& program, int repeats);
+Table cosimulation_overhead(int repeats);
+Table cost_by_hosts(int repeats);
+Table cost_by_length(int repeats);
+Table cost_of_idling(int repeats);
+Table cost_of_ub_mesh(int repeats);
+Table gain_of_ranks(int repeats);
+Table sweep_overhead(int repeats);
+
+/// htsim's default fabric and transport, with a permutation of 2 MB flows on 128 hosts.
+extern const char* const kHtsimScenario;
+
+}  // namespace weft::test
