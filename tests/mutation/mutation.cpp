@@ -56,9 +56,11 @@ void try_device(const std::string& device, const Options& options, std::array<Ta
   const Mutants mutants(device, options.mutants, options.seed);
   const std::vector<int> all =
       options.only.empty() ? span_of(1, static_cast<int>(mutants.all().size())) : options.only;
-  auto by_lockstep = hunt(lockstep_trials(device, mutants, options.storms), all, options.jobs);
   const auto by_checkers = hunt(checker_trials(device, mutants, options.runs), all, options.jobs);
   // The checkers are on in lockstep too.
+  std::vector<int> left = all;
+  std::erase_if(left, [&](int number) { return by_checkers.contains(number); });
+  auto by_lockstep = hunt(lockstep_trials(device, mutants, options.storms), left, options.jobs);
   by_lockstep.insert(by_checkers.begin(), by_checkers.end());
 
   const auto arguments = read_arguments(device);

@@ -32,13 +32,14 @@ std::string bench_scenario(const std::string& device, int number) {
   const std::string text =
       fmt::format("packet: {{payload: {}}}\n", turn({"100B", "430B", "3000B"}));
   if (device == "nic") {
-    return text + fmt::format(
-                      "topology: {{kind: custom, hosts: [H0, H1], links: [{{between: [H0, H1]}}, "
-                      "{{between: [H0, H1]}}]}}\n"
-                      "nic: {{recovery: {}, spray: {}, bitmap: 256, latency: {}}}\nverify: "
-                      "{{packets: 16}}",
-                      turn({"selective", "go-back-n", "dcp", "none"}),
-                      turn({"oblivious", "none", "ant", "reps", "mixed"}), turn({"0ns", "7ns"}, 4));
+    return text +
+           fmt::format(
+               "topology: {{kind: custom, hosts: [H0, H1], links: [{{between: [H0, H1]}}, "
+               "{{between: [H0, H1]}}]}}\n"
+               "nic: {{recovery: {}, spray: {}, bitmap: 256, part: 8, latency: {}}}\nverify: "
+               "{{packets: 16}}",
+               turn({"selective", "go-back-n", "dcp", "none"}),
+               turn({"oblivious", "none", "ant", "reps", "mixed"}), turn({"0ns", "7ns"}, 4));
   }
   return text +
          fmt::format(
