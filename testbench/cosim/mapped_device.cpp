@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <charconv>
-#include <set>
 
 #include "weft/base/failure.hpp"
 
@@ -58,6 +57,10 @@ MappedDevice::MappedDevice(std::unique_ptr<RtlModel> model, const Design& design
   }
   model_->set_clocks(clocks);
   tie(map, design);
+  find_loose_pins(design, joined);
+}
+
+void MappedDevice::find_loose_pins(const Design& design, const std::set<std::string>& joined) {
   for (const PinSpec& pin : model_->table()) {
     const bool is_tied = design.ties.contains(pin.name);
     if (is_tied && joined.contains(pin.name))

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -51,6 +52,7 @@ class MappedDevice final : public PinDevice {
 
   static void carry(const std::vector<Wire>& wires);
   void tie(const PortMap& map, const Design& design);
+  void find_loose_pins(const Design& design, const std::set<std::string>& joined);
 
   std::unique_ptr<RtlModel> model_;
   PinBank pins_;

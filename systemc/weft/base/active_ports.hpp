@@ -19,7 +19,8 @@ class ActivePorts {
     used_ |= 1U << (port >> 6);
   }
   void remove(int port) {
-    if ((words_[port >> 6] &= ~bit(port)) == 0) used_ &= ~(1U << (port >> 6));
+    words_[port >> 6] &= ~bit(port);
+    if (words_[port >> 6] == 0) used_ &= ~(1U << (port >> 6));
   }
   void set(int port, bool member) { member ? add(port) : remove(port); }
   void clear() {
