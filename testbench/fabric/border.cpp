@@ -1,6 +1,5 @@
 #include "fabric/border.hpp"
 
-#include <cstring>
 #include <utility>
 
 #include "weft/link/sockets.hpp"
@@ -25,8 +24,7 @@ template <class Plain>
 Plain take_from(std::string_view& parcel) {
   static_assert(std::is_trivially_copyable_v<Plain>);
   Plain value;
-  std::memcpy(&value, parcel.data(), sizeof value);
-  parcel.remove_prefix(sizeof value);
+  parcel.remove_prefix(parcel.copy(reinterpret_cast<char*>(&value), sizeof value));
   return value;
 }
 

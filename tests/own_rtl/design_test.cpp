@@ -55,12 +55,13 @@ TEST_F(OwnRtl, AFlitSwitchMayBeSlowToStartAndToReturnCredit) {
 }
 
 TEST_F(OwnRtl, ABadPacketMayKeepItsCreditWhileItIsHeldBack) {
+  const std::string directed =
+      "verify.directed=[{packet: 0, to: 1, size: 400B, bad: true}, "
+      "{packet: 0, to: 1, size: 400B, bad: true}, "
+      "{stall: 1, at_cycle: 0, for_cycles: 500}, {packet: 1, to: 2, size: 64B}]";
   const ProgramResult result = flit_switch(
       "verify", {"--cases", "1", "--set",
-                 "design.promises={bad_packets: either, silence_cycles: 50}", "--set",
-                 "verify.directed=[{packet: 0, to: 1, size: 400B, bad: true}, {packet: 0, to: 1, "
-                 "size: 400B, bad: true}, "
-                 "{stall: 1, at_cycle: 0, for_cycles: 500}, {packet: 1, to: 2, size: 64B}]"});
+                 "design.promises={bad_packets: either, silence_cycles: 50}", "--set", directed});
   EXPECT_EQ(result.status, 0) << result.out << result.err;
 }
 
