@@ -18,6 +18,12 @@ constexpr int kMostDepth = 32;
 /// Beyond a value for each byte of text, which only aliases can exceed.
 constexpr std::size_t kMostAliasedValues = 1'000'000;
 
+/// It would swallow its word in silence. A quoted value's tag is a bare "!".
+void refuse_tag(const std::string& text, const Location& where) {
+  if (text.size() > 1 && text.front() == '!')
+    throw InputError(where, fmt::format(R"(YAML takes {0} for a tag; write "{0}")", text));
+}
+
 class Converter {
  public:
   Converter(Location origin, std::size_t text_bytes)
@@ -37,10 +43,7 @@ class Converter {
       throw InputError(node.where,
                        fmt::format("aliases expand to more than {} values", kMostAliasedValues));
     }
-    // Such a tag would swallow its word in silence. A quoted value's is a bare "!".
-    if (const std::string& tag = yaml.Tag(); tag.size() > 1 && tag.front() == '!') {
-      throw InputError(node.where, fmt::format("YAML takes {0} for a tag; write \"{0}\"", tag));
-    }
+    refuse_tag(yaml.Tag(), node.where);
     if (yaml.IsScalar()) {
       node.kind = Node::Kind::scalar;
       node.text = yaml.Scalar();
@@ -113,6 +116,8 @@ Node parse_yaml(const std::string& text, const Location& origin) {
     for (const YAML::Node& document : YAML::LoadAll(text)) {
       if (!document.IsNull()) documents.push_back(document);
     }
+    // yaml-cpp drops a tag that stands alone.
+    if (documents.empty()) refuse_tag(text, origin);
     if (documents.size() > 1) {
       throw InputError(converter.locate(documents[1].Mark()),
                        "a second YAML document starts here; keep one to a file");
