@@ -159,6 +159,7 @@ class MatchingRig final : public Rig {
 
   void judge(const Matrix& grants) {
     const auto answered = asked_.end() - 1 - plan_.delay;
+    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): `serve` changes the original
     const Asked asked = *answered;
     const auto is_set = [](std::uint64_t row) { return row != 0; };
     const auto askers = std::ranges::count_if(asked.requests, is_set);
