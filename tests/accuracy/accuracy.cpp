@@ -48,16 +48,18 @@ std::vector<std::string> with_measures(std::vector<std::string> cells, const aut
 std::string name_of_measure(std::size_t index) { return kMeasures[index].name; }
 
 std::vector<std::string> summary_of(const std::string& name, const std::vector<Comparison>& group) {
-  const auto within = std::ranges::count_if(group, [](const auto& one) { return one.worst() <= 1; });
-  return with_measures(
-      {name, std::to_string(group.size()), std::to_string(within)}, [&](std::size_t index) {
-        std::vector<double> sizes;
-        sizes.reserve(group.size());
-        for (const Comparison& one : group) sizes.push_back(100 * std::abs(one.errors[index]));
-        std::ranges::sort(sizes);
-        return fmt::format("{:.2f} / {:.1f} / {:.1f}", sizes[sizes.size() / 2],
-                           sizes[(95 * sizes.size() - 1) / 100], sizes.back());
-      });
+  const auto within =
+      std::ranges::count_if(group, [](const auto& one) { return one.worst() <= 1; });
+  return with_measures({name, std::to_string(group.size()), std::to_string(within)},
+                       [&](std::size_t index) {
+                         std::vector<double> sizes;
+                         sizes.reserve(group.size());
+                         for (const Comparison& one : group)
+                           sizes.push_back(100 * std::abs(one.errors[index]));
+                         std::ranges::sort(sizes);
+                         return fmt::format("{:.2f} / {:.1f} / {:.1f}", sizes[sizes.size() / 2],
+                                            sizes[(95 * sizes.size() - 1) / 100], sizes.back());
+                       });
 }
 
 void print_groups(const std::vector<Row>& rows) {

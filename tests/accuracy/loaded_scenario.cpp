@@ -21,23 +21,24 @@ struct Shape {
 
 Shape shape_of(Dice& dice) {
   return pick<Shape>(
-      dice,
-      {{"star", "kind: star, hosts: 8", 8},
-       {"star", "kind: star, hosts: 24", 24},
-       {"leaf-spine", "kind: leaf-spine, leaves: 2, spines: 2, hosts_per_leaf: 4, parallel_links: 2", 8},
-       {"leaf-spine", "kind: leaf-spine, leaves: 4, spines: 2, hosts_per_leaf: 4", 16},
-       {"fat-tree", "kind: fat-tree, radix: 4", 16},
-       {"fat-tree", "kind: fat-tree, radix: 8, tiers: 2", 32},
-       {"planes", "kind: planes, planes: 2, leaves: 2, spines: 2, hosts_per_leaf: 4", 8},
-       {"full-mesh", "kind: full-mesh, dimensions: [6]", 6, true},
-       {"full-mesh", "kind: full-mesh, dimensions: [3, 3]", 9, true}});
+      dice, {{"star", "kind: star, hosts: 8", 8},
+             {"star", "kind: star, hosts: 24", 24},
+             {"leaf-spine",
+              "kind: leaf-spine, leaves: 2, spines: 2, hosts_per_leaf: 4, parallel_links: 2", 8},
+             {"leaf-spine", "kind: leaf-spine, leaves: 4, spines: 2, hosts_per_leaf: 4", 16},
+             {"fat-tree", "kind: fat-tree, radix: 4", 16},
+             {"fat-tree", "kind: fat-tree, radix: 8, tiers: 2", 32},
+             {"planes", "kind: planes, planes: 2, leaves: 2, spines: 2, hosts_per_leaf: 4", 8},
+             {"full-mesh", "kind: full-mesh, dimensions: [6]", 6, true},
+             {"full-mesh", "kind: full-mesh, dimensions: [3, 3]", 9, true}});
 }
 
 std::string stack_for(const Shape& shape, Dice& dice) {
   if (shape.has_routers) return pick(dice, {"ctp", "rtp", "utp"});
   // GSE's resequencer needs a NIC of one port.
-  return shape.name == std::string("planes") ? pick(dice, {"infiniband", "roce", "uec", "ant"})
-                                             : pick(dice, {"infiniband", "roce", "uec", "ant", "gse"});
+  return shape.name == std::string("planes")
+             ? pick(dice, {"infiniband", "roce", "uec", "ant"})
+             : pick(dice, {"infiniband", "roce", "uec", "ant", "gse"});
 }
 
 std::string flows_of(const std::string& pattern, int hosts, Dice& dice) {

@@ -22,7 +22,8 @@ int benchmark(int argc, char** argv) {
   std::string booksim;
   std::string htsim;
   const std::vector<Part> parts{
-      {"booksim", "cycle / BookSim 2", std::bind_front(against_booksim, std::cref(booksim)), &booksim},
+      {"booksim", "cycle / BookSim 2", std::bind_front(against_booksim, std::cref(booksim)),
+       &booksim},
       {"htsim", "tlm / htsim", std::bind_front(against_htsim, std::cref(htsim)), &htsim},
       {"rtl", "rtl / a bare loop", cosimulation_overhead},
       {"hosts", "Larger fat trees", cost_by_hosts},
@@ -38,7 +39,8 @@ int benchmark(int argc, char** argv) {
   app.add_option("--booksim", booksim, "BookSim 2's program")->check(CLI::ExistingFile);
   app.add_option("--htsim", htsim, "htsim's program htsim_uec")->check(CLI::ExistingFile);
   app.add_option("--only", chosen, "Some of the tables")->check(CLI::IsMember(std::vector(chosen)));
-  app.add_option("--repeats", repeats, "Runs of each; the median counts")->check(CLI::PositiveNumber);
+  app.add_option("--repeats", repeats, "Runs of each; the median counts")
+      ->check(CLI::PositiveNumber);
   CLI11_PARSE(app, argc, argv);
 
   for (const Part& part : parts) {

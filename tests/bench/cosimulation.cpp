@@ -86,9 +86,10 @@ Table cosimulation_overhead(int repeats) {
     // The first run of all may have to build the models.
     const Samples samples(repeats, {[&] { return run_bare(scenario, options); },
                                     [&] { return run_whole(scenario, options); }});
-    table.add({name, fmt::format("{:.0f}", samples.typical(0).work),
-               fmt::format("{:.2f} / {:.2f}", samples.typical(1).seconds, samples.typical(0).seconds),
-               samples.spread([](const auto& runs) { return runs[1].seconds / runs[0].seconds; })});
+    table.add(
+        {name, fmt::format("{:.0f}", samples.typical(0).work),
+         fmt::format("{:.2f} / {:.2f}", samples.typical(1).seconds, samples.typical(0).seconds),
+         samples.spread([](const auto& runs) { return runs[1].seconds / runs[0].seconds; })});
   }
   return table;
 }

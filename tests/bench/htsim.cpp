@@ -47,9 +47,9 @@ Table against_htsim(const std::string& program, int repeats) {
   table.add({"hosts", "M packet-hops", "CPU s", "ratio", "last finish, us", "MiB"});
   for (const int radix : {8, 16}) {
     const Settings settings{fmt::format("topology.radix={}", radix)};
-    const Samples samples(
-        repeats, {[&] { return run_htsim(program, settings); },
-                  weft_runner(kHtsimScenario, "work.packet_hops", "simulated_ns / 1000", settings)});
+    const Samples samples(repeats, {[&] { return run_htsim(program, settings); },
+                                    weft_runner(kHtsimScenario, "work.packet_hops",
+                                                "simulated_ns / 1000", settings)});
     const Sample they = samples.typical(0);
     const Sample we = samples.typical(1);
     table.add({std::to_string(radix * radix * radix / 4), fmt::format("{:.2f}", we.work / 1e6),

@@ -44,8 +44,9 @@ Table gain_of_ranks(int repeats) {
     const Samples samples(repeats, {copies_of(1, alone), copies_of(2, alone),
                                     copies_of(1, {"run", file, "--set", setting, "--jobs", "2"})});
     table.add({name, fmt::format("{:.2f}", samples.typical(0).seconds), samples.spread(of_two_runs),
-               samples.spread(of_two_ranks),
-               samples.spread([&](const auto& runs) { return of_two_ranks(runs) / of_two_runs(runs); })});
+               samples.spread(of_two_ranks), samples.spread([&](const auto& runs) {
+                 return of_two_ranks(runs) / of_two_runs(runs);
+               })});
   }
   return table;
 }
@@ -60,17 +61,18 @@ Table sweep_overhead(int repeats) {
         fmt::format("{}nic: {{spray: oblivious}}\ntraffic: {{pattern: permutation, flow_size: {}}}",
                     kRig, size));
     // With 1,000 points, the seconds of all are the milliseconds of one.
-    const Samples samples(repeats, {[&] {
-      ProgramResult run;
-      const double wall = wall_seconds([&] {
-        run = must_succeed(
-            weft({"sweep", file, "--vary", "seed=1..10", "--vary", "link.delay=10ns..1us:10ns",
-                  "--jobs", "1", "--csv", "t.csv", "--json", "t.json"},
-                 ScratchFolder().path()));
-      });
-      return Sample{.seconds = wall,
-                    .outcome = last_number_in(run.err, R"(simulating took ([\d.]+))")};
-    }});
+    const Samples samples(
+        repeats, {[&] {
+          ProgramResult run;
+          const double wall = wall_seconds([&] {
+            run = must_succeed(
+                weft({"sweep", file, "--vary", "seed=1..10", "--vary", "link.delay=10ns..1us:10ns",
+                      "--jobs", "1", "--csv", "t.csv", "--json", "t.json"},
+                     ScratchFolder().path()));
+          });
+          return Sample{.seconds = wall,
+                        .outcome = last_number_in(run.err, R"(simulating took ([\d.]+))")};
+        }});
     table.add({size, fmt::format("{:.1f}", samples.typical(0).outcome),
                samples.spread([](const auto& runs) { return runs[0].seconds - runs[0].outcome; })});
   }

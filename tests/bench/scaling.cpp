@@ -24,8 +24,9 @@ Table cost_by_fabric(int repeats, const std::string& scenario,
   for (int row = 0; row < std::ssize(fabrics); ++row) {
     const Sample sample = samples.typical(row);
     table.add({fabrics[row].first, fmt::format("{:.2f}", sample.work / 1e6),
-               fmt::format("{:.2f}", sample.seconds),
-               samples.spread([&](const auto& runs) { return runs[0].speed() / runs[row].speed(); }),
+               fmt::format("{:.2f}", sample.seconds), samples.spread([&](const auto& runs) {
+                 return runs[0].speed() / runs[row].speed();
+               }),
                fmt::format("{:.0f}", sample.peak_mib)});
   }
   return table;
@@ -67,10 +68,10 @@ Table cost_by_length(int repeats) {
   for (const auto& [name, scenario, brief, tenfold] : pairs) {
     const Samples samples(repeats,
                           {hops_runner(scenario, {brief}), hops_runner(scenario, {tenfold})});
-    table.add(
-        {name, fmt::format("{:.1f}", samples.typical(1).work / samples.typical(0).work),
-         samples.spread([](const auto& runs) { return runs[1].seconds / runs[0].seconds; }),
-         fmt::format("{:.1f} to {:.1f}", samples.typical(0).peak_mib, samples.typical(1).peak_mib)});
+    table.add({name, fmt::format("{:.1f}", samples.typical(1).work / samples.typical(0).work),
+               samples.spread([](const auto& runs) { return runs[1].seconds / runs[0].seconds; }),
+               fmt::format("{:.1f} to {:.1f}", samples.typical(0).peak_mib,
+                           samples.typical(1).peak_mib)});
   }
   return table;
 }

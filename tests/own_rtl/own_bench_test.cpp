@@ -139,8 +139,8 @@ TEST(Reference, RefusesWhatTheDeviceDoesNotHave) {
 }
 
 TEST(Reference, AsksAgainForAHeaderThatTheLinkHasGarbled) {
-  const Scenario scenario =
-      scenario_of("topology: {kind: full-mesh, dimensions: [2]}\nlink: {bit_error_rate: 1e-9}\n"
+  const Scenario scenario = scenario_of(
+      "topology: {kind: full-mesh, dimensions: [2]}\nlink: {bit_error_rate: 1e-9}\n"
       "traffic: {pattern: permutation, flow_size: 1kB}");
   const SwitchSetup setup = relay_setup_of(scenario, *scenario.topology.find("R0"));
   const auto router = make_reference(setup, setup.spec.ports);
