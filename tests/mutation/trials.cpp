@@ -16,10 +16,16 @@ namespace {
 /// More would cost time, and add little.
 constexpr int kMostMutantsInAFabric = 2;
 
+/// A router is sized with a retry buffer even if no link of it retries.
+RtlDesign without_retry(RtlDesign design) {
+  if (design.parameters.contains("RetryBeats")) design.parameters["RetryBeats"] = 1;
+  return design;
+}
+
 CosimOptions supplying(const Mutants& mutants, Selection selection) {
   return {
       .supply = [&mutants, selection](const RtlDesign& needed, const std::string& name, Seed seed) {
-        if (!covers(mutants.design(), needed))
+        if (!covers(mutants.design(), without_retry(needed)))
           throw std::logic_error("the mutants are too small for " + describe(needed));
         return mutants.power_on(selection, name, seed);
       }};
@@ -51,7 +57,7 @@ std::string bench_scenario(const std::string& device, int number) {
              turn({"voq", "fifo"}), turn({"islip", "pim"}, 2),
              turn({"round-robin", "strict", "weighted"}, 4),
              turn({"cut-through", "store-and-forward"}, 7), turn({"5ns", "21ns"}, 3),
-             device == "router" ? ", flits_per_cycle: 4, retry_buffer: 64KiB" : "");
+             device == "router" ? ", flits_per_cycle: 4" : "");
 }
 
 Trial bench_trial(const std::string& device, const Mutants& mutants, int number) {
@@ -67,9 +73,12 @@ Trial bench_trial(const std::string& device, const Mutants& mutants, int number)
 std::optional<Trial> fabric_trial(const Mutants& mutants, int seed) {
   const std::string yaml = random_scenario(seed, Sizes::few);
   const Scenario plain = scenario_of(yaml);
+  const bool retries = std::ranges::any_of(plain.topology.links(),
+                                           [](const auto& link) { return link.spec.retries; });
   std::vector<std::string> names;
   for (int device = 0; device < std::ssize(plain.fidelities); ++device) {
-    if (covers(mutants.design(), design_of(plain, device, Fit::exact)))
+    const RtlDesign needed = design_of(plain, device, Fit::exact);
+    if (covers(mutants.design(), retries ? needed : without_retry(needed)))
       names.push_back(plain.topology.device(device).name);
   }
   if (names.empty()) return std::nullopt;
