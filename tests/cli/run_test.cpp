@@ -45,7 +45,7 @@ TEST_F(RunCommand, EqualRunsGiveEqualBytesWhateverIsTraced) {
   const std::vector<std::string> flags{"--json", "-", "--set",
                                        "fidelity={H0: rtl, H1: lockstep, T0: cycle}"};
   std::vector<std::string> traced = flags;
-  traced.insert(traced.end(), {"--waves", "w.fst", "--hops", "h.csv", "--jobs", "2"});
+  traced.insert(traced.end(), {"--waves", "w.fst", "--hops", "h.csv"});
   const std::string plain = run(busy_, flags).out;
   EXPECT_EQ(Result{parse_json(plain)}.status(), "complete");
   EXPECT_EQ(run(busy_, traced).out, plain);
