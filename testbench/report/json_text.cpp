@@ -6,8 +6,9 @@
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
 #include <boost/json/stream_parser.hpp>
-#include <boost/locale/encoding_utf.hpp>
 #include <cmath>
+
+#include "input/encoding.hpp"
 
 namespace weft {
 namespace {
@@ -20,21 +21,6 @@ bool is_flat(const json::value& value) {
   }
   return std::ranges::none_of(value.get_object(),
                               [](const auto& member) { return member.value().is_structured(); });
-}
-
-/// Windows tools put a byte-order mark first, and PowerShell redirects to UTF-16.
-std::string in_utf8(const std::string& text) {
-  if (text.starts_with("\xef\xbb\xbf")) return text.substr(3);
-  const bool is_little = text.starts_with("\xff\xfe");
-  if (!is_little && !text.starts_with("\xfe\xff")) return text;
-  std::u16string units;
-  for (std::size_t at = 2; at + 1 < text.size(); at += 2) {
-    const auto byte = [&](bool is_second) {
-      return static_cast<unsigned char>(text[at + (is_second ? 1 : 0)]);
-    };
-    units += static_cast<char16_t>(byte(is_little) << 8 | byte(!is_little));
-  }
-  return boost::locale::conv::utf_to_utf<char>(units);
 }
 
 void write(std::string& out, const json::value& value, std::size_t depth) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <regex>
 
+#include "input/encoding.hpp"
 #include "scenario/readers.hpp"
 
 namespace weft {
@@ -47,19 +48,13 @@ std::vector<std::string> read_paths(Section& section, const std::string& key, bo
   return paths;
 }
 
-bool has_byte_order_mark(const fs::path& file) {
-  const std::string text = load_text(file);
-  return text.starts_with("\xef\xbb\xbf") || text.starts_with("\xff\xfe") ||
-         text.starts_with("\xfe\xff");
-}
-
 void read_sources(Section& section, Design& design) {
   for (const std::string& folder : read_paths(section, "include", true))
     design.arguments.push_back("-I" + folder);
   const std::size_t before = design.arguments.size();
   for (const std::string& list : read_paths(section, "file_list", false)) {
     // Its paths are relative to where it lies, so a clean copy elsewhere would not do.
-    if (has_byte_order_mark(list))
+    if (has_byte_order_mark(load_text(list)))
       section.refuse("file_list", list +
                                       " starts with a byte-order mark, which Verilator cannot "
                                       "read; save it as plain UTF-8");
