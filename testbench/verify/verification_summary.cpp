@@ -39,17 +39,15 @@ std::string failures_text(const json::object& result, const std::string& command
   std::string out =
       fmt::format("\nseed {}, {}\nreplay: {}\n", text(first, "seed"), failure_text(first), replay);
   const auto stimuli = json::value_to<std::vector<std::string>>(shrunk.at("directed"));
-  const bool are_shown = stimuli.size() <= kMostStimuliShown;
   out += fmt::format("\nshrunk from {} packets to {}", text(first, "packets"),
                      text(shrunk, "packets"));
-  out += are_shown ? ":\n" : ", which --json lists:\n";
-  for (std::size_t at = 0; are_shown && at < stimuli.size(); ++at)
-    out += "  - " + stimuli[at] + '\n';
-  out += failure_text(shrunk) + '\n';
+  std::string failure = failure_text(shrunk) + '\n';
   if (shrunk.at("passes_from_zeros").as_bool())
-    out += "It passes if registers and memories start as zeros, so some state is not reset.\n";
-  if (!are_shown) return out;
-  return out +
+    failure += "It passes if registers and memories start as zeros, so some state is not reset.\n";
+  if (stimuli.size() > kMostStimuliShown) return out + ", which --json lists:\n" + failure;
+  out += ":\n";
+  for (const std::string& stimulus : stimuli) out += "  - " + stimulus + '\n';
+  return out + failure +
          fmt::format("replay: {} --set {}\n", replay,
                      shell_word(fmt::format("verify.directed=[{}]", fmt::join(stimuli, ", "))));
 }
