@@ -21,18 +21,15 @@ class OpenLoopHost final : public TrafficHost {
         arrivals_(scenario.seed / "arrivals" / host),
         choices_(scenario.seed / "choices" / host),
         entropy_(static_cast<std::uint16_t>((scenario.seed / "entropy" / host).word())),
-        created_(scenario.nic_spec.connections) {
-    for (int connection = 0; connection < std::ssize(created_); ++connection) {
-      free_.push({static_cast<std::uint16_t>(connection), Time{}});
-    }
+        connections_(scenario.nic_spec.connections),
+        has_one_port_(scenario.topology.device(host).ports.size() == 1) {
     if (std::ranges::binary_search(loop.senders, host)) make_next();
   }
 
   Time next_post() const override { return next_post_; }
 
   Post take_post() override {
-    const std::uint16_t connection = free_.front().connection;
-    free_.pop();
+    const std::uint16_t connection = take_connection();
     created_[connection] = next_;
     make_next();
     return {.valid = true,
@@ -65,6 +62,20 @@ class OpenLoopHost final : public TrafficHost {
     Time since;
   };
 
+  /// Using few keeps the NIC's state in the cache. But a connection's number chooses among several
+  /// ports, so there all take turns.
+  std::uint16_t take_connection() {
+    const bool may_reuse = has_one_port_ && !free_.empty() && free_.front().since <= next_;
+    if (has_unused() && !may_reuse) {
+      created_.emplace_back();
+      return static_cast<std::uint16_t>(created_.size() - 1);
+    }
+    const std::uint16_t connection = free_.front().connection;
+    free_.pop();
+    return connection;
+  }
+  bool has_unused() const { return std::ssize(created_) < connections_; }
+
   void make_next() {
     const Time end = measurements_.span.to;
     do {
@@ -76,7 +87,9 @@ class OpenLoopHost final : public TrafficHost {
   }
 
   void update_next_post() {
-    next_post_ = free_.empty() ? kNever : std::max(next_, free_.front().since);
+    next_post_ = has_unused()    ? next_
+                 : free_.empty() ? kNever
+                                 : std::max(next_, free_.front().since);
     if (next_post_ >= measurements_.span.to) next_post_ = kNever;
   }
 
@@ -90,6 +103,8 @@ class OpenLoopHost final : public TrafficHost {
   Dice arrivals_;
   Dice choices_;
   std::uint16_t entropy_;
+  int connections_;
+  bool has_one_port_;
   std::int64_t slot_ = 0;
   std::uint32_t serial_ = 0;
   Time next_ = kNever;  // when the oldest packet not yet posted was made

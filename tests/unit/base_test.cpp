@@ -8,6 +8,7 @@
 #include "traffic/traffic.hpp"
 #include "weft/base/port_set.hpp"
 #include "weft/base/ring.hpp"
+#include "weft/base/time_grid.hpp"
 #include "weft/base/timetable.hpp"
 #include "weft/link/wire.hpp"
 
@@ -54,6 +55,20 @@ TEST(Ring, AgreesWithDequeAsItGrows) {
       reference.pop_front();
     }
     ASSERT_EQ(ring.size(), reference.size());
+  }
+}
+
+TEST(TimeGrid, AgreesWithDivisionAroundMultiplesOfEverySize) {
+  for (const std::int64_t step : {1, 3, 7, 769, 1000, 333'333, 1'000'000'007}) {
+    const TimeGrid grid(Time{step});
+    for (std::int64_t near = kNever.count() - 1; near > step; near -= near / 5 + 1) {
+      for (const std::int64_t offset : {-1, 0, 1}) {
+        const std::int64_t time = near / step * step + offset;
+        ASSERT_EQ(grid.steps_in(Time{time}), time / step) << time << " in steps of " << step;
+        ASSERT_EQ(grid.first_from(Time{time}), (time + step - 1) / step) << time;
+      }
+    }
+    EXPECT_EQ(grid.first_from(Time{}), 0);
   }
 }
 

@@ -11,6 +11,7 @@ namespace weft {
 MessageChecker::MessageChecker(const NicSpec& spec)
     : spec_(spec),
       reliable_(spec.reliable()),
+      acknowledged_(spec.acknowledged()),
       counts_retries_(spec.recovery == "dcp"),
       keeps_no_gaps_(spec.recovery == "go-back-n") {}
 
@@ -79,8 +80,7 @@ void MessageChecker::sent(const Sent& report) {
     return message.on_wire && message.acknowledged == message.departed;
   };
   if (!is_awaited ||
-      (report.abandoned ? !reliable_
-                        : spec_.acknowledged() && !is_acknowledged(outgoing_[connection]))) {
+      (report.abandoned ? !reliable_ : acknowledged_ && !is_acknowledged(outgoing_[connection]))) {
     throw Failure(fmt::format("connection {} is reported sent too soon or twice", connection));
   }
   outgoing_[connection].reported = true;

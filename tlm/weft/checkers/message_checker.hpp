@@ -54,6 +54,7 @@ class MessageChecker {
 
   const NicSpec& spec_;
   bool reliable_;
+  bool acknowledged_;
   bool counts_retries_;  // a whole message may wait for a retry that repeats packets
   bool keeps_no_gaps_;
   bool in_order_ = false;

@@ -2,6 +2,7 @@
 #include "weft/kernel/agenda.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <stdexcept>
 #include <utility>
 
@@ -39,9 +40,10 @@ Agenda::Agenda() {
 }
 
 bool Agenda::idle() const {
-  return stopped_with_work_ == 0 && std::ranges::all_of(rounds_, [](const Round& round) {
-           return std::ranges::none_of(
-               round.clients, [&](const Client* client) { return client->booked_ == round.time; });
+  return stopped_with_work_ == 0 && std::ranges::all_of(rounds_, [&](const Round& round) {
+           return std::ranges::none_of(lists_[round.list], [&](const Client* client) {
+             return client->booked_ == round.time;
+           });
          });
 }
 
@@ -56,47 +58,63 @@ void Agenda::book(Client& client, Time time) {
     return;
   }
   const Time now = running_ ? now_ : kernel_time();
-  const Time next = now + client.lookahead_;
-  Time slot = time >= next && time < next + client.lookahead_
+  const Time next = now + client.lookahead_.step();
+  Time slot = time >= next && time < next + client.lookahead_.step()
                   ? next
-                  : std::max(now, time - time % client.lookahead_);
+                  : std::max(now, client.lookahead_.floor(std::max(time, now)));
   if (time >= fence_) slot = std::max(slot, fence_);
   client.booked_ = slot;
 
-  auto round = rounds_.end();
-  while (round != rounds_.begin() && (round - 1)->time <= slot) --round;
-  if (round == rounds_.end() || round->time != slot) {
-    if (spare_lists_.empty()) spare_lists_.emplace_back();
-    round = rounds_.insert(round, {slot, std::move(spare_lists_.back())});
-    spare_lists_.pop_back();
-  }
-  round->clients.push_back(&client);
+  Round& round = recent_round(slot);
+  if (round.time != slot) open_round(round, slot);
+  lists_[round.list].push_back(&client);
+}
+
+Agenda::Round& Agenda::recent_round(Time time) {
+  // Fibonacci hashing spreads the multiples of any lookahead.
+  return recent_[static_cast<std::uint64_t>(time.count()) * 0x9e3779b97f4a7c15U >>
+                 (64 - kRecentBits)];
+}
+
+void Agenda::open_round(Round& recent, Time time) {
+  recent = {time, lists_.take()};
+  rounds_.push_back(recent);
+  std::ranges::push_heap(rounds_, std::greater{}, &Round::time);
   if (!running_) notify();
 }
 
 void Agenda::run_round() {
-  now_ = rounds_.back().time;
-  std::vector<Client*> clients = std::move(rounds_.back().clients);
-  rounds_.pop_back();
+  now_ = next_round();
   running_ = true;
   try {
-    for (Client* client : clients) {
-      if (client->booked_ != now_) continue;  // since moved to an earlier round
-      const Time until = std::min({now_ + client->lookahead_, end_, fence_});
-      const Time next = client->advance(until);
-      client->horizon_ = until;
-      client->booked_ = kNever;
-      stopped_with_work_ -= std::exchange(client->has_work_after_end_, false) ? 1 : 0;
-      client->wake_by(next);
+    while (next_round() == now_) {
+      const std::uint32_t list = rounds_.front().list;
+      std::ranges::pop_heap(rounds_, std::greater{}, &Round::time);
+      rounds_.pop_back();
+      if (Round& recent = recent_round(now_); recent.time == now_) recent = {};
+      // Out of the pool, whose items a booking may move.
+      std::vector<Client*> clients = std::move(lists_[list]);
+      for (Client* client : clients) run(*client);
+      clients.clear();
+      lists_[list] = std::move(clients);
+      lists_.give_back(list);
     }
   } catch (const Failure& failure) {
     SC_REPORT_ERROR(kFailureReport, failure.what());
     return;
   }
   running_ = false;
-  clients.clear();
-  spare_lists_.push_back(std::move(clients));
   notify();
+}
+
+void Agenda::run(Client& client) {
+  if (client.booked_ != now_) return;  // since moved to an earlier round
+  const Time until = std::min({now_ + client.lookahead_.step(), end_, fence_});
+  const Time next = client.advance(until);
+  client.horizon_ = until;
+  client.booked_ = kNever;
+  stopped_with_work_ -= std::exchange(client.has_work_after_end_, false) ? 1 : 0;
+  client.wake_by(next);
 }
 
 void Agenda::notify() {

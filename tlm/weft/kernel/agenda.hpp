@@ -1,9 +1,11 @@
 #pragma once
 
+#include <array>
 #include <systemc>
 #include <vector>
 
-#include "weft/base/time.hpp"
+#include "weft/base/pool.hpp"
+#include "weft/base/time_grid.hpp"
 
 namespace weft {
 
@@ -38,11 +40,11 @@ class Agenda {
    protected:
     /// Does all work before `until`, and returns the time of the next.
     virtual Time advance(Time until) = 0;
-    void set_lookahead(Time lookahead) { lookahead_ = lookahead; }
+    void set_lookahead(Time lookahead) { lookahead_ = TimeGrid(lookahead); }
 
    private:
     friend class Agenda;
-    Time lookahead_{1};
+    TimeGrid lookahead_;
     Time booked_ = kNever;
     Time horizon_{};
     bool has_work_after_end_ = false;
@@ -60,21 +62,26 @@ class Agenda {
   /// this is called with a later time.
   void hold_at(Time fence);
   /// No device has work before this.
-  Time next_round() const { return rounds_.empty() ? kNever : rounds_.back().time; }
+  Time next_round() const { return rounds_.empty() ? kNever : rounds_.front().time; }
 
  private:
   struct Round {
-    Time time;
-    std::vector<Client*> clients;
+    Time time = kNever;
+    std::uint32_t list = 0;
   };
+  static constexpr int kRecentBits = 7;
 
   Agenda();
   void book(Client& client, Time time);
+  Round& recent_round(Time time);
+  void open_round(Round& recent, Time time);
   void run_round();
+  void run(Client& client);
   void notify();
 
-  std::vector<Round> rounds_;  // latest first
-  std::vector<std::vector<Client*>> spare_lists_;
+  std::vector<Round> rounds_;                   // a heap, earliest first; several may have one time
+  std::array<Round, 1 << kRecentBits> recent_;  // some of them, by a hash of their times
+  Pool<std::vector<Client*>> lists_;
   Time now_{};
   Time end_ = kNever;
   Time fence_ = kNever;

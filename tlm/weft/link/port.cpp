@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "weft/base/failure.hpp"
+#include "weft/base/prefetch.hpp"
 #include "weft/cycle/core.hpp"
 #include "weft/link/device.hpp"
 #include "weft/link/sockets.hpp"
@@ -16,8 +17,8 @@ Port::Port(Device& owner, int index, const BufferSpec& buffer)
     : owner_(owner),
       index_(index),
       sockets_(std::make_unique<Sockets>("port" + std::to_string(index), *this)),
-      checker_(buffer),
-      buffer_(buffer) {}
+      buffer_(buffer),
+      checker_(buffer) {}
 
 Port::~Port() = default;
 
@@ -37,6 +38,12 @@ void Port::attach(const LinkSpec& link, const BufferSpec& peer) {
   attached_ = true;
   wire_ = Wire(link);
   checker_ = CreditChecker(peer);
+}
+
+void Port::warm_up() const {
+  prefetch(*this);
+  prefetch(*sockets_);
+  if (far_end_ != nullptr) prefetch(*far_end_);
 }
 
 Departure Port::send(const Packet& packet, Time earliest, Rate rate, const Frame& frame) {
@@ -211,6 +218,8 @@ void connect(Port& one, Port& other, const LinkSpec& link) {
   one.attach(link, other.buffer());
   other.attach(link, one.buffer());
   one.sockets().bind(other.sockets());
+  one.far_end_ = &other;
+  other.far_end_ = &one;
 }
 
 }  // namespace weft

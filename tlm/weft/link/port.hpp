@@ -65,6 +65,8 @@ class Port {
   /// Null until the far end has held a lane up.
   StallMeter* stalls() { return stalls_.get(); }
 
+  /// A hint that it will soon send.
+  void warm_up() const;
   /// Puts a packet on the wire, as soon after `earliest` as the wire is free.
   Departure send(const Packet& packet, Time earliest, Rate rate, const Frame& frame = {});
   void return_credit(const Credit& credit, Time at);
@@ -88,6 +90,7 @@ class Port {
  private:
   friend class Device;
   friend class Sockets;
+  friend void connect(Port& one, Port& other, const LinkSpec& link);
 
   static Time first_of(const Ring<CreditReturn>& credits) {
     return credits.empty() ? kNever : credits.front().arrival;
@@ -107,23 +110,25 @@ class Port {
   // Plain arguments keep the making of messages out of the callers' way.
   [[noreturn]] void fail(Time at, const char* what, const Header* packet = nullptr) const;
 
+  // What every packet needs comes first, so that it takes few lines of the cache.
   Device& owner_;
   int index_;
   bool attached_ = false;
-
   std::unique_ptr<Sockets> sockets_;
+  const Port* far_end_ = nullptr;  // only to be fetched early; null if it is no Port
+  std::unique_ptr<RetryChecker> retries_;
+  std::unique_ptr<StallMeter> stalls_;
+  PauseChecker pauses_;
+  BufferSpec buffer_;
+  PortStatistics statistics_;
   Wire wire_;
   Ring<CreditReturn> credits_;
   Ring<CreditReturn> refunds_;  // of lost packets; a total here is one packet's cells
-  PortStatistics statistics_;
   CreditChecker checker_;
-  BufferSpec buffer_;
-  PauseChecker pauses_;
+
   LaneSet pausing_ = 0;
   Impairments impairments_;
   Ring<ReceiptReturn> receipts_;
-  std::unique_ptr<RetryChecker> retries_;
-  std::unique_ptr<StallMeter> stalls_;
   std::array<std::uint32_t, kMaxLanes> refunded_{};
 };
 

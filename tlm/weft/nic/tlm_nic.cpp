@@ -166,7 +166,7 @@ void TlmNic::run_engine(Time now) {
     const End& end = ends_[index];
     if (end.open_at > now || engine_at > now) {
       next = std::min(next, std::max(end.open_at, engine_at));
-    } else if (open_lanes(index, now) != spec().lanes().all()) {
+    } else if (open_lanes(index, now) != lanes_.all()) {
       starved_ = true;
       next = std::min(next, port(index).next_credit() + period_);
     }
@@ -177,7 +177,7 @@ void TlmNic::run_engine(Time now) {
 bool TlmNic::issue(Time now) {
   for (int index = 0; index < port_count() && replies_ > 0; ++index) {
     Ring<Header>& replies = ends_[index].replies;
-    if (replies.empty() || (open_lanes(index, now) & spec().lanes().control()) == 0) continue;
+    if (replies.empty() || (open_lanes(index, now) & lanes_.control()) == 0) continue;
     put(index, replies.front(), now);
     replies.pop();
     --replies_;

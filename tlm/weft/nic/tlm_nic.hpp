@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "weft/base/time_grid.hpp"
 #include "weft/base/timetable.hpp"
 #include "weft/nic/nic.hpp"
 #include "weft/policy/credit_counter.hpp"
@@ -49,11 +50,13 @@ class TlmNic final : public Nic {
   void put(int port, const Header& header, Time now);
   LaneSet open_lanes(int port, Time now);
   Time post_due() const;
-  Cycle cycle(Time now) const { return now / period_; }
+  Cycle cycle(Time now) const { return edges_.steps_in(now); }
 
   int engine_timer() const { return port_count(); }
 
   Time period_;
+  TimeGrid edges_{period_};
+  Lanes lanes_ = spec().lanes();
   Time intake_;  // from the pins to the engine
   Time posts_free_at_{};
   Time engine_free_at_{};

@@ -1,8 +1,10 @@
 #include "weft/switch/tlm_switch.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "weft/base/failure.hpp"
+#include "weft/base/prefetch.hpp"
 
 namespace weft {
 namespace {
@@ -17,8 +19,9 @@ constexpr int kPinsToCrossed = 3;
 TlmSwitch::TlmSwitch(const sc_core::sc_module_name& name, const SwitchSpec& spec)
     : Switch(name, spec),
       period_(spec.clock.period()),
+      port_bits_(std::bit_width(static_cast<unsigned>(spec.ports - 1))),
       to_grant_(latency() - kGrantToWire * period_),
-      timers_((spec.uses_credit() ? 2 : 4) * spec.ports),
+      timers_((spec.uses_credit() ? 2 : 4) << port_bits_),
       free_(spec.ports),
       inputs_(spec.ports) {}
 
@@ -26,7 +29,7 @@ void TlmSwitch::start() {
   Switch::start();
   cycles_per_byte_ = setup().cycles_per_byte();
   route_stage_ = std::make_unique<RouteStage>(setup());
-  if (!setup().retrying.empty()) timers_ = Timetable(3 * port_count());
+  if (!setup().retrying.empty()) timers_ = Timetable(3 << port_bits_);
   if (!spec().uses_credit()) admission_ = std::make_unique<Admission>(setup());
   scheduler_ = make_scheduler(spec(), setup().seed);
   for (int index = 0; index < port_count(); ++index) {
@@ -48,10 +51,10 @@ Time TlmSwitch::head_at(const Transmission& arrival) const {
 
 void TlmSwitch::accept(int input, const Transmission& arrival, Ticket ticket) {
   if (port(input).link().retries && !outputs_[input].link_layer->receive(arrival)) return;
-  Ring<Ticket>& arriving = inputs_[input].arriving;
-  arriving.push(ticket);
-  if (arriving.size() > 1) return;
   const Time due = admission_ ? head_at(arrival) : due_at(arrival, !spec().cut_through);
+  Ring<Arriving>& arriving = inputs_[input].arriving;
+  arriving.push({due, ticket});
+  if (arriving.size() > 1) return;
   set_timer(admission_ ? Timer::head : Timer::due, input, due);
   wake_by(due);
 }
@@ -81,7 +84,7 @@ Time TlmSwitch::advance(Time until) {
 void TlmSwitch::step(Time now) {
   while (timers_.next_time() == now) {
     const int timer = timers_.next_timer();
-    ring(static_cast<Timer>(timer / spec().ports), timer % spec().ports, now);
+    ring(static_cast<Timer>(timer >> port_bits_), timer & ((1 << port_bits_) - 1), now);
   }
   // Counted only now: packets routed in one cycle do not see each other.
   for (const Crossing& crossing : routed_)
@@ -162,9 +165,11 @@ Crossing TlmSwitch::crossing_of(Ticket ticket) const {
 
 void TlmSwitch::route_arrival(int index, Time now) {
   Input& input = inputs_[index];
-  const Ticket ticket = input.arriving.front();
+  const Ticket ticket = input.arriving.front().ticket;
   const Transmission& arrival = transit()[ticket].arrival;
   if (!input.is_routed) input.routed = route(index, arrival.packet.header, now);
+  port(input.routed.port).warm_up();
+  prefetch(outputs_[input.routed.port]);
   const bool whole = std::exchange(input.is_routed, false) ||
                      needs_tail(arrival, input.routed.port) || input.bad_copy_until > arrival.head;
   if (whole && due_at(arrival, true) > now) {
@@ -180,21 +185,18 @@ void TlmSwitch::route_arrival(int index, Time now) {
     due_.push_back(routed_.emplace_back(crossing_of(ticket)));
   }
 
-  input.arriving.pop();
-  Time next = kNever;
-  if (!input.arriving.empty()) {
-    next = due_at(transit()[input.arriving.front()].arrival, !spec().cut_through);
-  }
-  set_timer(Timer::due, index, std::max(next, now + Time{1}));
+  await_next_arrival(Timer::due, index, now);
 }
 
 void TlmSwitch::admit_arrival(int index, Time now) {
   Input& input = inputs_[index];
-  const Ticket ticket = input.arriving.front();
+  const Ticket ticket = input.arriving.front().ticket;
   const Transmission& arrival = transit()[ticket].arrival;
   const Header& header = arrival.packet.header;
   Routed routed = route(index, header, now);
   const int output = routed.port;
+  port(output).warm_up();
+  prefetch(outputs_[output]);
   admission_->admit(index, header, outputs_[output].waiting[routed.lane], routed);
   note_routing(ticket, routed);
   tell_pauses(index, now);
@@ -203,10 +205,15 @@ void TlmSwitch::admit_arrival(int index, Time now) {
                 std::max(due_at(arrival, needs_tail(arrival, output)), now + period_));
   }
 
-  input.arriving.pop();
-  const Time next =
-      input.arriving.empty() ? kNever : head_at(transit()[input.arriving.front()].arrival);
-  set_timer(Timer::head, index, std::max(next, now + Time{1}));
+  await_next_arrival(Timer::head, index, now);
+}
+
+void TlmSwitch::await_next_arrival(Timer timer, int input, Time now) {
+  Ring<Arriving>& arriving = inputs_[input].arriving;
+  arriving.pop();
+  if (arriving.empty()) return set_timer(timer, input, kNever);
+  set_timer(timer, input, std::max(arriving.front().at, now + Time{1}));
+  prefetch(transit()[arriving.front().ticket]);
 }
 
 void TlmSwitch::free_buffer(int input, Time now) {

@@ -29,6 +29,10 @@ class TlmSwitch final : public Switch {
   TlmSwitch(const sc_core::sc_module_name& name, const SwitchSpec& spec);
 
  private:
+  struct Arriving {
+    Time at;  // when it is first looked at
+    Ticket ticket;
+  };
   struct Timed {
     Time at;
     Crossing crossing;
@@ -39,7 +43,7 @@ class TlmSwitch final : public Switch {
   enum class Timer : std::uint8_t { due, output, head, gone, wire = head };
 
   struct Input {
-    Ring<Ticket> arriving;
+    Ring<Arriving> arriving;
     bool is_routed = false;  // the first arrival, which waits for its tail
     Routed routed;
     Time bad_copy_until{};  // while it holds one, packets are stored whole
@@ -81,6 +85,7 @@ class TlmSwitch final : public Switch {
   Crossing crossing_of(Ticket ticket) const;
   void route_arrival(int input, Time now);
   void admit_arrival(int input, Time now);
+  void await_next_arrival(Timer timer, int input, Time now);
   void free_buffer(int input, Time now);
   void tell_pauses(int input, Time now);
   void queue_timed(Timer timer, Ring<Timed>& queue, const Crossing& crossing, Time at);
@@ -98,12 +103,11 @@ class TlmSwitch final : public Switch {
   void set_ready(int output, bool ready);
   LaneSet open_lanes(int output, Time now);
 
-  int timer_of(Timer timer, int port) const {
-    return static_cast<int>(timer) * spec().ports + port;
-  }
+  int timer_of(Timer timer, int port) const { return static_cast<int>(timer) << port_bits_ | port; }
   void set_timer(Timer timer, int port, Time at) { timers_.set(timer_of(timer, port), at); }
 
   Time period_;
+  int port_bits_;
   std::uint32_t cycles_per_byte_ = 0;
   Time to_grant_;  // from being forwardable
   Time retry_at_ = kNever;

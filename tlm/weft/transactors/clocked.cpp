@@ -19,7 +19,7 @@ constexpr Cycle kMostSilentTicks = 1 << 20;
 template <class Kind>
 void Clocked<Kind>::start() {
   Kind::start();
-  clock_ = this->spec().clock;
+  edges_ = TimeGrid(this->spec().clock.period());
   inputs_.ports.resize(this->port_count());
   due_.assign(this->port_count(), kNever);
   for (int index = 0; index < this->port_count(); ++index) {
@@ -35,8 +35,8 @@ void Clocked<Kind>::start() {
   const int beat_bytes = this->beat_bytes();
   phys_.assign(
       this->port_count(),
-      {Deserialiser(beat_bytes, stride ? stride->lead_beats : kMaxPacketBytes, clock_.period()),
-       Serialiser(beat_bytes, clock_.period(), stride)});
+      {Deserialiser(beat_bytes, stride ? stride->lead_beats : kMaxPacketBytes, edges_.step()),
+       Serialiser(beat_bytes, edges_.step(), stride)});
   if constexpr (!kIsNic) this->wake_by(this->next_route_change());
 }
 
@@ -74,43 +74,45 @@ void Clocked<Kind>::plan(int index) {
 }
 
 template <class Kind>
-Time Clocked<Kind>::next_event() const {
-  const Time next_edge = clock_.time_of(cycle_ + 1);
-  if (outputs_->wake <= cycle_ + 1 || first_due_ <= next_edge) return next_edge;
-  Time next =
-      std::min(first_due_, outputs_->wake == kNoCycle ? kNever : clock_.time_of(outputs_->wake));
+Cycle Clocked<Kind>::next_cycle() const {
+  const Time next_edge = time_of(cycle_ + 1);
+  if (outputs_->wake <= cycle_ + 1 || first_due_ <= next_edge) return cycle_ + 1;
+  Time next = std::min(first_due_, outputs_->wake == kNoCycle ? kNever : time_of(outputs_->wake));
   if constexpr (kIsNic) {
     const Firmware& firmware = this->firmware();
     next = std::min({next, this->next_post(), firmware.next_alarm(),
-                     varying_.empty() ? kNever : this->next_flip(clock_.time_of(cycle_)),
+                     varying_.empty() ? kNever : this->next_flip(time_of(cycle_)),
                      outputs_->command_ready ? this->next_command() : kNever});
   } else {
     next = std::min(next, this->next_route_change());
   }
-  if (next == kNever) return kNever;
+  if (next == kNever) return kNoCycle;
   if (!skips_) next = this->horizon();
-  return next <= next_edge ? next_edge : clock_.time_of(clock_.cycle_at(next));
+  return next <= next_edge ? cycle_ + 1 : edges_.first_from(next);
 }
 
 template <class Kind>
 Time Clocked<Kind>::advance(Time until) {
   Time resequence_at = kNever;
   if constexpr (kIsNic) resequence_at = this->resequence(until);
-  Time now{};
   try {
-    while ((now = next_event()) < until) tick(now);
+    for (Cycle next = next_cycle(); next != kNoCycle; next = next_cycle()) {
+      const Time now = time_of(next);
+      if (now >= until) return std::min(now, resequence_at);
+      tick(next);
+    }
   } catch (const Failure& failure) {
-    throw Failure(fmt::format("{} at cycle {} ({}): {}", this->label(), cycle_, to_string(now),
-                              failure.what()));
+    throw Failure(fmt::format("{} at cycle {} ({}): {}", this->label(), cycle_,
+                              to_string(time_of(cycle_)), failure.what()));
   }
-  return std::min(now, resequence_at);
+  return resequence_at;
 }
 
 template <class Kind>
-void Clocked<Kind>::tick(Time now) {
-  const bool consecutive = now == clock_.time_of(cycle_ + 1);
-  cycle_ = consecutive ? cycle_ + 1 : clock_.cycle_at(now);
-  const bool asked_for = consecutive && outputs_->wake <= cycle_;
+void Clocked<Kind>::tick(Cycle cycle) {
+  const bool asked_for = cycle == cycle_ + 1 && outputs_->wake <= cycle;
+  cycle_ = cycle;
+  const Time now = time_of(cycle);
 
   const bool moved = exchange_with_ports(now);
   if constexpr (kIsNic) {

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "weft/base/time_grid.hpp"
 #include "weft/nic/nic.hpp"
 #include "weft/switch/switch.hpp"
 #include "weft/transactors/deserialiser.hpp"
@@ -48,11 +49,12 @@ class Clocked : public Kind, private MiddleBeats {
   void on_credit(int port, Time arrival) override;
   void on_receipt(int port, Time arrival) override { on_credit(port, arrival); }
   Cycle taken_at(int output, int beat) const override {
-    return clock_.cycle_at(phys_[output].tx.middle_beat_at(beat));
+    return edges_.first_from(phys_[output].tx.middle_beat_at(beat));
   }
 
-  Time next_event() const;
-  void tick(Time now);
+  Time time_of(Cycle cycle) const { return cycle * edges_.step(); }
+  Cycle next_cycle() const;
+  void tick(Cycle cycle);
   bool exchange_with_ports(Time now);
   bool exchange(int port, Time now);
   void take_beat(int port, const PortOutputs& out, Time now);
@@ -65,7 +67,7 @@ class Clocked : public Kind, private MiddleBeats {
   const CoreOutputs* outputs_ = nullptr;
   CoreInputs inputs_;
   std::vector<Phy> phys_;
-  Clock clock_;
+  TimeGrid edges_;
   Cycle cycle_ = -1;  // the last one ticked
   Cycle last_progress_ = 0;
   std::uint64_t busy_cycles_ = 0;
