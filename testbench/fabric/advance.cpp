@@ -116,8 +116,9 @@ Halt advance(Fabric& fabric, const RunHooks& hooks) {
   own.halt.at_rest = Agenda::instance().idle();
   own.at = own.halt.failure.empty() ? kNever : kernel_time();
   gather(fabric.ranks(), own, {}, [&](TimedHalt& other) {
-    own.halt.at_rest = other.halt.at_rest &= own.halt.at_rest;
+    const bool at_rest = own.halt.at_rest && other.halt.at_rest;
     if (other.at < own.at) own = std::move(other);
+    own.halt.at_rest = at_rest;
   });
   broadcast(fabric.ranks(), own);
   return own.halt;

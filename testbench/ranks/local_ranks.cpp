@@ -10,6 +10,7 @@
 #include <cerrno>
 #include <cstring>
 #include <system_error>
+#include <utility>
 
 #include "ranks/ranks.hpp"
 #include "system/forked_jobs.hpp"
@@ -18,9 +19,7 @@ namespace weft {
 namespace {
 
 /// No `std::exception`, so that `together` does not try to tell the others.
-struct Death {
-  int rank;
-};
+struct Death {};
 
 /// One exchange with one peer: each way, a size and then the parcel.
 class Transfer {
@@ -87,8 +86,9 @@ class LocalRanks final : public Ranks {
       }
     }
   }
-  ~LocalRanks() override { close_sockets_of(own_); }
+  ~LocalRanks() override { hang_up(); }
 
+  void hang_up() { close_sockets_of(own_); }
   void become(int rank) {
     own_ = rank;
     for (int other = 0; other < count(); ++other) {
@@ -108,7 +108,7 @@ class LocalRanks final : public Ranks {
     for (std::vector<pollfd> awaited;; awaited.clear()) {
       for (int rank = 0; rank < count(); ++rank) {
         if (rank == own_) continue;
-        if (!transfers[rank].advance()) throw Death{rank};
+        if (!transfers[rank].advance()) throw Death{};
         if (!transfers[rank].is_done()) awaited.push_back(transfers[rank].awaited());
       }
       if (awaited.empty()) break;
@@ -120,9 +120,9 @@ class LocalRanks final : public Ranks {
     return parcels;
   }
 
-  void close_sockets_of(int rank) const {
-    for (const int socket : sockets_[rank]) {
-      if (socket >= 0) close(socket);
+  void close_sockets_of(int rank) {
+    for (int& socket : sockets_[rank]) {
+      if (socket >= 0) close(std::exchange(socket, -1));
     }
   }
 
@@ -145,7 +145,8 @@ void on_local_ranks(int count, const std::function<void(Ranks&)>& work) {
           try {
             take_part(own);
           } catch (const Death&) {
-            pause();  // to be killed; if it ended, the leader might blame it
+            ranks.hang_up();  // the leader may be waiting for this rank alone
+            pause();          // to be killed; if it ended, the leader might blame it
           }
           return std::string();
         },
@@ -153,11 +154,14 @@ void on_local_ranks(int count, const std::function<void(Ranks&)>& work) {
   }
   try {
     take_part(0);
-  } catch (const Death& death) {
+  } catch (const Death&) {
     std::string cause;
-    while (cause.empty() && children.running() > 0)
-      children.poll(-1, [&](int /*rank*/, const JobOutcome& end) { cause = ": " + end.text; });
-    throw std::runtime_error(fmt::format("rank {} of {} is gone{}", death.rank, count, cause));
+    while (cause.empty() && children.running() > 0) {
+      children.poll(-1, [&](int rank, const JobOutcome& end) {
+        if (!end.succeeded) cause = fmt::format("rank {} of {} is gone: {}", rank, count, end.text);
+      });
+    }
+    throw std::runtime_error(cause.empty() ? "a rank has ended before the others" : cause);
   }
   // So that their time counts as this process's children's.
   while (children.running() > 0) children.poll(-1, [](int /*rank*/, const JobOutcome& /*end*/) {});

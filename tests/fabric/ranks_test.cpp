@@ -1,8 +1,10 @@
 // One simulation on several processes.
 
 #include <fmt/core.h>
+#include <sys/time.h>
 
 #include <csignal>
+#include <thread>
 
 #include "fabric/partition.hpp"
 #include "ranks/parcel.hpp"
@@ -84,6 +86,18 @@ TEST(Ranks, AnErrorOrADeathInOneEndsAll) {
               ThrowsMessage<std::runtime_error>("rank 1 of 3 is gone: the run died: Killed"));
 }
 
+TEST(Ranks, ADeathThatOnlyAnotherRankSeesEndsAll) {
+  const auto work = [](Ranks& ranks) {
+    // Rank 2 is done with the leader when it dies. Rank 1 is late, with more than a socket holds.
+    const itimerval soon{.it_value = {.tv_usec = 100'000}};
+    if (ranks.own() == 2) setitimer(ITIMER_REAL, &soon, nullptr);
+    if (ranks.own() == 1) std::this_thread::sleep_for(std::chrono::milliseconds(500));
+    ranks.exchange(std::vector(3, Parcel(ranks.own() == 1 ? 50'000'000 : 0, 'x')));
+  };
+  EXPECT_THAT([&] { on_local_ranks(3, work); },
+              ThrowsMessage<std::runtime_error>(HasSubstr("rank 2 of 3 is gone")));
+}
+
 TEST(Partition, SharesEachTierAndKeepsPodsWhole) {
   const Scenario scenario = scenario_of(
       "topology: {kind: fat-tree, radix: 8, tiers: 3}\ntraffic: {pattern: permutation, flow_size: "
@@ -138,6 +152,30 @@ TEST_F(RanksCommand, JobsAndMpiWriteTheSameFiles) {
   EXPECT_TRUE(outputs_of({WEFT_PROGRAM, "run", "s.yaml", "--jobs", "4"}) == alone);
   WEFT_REQUIRE_TOOL(find_program("mpirun"), "Open MPI");
   EXPECT_TRUE(outputs_of(under_mpirun(3, {"run", "s.yaml"})) == alone);
+}
+
+TEST_F(RanksCommand, SoTheyDoWhenANicFallsBehindItsLink) {
+  // Each packet ends in a short beat, which costs a clocked NIC a whole cycle.
+  folder_.write("s.yaml",
+                "topology: {kind: star, hosts: 6}\nlink: {rate: 400G, delay: 3ns}\n"
+                "fidelity: {H0: cycle, H3: cycle}\npacket: {payload: 1B}\n"
+                "traffic: {pattern: permutation, flow_size: 3000B}");
+  EXPECT_TRUE(outputs_of({WEFT_PROGRAM, "run", "s.yaml", "--jobs", "2"}) ==
+              outputs_of({WEFT_PROGRAM, "run", "s.yaml"}));
+}
+
+TEST_F(RanksCommand, UnderMpiADeathEndsAll) {
+  WEFT_REQUIRE_TOOL(find_program("mpirun"), "Open MPI");
+  std::vector<std::string> words =
+      under_mpirun(2, {"run", "s.yaml", "--set=traffic.flow_size=900GB"});
+  // The run would take days, and the kernel kills rank 1 after a second of work.
+  words.insert(std::ranges::find(words, WEFT_PROGRAM),
+               {"sh", "-c", R"([ $OMPI_COMM_WORLD_RANK = 0 ] || ulimit -t 1; exec "$0" "$@")"});
+  words.insert(words.end(), {"--json", "r.json"});
+  const ProgramResult result = run_program(words, folder_.path());
+  EXPECT_NE(result.status, 0);
+  EXPECT_THAT(result.err + result.out, HasSubstr("rank 1"));
+  EXPECT_FALSE(exists(folder_.path() / "r.json"));
 }
 
 TEST_F(RanksCommand, BadInputIsReportedOnce) {
