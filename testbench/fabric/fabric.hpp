@@ -36,9 +36,6 @@ class Fabric {
   Switch& relay(int number) const { return static_cast<Switch&>(device(number)); }
 
   const Measurements& measurements() const { return measurements_; }
-  void on_delivery(std::function<void(const Transmission&)> observer) {
-    measurements_.observer = std::move(observer);
-  }
   const LockstepScore& lockstep() const { return lockstep_; }
   /// Compared device-cycles in which a flit moved.
   std::uint64_t busy_lockstep_cycles() const;

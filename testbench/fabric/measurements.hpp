@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <functional>
 #include <map>
 #include <optional>
 #include <vector>
@@ -68,7 +67,6 @@ struct Measurements {
     marked += header.marked ? 1 : 0;
     accepted_parts +=
         parts_within(transmission, wire_bytes(topology.host_at(header.source), header.length));
-    if (observer) observer(transmission);
     if (!covers(journey.sent)) return;
     latency.add(transmission.tail - journey.sent);
     split.add(total_latency.add(transmission.tail - journey.created), split_latency(transmission));
@@ -137,7 +135,6 @@ struct Measurements {
   Histogram latency;
   Histogram total_latency;
   LatencySplit split;
-  std::function<void(const Transmission&)> observer;  ///< of each data packet that arrives
   std::vector<FlowProgress> flows;
   std::map<Time, Time> last_resends;  ///< by fault: the last that was kept before the next fault
 };

@@ -5,9 +5,8 @@
 
 namespace weft {
 
-OrderedFile::OrderedFile(Ranks& ranks, const std::filesystem::path& path, std::string_view heading,
-                         Time lateness)
-    : ranks_(ranks), lateness_(lateness) {
+OrderedFile::OrderedFile(Ranks& ranks, const std::filesystem::path& path, std::string_view heading)
+    : ranks_(ranks) {
   if (ranks.leads()) file_.emplace(path).write(heading);
 }
 
@@ -19,7 +18,7 @@ void OrderedFile::add(Time at, int device, int port, std::string record) {
 void OrderedFile::settle(Time time) {
   gather(ranks_, pending_, {}, [&](auto& theirs) { pending_.merge(theirs); });
   if (!file_) return pending_.clear();
-  while (!pending_.empty() && pending_.begin()->first.at < time - lateness_)
+  while (!pending_.empty() && pending_.begin()->first.at < time)
     file_->write(pending_.extract(pending_.begin()).mapped());
 }
 

@@ -14,10 +14,9 @@ namespace weft {
 /// so a record waits here until none can come before it.
 class OrderedFile {
  public:
-  /// A record is added at most `lateness` after its time.
-  OrderedFile(Ranks& ranks, const std::filesystem::path& path, std::string_view heading,
-              Time lateness = {});
+  OrderedFile(Ranks& ranks, const std::filesystem::path& path, std::string_view heading);
 
+  /// `at` is not before the kernel's time.
   void add(Time at, int device, int port, std::string record);
   /// Every rank calls it, once all have done all work before `time`.
   void settle(Time time);
@@ -36,7 +35,6 @@ class OrderedFile {
   };
 
   Ranks& ranks_;
-  Time lateness_;
   std::optional<OutputFile> file_;
   std::multimap<Key, std::string> pending_;
 };

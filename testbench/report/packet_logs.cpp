@@ -36,21 +36,23 @@ std::unique_ptr<OrderedFile> log_hops(const Fabric& fabric, const std::filesyste
   return file;
 }
 
-std::unique_ptr<OrderedFile> log_packets(Fabric& fabric, const std::filesystem::path& path) {
-  // A clocked NIC takes a packet at the edge after its last bit.
+std::unique_ptr<OrderedFile> log_packets(const Fabric& fabric, const std::filesystem::path& path) {
   auto file = std::make_unique<OrderedFile>(
       fabric.ranks(), path,
       fmt::format("from,to,connection,serial,length_bytes,created_ns,arrived_ns,{}_ns\n",
-                  fmt::join(kLatencyParts, "_ns,")),
-      fabric.scenario().nic_spec.clock.period());
-  fabric.on_delivery(
-      [&rows = *file, &topology = fabric.scenario().topology](const Transmission& arrival) {
-        const Header& header = arrival.packet.header;
-        std::string row = fmt::format("{},{:.3f},{:.3f}", identity(topology, header),
-                                      in_ns(arrival.packet.journey.created), in_ns(arrival.tail));
-        for (const Time part : split_latency(arrival)) row += fmt::format(",{:.3f}", in_ns(part));
-        rows.add(arrival.tail, header.destination, header.source, row + '\n');
-      });
+                  fmt::join(kLatencyParts, "_ns,")));
+  const Topology& topology = fabric.scenario().topology;
+  // Not by the last bit: a clocked NIC may take a packet any number of cycles after it.
+  const auto add_row = [&rows = *file, &topology](const Transmission& arrival, Time taken) {
+    const Header& header = arrival.packet.header;
+    std::string row = fmt::format("{},{:.3f},{:.3f}", identity(topology, header),
+                                  in_ns(arrival.packet.journey.created), in_ns(arrival.tail));
+    for (const Time part : split_latency(arrival)) row += fmt::format(",{:.3f}", in_ns(part));
+    rows.add(taken, header.destination, header.source, row + '\n');
+  };
+  for (const int device : fabric.own_devices()) {
+    if (device < topology.hosts()) fabric.nic(device).on_arrival(add_row);
+  }
   return file;
 }
 

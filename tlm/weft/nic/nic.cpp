@@ -116,7 +116,7 @@ Departure Nic::emit(int port, Ticket /*ticket*/, const Header& header, const Fra
   return out.send(packet, earliest, out.link().rate_at(start));
 }
 
-void Nic::deliver(int port, const Transmission& transmission) {
+void Nic::deliver(int port, const Transmission& transmission, Time at) {
   if (transmission.packet.bad) {
     return this->port(port).count({Incident::Kind::discard, Reason::bit_error,
                                    transmission.packet.header.kind == Kind::data});
@@ -125,6 +125,7 @@ void Nic::deliver(int port, const Transmission& transmission) {
   if (transmission.packet.header.kind != Kind::data) return;
   --inbound_;
   host_.arrived(transmission);
+  if (observer_) observer_(transmission, at);
   untaken_.empty() ? keep(transmission) : untaken_[port].push(transmission);
 }
 

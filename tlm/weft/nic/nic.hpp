@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -25,6 +26,10 @@ class Nic : public Device {
   void reroute(const std::vector<RouteChange>& changes);
   /// Has the checker hold each arriving message to its order.
   void promise_order() { checker_.promise_order(true); }
+  /// Of each data packet, with the time at which it is taken from the link.
+  void on_arrival(std::function<void(const Transmission&, Time)> observer) {
+    observer_ = std::move(observer);
+  }
 
   const NicSpec& spec() const { return setup_.spec; }
   const NicSetup& setup() const { return setup_; }
@@ -65,7 +70,7 @@ class Nic : public Device {
   /// Starts a packet on a port's wire, at `earliest` or when the wire is free.
   Departure emit(int port, Ticket ticket, const Header& header, const Frame& frame, Time earliest);
   /// A packet's last bit has come.
-  void deliver(int port, const Transmission& transmission);
+  void deliver(int port, const Transmission& transmission, Time at);
   void report_sent(const Sent& message, Time at);
   void report_taken(const Taken& taken);
   void report_received(const Received& message, Time at);
@@ -83,6 +88,7 @@ class Nic : public Device {
   std::unique_ptr<Resequencer> resequencer_;
   std::unique_ptr<Rerouter> rerouter_;
   std::vector<Ring<Transmission>> untaken_;  // by port; only with recovery
+  std::function<void(const Transmission&, Time)> observer_;
   std::uint64_t inbound_ = 0;
   bool can_abort_ = setup_.spec.reliable();
 };

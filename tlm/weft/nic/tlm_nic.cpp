@@ -74,7 +74,8 @@ void TlmNic::deliver_before(Time until) {
   for (int index = 0; index < port_count(); ++index) {
     End& end = ends_[index];
     while (end.delivered < end.arriving.size() && end.arriving[end.delivered].tail < until) {
-      deliver(index, end.arriving[end.delivered++]);
+      const Transmission& arrival = end.arriving[end.delivered++];
+      deliver(index, arrival, arrival.tail);
     }
   }
 }

@@ -209,7 +209,7 @@ bool Clocked<Kind>::exchange(int index, Time now) {
     in.rx_frame = arrival.frame;
   }
   if constexpr (kIsNic) {
-    if (in.rx.last) this->deliver(index, arrival);
+    if (in.rx.last) this->deliver(index, arrival, now);
   }
   return true;
 }
