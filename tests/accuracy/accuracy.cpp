@@ -5,11 +5,11 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <map>
 #include <systemc>
 
 #include "accuracy/comparison.hpp"
+#include "ranks/parcel.hpp"
 #include "report/table.hpp"
 #include "system/forked_jobs.hpp"
 #include "system/progress_bar.hpp"
@@ -28,14 +28,11 @@ void compare_all(std::vector<Row>& rows, int most_seeds, int jobs) {
   double done = 0;
   run_forked(
       static_cast<int>(rows.size()), jobs,
-      [&](int job) {
-        const Comparison found = compare_fidelities(rows[job].scenario, most_seeds);
-        return std::string(reinterpret_cast<const char*>(&found), sizeof found);
-      },
+      [&](int job) { return pack(compare_fidelities(rows[job].scenario, most_seeds)); },
       [&](int job, const JobOutcome& outcome) {
         if (!outcome.succeeded)
           throw std::runtime_error(fmt::format("scenario {}: {}", rows[job].number, outcome.text));
-        std::memcpy(&rows[job].found, outcome.text.data(), sizeof(Comparison));
+        unpack(outcome.text, rows[job].found);
         bar.show(++done / static_cast<double>(rows.size()), "");
       });
 }
@@ -48,29 +45,34 @@ std::vector<std::string> with_measures(std::vector<std::string> cells, const aut
 std::string name_of_measure(std::size_t index) { return kMeasures[index].name; }
 
 std::vector<std::string> summary_of(const std::string& name, const std::vector<Comparison>& group) {
-  const auto within =
-      std::ranges::count_if(group, [](const auto& one) { return one.worst() <= 1; });
-  return with_measures({name, std::to_string(group.size()), std::to_string(within)},
-                       [&](std::size_t index) {
-                         std::vector<double> sizes;
-                         sizes.reserve(group.size());
-                         for (const Comparison& one : group)
-                           sizes.push_back(100 * std::abs(one.errors[index]));
-                         std::ranges::sort(sizes);
-                         return fmt::format("{:.2f} / {:.1f} / {:.1f}", sizes[sizes.size() / 2],
-                                            sizes[(95 * sizes.size() - 1) / 100], sizes.back());
-                       });
+  const auto count = [&](auto is_counted) {
+    return std::to_string(std::ranges::count_if(group, is_counted));
+  };
+  return with_measures(
+      {name, std::to_string(group.size()), count([](const auto& one) { return one.worst() <= 1; }),
+       count(&Comparison::holds_for_each_seed), count(&Comparison::is_settled)},
+      [&](std::size_t index) {
+        std::vector<double> sizes;
+        sizes.reserve(group.size());
+        for (const Comparison& one : group) sizes.push_back(100 * std::abs(one.errors[index]));
+        std::ranges::sort(sizes);
+        return fmt::format("{:.2f} / {:.1f} / {:.1f}", sizes[sizes.size() / 2],
+                           sizes[(95 * sizes.size() - 1) / 100], sizes.back());
+      });
 }
 
 void print_groups(const std::vector<Row>& rows) {
   std::map<std::string, std::vector<Comparison>> groups;
   for (const auto& [number, scenario, found] : rows) {
-    for (const std::string& name : {std::string("all"), "fabric " + scenario.fabric,
-                                    "stack " + scenario.stack, "traffic " + scenario.traffic})
+    for (const std::string& name :
+         {std::string("all"), "fabric " + scenario.fabric, "stack " + scenario.stack,
+          "traffic " + scenario.traffic, "links " + scenario.links,
+          std::string(scenario.has_flows ? "all with flows" : "all in open loop")})
       groups[name].push_back(found);
   }
-  Table table("lrrrrr");
-  table.add(with_measures({"", "scenarios", "within"}, name_of_measure));
+  Table table("lrrrrrrr");
+  table.add(
+      with_measures({"", "scenarios", "within", "for each seed", "settled"}, name_of_measure));
   for (const auto& [name, group] : groups) table.add(summary_of(name, group));
   fmt::print("Errors in percent: median / 95th percentile / largest\n{}\n", table.text());
 }
@@ -78,15 +80,17 @@ void print_groups(const std::vector<Row>& rows) {
 void print_worst(std::vector<Row> rows, std::size_t count) {
   std::ranges::stable_sort(rows, std::greater{}, [](const Row& row) { return row.found.worst(); });
   rows.resize(std::min(rows.size(), count));
-  Table table("rlllrrrr");
-  table.add(with_measures({"scenario", "fabric", "stack", "traffic", "seeds"}, name_of_measure));
+  Table table("rllllrrrr");
+  table.add(
+      with_measures({"scenario", "fabric", "stack", "traffic", "links", "seeds"}, name_of_measure));
   for (const Row& row : rows) {
-    table.add(with_measures({std::to_string(row.number), row.scenario.fabric, row.scenario.stack,
-                             row.scenario.traffic, std::to_string(row.found.seeds)},
-                            [&](std::size_t index) {
-                              return fmt::format("{:+.1f} +-{:.1f}", 100 * row.found.errors[index],
-                                                 100 * row.found.margins[index]);
-                            }));
+    table.add(
+        with_measures({std::to_string(row.number), row.scenario.fabric, row.scenario.stack,
+                       row.scenario.traffic, row.scenario.links, std::to_string(row.found.seeds)},
+                      [&](std::size_t index) {
+                        return fmt::format("{:+.1f} +-{:.1f}", 100 * row.found.errors[index],
+                                           100 * row.found.margins[index]);
+                      }));
   }
   fmt::print("The worst, in percent, with 95% confidence\n{}", table.text());
 }

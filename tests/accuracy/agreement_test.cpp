@@ -56,6 +56,17 @@ TEST(Agreement, UnderLoadTlmIsWithinItsBands) {
   }
 }
 
+TEST(Agreement, AMissOfTheBandsIsReported) {
+  // Clock edges are a large share of this path, and `tlm` does not round to them.
+  const LoadedScenario coarse{.yaml =
+                                  "topology: {kind: star, hosts: 2}\n"
+                                  "link: {rate: 1Gbps, delay: 1ns}\n"
+                                  "switch: {clock: 10MHz, latency: 500ns}\n"
+                                  "traffic: {flows: [{from: H0, to: H1, size: 1B}]}",
+                              .has_flows = true};
+  EXPECT_GT(compare_fidelities(coarse, 3).worst(), 1);
+}
+
 TEST(Agreement, WithoutContentionTlmIsWithinAPeriodOfEachDevice) {
   Dice dice(Seed(5));
   const auto pick = [&](std::initializer_list<const char*> options) {

@@ -36,19 +36,21 @@ Comparison compare_fidelities(const LoadedScenario& scenario, int most_seeds) {
   std::array<std::vector<double>, kMeasures.size()> references;
   std::array<std::vector<double>, kMeasures.size()> differences;
   Comparison found;
-  for (bool is_settled = false; !is_settled && found.seeds < most_seeds;) {
+  while (!found.is_settled && found.seeds < most_seeds) {
     const Result cycle = finished_run(scenario, "cycle", ++found.seeds);
     const Result tlm = finished_run(scenario, "tlm", found.seeds);
-    is_settled = found.seeds >= kLeastSeeds;
+    found.is_settled = found.seeds >= kLeastSeeds;
     for (std::size_t index = 0; const Measure& measure : kMeasures) {
       const char* expression = scenario.has_flows ? measure.of_flows : measure.of_open_loop;
       references[index].push_back(cycle[expression]);
       differences[index].push_back(tlm[expression] - cycle[expression]);
+      found.holds_for_each_seed &=
+          std::abs(differences[index].back()) <= measure.band * references[index].back();
       const double reference = estimate(references[index]).mean;
       const Estimate difference = estimate(differences[index]);
       found.errors[index] = difference.mean / reference;
       found.margins[index] = difference.margin.value_or(0) / reference;
-      is_settled &= found.margins[index++] <= measure.band / 2;
+      found.is_settled &= found.margins[index++] <= measure.band / 2;
     }
   }
   return found;

@@ -21,6 +21,8 @@ inline constexpr std::array kMeasures{
 /// `tlm`'s means over `cycle`'s, less one.
 struct Comparison {
   int seeds = 0;
+  bool is_settled = false;
+  bool holds_for_each_seed = true;  ///< not only for their means
   std::array<double, kMeasures.size()> errors{};
   std::array<double, kMeasures.size()> margins{};  ///< of 95% confidence
 

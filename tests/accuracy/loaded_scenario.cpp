@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "support/runs.hpp"
 #include "traffic/traffic.hpp"
 
 namespace weft::test {
@@ -47,6 +48,13 @@ std::string flows_of(const std::string& pattern, int hosts, Dice& dice) {
   return fmt::format("flow_size: {}kB", (pattern == "incast" ? 8 : 1) * kilobytes / hosts);
 }
 
+std::string one_slow_link(const std::string& yaml, int gbps, Dice& dice) {
+  const Scenario scenario = scenario_of(yaml);
+  const int link = dice.below(static_cast<int>(scenario.topology.links().size()));
+  return fmt::format("faults: [{{link: {}, at: 0us, rate: {}Gbps}}]\n",
+                     scenario.topology.link_name(link), gbps / pick(dice, {2, 4, 10}));
+}
+
 }  // namespace
 
 LoadedScenario loaded_scenario(int number) {
@@ -54,8 +62,8 @@ LoadedScenario loaded_scenario(int number) {
   const Shape shape = shape_of(dice);
   LoadedScenario made{.fabric = shape.name, .has_flows = dice.below(3) != 0};
   const int gbps = pick(dice, {100, 100, 200, 400});
-  made.yaml = fmt::format("topology: {{{}}}\nlink: {{rate: {}Gbps, delay: {}}}\n", shape.topology,
-                          gbps, pick(dice, {"50ns", "200ns", "500ns", "1us"}));
+  const char* delay = pick(dice, {"50ns", "200ns", "500ns", "1us"});
+  made.yaml = fmt::format("topology: {{{}}}\n", shape.topology);
   std::string relay = fmt::format("latency: {}", pick(dice, {"20ns", "100ns", "100ns", "300ns"}));
   if (shape.has_routers) relay += pick(dice, {"", ", routing: detour"});
   std::string load;
@@ -79,6 +87,11 @@ LoadedScenario loaded_scenario(int number) {
   }
   made.yaml += fmt::format("{}: {{{}}}\ntraffic: {{pattern: {}, {}}}\n",
                            shape.has_routers ? "router" : "switch", relay, made.traffic, load);
+  const bool recovers = made.has_flows && made.stack != "ctp" && made.stack != "utp";
+  made.links = pick(dice, {"sound", "sound", "sound", "one slow", recovers ? "lossy" : "sound"});
+  made.yaml += fmt::format("link: {{rate: {}Gbps, delay: {}{}}}\n", gbps, delay,
+                           made.links == "lossy" ? ", loss: 0.05%" : "");
+  if (made.links == "one slow") made.yaml += one_slow_link(made.yaml, gbps, dice);
   return made;
 }
 

@@ -9,6 +9,7 @@ struct LoadedScenario {
   std::string fabric;
   std::string stack;
   std::string traffic;
+  std::string links;
   bool has_flows = false;
 };
 
