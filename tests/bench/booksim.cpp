@@ -77,7 +77,7 @@ Runner our_runner(const Workload& workload, int delay) {
   const std::string scenario = fmt::format(
       "fidelity: cycle\ntopology: {}\nlink: {{rate: {}Gbps, delay: {}ns}}\n"
       "{}: {{clock: 1GHz, latency: 5ns, speedup: 1, queueing: fifo, virtual_lanes: 4, "
-      "buffer: {}B{}}}\n"
+      "lane_reserve: all, buffer: {}B{}}}\n"
       "nic: {{clock: 1GHz}}\npacket: {{header: {}B}}\n"
       "traffic: {{pattern: uniform, load: {}, size: {}B, include_self: true}}\n"
       "measure: {{from: {}ns, to: {}ns}}\n",

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <ctime>
 #include <deque>
 
@@ -25,38 +26,54 @@ struct Tape {
   Seed seed;
   std::vector<std::vector<std::byte>> inputs;
   std::vector<std::byte> last_counters;  // before its last tick
-
-  void play() const {
-    RtlModel model(library, "bare", seed);
-    for (const std::vector<std::byte>& tick : inputs) {
-      if (&tick == &inputs.back() && counters_of(model) != last_counters)
-        throw std::runtime_error("the bare loop does other work than the run");
-      model.restore_inputs(tick);
-      model.tick();
-    }
-  }
 };
 
-/// One device after another, which is the kindest order to the cache.
-Sample run_bare(const Scenario& scenario, CosimOptions options) {
+struct Recording {
   std::deque<Tape> tapes;
+  std::vector<std::size_t> turns;  // the tape of each tick
+};
+
+Recording record(const Scenario& scenario, CosimOptions options) {
+  Recording made;
   options.supply = [&](const RtlDesign& design, const std::string& name, Seed seed) {
-    Tape& tape = tapes.emplace_back(Tape{options.builder->library(design), seed});
+    const std::size_t index = made.tapes.size();
+    Tape& tape = made.tapes.emplace_back(Tape{options.builder->library(design), seed});
     auto model = std::make_unique<RtlModel>(tape.library, name, seed);
-    model->before_tick = [&tape, &recorded = *model](Cycle /*now*/) {
+    model->before_tick = [&made, &tape, index, &recorded = *model](Cycle /*now*/) {
+      made.turns.push_back(index);
       tape.inputs.push_back(recorded.save_inputs());
       tape.last_counters = counters_of(recorded);
     };
     return model;
   };
   simulate(scenario, {options});
-  Sample sample{.seconds = -cpu_seconds()};
-  for (const Tape& tape : tapes) {
-    tape.play();
-    sample.work += static_cast<double>(tape.inputs.size());
+  return made;
+}
+
+void play(const Recording& recording) {
+  std::deque<RtlModel> models;
+  for (const Tape& tape : recording.tapes) models.emplace_back(tape.library, "bare", tape.seed);
+  std::vector<std::size_t> ticks(models.size());
+  for (const std::size_t index : recording.turns) {
+    const Tape& tape = recording.tapes[index];
+    RtlModel& model = models[index];
+    const std::size_t tick = ticks[index]++;
+    if (tick + 1 == tape.inputs.size() && counters_of(model) != tape.last_counters)
+      throw std::runtime_error("the bare loop does other work than the run");
+    model.restore_inputs(tape.inputs[tick]);
+    model.tick();
   }
-  sample.seconds += cpu_seconds();
-  return sample;
+}
+
+/// One device after another is kindest to the cache, but only a recording allows it.
+enum class Order : std::uint8_t { as_run, by_device };
+
+Sample run_bare(const Scenario& scenario, const CosimOptions& options, Order order) {
+  Recording recording = record(scenario, options);
+  if (order == Order::by_device) std::ranges::sort(recording.turns);
+  const double began = cpu_seconds();
+  play(recording);
+  return {static_cast<double>(recording.turns.size()), cpu_seconds() - began};
 }
 
 Sample run_whole(const Scenario& scenario, const CosimOptions& options) {
@@ -78,18 +95,22 @@ Table cosimulation_overhead(int repeats) {
       {"a 2x2 mesh of routers",
        "topology: {kind: full-mesh, dimensions: [2, 2]}\n"
        "traffic: {pattern: all-to-all, flow_size: 500kB}"}};
-  Table table("lrrr");
-  table.add({"workload", "ticks", "CPU s", "ratio"});
+  Table table("lrrrr");
+  table.add({"workload", "ticks", "CPU s", "ratio", "to one device after another"});
   for (const auto& [name, yaml] : workloads) {
     const Scenario scenario = scenario_of(yaml, {"fidelity=rtl"});
     const CosimOptions options = on_rtl({});
     // The first run of all may have to build the models.
-    const Samples samples(repeats, {[&] { return run_bare(scenario, options); },
-                                    [&] { return run_whole(scenario, options); }});
+    const Samples samples(repeats, {[&] { return run_bare(scenario, options, Order::as_run); },
+                                    [&] { return run_whole(scenario, options); },
+                                    [&] { return run_bare(scenario, options, Order::by_device); }});
+    const auto over = [&](int bare) {
+      return samples.spread([=](const auto& runs) { return runs[1].seconds / runs[bare].seconds; });
+    };
     table.add(
         {name, fmt::format("{:.0f}", samples.typical(0).work),
          fmt::format("{:.2f} / {:.2f}", samples.typical(1).seconds, samples.typical(0).seconds),
-         samples.spread([](const auto& runs) { return runs[1].seconds / runs[0].seconds; })});
+         over(0), over(2)});
   }
   return table;
 }

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <chrono>
 #include <regex>
-#include <sstream>
 
+#include "ranks/parcel.hpp"
 #include "report/json_text.hpp"
 #include "system/forked_jobs.hpp"
 
@@ -15,14 +15,10 @@ namespace {
 
 /// A program's peak memory starts from that of the process that forks it, so this one stays small.
 Sample run_apart(const Runner& runner) {
-  const JobOutcome outcome = run_forked([&] {
-    const Sample sample = runner();
-    return fmt::format("{} {} {} {}", sample.work, sample.seconds, sample.peak_mib, sample.outcome);
-  });
+  const JobOutcome outcome = run_forked([&] { return pack(runner()); });
   if (!outcome.succeeded) throw std::runtime_error(outcome.text);
   Sample sample;
-  std::istringstream(outcome.text) >> sample.work >> sample.seconds >> sample.peak_mib >>
-      sample.outcome;
+  unpack(outcome.text, sample);
   return sample;
 }
 
