@@ -64,6 +64,13 @@ TEST_F(RunCommand, EqualRunsGiveEqualBytesWhateverIsTraced) {
   EXPECT_GT(big_endian(17), Result{parse_json(plain)}["flows.F1.finish_ns"] * 1000);
 }
 
+TEST_F(RunCommand, AWindowWithNoEdgeInItDrawsAWarning) {
+  const ProgramResult late =
+      run(busy_, {"--set", "fidelity={H0: rtl}", "--waves", "w.fst", "--window", "1s..2s"});
+  EXPECT_EQ(late.status, 0);
+  EXPECT_THAT(late.err, HasSubstr("no RTL has a clock edge within --window"));
+}
+
 TEST_F(RunCommand, AResultsScenarioReproducesItWithNoWarning) {
   const ProgramResult first =
       run(busy_ + "switch: {latency: 1ns}\nlink: {rate: 300G}\nrouter: {buffer: 1MiB}",
