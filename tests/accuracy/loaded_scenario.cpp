@@ -65,7 +65,8 @@ LoadedScenario loaded_scenario(int number) {
   const char* delay = pick(dice, {"50ns", "200ns", "500ns", "1us"});
   made.yaml = fmt::format("topology: {{{}}}\n", shape.topology);
   std::string relay = fmt::format("latency: {}", pick(dice, {"20ns", "100ns", "100ns", "300ns"}));
-  if (shape.has_routers) relay += pick(dice, {"", ", routing: detour"});
+  const bool detours = shape.has_routers && dice.below(2) == 1;
+  if (detours) relay += ", routing: detour";
   std::string load;
   if (made.has_flows) {
     made.stack = stack_for(shape, dice);
@@ -74,7 +75,7 @@ LoadedScenario loaded_scenario(int number) {
     made.yaml += fmt::format("preset: {}\npacket: {{payload: {}}}\n", made.stack,
                              pick(dice, {"4096B", "4096B", "2048B"}));
   } else {
-    made.stack = pick(dice, {"voq", "voq", "fifo"});
+    made.stack = pick(dice, {"voq", "voq", detours ? "voq" : "fifo"});
     made.traffic = pick(dice, {"uniform", "uniform", "hotspot"});
     const int bytes = pick(dice, {128, 512, 1024, 4096});
     load = fmt::format("load: {}, size: {}B", pick(dice, {0.2, 0.4, 0.6, 0.8, 0.9, 1.0}), bytes);
