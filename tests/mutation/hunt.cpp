@@ -1,6 +1,6 @@
 #include "mutation/hunt.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sstream>
 
@@ -52,6 +52,7 @@ Catches hunt(const std::vector<Trial>& trials, std::vector<int> mutants, int job
       ++first;
     }
     std::erase_if(mutants, [&](int number) { return caught.contains(number); });
+    fmt::print(stderr, "uncaught after {}: {}\n", trials[first - 1].name, fmt::join(mutants, " "));
   }
   return caught;
 }
