@@ -23,6 +23,7 @@ struct Row {
   Comparison found;
 };
 
+/// Names and removes those that fail, so that one does not cost the whole campaign.
 void compare_all(std::vector<Row>& rows, int most_seeds, int jobs) {
   ProgressBar bar;
   double done = 0;
@@ -30,11 +31,13 @@ void compare_all(std::vector<Row>& rows, int most_seeds, int jobs) {
       static_cast<int>(rows.size()), jobs,
       [&](int job) { return pack(compare_fidelities(rows[job].scenario, most_seeds)); },
       [&](int job, const JobOutcome& outcome) {
-        if (!outcome.succeeded)
-          throw std::runtime_error(fmt::format("scenario {}: {}", rows[job].number, outcome.text));
-        unpack(outcome.text, rows[job].found);
+        if (outcome.succeeded)
+          unpack(outcome.text, rows[job].found);
+        else
+          fmt::print(stderr, "scenario {} fails: {}\n", rows[job].number, outcome.text);
         bar.show(++done / static_cast<double>(rows.size()), "");
       });
+  std::erase_if(rows, [](const Row& row) { return row.found.seeds == 0; });
 }
 
 std::vector<std::string> with_measures(std::vector<std::string> cells, const auto& cell) {
@@ -122,7 +125,7 @@ int campaign(int argc, char** argv) {
   compare_all(rows, most_seeds, jobs);
   print_groups(rows);
   print_worst(rows, shown);
-  return 0;
+  return std::ssize(rows) == count ? 0 : 1;
 }
 
 }  // namespace

@@ -36,8 +36,9 @@ Table gain_of_ranks(int repeats) {
   const auto of_two_runs = [](const auto& runs) { return 2 * runs[0].seconds / runs[1].seconds; };
   const auto of_two_ranks = [](const auto& runs) { return runs[0].seconds / runs[2].seconds; };
   const ScratchFolder folder;
-  Table table("lrrrr");
-  table.add({"workload", "s, alone", "gain of two runs", "gain of two ranks", "share"});
+  Table table("lrrrrr");
+  table.add(
+      {"workload", "s, alone", "gain of two runs", "gain of two ranks", "share", "share above 1"});
   for (const auto& [name, scenario, setting] : workloads) {
     const std::string file = folder.write("ranks.yaml", scenario);
     const std::vector<std::string> alone{"run", file, "--set", setting};
@@ -46,6 +47,9 @@ Table gain_of_ranks(int repeats) {
     table.add({name, fmt::format("{:.2f}", samples.typical(0).seconds), samples.spread(of_two_runs),
                samples.spread(of_two_ranks), samples.spread([&](const auto& runs) {
                  return of_two_ranks(runs) / of_two_runs(runs);
+               }),
+               samples.spread([&](const auto& runs) {
+                 return (of_two_ranks(runs) - 1) / (of_two_runs(runs) - 1);
                })});
   }
   return table;
