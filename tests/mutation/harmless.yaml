@@ -36,4 +36,41 @@ switch:
     The FIFO then reads its head in every cycle. That word is written only while the FIFO is empty,
     and then it is forwarded as before.
 router: {}
-nic: {}
+nic:
+  'weft_ram.sv:16 cnot0 gen_port[0].in.acks.entries.storage.ram.words.WR_EN[19] by [101]': >-
+    While nothing is pushed, one bit of the FIFO's next place is written. That place is free, or
+    else the FIFO is full and it holds the head, which has been read already.
+  'weft_pacer.sv:35 const0 $1866.B[505]': >-
+    Bit 14 of a connection's number in the pacer. There are 64 connections.
+  'weft_forwarding_ram.sv:20 inv $auto$ff.cc:337:slice$9342.Q[32]': >-
+    Bit 0 of a received packet's destination, which a NIC never reads.
+  'weft_math_pkg.sv:48 const0 $1435.A[1]': >-
+    Ring 6 holds connections with port 1 alone. Whether or not that port counts as down, `alive`
+    gives the same set.
+  'weft_sender.sv:132 const1 $4833.A[0]': >-
+    Without acknowledgements `unrequested` then counts on. It decides a request, which needs
+    acknowledgements, and is compared with the packets in flight, which stay at 0 without them.
+  'weft_nic_input.sv:40 inv $auto$ff.cc:337:slice$9429.D[18]': >-
+    A bit of a received packet's source route, which a NIC never reads.
+  'weft_dcp_resender.sv:92 const0 $4244.A[15]': >-
+    Bit 15 of the packets that are pending under DCP. Those come from a ring of 256 and one part of
+    a reach of 256.
+  'weft_math_pkg.sv:82 const0 $2673.Y[11]': >-
+    Only the sign of this difference is used.
+  'weft_sender.sv:163 inv $procmux$935.A[115]': >-
+    The bit drives nothing: Yosys feeds the trip in the event's register from before this
+    multiplexer.
+  'weft_ram.sv:18 const0 $auto$ff.cc:337:slice$9212.Q[198]': >-
+    Port 17 in a post's set of ports. The NIC has two.
+  'weft_credit_counter.sv:53 cnot1 $6353.A[9] by [24]': >-
+    It is flipped only when more is borrowed than is shared. A lane closes before that, unless the
+    peer takes back credit that it has given.
+  'weft_nic_input.sv:32 const0 $6742.B[9]': >-
+    Bit 9 of a received packet's destination, which a NIC never reads.
+  'weft_nic_pkg.sv:169 cnot1 $5649.A[16] by [17]': >-
+    It is flipped by bit 17 of a part's size, which is at most 2^15.
+  'weft_receiver.sv:63 const1 $procmux$415.Y[48]': >-
+    A bit of the span, which nothing reads from this multiplexer. The stored state comes from
+    another.
+  'weft_dcp_resender.sv:86 const0 $4237.Y[11]': >-
+    Bit 11 of the next packet to retry. That stays within a part, and so within the reach of 256.

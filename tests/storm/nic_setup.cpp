@@ -55,7 +55,11 @@ void clear_the_way(NicSpec& spec, Weather& weather) {
 
 NicSpec draw_nic(Theme theme, Weather& weather) {
   NicSpec spec = draw_any(weather);
-  if (theme == Theme::crowd || theme == Theme::stragglers) clear_the_way(spec, weather);
+  if (is_calm(theme)) clear_the_way(spec, weather);
+  if (theme == Theme::trimming) {
+    spec.recovery = weather.pick({"selective", "dcp", "dcp"});
+    spec.fabric_trims = true;
+  }
   if (theme == Theme::stragglers) {
     spec.recovery = weather.pick({"selective", "dcp"});
     spec.reach = weather.pick({256, 256, 256, 128, 64, 32});
@@ -73,19 +77,37 @@ NicSpec draw_nic(Theme theme, Weather& weather) {
 }
 
 NicMood draw_mood(Theme theme, const NicSpec& spec, Weather& weather) {
-  if (theme == Theme::crowd)
-    return {.posting = 1, .commanding = 0.5, .least_packets = 1000, .most_packets = 100'000};
+  // DCP counts on each packet's coming once.
+  const double copies =
+      spec.reliable() && spec.recovery != "dcp" ? weather.pick({0.0, 0.0, 0.05, 0.5}) : 0;
+  if (theme == Theme::crowd) {
+    return {.posting = 1,
+            .commanding = weather.pick({0.05, 0.5}),
+            .least_packets = 1000,
+            .most_packets = 100'000,
+            .pace = weather.chance(0.7) ? weather.mostly(1U << 20, 1U << 24, 1U << 30) : 0};
+  }
+  if (theme == Theme::trimming) {
+    return {.posting = 1,
+            .trims = weather.pick({0.3, 0.6, 0.9}),
+            .jitter = weather.pick({0, 100}),
+            .most_packets = weather.pick({50, 600})};
+  }
   if (theme == Theme::stragglers) {
     return {.posting = 1,
+            .copies = copies,
             .marks = weather.pick({0.0, 0.1}),
             .stragglers = weather.pick({0.002, 0.01, 0.03}),
             .least_packets = weather.between(1, 300),
             .most_packets = weather.pick({300, 600, 2000})};
   }
+  const double mishaps = spec.reliable() ? weather.pick({0.0, 0.0, 0.01, 0.1, 0.5, 1.0})
+                                         : weather.pick({0.0, 0.0, 0.0, 0.001});
   return {.posting = weather.pick({1.0, 0.1, 0.01}),
           .commanding = weather.pick({0.0, 0.01, 0.05, 0.5}),
-          .losses = spec.reliable() ? weather.pick({0.0, 0.0, 0.01, 0.1, 0.5, 1.0})
-                                    : weather.pick({0.0, 0.0, 0.0, 0.001}),
+          .losses = spec.fabric_trims ? mishaps * weather.pick({0.2, 0.2, 1.0}) : mishaps,
+          .trims = spec.fabric_trims ? mishaps : 0,
+          .copies = copies,
           .marks = weather.pick({0.0, 0.1, 0.9}),
           .jitter = weather.pick({0, 0, 10, 100, 1000}),
           .most_packets = weather.pick({1, 4, 50, 600, 100'000})};

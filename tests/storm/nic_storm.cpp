@@ -28,7 +28,7 @@ class Station {
       setup_.peers.push_back(FarEnd::draw_buffer(weather, spec.lanes(), spec.largest_packet(),
                                                  wire_length(0, spec.overhead)));
       links_.push_back({FarEnd(setup_.peers.back()), CreditCounter(spec.buffer())});
-      if (!is_calm() && weather.chance(0.4)) links_.back().far_end.start_nearly_full(weather);
+      if (!is_calm(theme_) && weather.chance(0.4)) links_.back().far_end.start_nearly_full(weather);
     }
     inputs_.ports.resize(spec.ports);
     core_.reset(setup_);
@@ -53,7 +53,7 @@ class Station {
 
   void change_mood() {
     for (Link& link : links_)
-      is_calm() ? link.far_end.take_steadily(1) : link.far_end.change_mood(weather_);
+      is_calm(theme_) ? link.far_end.take_steadily(1) : link.far_end.change_mood(weather_);
     mood_ = draw_mood(theme_, setup_.spec, weather_);
   }
 
@@ -99,8 +99,6 @@ class Station {
     std::uint8_t message;
     bool is_busy = false;
   };
-
-  bool is_calm() const { return theme_ == Theme::crowd || theme_ == Theme::stragglers; }
 
   void serve_host(const Sent& sent) {
     if (sent.valid)
@@ -161,31 +159,35 @@ class Station {
     command.connection = connection.number;
     command.message =
         weather_.chance(0.9) ? connection.message : connection.message ^ 1U << weather_.below(8);
-    const std::uint32_t slowest =
-        std::min<std::uint64_t>((std::uint64_t{1} << 42) / setup_.spec.largest_packet(), kNoLimit);
     if (command.op == window) command.value = weather_.mostly(1U, 400U, kMaxWindow);
-    if (command.op == pace)
-      command.value = theme_ == Theme::crowd ? weather_.wide(1U << 20, slowest)
-                      : weather_.chance(0.2) ? 0
-                                             : weather_.mostly(0U, 1U << 17, slowest);
+    if (command.op == pace) command.value = draw_pace();
     if (command.op == allow) command.value = weather_.mostly(0U, 100U, kMaxWindow);
     if (command.op == reroute)
       command.value = setup_.spec.reliable() && weather_.chance(0.2) ? 1 : 0;
   }
 
+  std::uint32_t draw_pace() {
+    if (mood_.pace != 0) return mood_.pace + weather_.wide(0U, mood_.pace);
+    const std::uint32_t slowest =
+        std::min<std::uint64_t>((std::uint64_t{1} << 42) / setup_.spec.largest_packet(), kNoLimit);
+    if (theme_ == Theme::crowd) return weather_.wide(1U << 20, slowest);
+    return weather_.chance(0.2) ? 0 : weather_.mostly(0U, 1U << 17, slowest);
+  }
+
   void expect(int tick, Header header) {
     const NicSpec& spec = setup_.spec;
     const bool is_data = header.kind == Kind::data;
-    if (weather_.chance(mood_.losses)) {
-      if (!is_data || !spec.fabric_trims || weather_.chance(0.2)) return;
+    if (weather_.chance(mood_.losses)) return;
+    if (is_data && weather_.chance(mood_.trims))
       header = trimmed(header, wire_length(0, spec.overhead), spec.lanes());
-    }
     header.marked = is_data && weather_.chance(mood_.marks);
     header.source = static_cast<std::uint16_t>(weather_.bits(16));
     header.route = weather_.bits(64);
     const bool straggles = is_data && weather_.chance(mood_.stragglers);
     coming_.emplace(tick + (straggles ? weather_.below(1500) : weather_.wide(0, mood_.jitter)),
                     header);
+    if (is_data && weather_.chance(mood_.copies))
+      coming_.emplace(tick + weather_.wide(0, 200), header);
   }
 
   Beat next_beat(Link& link, int tick) {
@@ -222,8 +224,8 @@ class Station {
 /// From a reset, with one setup, against the model of a NIC with more connections.
 void blow(NicCore& core, Weather& weather, Cycle& now, StormOutcome& outcome) {
   using enum Theme;
-  const Theme theme = weather.pick(
-      {anything, anything, anything, anything, crowd, stragglers, stragglers, one_way});
+  const Theme theme = weather.pick({anything, anything, anything, anything, crowd, stragglers,
+                                    stragglers, trimming, one_way, one_way});
   const NicSpec spec = draw_nic(theme, weather);
   NicSpec larger = spec;
   larger.connections = weather.pick({64, 64, 1024, kMaxConnections});

@@ -21,7 +21,12 @@ class Weather : public Dice {
   Integer wide(Integer least, Integer most) {
     const auto span = static_cast<std::uint64_t>(most - least);
     if (span == 0 || chance(0.05)) return chance(0.5) ? least : most;
-    return least + static_cast<Integer>(bits(between(1, std::bit_width(span))) % (span + 1));
+    const int width = between(1, std::bit_width(span));
+    // A high bit may matter only if what lies below it is small.
+    const std::uint64_t drawn =
+        chance(0.25) ? std::uint64_t{1} << (width - 1) | bits(between(1, std::min(width, 8)))
+                     : bits(width);
+    return least + static_cast<Integer>(drawn % (span + 1));
   }
   /// Mostly up to `usual`.
   template <class Integer>
@@ -45,8 +50,15 @@ class Weather : public Dice {
     return value;
   }
   LaneShares shares(int lanes) {
-    LaneShares shares{static_cast<Scheduling>(below(3))};
-    for (int lane = 0; lane < lanes; ++lane) shares.weights.push_back(mostly(1, 8, 70'000));
+    using enum Scheduling;
+    LaneShares shares{pick({round_robin, strict, weighted, weighted})};
+    // A byte costs the least on heavy lanes beside a light one, and then debts come close.
+    const int light = chance(0.5) ? below(lanes) : -1;
+    for (int lane = 0; lane < lanes; ++lane) {
+      shares.weights.push_back(light < 0       ? mostly(1, 8, 70'000)
+                               : lane == light ? 1
+                                               : 65535.0 / mostly(1, 3, 65535));
+    }
     return shares;
   }
   /// Some of `count` ports, and at least one.
