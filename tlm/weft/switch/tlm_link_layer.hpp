@@ -31,6 +31,7 @@ class TlmLinkLayer {
   bool receive(const Transmission& arrival);
 
   void stage(const Staged& packet);
+  std::uint32_t staged_bytes() const { return staged_bytes_; }
   /// Starts what can start. Returns when there may be more, unless a receipt comes first.
   Time pump(Time now, const Forward& forward);
   /// When the output may take another packet; kNever if that hangs on a later `pump`.

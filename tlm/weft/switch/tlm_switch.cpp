@@ -20,8 +20,9 @@ TlmSwitch::TlmSwitch(const sc_core::sc_module_name& name, const SwitchSpec& spec
     : Switch(name, spec),
       period_(spec.clock.period()),
       port_bits_(std::bit_width(static_cast<unsigned>(spec.ports - 1))),
+      looks_at_heads_(!spec.uses_credit() || spec.balancing != Balancing::ecmp),
       to_grant_(latency() - kGrantToWire * period_),
-      timers_((spec.uses_credit() ? 2 : 4) << port_bits_),
+      timers_((looks_at_heads_ ? 4 : 2) << port_bits_),
       free_(spec.ports),
       inputs_(spec.ports) {}
 
@@ -29,7 +30,7 @@ void TlmSwitch::start() {
   Switch::start();
   cycles_per_byte_ = setup().cycles_per_byte();
   route_stage_ = std::make_unique<RouteStage>(setup());
-  if (!setup().retrying.empty()) timers_ = Timetable(3 << port_bits_);
+  if (!setup().retrying.empty()) timers_ = Timetable(4 << port_bits_);
   if (!spec().uses_credit()) admission_ = std::make_unique<Admission>(setup());
   scheduler_ = make_scheduler(spec(), setup().seed);
   for (int index = 0; index < port_count(); ++index) {
@@ -51,11 +52,11 @@ Time TlmSwitch::head_at(const Transmission& arrival) const {
 
 void TlmSwitch::accept(int input, const Transmission& arrival, Ticket ticket) {
   if (port(input).link().retries && !outputs_[input].link_layer->receive(arrival)) return;
-  const Time due = admission_ ? head_at(arrival) : due_at(arrival, !spec().cut_through);
+  const Time due = looks_at_heads_ ? head_at(arrival) : due_at(arrival, !spec().cut_through);
   Ring<Arriving>& arriving = inputs_[input].arriving;
   arriving.push({due, ticket});
   if (arriving.size() > 1) return;
-  set_timer(admission_ ? Timer::head : Timer::due, input, due);
+  set_timer(looks_at_heads_ ? Timer::head : Timer::due, input, due);
   wake_by(due);
 }
 
@@ -108,14 +109,14 @@ void TlmSwitch::step(Time now) {
 void TlmSwitch::ring(Timer timer, int port, Time now) {
   switch (timer) {
     case Timer::due:
-      if (!admission_) return route_arrival(port, now);
+      if (!looks_at_heads_) return route_arrival(port, now);
       return due_.push_back(take_timed(timer, inputs_[port].admitted, now));
     case Timer::output:
       return refresh_output(port, now);
     case Timer::head:
-      return admission_ ? admit_arrival(port, now) : pump(port, now);
+      return admit_arrival(port, now);
     case Timer::gone:
-      return free_buffer(port, now);
+      return admission_ ? free_buffer(port, now) : pump(port, now);
   }
 }
 
@@ -148,8 +149,21 @@ Routed TlmSwitch::route(int input, const Header& header, Time now) {
       [&](int output) { return load_of(output, header.lane, now); });
 }
 
-bool TlmSwitch::needs_tail(const Transmission& arrival, int output) const {
-  return waits_for_tail(arrival, port(output).link().rate_at(forwardable_at(arrival, false)));
+bool TlmSwitch::is_stored_whole(const Transmission& arrival, int input, int output) const {
+  return waits_for_tail(arrival, port(output).link().rate_at(forwardable_at(arrival, false))) ||
+         inputs_[input].bad_copy_until > arrival.head;
+}
+
+/// A bad copy goes on only if it is cut through before its tail shows what it is.
+bool TlmSwitch::scraps(Ticket ticket, bool whole) {
+  const TransitChecker::Resident& resident = transit()[ticket];
+  if (!resident.is_unpaid()) return false;
+  if (!whole && due_at(resident.arrival, false) != due_at(resident.arrival, true)) {
+    inputs_[resident.input].bad_copy_until = kNever;
+    return false;
+  }
+  note_routing(ticket, {.valid = true, .dropped = Refusal::damaged});
+  return true;
 }
 
 Crossing TlmSwitch::crossing_of(Ticket ticket) const {
@@ -170,20 +184,14 @@ void TlmSwitch::route_arrival(int index, Time now) {
   if (!input.is_routed) input.routed = route(index, arrival.packet.header, now);
   port(input.routed.port).warm_up();
   prefetch(outputs_[input.routed.port]);
-  const bool whole = std::exchange(input.is_routed, false) ||
-                     needs_tail(arrival, input.routed.port) || input.bad_copy_until > arrival.head;
+  const bool whole =
+      std::exchange(input.is_routed, false) || is_stored_whole(arrival, index, input.routed.port);
   if (whole && due_at(arrival, true) > now) {
     input.is_routed = true;
     return set_timer(Timer::due, index, due_at(arrival, true));
   }
   note_routing(ticket, input.routed);
-  const bool is_unpaid = transit()[ticket].is_unpaid();
-  if (is_unpaid && (whole || due_at(arrival, false) == due_at(arrival, true))) {
-    note_routing(ticket, {.valid = true, .dropped = Refusal::damaged});
-  } else {
-    if (is_unpaid) input.bad_copy_until = kNever;
-    due_.push_back(routed_.emplace_back(crossing_of(ticket)));
-  }
+  if (!scraps(ticket, whole)) due_.push_back(routed_.emplace_back(crossing_of(ticket)));
 
   await_next_arrival(Timer::due, index, now);
 }
@@ -197,12 +205,13 @@ void TlmSwitch::admit_arrival(int index, Time now) {
   const int output = routed.port;
   port(output).warm_up();
   prefetch(outputs_[output]);
-  admission_->admit(index, header, outputs_[output].waiting[routed.lane], routed);
+  const bool whole = is_stored_whole(arrival, index, output);
+  if (admission_) admission_->admit(index, header, outputs_[output].waiting[routed.lane], routed);
   note_routing(ticket, routed);
-  tell_pauses(index, now);
-  if (routed.dropped == Refusal::none) {
+  if (admission_) tell_pauses(index, now);
+  if (routed.dropped == Refusal::none && !scraps(ticket, whole)) {
     queue_timed(Timer::due, input.admitted, routed_.emplace_back(crossing_of(ticket)),
-                std::max(due_at(arrival, needs_tail(arrival, output)), now + period_));
+                std::max(due_at(arrival, whole), now + period_));
   }
 
   await_next_arrival(Timer::head, index, now);
@@ -243,9 +252,13 @@ Crossing TlmSwitch::take_timed(Timer timer, Ring<Timed>& queue, Time now) {
 
 std::uint32_t TlmSwitch::load_of(int output, int lane, Time now) const {
   const Wire& wire = port(output).wire();
-  const Time unsent = std::max(wire.free_at() - now, Time{});
-  return outputs_[output].waiting[lane] +
-         static_cast<std::uint32_t>(wire.spec().rate_at(now).bytes_in(unsent));
+  const Output& out = outputs_[output];
+  const auto unsent = static_cast<int>(
+      wire.spec().rate_at(now).bytes_in(std::max(wire.free_at() - now - period_, Time{})));
+  // The wire takes a beat from the staging buffer before it sends the beat's first byte.
+  const int last_beat = out.last_length % beat_bytes();
+  const int staged = unsent < last_beat ? 0 : unsent - (unsent - last_beat) % beat_bytes();
+  return out.waiting[lane] + staged + (out.link_layer ? out.link_layer->staged_bytes() : 0);
 }
 
 bool TlmSwitch::can_go_alone(const Crossing& crossing, Time now) {
@@ -284,6 +297,7 @@ void TlmSwitch::cross(const Crossing& crossing, Time now) {
   }
   release_buffer(crossing, end);
   output.crossed_at = end;
+  output.last_length = crossing.length;
   output.starved = false;
   if (output.link_layer) {
     output.link_layer->stage(

@@ -22,8 +22,8 @@ namespace weft {
 /// A packet's whole passage follows from the time of its grant, so it is sent and its credit
 /// returned then. A port that is busy gets a timer only if some packet waits for it.
 ///
-/// Under credit a packet is first looked at when it could cross. Without credit, what it finds in
-/// the buffer decides its fate, so it is also looked at as it comes and as it goes.
+/// A packet is first looked at when it could cross, unless what it finds in the switch decides its
+/// port or its fate. Then it is looked at as it comes, and without credit also as it goes.
 class TlmSwitch final : public Switch {
  public:
   TlmSwitch(const sc_core::sc_module_name& name, const SwitchSpec& spec);
@@ -38,9 +38,9 @@ class TlmSwitch final : public Switch {
     Crossing crossing;
   };
 
-  /// Each port has one timer of each kind; under credit, of the first two. Links that retry need
-  /// credit, so their timer can take the place of `head`.
-  enum class Timer : std::uint8_t { due, output, head, gone, wire = head };
+  /// Each port has one timer of each kind, or only of the first two. Links that retry need credit,
+  /// so their timer can take the place of `gone`.
+  enum class Timer : std::uint8_t { due, output, head, gone, wire = gone };
 
   struct Input {
     Ring<Arriving> arriving;
@@ -51,8 +51,8 @@ class TlmSwitch final : public Switch {
     Time credited_at{};
     CrossbarPace pace;
     CreditReturner returner;
+    Ring<Timed> admitted;  // looked at as they came
     // Without credit.
-    Ring<Timed> admitted;
     Ring<Timed> leaving;
     LaneSet paused = 0;
   };
@@ -65,6 +65,7 @@ class TlmSwitch final : public Switch {
     bool starved = false;  // a credit or a pause can change what it offers
     Time free_at{};
     Time crossed_at{};
+    int last_length = 0;
     std::unique_ptr<TlmLinkLayer> link_layer;  // null unless the link retries
     EcnMarker marker;
     std::array<std::uint32_t, kMaxLanes> waiting{};
@@ -81,7 +82,8 @@ class TlmSwitch final : public Switch {
   void step(Time now);
   void ring(Timer timer, int port, Time now);
   Routed route(int input, const Header& header, Time now);
-  bool needs_tail(const Transmission& arrival, int output) const;
+  bool is_stored_whole(const Transmission& arrival, int input, int output) const;
+  bool scraps(Ticket ticket, bool whole);
   Crossing crossing_of(Ticket ticket) const;
   void route_arrival(int input, Time now);
   void admit_arrival(int input, Time now);
@@ -108,6 +110,7 @@ class TlmSwitch final : public Switch {
 
   Time period_;
   int port_bits_;
+  bool looks_at_heads_;
   std::uint32_t cycles_per_byte_ = 0;
   Time to_grant_;  // from being forwardable
   Time retry_at_ = kNever;
