@@ -1,7 +1,7 @@
 #include <algorithm>
+#include <queue>
 
 #include "fabric/traffic_hosts.hpp"
-#include "weft/base/ring.hpp"
 
 namespace weft {
 namespace {
@@ -45,7 +45,7 @@ class OpenLoopHost final : public TrafficHost {
   void departing(const Header& packet, Journey& journey) override {
     ++measurements_.injected;
     journey.created = created_[packet.reply_connection];
-    free_.push({packet.reply_connection, journey.sent + Time{1}});
+    free_.push({journey.sent + Time{1}, packet.reply_connection});
     update_next_post();
   }
 
@@ -58,19 +58,21 @@ class OpenLoopHost final : public TrafficHost {
 
  private:
   struct Free {
-    std::uint16_t connection;
     Time since;
+    std::uint16_t connection;
+
+    auto operator<=>(const Free&) const = default;
   };
 
   /// Using few keeps the NIC's state in the cache. But a connection's number chooses among several
   /// ports, so there all take turns.
   std::uint16_t take_connection() {
-    const bool may_reuse = has_one_port_ && !free_.empty() && free_.front().since <= next_;
+    const bool may_reuse = has_one_port_ && !free_.empty() && free_.top().since <= next_;
     if (has_unused() && !may_reuse) {
       created_.emplace_back();
       return static_cast<std::uint16_t>(created_.size() - 1);
     }
-    const std::uint16_t connection = free_.front().connection;
+    const std::uint16_t connection = free_.top().connection;
     free_.pop();
     return connection;
   }
@@ -87,9 +89,7 @@ class OpenLoopHost final : public TrafficHost {
   }
 
   void update_next_post() {
-    next_post_ = has_unused()    ? next_
-                 : free_.empty() ? kNever
-                                 : std::max(next_, free_.front().since);
+    next_post_ = has_unused() ? next_ : free_.empty() ? kNever : std::max(next_, free_.top().since);
     if (next_post_ >= measurements_.span.to) next_post_ = kNever;
   }
 
@@ -110,7 +110,8 @@ class OpenLoopHost final : public TrafficHost {
   Time next_ = kNever;  // when the oldest packet not yet posted was made
   Time next_post_ = kNever;
   std::vector<Time> created_;  // by connection
-  Ring<Free> free_;
+  // A slow port tells of its departures further ahead than a fast one.
+  std::priority_queue<Free, std::vector<Free>, std::greater<>> free_;
 };
 
 }  // namespace

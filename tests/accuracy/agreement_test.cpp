@@ -101,6 +101,39 @@ TEST(Agreement, UnderBitErrorsAndDetoursTlmsGoodputIsCloseToCycles) {
   EXPECT_NEAR(run(yaml)[goodput] / run(yaml, {"fidelity=cycle"})[goodput], 1, 0.02);
 }
 
+TEST(Agreement, AdaptiveRoutingSeesPacketsThatAreStillInThePipeline) {
+  // Those make fast links look busy, which sends more to the slow one.
+  const std::string yaml = kRig +
+                           "switch: {latency: 300ns, balancing: adaptive}\n"
+                           "faults: [{link: T1-S1/1, at: 0us, rate: 25Gbps}]\n"
+                           "traffic: {pattern: uniform, load: 0.4, size: 512B}\n"
+                           "measure: {from: 20us, to: 200us}";
+  const char* tail = "latency_ns.p99";
+  EXPECT_NEAR(run(yaml)[tail] / run(yaml, {"fidelity=cycle"})[tail], 1, 0.1);
+}
+
+TEST(Agreement, MessagesPostedTogetherTakeTheirTurnsInOneOrder) {
+  const std::string yaml =
+      "topology: {kind: star, hosts: 5}\n"
+      "traffic: {flows: [{from: H0, to: H1, size: 12KiB}, {from: H0, to: H2, size: 12KiB},\n"
+      "                  {from: H0, to: H3, size: 12KiB}, {from: H0, to: H4, size: 12KiB}]}";
+  const Result tlm = run(yaml);
+  const Result cycle = run(yaml, {"fidelity=cycle"});
+  for (int flow = 0; flow < 4; ++flow) {
+    const std::string finish = fmt::format("flows.{}.finish_ns", flow);
+    EXPECT_NEAR(tlm[finish], cycle[finish], 2) << finish;  // a period of the NIC and of the switch
+  }
+}
+
+TEST(Agreement, ASlowPortOfAnOpenLoopHostDoesNotHoldUpItsFastOne) {
+  const std::string yaml =
+      "topology: {kind: custom, hosts: [H0, H1], links: [{between: [H0, H1], rate: 400Gbps},\n"
+      "                                                  {between: [H0, H1], rate: 10Gbps}]}\n"
+      "traffic: {pattern: uniform, load: 1, size: 256B}\nmeasure: {from: 5us, to: 30us}";
+  for (const char* fidelity : {"fidelity=tlm", "fidelity=cycle"})
+    EXPECT_NEAR(run(yaml, {fidelity})["load.accepted"], 1, 0.02) << fidelity;
+}
+
 TEST(Agreement, TlmAndAnyMixOfFidelitiesKeepTheRules) {
   optimise_rtl();
   for (int seed = 101; seed <= 250; ++seed) {

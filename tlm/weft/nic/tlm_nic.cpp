@@ -81,15 +81,26 @@ void TlmNic::deliver_before(Time until) {
 }
 
 void TlmNic::step(Time now) {
-  if (post_due() == now) {
-    if (const Event opened = sender_->open(take_post()); opened.valid) firmware().take(opened, now);
-    posts_free_at_ = now + period_;
-  }
+  if (post_due() == now) open_post(now);
   while (timers_.next_time() == now && timers_.next_timer() != engine_timer()) {
     take_arrival(timers_.next_timer(), now);
   }
   serve_timers(now);
   run_engine(now);
+}
+
+void TlmNic::open_post(Time now) {
+  posts_free_at_ = post_due() + period_;
+  if (const Event opened = sender_->open(take_post()); opened.valid) firmware().take(opened, now);
+}
+
+// The core has queued the next post by the time that it writes a connection back, and makes the
+// one after that wait for the memory. With several messages, that settles the order of their turns.
+void TlmNic::share_memory_with_posts(Time now) {
+  if (post_due() <= now + period_) open_post(now);
+  if (post_due() > now + kRequeue * period_) return;
+  engine_free_at_ = now + kRequeue * period_;
+  posts_free_at_ = engine_free_at_ + period_;
 }
 
 void TlmNic::serve_timers(Time now) {
@@ -156,7 +167,8 @@ void TlmNic::follow(std::uint16_t connection, const Sender::Step& step, Time now
 }
 
 void TlmNic::run_engine(Time now) {
-  if (now >= engine_free_at_ && issue(now)) engine_free_at_ = now + period_;
+  if (now >= engine_free_at_ && issue(now))
+    engine_free_at_ = std::max(engine_free_at_, now + period_);
 
   const Time engine_at = replies_ > 0 && engine_free_at_ > now
                              ? engine_free_at_
@@ -190,6 +202,7 @@ bool TlmNic::issue(Time now) {
   if (!turn) return false;
   const Sender::Step step = sender_->emit(turn->connection, cycle(now));
   if (step.packet) put(turn->port, *step.packet, now);
+  if (lanes_.has_control || !step.sent.valid) share_memory_with_posts(now);
   if (sender_->idle() && step.ready) data_free_at_ = now + kRequeue * period_;
   follow(turn->connection, step, now);
   return true;

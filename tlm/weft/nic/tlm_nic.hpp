@@ -39,6 +39,8 @@ class TlmNic final : public Nic {
   void step(Time now);
   void deliver_before(Time until);
   void take_arrival(int port, Time now);
+  void open_post(Time now);
+  void share_memory_with_posts(Time now);
   void serve_timers(Time now);
   void obey(const Command& command, Time now);
   void reply(int port, const Header& header);
