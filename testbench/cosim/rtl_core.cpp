@@ -21,7 +21,9 @@ void RtlCore<Setup>::reset(const Setup& setup) {
   find_pins(setup);
   outputs_ = {.ports = std::vector<PortOutputs>(ports_.size())};
   jobs_ = 0;
-  bring_up(has_pin("write_i") ? register_writes(setup) : std::vector<Write>());
+  std::vector<Write> writes = has_pin("write_i") ? register_writes(setup) : std::vector<Write>();
+  if (reorder_) reorder_(writes);
+  bring_up(writes);
   sample(last_tick_);
 }
 

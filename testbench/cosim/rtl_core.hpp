@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -15,7 +16,11 @@ namespace weft {
 template <class Setup>
 class RtlCore final : public Core<Setup> {
  public:
-  explicit RtlCore(std::shared_ptr<PinDevice> device) : device_(std::move(device)) {}
+  /// May put the register writes of a reset in another order.
+  using Reorder = std::function<void(std::vector<Write>&)>;
+
+  explicit RtlCore(std::shared_ptr<PinDevice> device, Reorder reorder = {})
+      : device_(std::move(device)), reorder_(std::move(reorder)) {}
 
   /// After any tick it takes the next kResetCycles, and the rest of the start-up is outside the
   /// run's time. The device keeps what reset does not clear.
@@ -41,6 +46,7 @@ class RtlCore final : public Core<Setup> {
   void guess_at_work(Cycle now, const CoreInputs& inputs);
 
   std::shared_ptr<PinDevice> device_;
+  Reorder reorder_;
   Pin now_, wake_, write_, post_, sent_, taken_, received_, send_event_, receive_event_, command_,
       command_ready_;
   RouteLayout layout_;

@@ -104,8 +104,8 @@ TEST(Agreement, UnderBitErrorsAndDetoursTlmsGoodputIsCloseToCycles) {
 TEST(Agreement, AdaptiveRoutingSeesPacketsThatAreStillInThePipeline) {
   // Those make fast links look busy, which sends more to the slow one.
   const std::string yaml = kRig +
-                           "switch: {latency: 300ns, balancing: adaptive}\n"
-                           "faults: [{link: T1-S1/1, at: 0us, rate: 25Gbps}]\n"
+                           "link: {delay: 50ns}\nswitch: {latency: 100ns, balancing: adaptive}\n"
+                           "faults: [{link: T1-S1/1, at: 0us, rate: 10Gbps}]\n"
                            "traffic: {pattern: uniform, load: 0.4, size: 512B}\n"
                            "measure: {from: 20us, to: 200us}";
   const char* tail = "latency_ns.p99";

@@ -35,7 +35,33 @@ switch:
   'weft_fifo.sv:29 const1 $16220.Y[0]': >-
     The FIFO then reads its head in every cycle. That word is written only while the FIFO is empty,
     and then it is forwarded as before.
-router: {}
+router:
+  'weft_crossbar_input.sv:98 const0 $11812.A[433]': >-
+    Of this multiplexer's word only the queue's limit is used, and the bit is not in it.
+  'weft_admission.sv:107 const0 $procmux$199.A[50]': >-
+    Bit 18 of a lane's bytes in headroom. They lie in the buffer, whose 2,048 words of 80 bytes hold
+    under 2^18.
+  'weft_crossbar_output.sv:136 const0 $auto$ff.cc:337:slice$13783.Q[27]': >-
+    Bit 27 of the bytes that are ready for an output. The four buffers hold under 2^20 together.
+  'weft_retry_sender.sv:62 const0 $20901.Y[2]': >-
+    It hides a packet's last beat from the sender's count of a block's beats. A first beat follows,
+    which restarts both that count and the CRC.
+  'weft_admission.sv:114 const0 $13893.A[118]': >-
+    Bit 22 of a lane's pooled bytes. A buffer holds under 2^18.
+  'weft_crossbar_registers.sv:48 const1 $19.B[116]': >-
+    The select for this bit is a constant 0.
+  'weft_credit_counter.sv:28 cnot1 $14764.B[5] by [23]': >-
+    It is flipped by bit 23 of the cells in use beyond a lane's own. A buffer has fewer than 2^23.
+  'weft_admission.sv:64 const0 $18065.B[26]': >-
+    Bit 26 of the buffer's free bytes. It holds under 2^18.
+  'weft_admission.sv:85 inv $procmux$282.B[45]': >-
+    It changes a lane's pooled bytes when the input drops or trims. They only decide pauses, and
+    there are none without PFC.
+  'weft_math_pkg.sv:39 inv $4918.A[8]': >-
+    It changes bits 9 and up of a mask for a set of four ports.
+  'weft_output_offer.sv:76 cnot1 $1423.A[2] by [3]': >-
+    A test for zero. A bit is flipped only when another is set, and then the value is not zero
+    either way.
 nic:
   'weft_ram.sv:16 cnot0 gen_port[0].in.acks.entries.storage.ram.words.WR_EN[19] by [101]': >-
     While nothing is pushed, one bit of the FIFO's next place is written. That place is free, or

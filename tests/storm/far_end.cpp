@@ -20,7 +20,8 @@ BufferSpec FarEnd::draw_buffer(Weather& weather, Lanes lanes, int largest, int c
   return buffer;
 }
 
-void FarEnd::start_nearly_full(Weather& weather) {
+void FarEnd::may_start_nearly_full(Weather& weather) {
+  if (!weather.chance(buffer_.cells() > 1000 * buffer_.reserve ? 0.9 : 0.4)) return;
   const auto most_of = [&](std::uint32_t cells) {
     return cells - weather.mostly(0U, 8 * buffer_.reserve, cells);
   };

@@ -18,7 +18,7 @@ class FarEnd {
 
   /// Before the first cycle. No storm is long enough to fill a large buffer, so the first credits
   /// turn its totals back, as if it had been sent that much already.
-  void start_nearly_full(Weather& weather);
+  void may_start_nearly_full(Weather& weather);
   /// Until those credits are all told, the device must be given nothing to send.
   static bool is_starting(int tick, Lanes lanes) { return tick < lanes.count(); }
   void change_mood(Weather& weather);

@@ -28,7 +28,7 @@ class Station {
       setup_.peers.push_back(FarEnd::draw_buffer(weather, spec.lanes(), spec.largest_packet(),
                                                  wire_length(0, spec.overhead)));
       links_.push_back({FarEnd(setup_.peers.back()), CreditCounter(spec.buffer())});
-      if (!is_calm(theme_) && weather.chance(0.4)) links_.back().far_end.start_nearly_full(weather);
+      if (!is_calm(theme_)) links_.back().far_end.may_start_nearly_full(weather);
     }
     inputs_.ports.resize(spec.ports);
     core_.reset(setup_);
@@ -257,7 +257,9 @@ void blow(NicCore& core, Weather& weather, Cycle& now, StormOutcome& outcome) {
 void storm_nic(const RtlDesign& /*built*/, Weather& weather, std::shared_ptr<PinDevice> rtl,
                StormOutcome& outcome) {
   LockstepScore score;
-  LockstepCore<NicSetup> core(make_nic_core(), std::make_unique<RtlCore<NicSetup>>(std::move(rtl)),
+  LockstepCore<NicSetup> core(make_nic_core(),
+                              std::make_unique<RtlCore<NicSetup>>(
+                                  std::move(rtl), [&](auto& writes) { weather.shuffle(writes); }),
                               score);
   auto now = static_cast<Cycle>(weather.bits(32));
   for (int setups = 0; setups < 2; ++setups) blow(core, weather, now, outcome);

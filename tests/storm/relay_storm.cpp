@@ -22,7 +22,7 @@ class Neighbour {
         credits_(spec_.buffer()),
         sender_(spec_),
         blocks_(spec_.beat_bytes()) {
-    if (weather.chance(0.5)) far_end_.start_nearly_full(weather);
+    far_end_.may_start_nearly_full(weather);
   }
 
   /// `favourite` is a destination that the others may favour too.
@@ -190,8 +190,11 @@ void blow(SwitchCore& core, const RelayPlan& plan, Weather& weather, Cycle& now,
 void storm_relay(const RtlDesign& built, Weather& weather, std::shared_ptr<PinDevice> rtl,
                  StormOutcome& outcome) {
   LockstepScore score;
-  LockstepCore<SwitchSetup> core(make_router_core(),
-                                 std::make_unique<RtlCore<SwitchSetup>>(std::move(rtl)), score);
+  LockstepCore<SwitchSetup> core(
+      make_router_core(),
+      std::make_unique<RtlCore<SwitchSetup>>(std::move(rtl),
+                                             [&](auto& writes) { weather.shuffle(writes); }),
+      score);
   auto now = static_cast<Cycle>(weather.bits(32));
   for (const RelayPlan& plan : {draw_relay(built, weather), draw_relay(built, weather)})
     blow(core, plan, weather, now, outcome);

@@ -41,6 +41,11 @@ class Weather : public Dice {
   const auto& one_of(const Range& options) {
     return options[below(static_cast<int>(options.size()))];
   }
+  template <class Item>
+  void shuffle(std::vector<Item>& items) {
+    for (int last = static_cast<int>(items.size()) - 1; last > 0; --last)
+      std::swap(items[last], items[below(last + 1)]);
+  }
   template <class Struct>
   Struct noise() {
     Struct value;
