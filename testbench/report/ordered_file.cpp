@@ -11,7 +11,7 @@ OrderedFile::OrderedFile(Ranks& ranks, const std::filesystem::path& path, std::s
 }
 
 void OrderedFile::add(Time at, int device, int port, std::string record) {
-  pending_.emplace(Key{at, device, port}, std::move(record));
+  pending_.emplace(Key{at, device, port, turns_++}, std::move(record));
   if (ranks_.count() == 1) settle(kernel_time());
 }
 

@@ -30,13 +30,15 @@ class OrderedFile {
     Time at;
     int device;
     int port;
+    std::uint64_t turn;  // a multimap's equal keys would not keep their order in a parcel
 
     auto operator<=>(const Key&) const = default;
   };
 
   Ranks& ranks_;
   std::optional<OutputFile> file_;
-  std::multimap<Key, std::string> pending_;
+  std::map<Key, std::string> pending_;
+  std::uint64_t turns_ = 0;
 };
 
 }  // namespace weft

@@ -6,9 +6,9 @@
 #include <optional>
 
 #include "fabric/run.hpp"
-#include "measure/port_series.hpp"
 #include "ranks/parcel.hpp"
 #include "report/packet_logs.hpp"
+#include "report/port_series.hpp"
 #include "report/result.hpp"
 #include "report/timeline.hpp"
 

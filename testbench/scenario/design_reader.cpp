@@ -4,6 +4,7 @@
 #include <regex>
 
 #include "input/encoding.hpp"
+#include "input/spelling.hpp"
 #include "scenario/readers.hpp"
 
 namespace weft {
@@ -97,7 +98,14 @@ Design::Entries read_entries(Section& parent, const std::string& name) {
 std::vector<int> devices_named(const Node& name, const Topology& topology) {
   const std::map<std::string, Role> kRoles{
       {"switch", Role::switch_}, {"router", Role::router}, {"nic", Role::host}};
-  if (!kRoles.contains(name.text)) return {topology.device_named(name.text, name.where)};
+  if (!kRoles.contains(name.text)) {
+    const std::string role = nearest(name.text, {"switch", "router", "nic"});
+    if (!topology.find(name.text) && edit_distance(name.text, role) <= 1)
+      throw InputError(
+          name.where,
+          fmt::format("there is no device '{}'; for all of a kind, write {}", name.text, role));
+    return {topology.device_named(name.text, name.where)};
+  }
   std::vector<int> devices;
   for (int device = 0; device < std::ssize(topology.devices()); ++device) {
     if (topology.device(device).role == kRoles.at(name.text)) devices.push_back(device);

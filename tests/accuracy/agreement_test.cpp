@@ -112,6 +112,19 @@ TEST(Agreement, AdaptiveRoutingSeesPacketsThatAreStillInThePipeline) {
   EXPECT_NEAR(run(yaml)[tail] / run(yaml, {"fidelity=cycle"})[tail], 1, 0.1);
 }
 
+TEST(Agreement, ABadCopyIsNotScrappedBeforeItsTailHasCome) {
+  // A packet takes 33 us on the slow link, and all but one in 28 are damaged.
+  const std::string yaml =
+      "topology: {kind: custom, hosts: [H0, H1], routers: [A, B], links: [{between: [H0, A]},\n"
+      "  {between: [A, B], rate: 1Gbps, bit_error_rate: 1e-4}, {between: [B, H1]}]}\n"
+      "router: {balancing: adaptive}\ntraffic: {flows: [{from: H0, to: H1, size: 4096B}]}";
+  for (const char* stop : {"stop=10us", "stop=200us"}) {
+    EXPECT_EQ(run(yaml, {stop}).incidents("discard"),
+              run(yaml, {stop, "fidelity=cycle"}).incidents("discard"))
+        << stop;
+  }
+}
+
 TEST(Agreement, MessagesPostedTogetherTakeTheirTurnsInOneOrder) {
   const std::string yaml =
       "topology: {kind: star, hosts: 5}\n"

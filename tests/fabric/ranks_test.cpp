@@ -164,6 +164,16 @@ TEST_F(RanksCommand, SoTheyDoWhenANicFallsBehindItsLink) {
               outputs_of({WEFT_PROGRAM, "run", "s.yaml"}));
 }
 
+TEST_F(RanksCommand, SoTheyDoWhenPacketsOfOneSourceArriveTogether) {
+  folder_.write(
+      "s.yaml",
+      "topology: {kind: custom, hosts: [H0, H1], links: [{between: [H0, H1], delay: 508ns},\n"
+      "  {between: [H0, H1]}]}\nnic: {spray: oblivious}\n"
+      "traffic: {pattern: uniform, load: 1, size: 200B}\nmeasure: {from: 1us, to: 2us}");
+  EXPECT_TRUE(outputs_of({WEFT_PROGRAM, "run", "s.yaml", "--jobs", "2"}) ==
+              outputs_of({WEFT_PROGRAM, "run", "s.yaml"}));
+}
+
 TEST_F(RanksCommand, UnderMpiADeathEndsAll) {
   WEFT_REQUIRE_TOOL(find_program("mpirun"), "Open MPI");
   std::vector<std::string> words =

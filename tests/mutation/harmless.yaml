@@ -25,8 +25,8 @@ switch:
     A test for zero. A bit is flipped only when another is set, and then the value is not zero
     either way.
   'weft_admission.sv:66 const0 $procmux$5373.B[49]': >-
-    Bit 17 of a lane's pooled bytes after an arrival. They lie in the buffer, whose 2,048 words of
-    64 bytes include 16 empty ones.
+    Bit 17 of a lane's pooled bytes after an arrival. The memory has a word for each 32 bytes of
+    the accounts, so with 2,048 words they are at most 2^16.
   'weft_output_offer.sv:49 const1 $1631.A[0]': >-
     It is ANDed with bit 0 of the members of lane 1's rank. A rank is kept with its lowest lane, so
     that bit is 0.
@@ -53,15 +53,19 @@ router:
   'weft_credit_counter.sv:28 cnot1 $14764.B[5] by [23]': >-
     It is flipped by bit 23 of the cells in use beyond a lane's own. A buffer has fewer than 2^23.
   'weft_admission.sv:64 const0 $18065.B[26]': >-
-    Bit 26 of the buffer's free bytes. It holds under 2^18.
+    Bit 26 of the buffer's free bytes. The memory has a word for each 32 of them, so they are at
+    most 2^16.
   'weft_admission.sv:85 inv $procmux$282.B[45]': >-
-    It changes a lane's pooled bytes when the input drops or trims. They only decide pauses, and
-    there are none without PFC.
+    It changes a lane's pooled bytes as a packet is kept under `drop` or `trim`. They only decide
+    pauses, and there are none without PFC.
   'weft_math_pkg.sv:39 inv $4918.A[8]': >-
     It changes bits 9 and up of a mask for a set of four ports.
   'weft_output_offer.sv:76 cnot1 $1423.A[2] by [3]': >-
     A test for zero. A bit is flipped only when another is set, and then the value is not zero
     either way.
+  'weft_admission.sv:73 const0 $11660.B[112]': >-
+    Bit 16 of a lane's bytes in headroom. The memory has a word for each 32 bytes of all the
+    accounts, and one for each queue, so with 2,048 words they are under 2^16.
 nic:
   'weft_ram.sv:16 cnot0 gen_port[0].in.acks.entries.storage.ram.words.WR_EN[19] by [101]': >-
     While nothing is pushed, one bit of the FIFO's next place is written. That place is free, or

@@ -124,6 +124,7 @@ TEST_F(OwnRtl, PinsThatDoNotFitAreRefusedWithTheirLine) {
            {"design.file_list=" + folder_.write("marked.f", "\xef\xbb\xbfswitch.sv\n").string(),
             "starts with a byte-order mark"},
            {"design.sources=missing.sv", "there is no file"},
+           {"design.stands_for=Switch", "for all of a kind, write switch"},
            {"design.stands_for=router", "the topology has no router"},
            {"design.top=flat_switch", "%Error"}}) {
     const ProgramResult result = flit_switch("verify", {"--set", setting});

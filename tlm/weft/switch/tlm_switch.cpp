@@ -109,8 +109,7 @@ void TlmSwitch::step(Time now) {
 void TlmSwitch::ring(Timer timer, int port, Time now) {
   switch (timer) {
     case Timer::due:
-      if (!looks_at_heads_) return route_arrival(port, now);
-      return due_.push_back(take_timed(timer, inputs_[port].admitted, now));
+      return looks_at_heads_ ? release_admitted(port, now) : route_arrival(port, now);
     case Timer::output:
       return refresh_output(port, now);
     case Timer::head:
@@ -155,15 +154,18 @@ bool TlmSwitch::is_stored_whole(const Transmission& arrival, int input, int outp
 }
 
 /// A bad copy goes on only if it is cut through before its tail shows what it is.
-bool TlmSwitch::scraps(Ticket ticket, bool whole) {
+bool TlmSwitch::will_scrap(Ticket ticket, bool whole) {
   const TransitChecker::Resident& resident = transit()[ticket];
   if (!resident.is_unpaid()) return false;
   if (!whole && due_at(resident.arrival, false) != due_at(resident.arrival, true)) {
     inputs_[resident.input].bad_copy_until = kNever;
     return false;
   }
-  note_routing(ticket, {.valid = true, .dropped = Refusal::damaged});
   return true;
+}
+
+void TlmSwitch::scrap(Ticket ticket) {
+  note_routing(ticket, {.valid = true, .dropped = Refusal::damaged});
 }
 
 Crossing TlmSwitch::crossing_of(Ticket ticket) const {
@@ -191,7 +193,11 @@ void TlmSwitch::route_arrival(int index, Time now) {
     return set_timer(Timer::due, index, due_at(arrival, true));
   }
   note_routing(ticket, input.routed);
-  if (!scraps(ticket, whole)) due_.push_back(routed_.emplace_back(crossing_of(ticket)));
+  if (will_scrap(ticket, whole)) {
+    scrap(ticket);
+  } else {
+    due_.push_back(routed_.emplace_back(crossing_of(ticket)));
+  }
 
   await_next_arrival(Timer::due, index, now);
 }
@@ -209,12 +215,23 @@ void TlmSwitch::admit_arrival(int index, Time now) {
   if (admission_) admission_->admit(index, header, outputs_[output].waiting[routed.lane], routed);
   note_routing(ticket, routed);
   if (admission_) tell_pauses(index, now);
-  if (routed.dropped == Refusal::none && !scraps(ticket, whole)) {
-    queue_timed(Timer::due, input.admitted, routed_.emplace_back(crossing_of(ticket)),
-                std::max(due_at(arrival, whole), now + period_));
+  if (routed.dropped == Refusal::none) {
+    const bool is_scrapped = will_scrap(ticket, whole);
+    const Time at = is_scrapped ? arrival.last_beat(beat_bytes()) + kPinsToRouted * period_
+                                : due_at(arrival, whole);
+    queue_timed(
+        Timer::due, input.admitted,
+        {std::max(at, now + period_), routed_.emplace_back(crossing_of(ticket)), is_scrapped});
   }
 
   await_next_arrival(Timer::head, index, now);
+}
+
+void TlmSwitch::release_admitted(int input, Time now) {
+  const auto [at, crossing, is_scrapped] = take_timed(Timer::due, inputs_[input].admitted, now);
+  if (!is_scrapped) return due_.push_back(crossing);
+  outputs_[crossing.output].waiting[crossing.lane] -= crossing.length;
+  scrap(crossing.packet);
 }
 
 void TlmSwitch::await_next_arrival(Timer timer, int input, Time now) {
@@ -226,7 +243,7 @@ void TlmSwitch::await_next_arrival(Timer timer, int input, Time now) {
 }
 
 void TlmSwitch::free_buffer(int input, Time now) {
-  const Crossing gone = take_timed(Timer::gone, inputs_[input].leaving, now);
+  const Crossing gone = take_timed(Timer::gone, inputs_[input].leaving, now).crossing;
   admission_->release(input, gone.arrival_lane, gone.length);
   tell_pauses(input, now);
 }
@@ -237,17 +254,17 @@ void TlmSwitch::tell_pauses(int input, Time now) {
   port(input).return_credit({.valid = true, .total = paused}, now + period_);
 }
 
-void TlmSwitch::queue_timed(Timer timer, Ring<Timed>& queue, const Crossing& crossing, Time at) {
-  if (queue.empty()) set_timer(timer, crossing.input, at);
-  queue.push({at, crossing});
+void TlmSwitch::queue_timed(Timer timer, Ring<Timed>& queue, const Timed& timed) {
+  if (queue.empty()) set_timer(timer, timed.crossing.input, timed.at);
+  queue.push(timed);
 }
 
-Crossing TlmSwitch::take_timed(Timer timer, Ring<Timed>& queue, Time now) {
-  const Crossing crossing = queue.front().crossing;
+TlmSwitch::Timed TlmSwitch::take_timed(Timer timer, Ring<Timed>& queue, Time now) {
+  const Timed first = queue.front();
   queue.pop();
-  set_timer(timer, crossing.input,
+  set_timer(timer, first.crossing.input,
             queue.empty() ? kNever : std::max(queue.front().at, now + Time{1}));
-  return crossing;
+  return first;
 }
 
 std::uint32_t TlmSwitch::load_of(int output, int lane, Time now) const {
@@ -316,7 +333,7 @@ void TlmSwitch::cross(const Crossing& crossing, Time now) {
 
 void TlmSwitch::release_buffer(const Crossing& crossing, Time at) {
   Input& input = inputs_[crossing.input];
-  if (admission_) return queue_timed(Timer::gone, input.leaving, crossing, at);
+  if (admission_) return queue_timed(Timer::gone, input.leaving, {at, crossing});
   if (transit()[crossing.packet].is_unpaid()) {
     input.bad_copy_until = at;
     return;

@@ -36,6 +36,7 @@ class TlmSwitch final : public Switch {
   struct Timed {
     Time at;
     Crossing crossing;
+    bool is_scrapped = false;  // then, when its tail has come
   };
 
   /// Each port has one timer of each kind, or only of the first two. Links that retry need credit,
@@ -83,15 +84,17 @@ class TlmSwitch final : public Switch {
   void ring(Timer timer, int port, Time now);
   Routed route(int input, const Header& header, Time now);
   bool is_stored_whole(const Transmission& arrival, int input, int output) const;
-  bool scraps(Ticket ticket, bool whole);
+  bool will_scrap(Ticket ticket, bool whole);
+  void scrap(Ticket ticket);
   Crossing crossing_of(Ticket ticket) const;
   void route_arrival(int input, Time now);
   void admit_arrival(int input, Time now);
+  void release_admitted(int input, Time now);
   void await_next_arrival(Timer timer, int input, Time now);
   void free_buffer(int input, Time now);
   void tell_pauses(int input, Time now);
-  void queue_timed(Timer timer, Ring<Timed>& queue, const Crossing& crossing, Time at);
-  Crossing take_timed(Timer timer, Ring<Timed>& queue, Time now);
+  void queue_timed(Timer timer, Ring<Timed>& queue, const Timed& timed);
+  Timed take_timed(Timer timer, Ring<Timed>& queue, Time now);
   Time head_at(const Transmission& arrival) const;
   Time due_at(const Transmission& arrival, bool whole) const;
   std::uint32_t load_of(int output, int lane, Time now) const;

@@ -1,4 +1,4 @@
-#include "measure/port_series.hpp"
+#include "report/port_series.hpp"
 
 #include <boost/json/value.hpp>
 #include <cmath>
