@@ -18,7 +18,7 @@ struct Options {
   std::vector<std::string> devices{"switch", "router", "nic"};
   std::vector<int> only;
   int mutants = 140;
-  int seed = 2;  // the storms were developed against draw 1
+  int seed = 2;  // the draw that harmless.yaml is about
   int storms = 2000;
   int runs = 400;
   int jobs = core_count();
