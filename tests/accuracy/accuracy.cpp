@@ -1,4 +1,4 @@
-// How far `tlm` is from `cycle` under load; see docs/verification.md.
+// How far `tlm` is from `cycle` under load; see docs/accuracy.md.
 
 #include <fmt/core.h>
 
