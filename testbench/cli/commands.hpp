@@ -26,6 +26,7 @@ struct Arguments {
   bool energy = false;
   std::string window;
   bool no_toggles = false;
+  bool exact_rtl = false;
   std::string cases;
   std::string compare;
   // Files to write.

@@ -37,6 +37,7 @@ std::string share_text(const char* what, CodeCoverage::Share share) {
 
 CosimOptions cosim_options(const Arguments& arguments) {
   CosimOptions options = on_rtl(arguments.synthesis.rtl);
+  if (arguments.exact_rtl) options.fit = Fit::exact;
   options.waves = arguments.waves;
   options.recordings = arguments.record;
   if (!arguments.window.empty()) read_window(arguments.window, options);
@@ -65,6 +66,7 @@ std::string replay_command(const std::string& name, const Arguments& arguments) 
   add("--seed", arguments.overrides.seed);
   for (const std::string& setting : arguments.overrides.settings) add("--set", setting);
   add("--rtl", arguments.synthesis.rtl);
+  if (arguments.exact_rtl) command += " --exact-rtl";
   return command;
 }
 

@@ -100,7 +100,7 @@ std::unique_ptr<RtlCore<Setup>> Cosimulation::make_rtl(const Setup& setup, const
   const RtlDesign built = design_of(setup, design);
   if (design == nullptr) {
     return std::make_unique<RtlCore<Setup>>(
-        options_.supply ? options_.supply(design_for(setup, Fit::exact), name, setup.seed)
+        options_.supply ? options_.supply(built, name, setup.seed)
                         : power_on(built, name, setup.seed, setup.spec.clock));
   }
   auto device = load(*design, built, name, setup.seed, setup.spec.clock, [&](const PortMap& map) {

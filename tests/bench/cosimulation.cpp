@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <ctime>
 #include <deque>
 
@@ -65,12 +64,8 @@ void play(const Recording& recording) {
   }
 }
 
-/// One device after another is kindest to the cache, but only a recording allows it.
-enum class Order : std::uint8_t { as_run, by_device };
-
-Sample run_bare(const Scenario& scenario, const CosimOptions& options, Order order) {
-  Recording recording = record(scenario, options);
-  if (order == Order::by_device) std::ranges::sort(recording.turns);
+Sample run_bare(const Scenario& scenario, const CosimOptions& options) {
+  const Recording recording = record(scenario, options);
   const double began = cpu_seconds();
   play(recording);
   return {static_cast<double>(recording.turns.size()), cpu_seconds() - began};
@@ -95,22 +90,25 @@ Table cosimulation_overhead(int repeats) {
       {"a 2x2 mesh of routers",
        "topology: {kind: full-mesh, dimensions: [2, 2]}\n"
        "traffic: {pattern: all-to-all, flow_size: 500kB}"}};
-  Table table("lrrrr");
-  table.add({"workload", "ticks", "CPU s", "ratio", "to one device after another"});
+  Table table("lrrrrr");
+  table.add({"workload", "ticks", "CPU s", "ratio", "with --exact-rtl", "gain of --exact-rtl"});
   for (const auto& [name, yaml] : workloads) {
     const Scenario scenario = scenario_of(yaml, {"fidelity=rtl"});
-    const CosimOptions options = on_rtl({});
-    // The first run of all may have to build the models.
-    const Samples samples(repeats, {[&] { return run_bare(scenario, options, Order::as_run); },
-                                    [&] { return run_whole(scenario, options); },
-                                    [&] { return run_bare(scenario, options, Order::by_device); }});
-    const auto over = [&](int bare) {
-      return samples.spread([=](const auto& runs) { return runs[1].seconds / runs[bare].seconds; });
+    const CosimOptions usual = on_rtl({});
+    const CosimOptions exact{.builder = usual.builder, .fit = Fit::exact};
+    // Bare loops go first, since their recordings build the models.
+    const Samples samples(
+        repeats,
+        {[&] { return run_bare(scenario, usual); }, [&] { return run_whole(scenario, usual); },
+         [&] { return run_bare(scenario, exact); }, [&] { return run_whole(scenario, exact); }});
+    const auto ratio = [&](int above, int below) {
+      return samples.spread(
+          [=](const auto& runs) { return runs[above].seconds / runs[below].seconds; });
     };
     table.add(
         {name, fmt::format("{:.0f}", samples.typical(0).work),
          fmt::format("{:.2f} / {:.2f}", samples.typical(1).seconds, samples.typical(0).seconds),
-         over(0), over(2)});
+         ratio(1, 0), ratio(3, 2), ratio(1, 3)});
   }
   return table;
 }

@@ -1,4 +1,4 @@
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include "support/runs.hpp"
 
@@ -16,6 +16,20 @@ TEST(Lockstep, HoldsForRtlOfExactlyTheSizesThatAreSynthesised) {
     const Result result = run(yaml, settings, {{.fit = Fit::exact}});
     EXPECT_EQ(result.status(), "complete") << result.text("/failure");
     EXPECT_GT(result["lockstep.busy_cycles"], 2000);
+  }
+}
+
+// Or the benchmark's bare loop would tick other models than the run that it is compared with.
+TEST(SuppliedRtl, IsAskedForAtTheSizesOfTheRun) {
+  const std::string yaml =
+      "topology: {kind: star, hosts: 3}\ntraffic: {pattern: permutation, flow_size: 1B}";
+  const auto refuse = [](const RtlDesign& design, const std::string& /*name*/,
+                         Seed /*seed*/) -> std::unique_ptr<PinDevice> {
+    throw std::runtime_error(describe(design));
+  };
+  for (const auto& size : {std::pair(Fit::exact, "Ports=3 "), std::pair(Fit::roomy, "Ports=8 ")}) {
+    EXPECT_THAT([&] { run(yaml, {"fidelity.S0=rtl"}, {{.fit = size.first, .supply = refuse}}); },
+                testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr(size.second)));
   }
 }
 

@@ -97,6 +97,15 @@ TEST_F(PlantedFault, VerilatorsErrorsReachTheUser) {
   EXPECT_THAT(result.err, ContainsRegex("%Error: .*weft_nic.sv:[0-9]+"));
 }
 
+TEST_F(PlantedFault, ExactRtlIsBuiltAtTheScenariosSizes) {
+  edit("nic/weft_nic.sv", "endmodule", "endmodul");
+  const auto file = folder_.write("s.yaml", kRig + one_flow("1B"));
+  std::vector<std::string> words{"run", file, "--set", "fidelity.H0=rtl", "--rtl", rtl_};
+  EXPECT_THAT(weft(words).err, HasSubstr("Lanes=2"));
+  words.emplace_back("--exact-rtl");
+  EXPECT_THAT(weft(words).err, HasSubstr("Lanes=1"));
+}
+
 TEST_F(PlantedFault, AnUnchangedCopyNeedsNoBuild) {
   const ProgramResult result = run(kRig + one_flow("1B"), "lockstep");
   EXPECT_EQ(result.status, 0);

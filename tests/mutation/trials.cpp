@@ -24,6 +24,7 @@ RtlDesign without_retry(RtlDesign design) {
 
 CosimOptions supplying(const Mutants& mutants, Selection selection) {
   return {
+      .fit = Fit::exact,
       .supply = [&mutants, selection](const RtlDesign& needed, const std::string& name, Seed seed) {
         if (!covers(mutants.design(), without_retry(needed)))
           throw std::logic_error("the mutants are too small for " + describe(needed));
