@@ -48,22 +48,22 @@ boost::json::object simulate_on(Ranks& ranks, const Scenario& scenario,
                                 const SimulationOptions& options) {
   const Watch watch = watch_for(scenario, options);
   Cosimulation cosim(options.cosim, scenario.module_design());
-  Fabric fabric(scenario, ranks, cosim, options.tick_every_cycle);
+  auto fabric = std::make_unique<Fabric>(scenario, ranks, cosim, options.tick_every_cycle);
   review_designs(scenario, ranks, cosim);
 
   std::vector<std::unique_ptr<OrderedFile>> logs;
-  if (!options.hops.empty()) logs.push_back(log_hops(fabric, options.hops));
-  if (!options.packets.empty()) logs.push_back(log_packets(fabric, options.packets));
+  if (!options.hops.empty()) logs.push_back(log_hops(*fabric, options.hops));
+  if (!options.packets.empty()) logs.push_back(log_packets(*fabric, options.packets));
   std::optional<PortSeries> watcher;
-  if (!watch.ports.empty()) watcher.emplace(fabric, watch);
+  if (!watch.ports.empty()) watcher.emplace(*fabric, watch);
   std::optional<Timeline> timeline;
-  if (!options.timeline.empty()) timeline.emplace(fabric, watch, options.timeline);
+  if (!options.timeline.empty()) timeline.emplace(*fabric, watch, options.timeline);
   const auto settle = [&](Time time) {
     for (const auto& log : logs) log->settle(time);
     if (timeline) timeline->file().settle(time);
   };
 
-  const auto [census, ending] = run(fabric, {ranks.leads() ? options.progress : nullptr, settle});
+  const auto [census, ending] = run(*fabric, {ranks.leads() ? options.progress : nullptr, settle});
 
   settle(kNever);
   cosim.commit();
@@ -71,6 +71,9 @@ boost::json::object simulate_on(Ranks& ranks, const Scenario& scenario,
   boost::json::object series = watcher ? watcher->finish(ending.simulated) : boost::json::object();
   if (!ranks.leads()) return {};
   for (const auto& log : logs) log->commit();
+  // A large fabric's result then takes its place in memory.
+  watcher.reset();
+  fabric.reset();
   boost::json::object result = make_result(scenario, census, ending);
   if (timeline) timeline->commit(result, series);
   if (!scenario.watch.ports.empty()) {

@@ -35,11 +35,10 @@ std::string record_of(const json::object& event, const std::string& times = {}) 
 }  // namespace
 
 Timeline::Timeline(const Fabric& fabric, const Watch& watch, const std::filesystem::path& path)
-    : fabric_(fabric),
+    : topology_(fabric.scenario().topology),
       file_(fabric.ranks(), path,
             R"({"displayTimeUnit":"ns","traceEvents":[)" +
                 json::serialize(naming("process_name", kFlowsProcess, kFlowsProcess, "flows"))) {
-  const Topology& topology = fabric.scenario().topology;
   std::map<int, std::set<int>> watched;
   for (const Step& step : watch.ports) watched[step.device].insert(step.port);
   for (const auto& [device, ports] : watched) {
@@ -47,27 +46,26 @@ Timeline::Timeline(const Fabric& fabric, const Watch& watch, const std::filesyst
     const auto name = [&](const char* what, int thread, const std::string& text) {
       if (fabric.ranks().leads()) file_.append(record_of(naming(what, process, thread, text)));
     };
-    name("process_name", process, topology.device(device).name);
+    name("process_name", process, topology_.device(device).name);
     for (const int port : ports) {
-      const std::string link = topology.link_name(device, port);
+      const std::string link = topology_.link_name(device, port);
       devices_by_link_[link] = device;
       name("thread_name", thread_of(device, port), link);
     }
     if (!fabric.owns(device)) continue;
     fabric.device(device).on_departure(
-        [this, device = device, ports = ports](int port, const Packet& packet,
-                                               const Departure& departure) {
-          if (ports.contains(port) && fabric_.measurements().covers(departure.start))
+        [this, &fabric, device = device, ports = ports](int port, const Packet& packet,
+                                                        const Departure& departure) {
+          if (ports.contains(port) && fabric.measurements().covers(departure.start))
             add_packet(device, port, packet, departure);
         });
   }
 }
 
 void Timeline::add_packet(int device, int port, const Packet& packet, const Departure& departure) {
-  const Topology& topology = fabric_.scenario().topology;
   const Header& header = packet.header;
   const Journey& journey = packet.journey;
-  const auto host = [&](int address) { return topology.device(topology.host_at(address)).name; };
+  const auto host = [&](int address) { return topology_.device(topology_.host_at(address)).name; };
   const double start = std::round(in_ns(departure.start));
   json::object details{{"serial", header.serial},
                        {"length_bytes", header.length},
@@ -116,8 +114,7 @@ void Timeline::commit(const json::object& result, const json::object& series) {
     const std::string link(port.at("link").as_string());
     const int device = devices_by_link_.at(link);
     const json::array& queued = port.at("queued_bytes").as_array();
-    for (std::size_t at = 0; at < queued.size() && device >= fabric_.scenario().topology.hosts();
-         ++at) {
+    for (std::size_t at = 0; at < queued.size() && device >= topology_.hosts(); ++at) {
       if (at > 0 && queued[at] == queued[at - 1]) continue;
       file_.append(record_of({{"ph", "C"},
                               {"name", link},

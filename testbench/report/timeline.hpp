@@ -17,12 +17,13 @@ class Timeline {
 
   OrderedFile& file() { return file_; }
   /// Adds the flows, and the queues as counters. It is for the leader, once the file is settled.
+  /// The fabric may be gone by then.
   void commit(const boost::json::object& result, const boost::json::object& series);
 
  private:
   void add_packet(int device, int port, const Packet& packet, const Departure& departure);
 
-  const Fabric& fabric_;
+  const Topology& topology_;
   std::map<std::string, int> devices_by_link_;
   OrderedFile file_;
 };
