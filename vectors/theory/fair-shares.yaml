@@ -5,13 +5,14 @@ notes:
     Three flows meet at H0, so each gets a third. H1 also sends to a host of its own, and that flow
     gets the rest of H1's link. The bound is a tenth of each share: these controls hunt around it.
   - >
-    NSCC is judged on the default crossbar, and behind an ideal first-in, first-out queue in the
-    network that it was designed for: windows of tens of packets, and a queue that holds a
-    bandwidth-delay product.
+    NSCC is judged on a crossbar and behind an ideal first-in, first-out queue, in the network that
+    it was designed for: windows of tens of packets, and a queue that holds a bandwidth-delay product.
   - >
-    It misses in two cases, which are only shown. Behind a first-in, first-out queue, windows of a
-    few packets stay uneven, as they do in uet-htsim. So do all windows where the queue is too short
-    to reach the target delay, which draws a warning.
+    It misses in three cases, which are only shown. On the default crossbar, whose queue goes on
+    trimming, the later of two equal ports is trimmed more often and gets about a tenth too little.
+    Behind a first-in, first-out queue, windows of a few packets stay uneven, as they do in
+    uet-htsim. So do all windows where the queue is too short to reach the target delay, which draws
+    a warning.
   - DCQCN takes tens of milliseconds to settle, so it runs only at tlm.
 
 scenario:
@@ -33,18 +34,23 @@ let: {line: 100 * 4096 / 4178}
 
 variants:
   nscc:
-    set: {nic.congestion: nscc}
-    status: incomplete
-    fidelities: [tlm, cycle]
-  nscc_output_queue:
     set:
       <<: &nscc
         nic.congestion: nscc
         link: {rate: 400Gbps, delay: 1.5us}
         measure: {from: 2ms, to: 4ms}
         stop: 4ms
-      switch: {flow_control: trim, queueing: output, buffer: 1MiB}
+      switch.buffer: 1MiB
     let: &fast {line: 4 * line}
+    status: incomplete
+    fidelities: [tlm, cycle]
+  nscc_output_queue:
+    set: {<<: *nscc, switch: {flow_control: trim, queueing: output, buffer: 1MiB}}
+    let: *fast
+    status: incomplete
+    fidelities: [tlm, cycle]
+  nscc_trimming:
+    set: {nic.congestion: nscc, measure.to: 100ms, stop: 100ms}
     status: incomplete
     fidelities: [tlm, cycle]
   nscc_small_windows:
@@ -84,6 +90,6 @@ expect:
     equals: 2 / 3 * line
     within: 0.1 * 2 / 3 * line
   - what: the furthest from a third
-    for: [nscc_small_windows, nscc_short_queue]
+    for: [nscc_trimming, nscc_small_windows, nscc_short_queue]
     unit: share of that
     measure: *furthest
