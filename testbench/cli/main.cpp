@@ -98,7 +98,7 @@ void define_run(CLI::App& run, Arguments& arguments) {
   add_simulation_flags(run, arguments);
   run.get_option("--jobs")->description("Processes that share the run (default: 1)");
   run.add_flag("--exact-rtl", arguments.exact_rtl,
-               "Build the RTL at the least sizes that fit, which is quicker for long runs");
+               "Build the RTL at this scenario's sizes, which is quicker for long runs");
   add_rtl_probes(run, arguments);
   add(run, "--hops", "FILE", arguments.hops, "Write where each packet waited, as CSV");
   add(run, "--packets", "FILE", arguments.packets,

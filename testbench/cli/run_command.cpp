@@ -35,6 +35,9 @@ void check_flags(const Arguments& arguments, const Scenario& scenario) {
   if (!arguments.synthesis.rtl.empty() && !has_rtl && !arguments.energy) {
     fmt::print(stderr, "warning: --rtl has no effect: no device runs at rtl or in lockstep\n");
   }
+  if (arguments.exact_rtl && !has_rtl)
+    fmt::print(stderr,
+               "warning: --exact-rtl has no effect: no device runs at rtl or in lockstep\n");
   if (!arguments.synthesis.liberty.empty() && !arguments.energy)
     fmt::print(stderr, "warning: --liberty has no effect without --energy\n");
 }

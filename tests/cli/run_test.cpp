@@ -41,6 +41,12 @@ TEST_F(RunCommand, ExitStatusTellsHowItEnded) {
   EXPECT_EQ(weft({"run", "absent.yaml"}).status, 2);
 }
 
+TEST_F(RunCommand, WarnsOfExactRtlWhereNothingIsRtl) {
+  const ProgramResult result = run(busy_, {"--exact-rtl"});
+  EXPECT_EQ(result.status, 0);
+  EXPECT_THAT(result.err, testing::HasSubstr("--exact-rtl has no effect"));
+}
+
 TEST_F(RunCommand, EqualRunsGiveEqualBytesWhateverIsTraced) {
   const std::vector<std::string> flags{"--json", "-", "--set",
                                        "fidelity={H0: rtl, H1: lockstep, T0: cycle}"};
