@@ -87,6 +87,13 @@ TEST_F(CheckCommand, TheNumberOfJobsChangesNoByte) {
   EXPECT_THAT(output("1"), testing::AllOf(HasSubstr("true"), output("3")));
 }
 
+TEST_F(CheckCommand, AVectorOfLockstepIsLeftOutAtAnotherLevel) {
+  const ProgramResult result = check("expect: [{measure: packets.delivered, equals: 10}]",
+                                     {"ub/9-rack-in-lockstep", "--fidelity", "tlm"});
+  EXPECT_EQ(result.status, 0) << result.out << result.err;
+  EXPECT_THAT(result.out, HasSubstr("nothing in it runs at this fidelity"));
+}
+
 class Suite : public testing::TestWithParam<std::string> {};
 
 TEST_P(Suite, Passes) {

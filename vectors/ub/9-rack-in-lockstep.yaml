@@ -14,6 +14,9 @@ scenario:
 
 fidelities: [lockstep]
 
+variants:
+  rack: {fidelities: [lockstep]}  # no other level compares anything, whatever --fidelity asks
+
 expect:
   - {what: mismatches, basis: stated, measure: lockstep.mismatches, equals: 0}
   - {what: device-cycles in which a flit moved, basis: theory, measure: lockstep.busy_cycles, at_least: 63 * 32 * 14 * 2 / 36}
