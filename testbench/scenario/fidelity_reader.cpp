@@ -62,6 +62,22 @@ void warn_of_idle_designs(Scenario& scenario) {
   }
 }
 
+/// The crossbar's 32-bit timer must outlast a packet that is cut through.
+void refuse_slow_packets(const Scenario& scenario, int number) {
+  constexpr Cycle kMostCycles = Cycle{1} << 30;
+  const SwitchSpec& spec = scenario.relay_spec(number);
+  const Topology& topology = scenario.topology;
+  const Topology::Device& device = topology.device(number);
+  for (int port = 0; spec.cut_through && port < std::ssize(device.ports); ++port) {
+    const Rate slowest = topology.link_at(number, port).slowest();
+    if (spec.clock.cycle_at(slowest.time_of(spec.largest_packet)) <= kMostCycles) continue;
+    throw InputError(device.where,
+                     fmt::format("a packet on {} can last over 2^30 cycles, which the RTL cannot "
+                                 "time; slow the clock, or run {} at tlm or cycle",
+                                 topology.link_name(number, port), device.name));
+  }
+}
+
 void refuse_what_rtl_lacks(Section& root, const Scenario& scenario, int number) {
   const Topology::Device& device = scenario.topology.device(number);
   const auto refuse = [&](const char* section, const char* key, const std::string& what) {
@@ -94,6 +110,7 @@ void refuse_what_rtl_lacks(Section& root, const Scenario& scenario, int number) 
                                         "tlm or cycle",
                                         device.name, device.ports.size(), kMaxRtlPorts));
   }
+  refuse_slow_packets(scenario, number);
 }
 
 }  // namespace

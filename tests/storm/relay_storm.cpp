@@ -10,6 +10,9 @@
 namespace weft::test {
 namespace {
 
+/// A packet arrives within 2^31 cycles. The rest of that is for the ticks that finish it.
+constexpr Cycle kLongestPacket = (Cycle{1} << 31) - (Cycle{1} << 20);
+
 /// The device at the far end of one of the relay's links.
 class Neighbour {
  public:
@@ -23,6 +26,12 @@ class Neighbour {
         sender_(spec_),
         blocks_(spec_.beat_bytes()) {
     far_end_.may_start_nearly_full(weather);
+  }
+
+  /// The clock may not skip past this, or the packet that it is sending would outlast the timer.
+  Cycle deadline() const { return beats_sent_ == 0 ? kNoCycle : started_ + kLongestPacket; }
+  void note_clock(Cycle now, const PortInputs& in) {
+    if (in.rx.valid() && in.rx.index == 0) started_ = now;
   }
 
   /// `favourite` is a destination that the others may favour too.
@@ -130,6 +139,7 @@ class Neighbour {
   std::deque<Receipt> receipts_;
   Header header_;
   std::uint16_t beats_sent_ = 0;
+  Cycle started_ = 0;
   bool is_bad_ = false;
   // Its mood.
   double load_ = 0;
@@ -168,7 +178,9 @@ void blow(SwitchCore& core, const RelayPlan& plan, Weather& weather, Cycle& now,
   for (int tick = 0; tick < ticks; ++tick) {
     const int favourite = weather.one_of(plan.destinations);
     bool is_busy = false;
+    Cycle deadline = kNoCycle;
     for (int port = 0; port < ports; ++port) {
+      deadline = std::min(deadline, neighbours[port].deadline());
       if (tick == 0 || (tick >= siege_ticks && (tick - siege_ticks) % mood_ticks == 0))
         neighbours[port].change_mood(favourite);
       if (tick == 0 && plan.is_siege) neighbours[port].besiege();
@@ -178,7 +190,9 @@ void blow(SwitchCore& core, const RelayPlan& plan, Weather& weather, Cycle& now,
     }
     const RouteChange change = draw_change(plan, weather);
     inputs.route_change = weather.chance(0.01) ? &change : nullptr;
-    now = weather.next_cycle(now, core.outputs().wake, haste);
+    now =
+        std::min(weather.next_cycle(now, core.outputs().wake, haste), std::max(deadline, now + 1));
+    for (int port = 0; port < ports; ++port) neighbours[port].note_clock(now, inputs.ports[port]);
     core.tick(now, inputs);
     core.counters(tick % ports);
     outcome.busy_cycles += is_busy ? 1 : 0;

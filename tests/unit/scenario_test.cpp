@@ -73,6 +73,19 @@ TEST(Scenario, NamesTheFidelitiesThatHaveASetting) {
                  "tlm or cycle");
 }
 
+// 60 kB at 1 Mb/s are 0.48 s, and 2^30 cycles at 10 GHz are 0.11 s.
+TEST(Scenario, RefusesAPacketThatOutlastsTheRtlsTimer) {
+  const std::string fast_clock =
+      "topology: {kind: star, hosts: 5}\nfidelity: rtl\npacket: {payload: 60kB}\n"
+      "switch: {clock: 10GHz}\n" +
+      one_flow("1B");
+  const std::string slow_link = fast_clock + "link: {rate: 1Mbps}";
+  expect_refusal(slow_link, 1, "over 2^30 cycles");
+  expect_refusal(fast_clock + "faults: [{link: H0-S0/0, at: 1us, rate: 1Mbps}]", 1, "S0-H0/0");
+  for (const char* remedy : {"switch.clock=1GHz", "fidelity=cycle"})
+    EXPECT_NO_THROW(scenario_of(slow_link, {remedy})) << remedy;
+}
+
 TEST(Scenario, APresetYieldsToAnyKeyAndWarnsOfNothing) {
   for (const std::string preset : {"infiniband", "roce", "uec", "gse", "ant"}) {
     EXPECT_THAT(scenario_of(kTwoLines, {"preset=" + preset}).warnings, testing::IsEmpty())

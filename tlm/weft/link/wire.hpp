@@ -58,6 +58,11 @@ struct LinkSpec {
     for (const RateChange& change : changes) most = std::max(most, change.rate);
     return most;
   }
+  Rate slowest() const {
+    Rate least = rate_at(Time{});
+    for (const RateChange& change : changes) least = std::min(least, change.rate);
+    return least;
+  }
   /// That one try to send a packet of `length` is lost or damaged, while the link is up.
   double chance_of_harm(int length) const {
     return 1 - (1 - loss) * std::pow(1 - bit_error_rate, 8.0 * padded(length));
