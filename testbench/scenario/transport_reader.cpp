@@ -18,10 +18,8 @@ constexpr int kGoBackNRetries = 7;
 
 Rate slowest_link(const Topology& topology) {
   Rate slowest = topology.links().front().spec.rate;
-  for (const Topology::Link& link : topology.links()) {
-    slowest = std::min(slowest, link.spec.rate);
-    for (const RateChange& change : link.spec.changes) slowest = std::min(slowest, change.rate);
-  }
+  for (const Topology::Link& link : topology.links())
+    slowest = std::min({slowest, link.spec.rate, link.spec.slowest()});
   return slowest;
 }
 
