@@ -4,15 +4,24 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <boost/json/parse.hpp>
 #include <cerrno>
 #include <cstring>
 #include <sstream>
 
 #include "input/input_error.hpp"
+#include "system/cache.hpp"
 #include "system/files.hpp"
 
 namespace weft {
+namespace {
+
+/// The digest finds a damaged figure, which would otherwise pass for a result.
+std::string line_for(int number, const std::string& run) {
+  const std::string entry = fmt::format("{} {}", number, run);
+  return digest_of(entry) + ' ' + entry;
+}
+
+}  // namespace
 
 Journal::Journal(std::filesystem::path path, const std::string& fingerprint)
     : path_(std::move(path)),
@@ -26,13 +35,15 @@ Journal::Journal(std::filesystem::path path, const std::string& fingerprint)
   std::string line;
   std::streamoff sound = 0;
   if (getline(lines, line) && line == fingerprint && !lines.eof()) {
-    // A line that was cut short, and anything after it, is run again.
-    int number = 0;
-    boost::system::error_code error;
-    for (sound = lines.tellg(); lines >> number && getline(lines, line) && !lines.eof();
-         sound = lines.tellg()) {
-      if (!boost::json::parse(line, error).is_object()) break;
-      earlier_[number] = line;
+    // A line that was cut short or damaged, and anything after it, is run again.
+    for (sound = lines.tellg(); getline(lines, line) && !lines.eof(); sound = lines.tellg()) {
+      std::istringstream words(line);
+      std::string digest;
+      int number = 0;
+      std::string run;
+      getline(words >> digest >> number >> std::ws, run);
+      if (line != line_for(number, run)) break;
+      earlier_[number] = run;
     }
   }
   if (ftruncate(file_, sound) != 0) refuse(std::strerror(errno));
@@ -41,7 +52,7 @@ Journal::Journal(std::filesystem::path path, const std::string& fingerprint)
 
 Journal::~Journal() { close(file_); }
 
-void Journal::add(int number, const std::string& run) { append(fmt::format("{} {}", number, run)); }
+void Journal::add(int number, const std::string& run) { append(line_for(number, run)); }
 
 void Journal::remove() { std::filesystem::remove(path_); }
 

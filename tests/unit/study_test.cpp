@@ -118,10 +118,27 @@ TEST(Search, SeesAConditionThatFailsAgain) {
 
 TEST(Journal, KeepsWholeLinesOfItsOwnStudyOnly) {
   const ScratchFolder folder;
-  const std::filesystem::path file = folder.write("j", "a\n3 {\"x\":1}\n4 {\"x\":2}");
+  const std::filesystem::path file = folder.path() / "j";
+  for (const int number : {3, 4}) Journal(file, "a").add(number, "{}");
+  resize_file(file, file_size(file) - 1);
   Journal(file, "a").add(5, "{}");
   EXPECT_THAT(Journal(file, "a").earlier_runs(), ElementsAre(testing::Key(3), testing::Key(5)));
   EXPECT_THAT(Journal(file, "b").earlier_runs(), testing::IsEmpty());
+}
+
+TEST(Journal, TakesNoRunThatIsDamaged) {
+  const ScratchFolder folder;
+  const std::filesystem::path file = folder.path() / "j";
+  const std::string run = R"({"values": [12.5]})";
+  Journal(file, "a").add(3, run);
+  const std::string sound = read_file(file);
+  EXPECT_THAT(Journal(file, "a").earlier_runs(), ElementsAre(testing::Pair(3, run)));
+  for (std::size_t place = 0; place < sound.size(); ++place) {
+    std::string damaged = sound;
+    damaged[place] ^= 1;
+    EXPECT_THAT(Journal(folder.write("j", damaged), "a").earlier_runs(), testing::IsEmpty())
+        << place;
+  }
 }
 
 TEST(Csv, KeepsTextAsText) {
