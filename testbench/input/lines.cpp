@@ -66,11 +66,11 @@ bool Lines::take(std::string_view word) {
 }
 
 std::int64_t Lines::take_whole(Range<std::int64_t> range, std::string_view what) {
-  const std::optional<long double> value = parse_number(word_);
-  if (!value || *value != std::floor(*value) || *value < range.least || *value > range.most)
+  const std::optional<std::int64_t> value = parse_whole(word_, range);
+  if (!value)
     refuse(fmt::format("{}, a whole number from {} to {}", what, range.least, range.most));
   take();
-  return static_cast<std::int64_t>(*value);
+  return *value;
 }
 
 long double Lines::take_number(Range<long double> range, std::string_view what) {

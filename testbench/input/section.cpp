@@ -109,12 +109,9 @@ std::int64_t Section::integer(const std::string& key, std::optional<std::int64_t
   const std::string expected = fmt::format("a whole number from {} to {}", range.least, range.most);
   std::int64_t value = fallback.value_or(0);
   if (const std::string* text = scalar(key, !fallback, expected)) {
-    const auto parsed = parse_number(*text);
-    if (!parsed || *parsed != std::floor(*parsed) || *parsed < range.least ||
-        *parsed > range.most) {
-      refuse(key, fmt::format("is '{}', and should be {}", *text, expected));
-    }
-    value = static_cast<std::int64_t>(*parsed);
+    const auto parsed = parse_whole(*text, range);
+    if (!parsed) refuse(key, fmt::format("is '{}', and should be {}", *text, expected));
+    value = *parsed;
   }
   record_literal(key, std::to_string(value));
   return value;
@@ -387,9 +384,8 @@ Node Section::settings() const {
 }
 
 int whole_number(const Node& item, Range<int> range, const std::string& what) {
-  const long double number = parse_number(item.text).value_or(-1);
-  if (number >= range.least && number <= range.most && number == std::floor(number))
-    return static_cast<int>(number);
+  if (const auto number = parse_whole(item.text, {range.least, range.most}))
+    return static_cast<int>(*number);
   throw InputError(item.where, fmt::format("{} is '{}', and should be a whole number from {} to {}",
                                            what, item.text, range.least, range.most));
 }

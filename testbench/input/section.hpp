@@ -14,12 +14,6 @@
 
 namespace weft {
 
-template <class Value>
-struct Range {
-  Value least;
-  Value most;
-};
-
 inline constexpr Time kLongestTime = std::chrono::seconds(1000);
 inline constexpr Range<std::int64_t> kRates{1'000'000, 25'600'000'000'000};
 /// As a default: the key must be given.

@@ -79,6 +79,13 @@ std::optional<long double> parse_number(std::string_view text, std::string_view 
   return number;
 }
 
+std::optional<std::int64_t> parse_whole(std::string_view text, Range<std::int64_t> range) {
+  const std::optional<long double> number = parse_number(text);
+  if (!number || *number != std::floor(*number) || *number < range.least || *number > range.most)
+    return std::nullopt;
+  return static_cast<std::int64_t>(*number);
+}
+
 std::optional<long double> Dimension::parse(std::string_view text) const {
   for (const auto units : {written, also_read}) {
     for (const Unit& unit : units) {

@@ -8,6 +8,12 @@
 
 namespace weft {
 
+template <class Value>
+struct Range {
+  Value least;
+  Value most;
+};
+
 /// A kind of quantity, counted in whole base units.
 struct Dimension {
   struct Unit {
@@ -36,5 +42,7 @@ extern const Dimension kFlops;
 
 /// A finite number, followed by `suffix` if one is given.
 std::optional<long double> parse_number(std::string_view text, std::string_view suffix = {});
+/// A whole number in the range, however it is written: 1e3 is one.
+std::optional<std::int64_t> parse_whole(std::string_view text, Range<std::int64_t> range);
 
 }  // namespace weft

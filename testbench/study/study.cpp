@@ -104,7 +104,7 @@ std::string Study::fingerprint() const {
                   synthesis.activity, synthesis.fpga, rtl_contents(rtl_folder(synthesis.rtl)));
   const auto add = [&](const std::string& text) { all += '\0' + text; };
   if (is_regular_file(synthesis.liberty)) add(stamp_of(synthesis.liberty));
-  for (const char* folder : {"presets", "models", "parts"}) {
+  for (const char* folder : kDataFolders) {
     const std::filesystem::directory_iterator files(product_folder("vectors") / folder);
     for (const auto& file : std::set<std::filesystem::path>(files, {})) add(read_file(file));
   }

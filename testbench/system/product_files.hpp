@@ -1,10 +1,14 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <string>
 #include <vector>
 
 namespace weft {
+
+/// The folders of vectors/ that scenarios draw on, by name.
+inline constexpr std::array kDataFolders{"models", "parts", "presets"};
 
 /// A folder that comes with Weft, by its path in the source tree, such as "vectors". An installed
 /// Weft finds it under share/weft, wherever the prefix has been moved to.

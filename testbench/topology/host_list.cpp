@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <cmath>
 #include <set>
 
 namespace weft {
@@ -16,14 +15,14 @@ void add_hosts(const Topology& topology, const Node& item, std::vector<int>& hos
   const std::size_t colon = std::min(text.find(':', dots), text.size());
   const int first = topology.host_named(text.substr(0, dots), item.where);
   const int last = topology.host_named(text.substr(dots + 2, colon - dots - 2), item.where);
-  const long double step =
-      colon == text.size() ? 1 : parse_number(text.substr(colon + 1)).value_or(0);
-  if (last < first || step < 1 || step > kMaxHosts || step != std::floor(step)) {
+  const auto step =
+      parse_whole(colon == text.size() ? "1" : text.substr(colon + 1), {1, kMaxHosts});
+  if (last < first || !step) {
     throw InputError(
         item.where,
         fmt::format("'{}' should be a rising range, such as H0..H7 or H0..H63:8", text));
   }
-  for (int host = first; host <= last; host += static_cast<int>(step)) hosts.push_back(host);
+  for (int host = first; host <= last; host += static_cast<int>(*step)) hosts.push_back(host);
 }
 
 }  // namespace

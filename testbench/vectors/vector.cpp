@@ -167,7 +167,7 @@ std::vector<fs::path> vector_files(const std::string& suite_or_file) {
   for (const fs::directory_entry& entry : fs::directory_iterator(suites)) {
     if (entry.is_directory()) names.insert(entry.path().filename().string());
   }
-  for (const char* data : {"models", "parts", "presets"}) names.erase(data);
+  for (const char* data : kDataFolders) names.erase(data);
   throw InputError(
       Location::of(suite_or_file),
       fmt::format("no such vector or suite; the suites are {}", fmt::join(names, ", ")));
