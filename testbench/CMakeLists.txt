@@ -61,7 +61,7 @@ target_include_directories(weft_cosim PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(weft_cosim PUBLIC Weft::pins Weft::scenario Weft::tlm
                                  PRIVATE weft_verilated Boost::headers ${CMAKE_DL_LIBS})
 
-weft_library(testbench scoreboard verify ranks traces execution fabric platform measure report inspect vectors synth study page schema)
+weft_library(testbench scoreboard verify ranks traces assume execution fabric platform measure report inspect vectors synth study page schema)
 target_link_libraries(weft_testbench PUBLIC Weft::cosim Weft::scenario Boost::json cereal::cereal
                                      PRIVATE ZLIB::ZLIB)
 
@@ -101,7 +101,7 @@ add_custom_command(TARGET weft POST_BUILD COMMAND weft schema --json ${PROJECT_B
 
 # These take no time to run, and much to compile at -O3. Clang refuses a precompiled header of
 # another level.
-file(GLOB unhurried cli/*.cpp page/*.cpp schema/*.cpp study/*.cpp synth/*.cpp vectors/*.cpp verify/*.cpp)
+file(GLOB unhurried assume/*.cpp cli/*.cpp page/*.cpp schema/*.cpp study/*.cpp synth/*.cpp vectors/*.cpp verify/*.cpp)
 set_property(SOURCE ${unhurried} APPEND PROPERTY COMPILE_OPTIONS
              $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU>>:-O1>)
 
@@ -109,8 +109,8 @@ if(WEFT_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   # Only the parsers guide libFuzzer, which reads every counter after each input.
   target_compile_options(weft_support PRIVATE -fsanitize=fuzzer-no-link)
   target_compile_options(weft_scenario PRIVATE -fsanitize=fuzzer-no-link)
-  file(GLOB parsers traces/*.cpp study/axis.cpp study/condition.cpp study/quantity.cpp study/study_reader.cpp
-                    vectors/expression.cpp vectors/result_path.cpp vectors/vector.cpp)
+  file(GLOB parsers assume/*.cpp traces/*.cpp page/*.cpp study/axis.cpp study/condition.cpp study/journal.cpp
+                    study/quantity.cpp study/study_reader.cpp vectors/expression.cpp vectors/result_path.cpp vectors/vector.cpp)
   set_property(SOURCE ${parsers} APPEND PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
   set_property(SOURCE ${parsers} PROPERTY SKIP_PRECOMPILE_HEADERS ON)
 endif()

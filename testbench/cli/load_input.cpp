@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "cli/assumed_scenario.hpp"
+#include "assume/assumed_scenario.hpp"
 #include "cli/commands.hpp"
 #include "vectors/vector.hpp"
 
@@ -40,8 +40,9 @@ struct Input {
 /// or be another tool's.
 Input load_input(const Arguments& arguments, Purpose purpose) {
   const std::string& file = arguments.scenario;
-  std::optional<Node> assumed = assume_scenario(file, arguments.overrides, purpose);
-  Node document = assumed ? std::move(*assumed) : load_yaml(file);
+  std::optional<AssumedScenario> assumed = assume_scenario(file, arguments.overrides, purpose);
+  if (assumed) fmt::print(stderr, "{}\n", assumed->note);
+  Node document = assumed ? std::move(assumed->document) : load_yaml(file);
   if (document.kind == Node::Kind::scalar) refuse_unknown(file);
   const Node* inner = document.find("scenario");
   const bool is_result = inner != nullptr && document.find("format") != nullptr;

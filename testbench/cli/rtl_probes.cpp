@@ -2,30 +2,12 @@
 
 #include <fmt/core.h>
 
-#include "input/section.hpp"
+#include "input/time_span.hpp"
 #include "system/output_file.hpp"
 #include "system/shell_words.hpp"
 
 namespace weft {
 namespace {
-
-void read_window(const std::string& text, CosimOptions& options) {
-  const auto refuse = [] {
-    throw InputError(Location::of("--window", 1),
-                     "should be two rising times, such as 2us..2.5us; either may be left out");
-  };
-  const auto time_of = [&](const std::string& end, Time usual) {
-    if (end.empty()) return usual;
-    const auto ps = kPicoseconds.parse(end);
-    if (!ps || *ps < 0 || *ps > kLongestTime.count()) refuse();
-    return Time{static_cast<std::int64_t>(*ps)};
-  };
-  const std::size_t dots = text.find("..");
-  if (dots == std::string::npos) refuse();
-  options.waves_from = time_of(text.substr(0, dots), Time{});
-  options.waves_to = time_of(text.substr(dots + 2), kNever);
-  if (options.waves_to <= options.waves_from) refuse();
-}
 
 std::string share_text(const char* what, CodeCoverage::Share share) {
   // Rounded down, so that it reads 100 only if nothing is missed.
@@ -40,7 +22,9 @@ CosimOptions cosim_options(const Arguments& arguments) {
   if (arguments.exact_rtl) options.fit = Fit::exact;
   options.waves = arguments.waves;
   options.recordings = arguments.record;
-  if (!arguments.window.empty()) read_window(arguments.window, options);
+  if (!arguments.window.empty())
+    std::tie(options.waves_from, options.waves_to) =
+        read_time_span(arguments.window, Location::of("--window", 1));
   for (const std::string& file : {arguments.waves, arguments.coverage}) {
     if (!file.empty()) require_writable(file);
   }

@@ -2,11 +2,15 @@
 
 #include <regex>
 
+#include "assume/assumed_scenario.hpp"
 #include "input/text_file.hpp"
+#include "input/time_span.hpp"
+#include "page/page.hpp"
 #include "report/json_text.hpp"
 #include "scenario/scenario.hpp"
 #include "study/axis.hpp"
 #include "study/condition.hpp"
+#include "study/journal.hpp"
 #include "study/study.hpp"
 #include "system/files.hpp"
 #include "vectors/vector.hpp"
@@ -17,14 +21,17 @@ namespace {
 
 using namespace std::string_literals;
 
+std::filesystem::path saved_as(const std::string& name, const std::string& bytes) {
+  static const ScratchFolder folder;
+  return folder.write(name, bytes);
+}
+
 /// For a file that a scenario names.
 FuzzTarget in_file(const std::string& name, const std::string& yaml,
                    std::vector<std::string> examples) {
   return {std::move(examples), [=](const std::string& bytes) {
-            static const ScratchFolder folder;
-            folder.write(name, bytes);
-            read_scenario(parse_yaml(yaml, Location::of(folder.path() / "s.yaml")),
-                          Purpose::inspection);
+            const Location where = Location::of(saved_as(name, bytes).replace_filename("s.yaml"));
+            read_scenario(parse_yaml(yaml, where), Purpose::inspection);
           }};
 }
 
@@ -46,6 +53,20 @@ void read_whole_scenario(const std::string& yaml) {
   // Other files are not the fuzzer's to name, and the largest presets take a minute.
   static const std::regex kBeyond("file|sources|include\\b|pod|\\\\");
   if (!std::regex_search(yaml, kBeyond)) read_scenario(document);
+}
+
+/// As `weft run FILE` does, with no scenario.
+void read_bare_file(const std::string& bytes) {
+  if (const auto assumed = assume_scenario(saved_as("bare", bytes), {}, Purpose::run))
+    read_scenario(assumed->document, Purpose::inspection);
+}
+
+void read_result(const std::string& bytes) { Page().add_file(saved_as("result.json", bytes)); }
+
+/// These two are small enough to share their inputs.
+void read_journal_and_time_span(const std::string& bytes) {
+  const Journal journal(saved_as("progress", "study\n" + bytes + '\n'), "study");
+  if (journal.earlier_runs().empty()) read_time_span(bytes, Location::of("--window", 1));
 }
 
 void read_condition(const std::string& text) {
@@ -143,6 +164,22 @@ const std::map<std::string, FuzzTarget>& fuzz_targets() {
          "traffic: {collective: all-reduce, size: 1MB, operations: [{kind: read, from: A, to: B, "
          "size: 1kB}]}\n"},
         read_whole_scenario}},
+      {"bare-file",
+       {{"Nodes 3\nConnections 1\n0->2 start 0 size 9\n", "from,to,bytes\nAda,S0,10\n",
+         "1\n0 5 3 2000 2\n", "0 0\n1000 100\n", "router 0 node 0 node 1\n",
+         "num_ranks 2\nrank 0 { a: calc 5 }\nrank 1 { b: calc 1 }\n"},
+        read_bare_file}},
+      {"result",
+       {{R"({"format": 1, "packets": {}, "status": "incomplete", "incidents": [{"count": 2}, {}],
+            "scenario": {"traffic": {"flows": []}},
+            "flows": [{"name": "F1", "finish_ns": null, "unfinished": "why"}],
+            "ports": [{"device": "H0", "link": "H0-S0/0", "utilisation": 0.5, "tx_packets": 3},
+                      {"device": "S0", "link": "S0-H0/0", "mean_wait_ns": 2}],
+            "series": {"ports": [{"queued_bytes": [1, 2], "utilisation": [0.5]}]}})",
+         R"({"format": 1, "rows": []})"},
+        read_result}},
+      {"journal-and-window",
+       {{"fc17d626-c6f6-57a5-9a3e-ecce017fd4d2 3 {}", "2us..2.5us"}, read_journal_and_time_span}},
       {"condition",
        {{"max(flows.*.finish_ns) / -2 ^ abs(a.b) >= 1e3 and count(x.*) != (sum(flows.F2.finish_ns) "
          "+ "

@@ -1,4 +1,4 @@
-#include "cli/assumed_scenario.hpp"
+#include "assume/assumed_scenario.hpp"
 
 #include <fmt/format.h>
 
@@ -97,8 +97,8 @@ Assumed fabric_for(const Node& traffic, const Location& where) {
 
 }  // namespace
 
-std::optional<Node> assume_scenario(const std::filesystem::path& file, const Overrides& overrides,
-                                    Purpose purpose) {
+std::optional<AssumedScenario> assume_scenario(const std::filesystem::path& file,
+                                               const Overrides& overrides, Purpose purpose) {
   const TextFile start = glimpse(file);
   if (is_wefts_own(start)) return std::nullopt;
   std::optional<std::string> format = format_of<FlowFormats>(start);
@@ -130,10 +130,9 @@ std::optional<Node> assume_scenario(const std::filesystem::path& file, const Ove
     assumptions.emplace_back(
         "credit flow control, ECMP and no congestion control (try --set preset=uec)");
   assumptions.emplace_back("Weft's defaults for the rest");
-  fmt::print(stderr, "{}\n",
-             start.where.says(fmt::format("note: this is {}. Assumed: {}", *format,
-                                          fmt::join(assumptions, "; "))));
-  return document;
+  return AssumedScenario{document,
+                         start.where.says(fmt::format("note: this is {}. Assumed: {}", *format,
+                                                      fmt::join(assumptions, "; ")))};
 }
 
 void refuse_unknown(const std::filesystem::path& file) {
