@@ -8,6 +8,7 @@
 #include "cli/destination.hpp"
 #include "fabric/device_cores.hpp"
 #include "report/json_text.hpp"
+#include "study/named_files.hpp"
 #include "system/forked_jobs.hpp"
 #include "system/interrupts.hpp"
 #include "system/progress_bar.hpp"
@@ -62,7 +63,11 @@ ExitStatus check_command(const Arguments& arguments) {
   std::vector<PlannedRun*> runs;
   for (const std::string& input : arguments.inputs) {
     for (const std::filesystem::path& file : vector_files(input)) {
-      vectors.push_back(read_vector(load_yaml(file), file));
+      const Node document = load_yaml(file);
+      std::vector<std::filesystem::path> named = files_named_in(document);
+      named.push_back(file);
+      refuse_shared_files(arguments, named);
+      vectors.push_back(read_vector(document, file));
       plans.push_back(plan_runs(vectors.back(), arguments.overrides));
       for (PlannedRun& run : plans.back().runs) runs.push_back(&run);
     }

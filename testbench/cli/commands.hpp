@@ -50,6 +50,9 @@ struct Arguments {
 Node load_document(const Arguments& arguments, Purpose purpose = Purpose::run);
 Study load_study(const Arguments& arguments, bool is_sizing);
 Scenario read_and_warn(const Node& document, Purpose purpose);
+/// An output must not replace another, a file that the command reads, or one `named` in that.
+void refuse_shared_files(const Arguments& arguments,
+                         const std::vector<std::filesystem::path>& named);
 
 ExitStatus run_command(const Arguments& arguments);
 ExitStatus check_command(const Arguments& arguments);

@@ -2,6 +2,7 @@
 
 #include "assume/assumed_scenario.hpp"
 #include "cli/commands.hpp"
+#include "study/named_files.hpp"
 #include "vectors/vector.hpp"
 
 namespace weft {
@@ -70,6 +71,7 @@ Node load_document(const Arguments& arguments, Purpose purpose) {
   }
   arguments.overrides.apply_to(document);
   if (purpose != Purpose::verification) drop_bench(document);
+  refuse_shared_files(arguments, files_named_in(document));
   return document;
 }
 
@@ -80,6 +82,7 @@ Study load_study(const Arguments& arguments, bool is_sizing) {
   study.overrides = arguments.overrides;
   study.synthesis = arguments.synthesis;
   study.refuse_overlaps();
+  refuse_shared_files(arguments, study.named_files());
   return study;
 }
 

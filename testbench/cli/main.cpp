@@ -8,7 +8,6 @@
 
 #include "cli/commands.hpp"
 #include "system/interrupts.hpp"
-#include "system/output_file.hpp"
 
 namespace weft {
 namespace {
@@ -229,28 +228,6 @@ constexpr std::array kCommands{
             define_schema,
             schema_command}};
 
-/// An output must not replace another, or a file that the command reads.
-void refuse_shared_files(const Arguments& arguments) {
-  std::vector<std::string> names{arguments.prices, arguments.synthesis.liberty};
-  names.insert(names.end(), arguments.inputs.begin(), arguments.inputs.end());
-  // A result may be run again into its own file.
-  if (arguments.scenario != arguments.json || !arguments.json.ends_with(".json"))
-    names.push_back(arguments.scenario);
-  for (const std::string& output : {arguments.json, arguments.html, arguments.junit, arguments.csv,
-                                    arguments.waves, arguments.coverage, arguments.hops,
-                                    arguments.packets, arguments.timeline, arguments.picture}) {
-    if (output.empty() || output == "-" || !is_replaceable(output)) continue;
-    std::error_code ignored;
-    const auto place_of = [&](const std::string& name) {
-      return weakly_canonical(std::filesystem::absolute(name, ignored), ignored);
-    };
-    if (std::ranges::count(names, place_of(output), place_of) != 0)
-      throw InputError(Location::of(output),
-                       "the command names this file twice, and one use would destroy the other");
-    names.push_back(output);
-  }
-}
-
 int dispatch(int argc, char** argv) {
   Arguments arguments;
   CLI::App app("Weft: a cycle-accurate hardware model of an AI-cluster network", "weft");
@@ -265,7 +242,7 @@ int dispatch(int argc, char** argv) {
   }
   try {
     app.parse(argc, argv);
-    refuse_shared_files(arguments);
+    refuse_shared_files(arguments, {});
     const auto* chosen = std::ranges::find_if(
         kCommands, [&](const Command& each) { return app.got_subcommand(each.name); });
     return static_cast<int>(chosen->run(arguments));

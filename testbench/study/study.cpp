@@ -8,10 +8,10 @@
 #include "fabric/device_cores.hpp"
 #include "input/section.hpp"
 #include "report/json_text.hpp"
+#include "study/named_files.hpp"
 #include "system/cache.hpp"
 #include "system/files.hpp"
 #include "system/product_files.hpp"
-#include "traces/chakra_files.hpp"
 
 namespace weft {
 namespace {
@@ -32,19 +32,6 @@ std::set<std::string> user_libraries(const Study& study) {
     }
   }
   return libraries;
-}
-
-/// Of each file that it names and, for a trace, of the other ranks' beside it.
-std::string stamps_in(const Node& node, const std::string& key) {
-  std::string stamps;
-  for (const Node& child : node.children) stamps += stamps_in(child, child.key);
-  if (node.kind != Node::Kind::scalar || (key != "file" && !key.ends_with(".file"))) return stamps;
-  std::vector<std::filesystem::path> files = find_chakra_files(path_in(node)).by_rank;
-  files.push_back(path_in(node));
-  for (const std::filesystem::path& file : files) {
-    if (std::error_code ignored; is_regular_file(file, ignored)) stamps += stamp_of(file);
-  }
-  return stamps;
 }
 
 }  // namespace
@@ -98,6 +85,17 @@ void Study::refuse_overlaps() const {
   }
 }
 
+std::vector<std::filesystem::path> Study::named_files() const {
+  Node all = scenario;
+  overrides.apply_to(all);
+  for (const Case& each : cases) all.children.push_back(each.changes);
+  for (const Axis& axis : axes) {
+    for (const Axis::Value& value : axis.values)
+      all.children.emplace_back(value.node).key = axis.key;
+  }
+  return files_named_in(all);
+}
+
 std::string Study::fingerprint() const {
   std::string all =
       fmt::format("{} {} {} {} {} {}", stamp_of("/proc/self/exe"), seeds, finds_saturation,
@@ -108,22 +106,19 @@ std::string Study::fingerprint() const {
     const std::filesystem::directory_iterator files(product_folder("vectors") / folder);
     for (const auto& file : std::set<std::filesystem::path>(files, {})) add(read_file(file));
   }
-  Node overridden = scenario;
-  overrides.apply_to(overridden);
-  add(stamps_in(overridden, ""));
+  for (const std::filesystem::path& file : named_files()) add(stamp_of(file));
 
   add(to_json_text(to_json(scenario)));
   for (const std::string& text : overrides.settings) add(text);
   add(overrides.fidelity + ' ' + overrides.seed);
   for (const Case& each : cases) {
     add(to_json_text(to_json(each.changes)) + each.goal.key + ' ' + each.goal.until.text());
-    add(stamps_in(each.changes, ""));
     for (const auto& bound : {each.goal.from, each.goal.to, each.goal.step})
       add(bound ? bound->text() : "");
   }
   for (const Axis& axis : axes) {
     add(axis.key);
-    for (const Axis::Value& value : axis.values) add(value.text + stamps_in(value.node, axis.key));
+    for (const Axis::Value& value : axis.values) add(value.text);
   }
   for (const Column& column : columns) add(column.value.text);
   for (const std::string& library : user_libraries(*this)) add(library);

@@ -58,6 +58,8 @@ struct Study {
   Node document_of(int point, int seed) const;
   /// Throws `InputError` if a setting would replace one that a row is labelled with.
   void refuse_overlaps() const;
+  /// At any of its points.
+  std::vector<std::filesystem::path> named_files() const;
   /// Changes with anything that could change a run's figures, this program included.
   std::string fingerprint() const;
 };
