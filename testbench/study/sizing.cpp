@@ -228,7 +228,7 @@ std::string summarise_sizing(const json::object& sizing) {
                          {"measured", trial.at("measured")},
                          {"passed", trial.at("passed")},
                          {"status", trial.at("status")}};
-  std::string out = section_of("values tried", trials).substr(1) + '\n';
+  std::string out = section_of("values tried", trials).erase(0, 1) + '\n';
   if (sizing.at("status") == "unmet") return out + printable(of("key") + ": " + caveat) + '\n';
 
   const std::string unit = of("unit").empty() ? "" : ' ' + of("unit");

@@ -89,7 +89,7 @@ std::string summarise_table(const json::object& table) {
   json::array shown;
   for (std::size_t index = 0; index < std::min(rows.size(), kMostRowsShown); ++index)
     shown.push_back(shown_row(rows[index]));
-  std::string out = section_of(text_of(table.at("title")), shown).substr(1);
+  std::string out = section_of(text_of(table.at("title")), shown).erase(0, 1);
   if (rows.size() > shown.size())
     out += fmt::format("  and {} more rows, which --csv and --json have\n",
                        rows.size() - shown.size());

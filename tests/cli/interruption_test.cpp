@@ -70,6 +70,16 @@ TEST_F(Interruption, ASweepKeepsItsFinishedRowsAndNoOthers) {
   EXPECT_EQ(saved().json.at("rows").as_array().size(), 1);
 }
 
+TEST_F(Interruption, ASweepWithNoRowYetIsIncompleteToo) {
+  folder_.write("s.yaml", kEndless);
+  const ProgramResult ended =
+      interrupt("sweep s.yaml --vary seed=1,2 --json r.json --csv r.csv --html r.html",
+                "ps --ppid $! >/dev/null");
+  EXPECT_EQ(ended.status, 3) << ended.err;
+  EXPECT_THAT(ended.err, HasSubstr("after 0 of 2 runs"));
+  EXPECT_EQ(saved().status(), "incomplete");
+}
+
 TEST_F(Interruption, ACheckJudgesTheVectorsThatAreDone) {
   for (const std::string size : {"1kB", "1TB"}) {
     folder_.write(size + ".yaml", "scenario:\n  " + kRig + "  " + one_flow(size) +
@@ -102,6 +112,24 @@ TEST_F(Interruption, AnOutputThatCannotBeWrittenIsFoundBeforeTheRun) {
     EXPECT_THAT(result.err, HasSubstr("s.yaml/out"));
   }
   EXPECT_EQ(command("sweep", kEndless, {"--vary", "seed=1,2", "--csv", "s.yaml/out"}).status, 2);
+}
+
+TEST_F(Interruption, NoOutputReplacesAFileThatTheScenarioReads) {
+  const std::string flows = "from,to,bytes\n0,1,9\n";
+  folder_.write("mine", flows);
+  folder_.write("s.yaml", kRig + "traffic: {file: mine}");
+  folder_.write("none.yaml", kRig);
+  folder_.write("design.yaml", kRig + "design: {top: t, sources: [mine]}");
+  folder_.write("v.yaml", "scenario:\n  " + kRig + "  traffic: {file: mine}\n" +
+                              "expect: [{measure: packets.dropped, equals: 0}]");
+  for (const std::string words :
+       {"run s.yaml --packets", "inspect s.yaml --json",
+        "run none.yaml --set traffic.file=mine --json", "verify design.yaml --json",
+        "sweep s.yaml --vary seed=1,2 --csv",
+        "sweep none.yaml --vary traffic.file=other,mine --csv", "check v.yaml --junit"}) {
+    EXPECT_THAT(shell("$WEFT " + words + " ./mine").err, HasSubstr("would destroy")) << words;
+    EXPECT_EQ(file("mine"), flows);
+  }
 }
 
 TEST_F(Interruption, AFullDiskKeepsTheEarlierResult) {
