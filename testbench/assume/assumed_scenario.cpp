@@ -90,9 +90,21 @@ Assumed fabric_for(const Node& traffic, const Location& where) {
   for (const FlowList::End& end : list->ends) {
     const std::optional<int> number = host_number(end.name);
     if (!number) return star_of(list->ends, where);
+    if (*number >= kMaxHosts)
+      throw InputError(end.where, fmt::format("host {} needs a fabric past the limit of {} hosts",
+                                              *number, kMaxHosts));
     hosts = std::max(hosts, *number + 1);
   }
   return Assumed::of(fabric_for(hosts), where);
+}
+
+/// Whether the flags at most adjust what is assumed.
+bool is_left_open(const Node* section) {
+  if (section == nullptr) return true;
+  if (section->key == "traffic")
+    return section->children.size() == 1 && section->find("flow_size") != nullptr;
+  return section->kind == Node::Kind::map && section->find("kind") == nullptr &&
+         section->find("file") == nullptr;
 }
 
 }  // namespace
@@ -108,20 +120,26 @@ std::optional<AssumedScenario> assume_scenario(const std::filesystem::path& file
   if (!format) return std::nullopt;
 
   const Location where{start.where.file, 1};
+  const char* own = fabric_format ? "topology" : "traffic";
+  const char* other = fabric_format ? "traffic" : "topology";
+  const Node path{.kind = Node::Kind::scalar, .text = absolute(file).string(), .where = where};
   Node document{.where = where};
-  document.set(fabric_format ? "topology.file" : "traffic.file",
-               {.kind = Node::Kind::scalar, .text = absolute(file).string(), .where = where});
+  document.set(fmt::format("{}.file", own), path);
   Node asked = document;
   overrides.apply_to(asked);
+  const Node* kept = asked.find(own) != nullptr ? asked.find(own)->find("file") : nullptr;
+  if (kept == nullptr || path_in(*kept) != path_in(path))
+    throw InputError(where,
+                     fmt::format("this is {}, and --set replaces the {}, so it would not be read",
+                                 *format, own));
   asked = apply_presets(asked).value_or(asked);
-  const char* other = fabric_format ? "traffic" : "topology";
   std::vector<std::string> assumptions;
-  if (asked.find(other) == nullptr && (!fabric_format || purpose == Purpose::run)) {
-    const Node* traffic = asked.find("traffic");
+  if (is_left_open(asked.find(other)) && (!fabric_format || purpose == Purpose::run)) {
     const Assumed assumed =
-        traffic == nullptr ? Assumed::of(kUsualTraffic, where) : fabric_for(*traffic, where);
+        fabric_format ? Assumed::of(kUsualTraffic, where) : fabric_for(*asked.find(own), where);
     document.set(other, assumed.node);
-    assumptions.push_back(fmt::format("{}: {}", other, assumed.text));
+    assumptions.push_back(fmt::format("{}: {}{}", other, assumed.text,
+                                      asked.find(other) != nullptr ? ", as --set changes it" : ""));
   }
   const auto lacks = [&](const char* key) { return asked.find(key) == nullptr; };
   if (!fabric_format && lacks("link") && lacks(other))

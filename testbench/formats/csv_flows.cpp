@@ -3,112 +3,33 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <boost/algorithm/string/case_conv.hpp>
-#include <boost/algorithm/string/classification.hpp>
-#include <boost/algorithm/string/replace.hpp>
-#include <boost/algorithm/string/split.hpp>
-#include <regex>
+#include <array>
+#include <boost/algorithm/string/predicate.hpp>
 #include <unordered_set>
 
-#include "formats/csv_rows.hpp"
+#include "formats/csv_header.hpp"
 #include "formats/local_number.hpp"
 #include "input/encoding.hpp"
 #include "traffic/flow_file.hpp"
 
-namespace weft {
+namespace weft::csv {
 namespace {
 
-constexpr int kMostTitleLines = 50;
-constexpr std::size_t kLongestHeading = 100;
+constexpr std::array kTotals{"total", "totals", "grand total", "sum", "合计", "总计"};
 
-enum class Field : std::uint8_t { from, to, size, start, name };
+bool starts_as_a_number(std::string_view text) { return text.find_first_of("0123456789.,") == 0; }
 
-const std::map<std::string, Field> kHeadings{
-    {"from", Field::from},      {"src", Field::from},       {"source", Field::from},
-    {"sender", Field::from},    {"源", Field::from},        {"源主机", Field::from},
-    {"发送方", Field::from},    {"to", Field::to},          {"dst", Field::to},
-    {"dest", Field::to},        {"destination", Field::to}, {"receiver", Field::to},
-    {"目的", Field::to},        {"目的主机", Field::to},    {"目标", Field::to},
-    {"接收方", Field::to},      {"size", Field::size},      {"bytes", Field::size},
-    {"大小", Field::size},      {"start", Field::start},    {"开始", Field::start},
-    {"开始时间", Field::start}, {"name", Field::name},      {"名称", Field::name}};
-const std::set<std::string> kFillers{"", "flow", "host", "node", "time", "in", "id", "ip"};
-const std::map<std::string, std::string> kSpelledUnits{
-    {"字节", "B"},          {"秒", "s"},    {"毫秒", "ms"},         {"微秒", "us"},
-    {"纳秒", "ns"},         {"sec", "s"},   {"seconds", "s"},       {"msec", "ms"},
-    {"milliseconds", "ms"}, {"usec", "us"}, {"microseconds", "us"}, {"nsec", "ns"},
-    {"nanoseconds", "ns"}};
+bool is_total(std::string_view label) {
+  if (label.ends_with(':')) label.remove_suffix(1);
+  return std::ranges::any_of(kTotals, [&](std::string_view total) {
+    return label.size() == total.size() && boost::iequals(label, total);
+  });
+}
 
 struct Column {
   std::size_t index;
   std::string unit;
 };
-
-/// Such as "Start time (us)" or "size_bytes".
-std::optional<std::pair<Field, std::string>> heading_of(std::string cell) {
-  for (const char* wide : {"（", "）", "\u00a0"}) boost::replace_all(cell, wide, " ");
-  // As in "SrcHost", and not in "KiB".
-  static const std::regex kCamel("([a-z]{2}|To)([A-Z])");
-  cell = std::regex_replace(cell.substr(0, kLongestHeading), kCamel, "$1 $2");
-  std::vector<std::string> words;
-  boost::split(words, cell, boost::is_any_of(" \n_-/()[]"));
-  const std::string whole = boost::to_lower_copy(fmt::to_string(fmt::join(words, "")));
-  if (whole == "flow" || whole == "id" || whole == "flowid") return {{Field::name, ""}};
-  std::erase_if(words,
-                [](const auto& word) { return kFillers.contains(boost::to_lower_copy(word)); });
-  if (words.empty() || words.size() > 2) return std::nullopt;
-  const auto found = kHeadings.find(boost::to_lower_copy(words.front()));
-  if (found == kHeadings.end()) return std::nullopt;
-  if (words.size() == 1) return {{found->second, found->first == "bytes" ? "B" : ""}};
-  if (found->second != Field::size && found->second != Field::start) return std::nullopt;
-  const auto spelled = kSpelledUnits.find(boost::to_lower_copy(words.back()));
-  return {{found->second, spelled != kSpelledUnits.end() ? spelled->second : words.back()}};
-}
-
-struct Header {
-  Row cells;
-  char separator;
-  Location where;
-  std::string_view rest;  // of the file
-};
-
-bool has(const Row& cells, Field field) {
-  return std::ranges::any_of(cells, [&](const std::string& cell) {
-    const auto heading = heading_of(cell);
-    return heading && heading->first == field;
-  });
-}
-
-std::optional<Row> header_in(std::string_view line, char separator) try {
-  Row cells;
-  for_each_row(line, {}, separator, [&](const Row& row, const Location& /*where*/) {
-    cells = row;
-    return false;
-  });
-  return has(cells, Field::from) && has(cells, Field::to) ? std::optional(cells) : std::nullopt;
-} catch (const InputError&) {
-  return std::nullopt;  // a title need not be CSV
-}
-
-/// A title or a comment can look like one, so the first that is whole and no comment is best.
-std::optional<Header> find_header(const TextFile& file) {
-  std::optional<Header> best;
-  int best_marks = -1;
-  std::string_view rest = file.text;
-  for (int number = 1; number <= kMostTitleLines && best_marks < 3; ++number) {
-    const std::string_view line = take_line(rest);
-    const bool is_comment = line.starts_with('#');  // as NumPy writes a header
-    for (const char separator : {',', ';', '\t', '|'}) {
-      const std::optional<Row> cells = header_in(line.substr(is_comment ? 1 : 0), separator);
-      if (!cells) continue;
-      const int marks = (has(*cells, Field::size) ? 2 : 0) + (is_comment ? 0 : 1);
-      if (marks <= best_marks) continue;
-      best = {*cells, separator, {file.where.file, number}, rest};
-      best_marks = marks;
-    }
-  }
-  return best;
-}
 
 class CsvReader {
  public:
@@ -140,8 +61,11 @@ class CsvReader {
   void add_column(std::size_t index) {
     const std::string& cell = header_.cells[index];
     const auto heading = heading_of(cell);
-    if (heading && columns_.emplace(heading->first, Column{index, heading->second}).second) return;
-    if (heading && heading->first != Field::name)
+    if (heading && starts_as_a_number(heading->unit))
+      throw InputError(header_.where,
+                       in_quotes(cell) + " has a number in its unit; multiply the column by it");
+    if (heading && columns_.emplace(heading->field, Column{index, heading->unit}).second) return;
+    if (heading && heading->field != Field::name)
       throw InputError(header_.where,
                        in_quotes(cell) + " means the same as an earlier column; keep one");
     if (!cell.empty())
@@ -159,14 +83,26 @@ class CsvReader {
     if (warnings_.insert(what).second) section_.warn_at(where, what);
   }
 
+  /// A comma in a number moves its other digits there. The first column may be pandas' index.
+  void check_unheaded(const Row& row, const Location& where) {
+    for (std::size_t index = 1; index < row.size(); ++index) {
+      const bool is_beyond = index >= header_.cells.size();
+      if (row[index].empty() || (!is_beyond && !header_.cells[index].empty())) continue;
+      if (is_beyond || starts_as_a_number(row[index]))
+        throw InputError(
+            where, in_quotes(row[index]) +
+                       " has no heading; give it one, or put a number with a comma in quotes");
+      warn_once(where, "cells with no heading are not read");
+    }
+  }
+
   void add_flow(const Row& row, const Location& where) {
     if (row.front().starts_with('#'))
       return warn_once(where, "each row that starts with # is taken for a comment");
-    for (std::size_t index = header_.cells.size(); index < row.size(); ++index) {
-      if (!row[index].empty())
-        throw InputError(
-            where, "the row has more cells than the header; put a number with a comma in quotes");
-    }
+    if (!list_.flows.empty() && (is_total(row.front()) || is_total(cell_of(Field::from, row))))
+      throw InputError(where,
+                       "this looks like a row of totals; remove it, or give it another name");
+    check_unheaded(row, where);
     for (const Field field : {Field::from, Field::to, Field::size}) {
       if (cell_of(field, row).empty())
         throw InputError(where, fmt::format("the row has no {}; fill it in, or remove the row",
@@ -198,7 +134,7 @@ class CsvReader {
                        "the start has no unit; give it one, or head its column `start (us)`");
     if (unit.empty()) {
       warn_once(where, "a size with no unit is taken as bytes");
-      unit = "B";
+      unit = 'B';
     }
     std::optional<long double> value = dimension.parse_any_case(digits + unit);
     if (!value && !is_in_bytes) {
@@ -210,6 +146,7 @@ class CsvReader {
       if (unit.ends_with('b')) warn_once(where, unit + " is taken as bytes, and not as bits");
       return static_cast<std::int64_t>(*value);
     }
+    for (const std::string& text : {cell, unit}) require_utf8(text, where);
     throw InputError(where, fmt::format("{} should be a {} of up to {}, such as {}{}",
                                         in_quotes(number.unit().empty() ? cell + ' ' + unit : cell),
                                         field == Field::size ? "size" : "time",
@@ -261,4 +198,4 @@ const bool kAdded =
     FlowFormats::add("a CSV list with the columns from, to and size", {recognises, read});
 
 }  // namespace
-}  // namespace weft
+}  // namespace weft::csv

@@ -3,11 +3,25 @@
 #include <csv.h>
 
 #include <algorithm>
+#include <array>
+#include <utility>
 
 namespace weft {
 namespace {
 
-constexpr std::string_view kNoBreakSpace = "\u00a0";
+/// What a spreadsheet does not show.
+constexpr auto kBlanks =
+    std::to_array<std::string_view>({" ", "\t", "\u00a0", "\u202f", "\u3000", "\u200b", "\ufeff"});
+
+std::string_view trimmed(std::string_view cell) {
+  for (std::size_t before = 0; std::exchange(before, cell.size()) != cell.size();) {
+    for (const std::string_view blank : kBlanks) {
+      if (cell.starts_with(blank)) cell.remove_prefix(blank.size());
+      if (cell.ends_with(blank)) cell.remove_suffix(blank.size());
+    }
+  }
+  return cell;
+}
 
 class Parser {
  public:
@@ -22,10 +36,7 @@ class Parser {
   /// False if it breaks the rules of quoting.
   bool feed(std::string_view text) {
     const auto on_cell = [](void* cell, std::size_t size, void* self) {
-      std::string_view text(static_cast<char*>(cell), size);
-      while (text.starts_with(kNoBreakSpace)) text.remove_prefix(kNoBreakSpace.size());
-      while (text.ends_with(kNoBreakSpace)) text.remove_suffix(kNoBreakSpace.size());
-      static_cast<Parser*>(self)->row.emplace_back(text);
+      static_cast<Parser*>(self)->row.emplace_back(trimmed({static_cast<char*>(cell), size}));
     };
     const auto on_end = [](int /*terminator*/, void* self) {
       static_cast<Parser*>(self)->is_in_row = false;

@@ -24,8 +24,9 @@ bool starts_matrix(Lines line) {
 
 /// A fat tree starts with `Nodes` too.
 bool recognises(const TextFile& start) {
-  return Lines(start).skip_title(starts_matrix) &&
-         !Lines(start).skip_title([](Lines line) { return line.take("Tiers"); });
+  return Lines(start).skip_title(starts_matrix) && !Lines(start).skip_title([](Lines line) {
+    return line.take("Tiers") || line.take("Podsize");
+  });
 }
 
 class MatrixReader {

@@ -32,7 +32,12 @@ FlowList read(const FlowFormat::Source& source) {
     if (priorities.insert(lines.take_count({0, 0xffff}, "a priority")).second &&
         priorities.size() == 2)
       source.section.warn_at(lines.where(), "priorities differ, and have no effect");
-    if (fields == 6) lines.take_count({0, 0xffff}, "a port");
+    if (fields == 6) {
+      lines.take_count({0, 0xffff}, "a port");
+      // Older simulators' six fields end in a start and a stop.
+      if (lines.word().find('.') != std::string_view::npos)
+        lines.refuse("the size in bytes, with no point; remove any column of stop times");
+    }
     const std::int64_t bytes = lines.take_whole({0, kMaxTransferBytes}, "the size in bytes");
     const Time start =
         lines.take_time(std::chrono::seconds(1), kLongestTime, "the start in seconds");

@@ -69,6 +69,8 @@ std::int64_t Lines::take_whole(Range<std::int64_t> range, std::string_view what)
   const std::optional<std::int64_t> value = parse_whole(word_, range);
   if (!value)
     refuse(fmt::format("{}, a whole number from {} to {}", what, range.least, range.most));
+  if (*value > 0 && *value < 1000 && word_.ends_with(".000"))
+    refuse(fmt::format("{}, with no point that may part thousands", what));
   take();
   return *value;
 }

@@ -32,6 +32,8 @@ std::string load_bytes(const std::filesystem::path& file) {
     bytes.append(piece, 0, stream.gcount());
     if (bytes.starts_with("\x1f\x8b"))
       throw InputError(where, "it is compressed; unpack it with gunzip");
+    if (bytes.starts_with("PK\3\4") || bytes.starts_with("\xd0\xcf\x11\xe0"))
+      throw InputError(where, "it is a workbook or an archive; save the sheet as CSV");
     if (std::max<std::uintmax_t>(bytes.size(), size) > kMostFileBytes)
       throw InputError(where, "it is larger than the limit, 256 MiB");
   }
@@ -59,8 +61,6 @@ void refuse_format(const std::filesystem::path& file, const std::string& formats
   const auto [where, text] = load_text(file);
   if (text.find_first_not_of(" \t\r\n") == std::string::npos)
     throw InputError(where, "it is empty");
-  if (text.starts_with("PK\3\4"))
-    throw InputError(where, "it is a workbook or an archive; save the sheet as CSV");
   throw InputError({where.file, 1},
                    text.find('\0') != std::string::npos
                        ? "it is binary, or UTF-16 with no byte-order mark; save it as UTF-8"

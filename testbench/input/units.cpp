@@ -102,6 +102,9 @@ std::optional<long double> Dimension::parse(std::string_view text) const {
 
 std::optional<long double> Dimension::parse_any_case(std::string_view text) const {
   if (const auto exact = parse(text)) return exact;
+  if (constexpr std::string_view kBytesASecond = "Bps";
+      text.ends_with(kBytesASecond))  // as in ns-3
+    return parse(std::string(text.substr(0, text.size() - kBytesASecond.size())).append("B/s"));
   const auto means_bits = [&](const char* ending) { return text.ends_with(ending); };
   if (std::ranges::any_of(std::array{"Kb", "Mb", "Gb", "Tb"}, means_bits)) return std::nullopt;
   for (const auto units : {written, also_read}) {

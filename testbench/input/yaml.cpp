@@ -164,6 +164,8 @@ class Builder final : public YAML::EventHandler {
 
 /// What an editor does not show, on the line of an error or before it. Lines count from 0.
 std::string unseen_cause(const std::string& text, int last_line) {
+  if (text.find('\0') != std::string::npos && !has_byte_order_mark(text))
+    return "; the file is binary, or UTF-16 with no byte-order mark";
   std::istringstream lines(text);
   std::string line;
   std::string cause;

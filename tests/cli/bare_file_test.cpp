@@ -40,6 +40,29 @@ TEST_F(BareFile, ATopologyGetsTraffic) {
   EXPECT_THAT(said_, HasSubstr("Assumed: traffic: {pattern: permutation"));
 }
 
+TEST_F(BareFile, AFlagChangesWhatIsAssumed) {
+  EXPECT_EQ(of("inspect", "Nodes 16\nConnections 1\n0->1 start 0 size 9",
+               {"--set", "topology.radix=6"})["hosts"],
+            54);
+  EXPECT_EQ(of("run", "router 0 node 0 node 1",
+               {"--set", "traffic.flow_size=1kB"})["sum(flows.*.delivered_bytes)"],
+            2000);
+}
+
+TEST_F(BareFile, ThatCannotRunIsToldWhy) {
+  folder_.write("net", "router 0 node 0 node 1");
+  for (const auto& [text, cause] : std::vector<std::pair<std::string, std::string>>{
+           {"1 2 3 100 10000 2.0\n", "given:1: this is an HPCC or ConWeave topology, and --set"},
+           {"PK\3\4\"\\", "save the sheet as CSV"},
+           {{"\x90n,\0\"\0\\\0\n\0", 10}, "UTF-16"}}) {
+    folder_.write("given", text);
+    EXPECT_THAT(weft({"run", "given", "--set", "topology.file=net"}, folder_.path()).err,
+                HasSubstr(cause));
+  }
+  folder_.write("given", "from,to,bytes\n0,100000,9");
+  EXPECT_THAT(weft({"run", "given"}, folder_.path()).err, HasSubstr("given:2: host 100000"));
+}
+
 TEST_F(BareFile, WhatTheFlagsGiveIsNotAssumedAndTheResultRunsAgain) {
   folder_.write("net", "router 0 node 0 node 1 node 2");
   const Result result =

@@ -19,6 +19,9 @@ TEST_F(CsvFlows, EveryWayToWriteItGivesTheSameFlows) {
         "000\t80\t1\t0\n0\t2000\t80\t3.0\t2.0\n",
         ",from, to ,size,start,note\n0,\"H0\",H1,\"1,500,000\",2.250 "
         "us,\"a,\n\"\"b\"\"\"\n1,H2,H3,2000,0,\n",
+        "src_rank,dst_rank,\"Size\n(MB)\",\"Start\n(us)\"\n0,1,1.5,2.25\n2,3,0.002,0\n",
+        "源节点,目的IP,流量大小（kB）,开始时间(纳秒)\nH0\u3000,\u200bH1,1500,2250\n\ufeffH2,\"H3 "
+        "\",2,0",
         "源,目的,大小（字节）,开始时间（ns）\nH0,H1,1500000,2250\nH2,H3,2000,0"}) {
     EXPECT_EQ(flows_of(scenario_of(traffic(text))), "F1 H0 H1 1500000 2250000\nF2 H2 H3 2000 0\n")
         << text;
@@ -33,8 +36,9 @@ TEST_F(CsvFlows, NamesAreKeptAndWhatIsNotReadIsTold) {
   EXPECT_THAT(scenario.warnings, warns("\"colour\" is not read"));
   EXPECT_THAT(scenario.warnings, warns("taken as bytes"));
   const Scenario other =
-      scenario_of(traffic("name,from,to,size\n#1,0,1,1B\nb,0,1,8mb\nc,0,1,0.1MiB"));
-  for (const char* words : {"taken for a comment", "not as bits", "rounded"})
+      scenario_of(traffic("name,from,to,size,\n#1,0,1,1B\nb,0,1,8mb,why\nc,0,1,0.1MiB"));
+  for (const char* words :
+       {"taken for a comment", "not as bits", "rounded", "no heading are not read"})
     EXPECT_THAT(other.warnings, warns(words));
 }
 
@@ -46,7 +50,7 @@ TEST_F(CsvFlows, WhatIsAmbiguousOrWrongIsRefusedAtItsLine) {
                                                         {"0;1;2Mb;0", "may mean bits"},
                                                         {"0;1;1.23.4;0", "1.23.4"},
                                                         {"0;1;-1;0", "-1"},
-                                                        {"0;1;1;0;9", "more cells"},
+                                                        {"0;1;1;0;9", "has no heading"},
                                                         {"Total;;9;", "has no \"to\""},
                                                         {"0;1;\"1;0", "never closed"},
                                                         {"0;1;1\"2;0", "out of place"},
@@ -57,6 +61,13 @@ TEST_F(CsvFlows, WhatIsAmbiguousOrWrongIsRefusedAtItsLine) {
   expect_refusal(traffic("from,to,size,bytes\n"), 1, "the same as an earlier");
   expect_refusal(traffic("from,to,bytes\n0,1,1.000"), 2, "traffic.decimal");
   expect_refusal(traffic("from\tto\tsize\n0\t1\t1.000kB"), 2, "traffic.decimal");
+  expect_refusal(traffic("from,to,bytes,,\n0,1,64,000,"), 2, "\"000\" has no heading");
+  expect_refusal(traffic("from,to,bytes,,note\n0,1,64,000,"), 2, "\"000\" has no heading");
+  expect_refusal(traffic("from,to,size (4KiB)\n0,1,2"), 1, "a number in its unit");
+  expect_refusal(traffic("from,to,bytes,start (\xb5s)\n0,1,2,5"), 2, "not UTF-8");
+  expect_refusal(traffic("name,from,to,bytes\na,0,1,1\nb,1,2,2\nTOTAL:,1,3,3"), 4, "of totals");
+  expect_refusal(traffic("bytes,from,to\n1,0,1\n1,合计,1"), 3, "of totals");
+  expect_refusal(traffic("from,to,\"size\n(B)\"\n0,1,x"), 3, "should be a size");
   expect_refusal(traffic("from,to\n"), 1, "no size");
   const std::string yaml = traffic("from;to;size (kB)\n0;1;1,500\n");
   EXPECT_EQ(scenario_of(yaml, {"traffic.decimal=comma"}).traffic.flows[0].bytes, 1500);

@@ -17,6 +17,11 @@ TEST_F(Ns3, HostsKeepTheirIdsAmongSwitchesAndReadingStopsAtTheCount) {
   EXPECT_THAT(scenario.warnings, warns("/f:7: warning: the file declares 3 links"));
 }
 
+TEST_F(Ns3, ACapitalBInARateMeansBytes) {
+  EXPECT_THAT(links_of(scenario_of(topology("3 1 2\n0\n0 1 12.5GBps 1us 0\n0 2 500 MBps 1us 0\n"))),
+              testing::ElementsAre("S0-H1/0 100 1000000", "S0-H2/0 4 1000000"));
+}
+
 TEST_F(Ns3, FlowsHaveAPortOrNone) {
   const std::string fabric = "{file: " + folder_.write("fabric", kFabric).string() + "}";
   for (const char* flows : {"2\n1 3 3 100 5000 2.000000001\n3 1 3 100 7 2\n9 9 3 100 1 2\n",
@@ -52,6 +57,8 @@ TEST_F(Ns3, ALateStartOnlyShiftsTheTimes) {
 TEST_F(Ns3, WhatIsWrongIsRefusedAtItsLine) {
   expect_refusal(traffic("3\n0 1 3 9 2\n"), 1, "declares 3 flows, and they end after 1");
   expect_refusal(traffic("2\n0 1 3 100 9 2\n0 1 3 9 2\n"), 3, "has 5 fields");
+  expect_refusal(traffic("1\n0 1 3 10000 2.0 10.0\n"), 2, "stop times");
+  expect_refusal(traffic("1\n0 1 3 2.000 2\n"), 2, "may part thousands");
   expect_refusal(traffic("99999999999\n0 1 3 9 2\n"), 1, "16777216");
   expect_refusal(topology("3 1 2\n0\n0 1 100 1us 0\n0 2 1G 1us 0\n"), 3, "with its unit");
   expect_refusal(topology("3 1 2\n0\n0 1 1G 1us\n0 2 1G 1us 0\n"), 3, "the chance of a loss");

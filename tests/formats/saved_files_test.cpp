@@ -64,6 +64,8 @@ TEST_F(SavedFiles, OfNoKnownFormatSayWhy) {
            {"PK\3\4", "save the sheet as CSV"},
            {{"1\0\n\0", 4}, "UTF-16"},
            {"H0,H1,2MB\n", "columns from, to and size"},
+           {"\xd0\xcf\x11\xe0", "save the sheet as CSV"},
+           {"Nodes 4\nPodsize 4\n", "belongs under topology"},
            {"router 0 node 0", "belongs under topology"}}) {
     const std::string yaml = traffic(text);
     EXPECT_THAT([&] { scenario_of(yaml); }, ThrowsMessage<InputError>(HasSubstr(cause)));

@@ -166,7 +166,7 @@ const std::map<std::string, FuzzTarget>& fuzz_targets() {
         read_whole_scenario}},
       {"bare-file",
        {{"Nodes 3\nConnections 1\n0->2 start 0 size 9\n", "from,to,bytes\nAda,S0,10\n",
-         "1\n0 5 3 2000 2\n", "0 0\n1000 100\n", "router 0 node 0 node 1\n",
+         "1\n0 5 3 2000 2\n", "router 0 node 0 node 1\n",
          "num_ranks 2\nrank 0 { a: calc 5 }\nrank 1 { b: calc 1 }\n"},
         read_bare_file}},
       {"result",
