@@ -26,6 +26,11 @@ struct Net {
 bool starts_net(Lines line) {
   return (line.take("router") || line.take("node")) && line.has_number();
 }
+/// No count would show that a damaged first line had been passed over as a title.
+bool has_item(Lines line) {
+  while (!line.word().empty() && !starts_net(line)) line.take();
+  return !line.word().empty();
+}
 bool recognises(const TextFile& start) { return Lines(start).skip_title(starts_net); }
 
 Item read_item(Lines& lines, Net& net) {
@@ -39,7 +44,7 @@ Item read_item(Lines& lines, Net& net) {
 
 Net read_net(const TopologyFormat::Source& source) {
   Lines lines(source.file);
-  lines.skip_title(starts_net, &source.section);
+  lines.skip_title(has_item, &source.section);
   Net net;
   do {
     const Item head = read_item(lines, net);
@@ -50,9 +55,10 @@ Net read_net(const TopologyFormat::Source& source) {
       if (net.joints.size() > kMaxLinks)
         throw InputError(lines.where(),
                          fmt::format("there are more than {} links, the limit", kMaxLinks));
-      if (lines.has_number())
-        joint.cycles[head < other ? 0 : 1] =
-            lines.take_count({1, 1'000'000}, "a latency in cycles");
+      if (!lines.has_number()) continue;
+      const int cycles = lines.take_count({1, 1'000'000}, "a latency in cycles");
+      if (std::exchange(joint.cycles[head < other ? 0 : 1], cycles).value_or(cycles) != cycles)
+        throw InputError(lines.where(), "this direction of the link has another latency already");
     }
   } while (lines.next_line());
   return net;

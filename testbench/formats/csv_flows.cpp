@@ -96,13 +96,28 @@ class CsvReader {
     }
   }
 
+  /// Or they move under a heading that is not read.
+  void check_after_size(const Row& row, const Location& where) {
+    const std::size_t next = columns_.at(Field::size).index + 1;
+    const auto is_next = [&](const auto& column) { return column.second.index == next; };
+    if (header_.separator == ',' && next < row.size() && row[next].size() == 3 &&
+        row[next - 1].size() <= 3 && parse_number(row[next]) &&
+        std::ranges::none_of(columns_, is_next))
+      warn_once(where, "if the three digits after this size are its own, put it in quotes");
+  }
+
   void add_flow(const Row& row, const Location& where) {
     if (row.front().starts_with('#'))
       return warn_once(where, "each row that starts with # is taken for a comment");
-    if (!list_.flows.empty() && (is_total(row.front()) || is_total(cell_of(Field::from, row))))
+    const auto heads_totals = [&](const std::string& cell) {
+      return is_total(cell) && !list_.has_end(cell);
+    };
+    if (!list_.flows.empty() &&
+        (heads_totals(row.front()) || heads_totals(cell_of(Field::from, row))))
       throw InputError(where,
                        "this looks like a row of totals; remove it, or give it another name");
     check_unheaded(row, where);
+    check_after_size(row, where);
     for (const Field field : {Field::from, Field::to, Field::size}) {
       if (cell_of(field, row).empty())
         throw InputError(where, fmt::format("the row has no {}; fill it in, or remove the row",

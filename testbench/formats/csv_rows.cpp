@@ -3,20 +3,18 @@
 #include <csv.h>
 
 #include <algorithm>
-#include <array>
 #include <utility>
+
+#include "input/encoding.hpp"
 
 namespace weft {
 namespace {
 
-/// What a spreadsheet does not show.
-constexpr auto kBlanks =
-    std::to_array<std::string_view>({" ", "\t", "\u00a0", "\u202f", "\u3000", "\u200b", "\ufeff"});
-
 std::string_view trimmed(std::string_view cell) {
   for (std::size_t before = 0; std::exchange(before, cell.size()) != cell.size();) {
-    for (const std::string_view blank : kBlanks) {
-      if (cell.starts_with(blank)) cell.remove_prefix(blank.size());
+    cell.remove_prefix(cell.starts_with(' ') ? 1 : unseen_blank_at(cell));
+    if (cell.ends_with(' ')) cell.remove_suffix(1);
+    for (const std::string_view blank : kUnseenBlanks) {
       if (cell.ends_with(blank)) cell.remove_suffix(blank.size());
     }
   }

@@ -18,7 +18,8 @@ class Distribution {
     Location last;
     do {
       const Point least = points_.empty() ? Point{} : points_.back();
-      const auto bytes = lines.take_number({least.bytes, kMaxTransferBytes}, "a size in bytes");
+      const auto bytes =
+          lines.ungrouped().take_number({least.bytes, kMaxTransferBytes}, "a size in bytes");
       const auto percent = lines.take_number({least.percent, 100}, "a rising percentage");
       if (points_.empty() && percent != 0)
         throw InputError(lines.where(), "the percentages should start at 0");

@@ -45,6 +45,7 @@ class Block {
       for (const Key& each : keys) names += fmt::format("{}, ", each.name);
       lines.refuse(names + "or Tier");
     }
+    if (key->name.starts_with("Queue")) lines.ungrouped();
     const auto [least, most] = key->range;
     const long double value =
         key->is_whole
@@ -138,6 +139,10 @@ FatTree shape_of(const Blocks& blocks, Section& section) {
   tree.pods = tiers.size() == 3 ? head.share("Nodes", head.count("Podsize"), "Podsize") : 1;
   tree.leaves_per_pod = head.share(tiers.size() == 3 ? "Podsize" : "Nodes", tree.hosts_per_leaf,
                                    "Tier 0's Radix_Down");
+  if (tiers.size() == 2 && head.count("Podsize", head.count("Nodes")) != head.count("Nodes"))
+    section.warn_at(head.where("Podsize"), "Podsize has no effect: two tiers make one pod");
+  if (tiers.back().count("Radix_Up", 0) != 0)
+    section.warn_at(tiers.back().where("Radix_Up"), "Radix_Up has no effect in the top tier");
   long double speedup = 1;
   for (std::size_t number = 1; number < tiers.size(); ++number) {
     const Block& below = tiers[number - 1];

@@ -25,7 +25,7 @@ bool starts_matrix(Lines line) {
 /// A fat tree starts with `Nodes` too.
 bool recognises(const TextFile& start) {
   return Lines(start).skip_title(starts_matrix) && !Lines(start).skip_title([](Lines line) {
-    return line.take("Tiers") || line.take("Podsize");
+    return (line.take("Tiers") || line.take("Podsize")) && line.has_number();
   });
 }
 
@@ -96,7 +96,7 @@ class MatrixReader {
         return lines_.take_time(start_unit_, kLongestTime, "the start in traffic.start_unit")
             .count();
       case size:
-        return lines_.take_whole({0, kMaxTransferBytes}, "the size in bytes");
+        return lines_.ungrouped().take_whole({0, kMaxTransferBytes}, "the size in bytes");
       case prio:
         return lines_.take_whole({-kIds.most, kIds.most}, "the priority");
       case msg:

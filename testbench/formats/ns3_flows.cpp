@@ -1,5 +1,7 @@
 // COUNT, and for each flow SRC DST PRIORITY [DST_PORT] BYTES START_SECONDS.
 
+#include <algorithm>
+
 #include "formats/ns3.hpp"
 #include "traffic/flow_file.hpp"
 
@@ -32,16 +34,20 @@ FlowList read(const FlowFormat::Source& source) {
     if (priorities.insert(lines.take_count({0, 0xffff}, "a priority")).second &&
         priorities.size() == 2)
       source.section.warn_at(lines.where(), "priorities differ, and have no effect");
-    if (fields == 6) {
-      lines.take_count({0, 0xffff}, "a port");
-      // Older simulators' six fields end in a start and a stop.
-      if (lines.word().find('.') != std::string_view::npos)
-        lines.refuse("the size in bytes, with no point; remove any column of stop times");
-    }
-    const std::int64_t bytes = lines.take_whole({0, kMaxTransferBytes}, "the size in bytes");
+    if (fields == 6) lines.take_count({0, 0xffff}, "a port");
+    const std::int64_t bytes =
+        lines.ungrouped().take_whole({0, kMaxTransferBytes}, "the size in bytes");
     const Time start =
         lines.take_time(std::chrono::seconds(1), kLongestTime, "the start in seconds");
     list.add(from, to, bytes, start, lines.where());
+  }
+  // Older simulators' six fields end in a start and a stop.
+  if (fields == 6 && std::ranges::all_of(list.flows, [](const Flow& flow) {
+        return flow.bytes <= flow.start / std::chrono::seconds(1);
+      })) {
+    throw InputError(list.flows.front().where,
+                     "the last two fields look like a start and a stop, not a size and a start; "
+                     "remove the stop times, or else the ports");
   }
   ns3::stop_reading(lines, source.section, flows, "flows");
   return list;

@@ -29,6 +29,14 @@ std::string in_utf8(const std::string& text) {
   return boost::locale::conv::utf_to_utf<char>(units);
 }
 
+std::size_t unseen_blank_at(std::string_view text) {
+  if (text.empty() || static_cast<unsigned char>(text.front()) < 0x80) return 0;
+  for (const std::string_view blank : kUnseenBlanks) {
+    if (text.starts_with(blank)) return blank.size();
+  }
+  return 0;
+}
+
 void require_utf8(std::string_view text, const Location& where) {
   namespace utf = boost::locale::utf;
   for (const auto* at = text.begin(); at != text.end();) {

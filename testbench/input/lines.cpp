@@ -5,12 +5,13 @@
 #include <boost/algorithm/string/predicate.hpp>
 #include <cmath>
 
+#include "input/encoding.hpp"
+
 namespace weft {
 namespace {
 
 constexpr int kMostTitleLines = 20;
 constexpr std::string_view kArrow = "->";
-constexpr std::string_view kNoBreakSpace = "\u00a0";
 
 }  // namespace
 
@@ -46,8 +47,9 @@ int Lines::words_left() const {
 }
 
 std::size_t Lines::blank_at(std::string_view text) const {
-  if (text.starts_with(kNoBreakSpace)) return kNoBreakSpace.size();
-  return !text.empty() && blanks_.find(text.front()) != std::string_view::npos ? 1 : 0;
+  return !text.empty() && blanks_.find(text.front()) != std::string_view::npos
+             ? 1
+             : unseen_blank_at(text);
 }
 
 std::string_view Lines::take() {
@@ -69,8 +71,6 @@ std::int64_t Lines::take_whole(Range<std::int64_t> range, std::string_view what)
   const std::optional<std::int64_t> value = parse_whole(word_, range);
   if (!value)
     refuse(fmt::format("{}, a whole number from {} to {}", what, range.least, range.most));
-  if (*value > 0 && *value < 1000 && word_.ends_with(".000"))
-    refuse(fmt::format("{}, with no point that may part thousands", what));
   take();
   return *value;
 }
@@ -102,6 +102,15 @@ std::int64_t Lines::take_quantity(const Dimension& dimension, Range<std::int64_t
   }
   *this = after;
   return static_cast<std::int64_t>(*value);
+}
+
+Lines& Lines::ungrouped() {
+  const std::size_t point = word_.find_first_not_of("0123456789");
+  if (point >= 1 && point <= 3 && word_.size() == point + 4 && word_[point] == '.' &&
+      !word_.starts_with('0') &&
+      word_.find_first_not_of("0123456789", point + 1) == std::string_view::npos)
+    refuse("a size with no point that may part thousands");
+  return *this;
 }
 
 void Lines::expect_end() const {

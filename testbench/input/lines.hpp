@@ -23,6 +23,8 @@ class Lines {
   bool skip_title(const std::function<bool(Lines)>& starts, Section* section = nullptr);
   /// For a stream of words, whose lines do not count.
   Lines& onward();
+  /// Before a size: refuses one such as 2.000, which some countries write for 2000.
+  Lines& ungrouped();
 
   /// Empty at the line's end.
   std::string_view word() const { return word_; }

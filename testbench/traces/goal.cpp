@@ -7,6 +7,7 @@
 #include <charconv>
 #include <unordered_map>
 
+#include "input/encoding.hpp"
 #include "traces/trace.hpp"
 
 namespace weft {
@@ -73,14 +74,15 @@ class Words {
 
   /// The length of a space or a comment that comes next.
   std::size_t blank() const {
-    if (rest_.starts_with("//")) return std::min(rest_.find_first_of("\r\n"), rest_.size());
+    if (rest_.starts_with("//") || rest_.starts_with('#'))
+      return std::min(rest_.find_first_of("\r\n"), rest_.size());
     if (rest_.starts_with("/*")) {
       const std::size_t end = rest_.find("*/", 2);
       if (end == std::string_view::npos)
         throw InputError({where_.file, lines_passed_ + 1}, "this comment has no end; add */");
       return end + 2;
     }
-    if (rest_.starts_with("\u00a0")) return 2;
+    if (const std::size_t length = unseen_blank_at(rest_)) return length;
     return rest_.starts_with(' ') || rest_.starts_with('\t') || rest_.starts_with("\r\n") ? 1 : 0;
   }
 
@@ -88,9 +90,9 @@ class Words {
     while (const std::size_t length = blank()) skip(length);
     where_.line = lines_passed_ + 1;
     const bool is_end = ends_line(rest_) || rest_.starts_with(';');
-    const std::size_t length = std::max<std::size_t>(rest_.find_first_of(" \t\r\n;:{}/"), 1);
+    const std::size_t length = std::max<std::size_t>(rest_.find_first_of(" \t\r\n;:{}/#"), 1);
     next_ = rest_.substr(0, length);
-    next_ = next_.substr(0, next_.find("\u00a0"));
+    for (const std::string_view unseen : kUnseenBlanks) next_ = next_.substr(0, next_.find(unseen));
     skip(next_.size());
     if (is_end) next_ = "\n";
   }

@@ -35,6 +35,7 @@ class FlowList {
   Flow& add(int from, int to, std::int64_t bytes, Time start, const Location& where) {
     return add(std::to_string(from), std::to_string(to), bytes, start, where);
   }
+  bool has_end(const std::string& name) const { return ends_by_name_.contains(name); }
 
  private:
   int end(const std::string& name, const Location& where);

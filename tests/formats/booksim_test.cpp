@@ -17,6 +17,9 @@ TEST_F(Anynet, APairIsOneLinkHoweverOftenItIsNamed) {
   EXPECT_THAT(scenario_of(yaml, {"topology.cycle=0.1ns"}).warnings, warns("raised to 1ns"));
   expect_refusal(topology("router 0 node 0\nrouter 0 node\n"), 2, "an id");
   expect_refusal(topology("router 0 node 0 node 1\nrouter 1\n"), 2, "S1 has no link");
+  expect_refusal(topology("router0 node 0 router 1\nrouter 1 node 1 node 2\n"), 1,
+                 "router or node");
+  expect_refusal(topology("router 0 node 0 5 node 1\nrouter 0 node 0 6\n"), 2, "another latency");
 }
 
 std::string partners(const std::string& pattern,

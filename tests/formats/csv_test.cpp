@@ -35,6 +35,12 @@ TEST_F(CsvFlows, NamesAreKeptAndWhatIsNotReadIsTold) {
   EXPECT_EQ(flows_of(scenario), "流一 北京 上海 5 0\nF2_ 上海 北京 6 0\nF2 北京 上海 7 0\n");
   EXPECT_THAT(scenario.warnings, warns("\"colour\" is not read"));
   EXPECT_THAT(scenario.warnings, warns("taken as bytes"));
+  EXPECT_THAT(scenario_of(traffic("from,to,bytes,note\n0,1,1,500")).warnings,
+              warns("three digits"));
+  EXPECT_EQ(flows_of(scenario_of(
+                traffic("from,to,bytes\nmap,sum,9\nsum,map,9",
+                        "{kind: custom, hosts: [map, sum], links: [{between: [map, sum]}]}"))),
+            "F1 map sum 9 0\nF2 sum map 9 0\n");
   const Scenario other =
       scenario_of(traffic("name,from,to,size,\n#1,0,1,1B\nb,0,1,8mb,why\nc,0,1,0.1MiB"));
   for (const char* words :

@@ -34,6 +34,11 @@ TEST_F(Goal, EachOperationWaitsForWhatItRequires) {
   EXPECT_NEAR(result["jobs.0.compute_ns"], 500 / 3.0, 1e-3);
 }
 
+TEST_F(Goal, AHashStartsAComment) {
+  EXPECT_EQ(
+      replay("# mine\nnum_ranks 1\nrank 0 {\n#a: calc 900\nb: calc 5# ns\n}")["jobs.0.time_ns"], 5);
+}
+
 TEST_F(Goal, AFileAsPeopleSaveItReadsLikeACleanOne) {
   const std::string clean = replay(kRelay).text("");
   std::string utf16 = "\xff\xfe";

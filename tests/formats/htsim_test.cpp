@@ -168,6 +168,10 @@ TEST_F(FatTreeFile, IsWiredAsHtsimWiresIt) {
   EXPECT_EQ(scenario_of(topology(kTree), {"switch.buffer=50kB"}).switch_spec.buffer_bytes, 50000);
   EXPECT_THAT(scenario_of(topology(kTree), {"link.rate=1G"}).warnings,
               warns("link.rate has no effect"));
+  EXPECT_THAT(scenario_of(topology(kTree + "Radix_Up 2")).warnings, warns("in the top tier"));
+  const std::string two_tiers = kTree.substr(0, kTree.find("Tier 2")).substr(kTree.find("Tier 0"));
+  EXPECT_THAT(scenario_of(topology("Nodes 4\nTiers 2\nPodsize 2\n" + two_tiers)).warnings,
+              warns("two tiers make one pod"));
 }
 
 TEST_F(FatTreeFile, WhatDoesNotFitIsRefusedAtItsLine) {
@@ -178,6 +182,7 @@ TEST_F(FatTreeFile, WhatDoesNotFitIsRefusedAtItsLine) {
   expect_refusal(with("Bundle 2", "Bundle 3"), 8, "multiple of the next tier's Bundle");
   expect_refusal(with("Radix_Down 4", "Radix_Down 5"), 13, "has 4 links");
   expect_refusal(with("Bundle 2", "Bungle 2"), 15, "Bungle");
+  expect_refusal(with("99000", "99.000"), 22, "may part thousands");
   expect_refusal(with("Downlink_Latency_ns 300", ""), 17, "Downlink_Latency_ns is missing");
 }
 

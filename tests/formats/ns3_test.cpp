@@ -25,6 +25,7 @@ TEST_F(Ns3, ACapitalBInARateMeansBytes) {
 TEST_F(Ns3, FlowsHaveAPortOrNone) {
   const std::string fabric = "{file: " + folder_.write("fabric", kFabric).string() + "}";
   for (const char* flows : {"2\n1 3 3 100 5000 2.000000001\n3 1 3 100 7 2\n9 9 3 100 1 2\n",
+                            "2\n1.000 3.000 3 100 5000.000 2.000000001\n3 1 3 100 0.7e1 2\n",
                             "2\n1 3 3 5000 2.000000001\n3 1 3 7 2\n"}) {
     EXPECT_EQ(flows_of(scenario_of(traffic(flows, fabric))),
               "F1 H1 H3 5000 2000000001000\nF2 H3 H1 7 2000000000000\n");
@@ -58,6 +59,9 @@ TEST_F(Ns3, WhatIsWrongIsRefusedAtItsLine) {
   expect_refusal(traffic("3\n0 1 3 9 2\n"), 1, "declares 3 flows, and they end after 1");
   expect_refusal(traffic("2\n0 1 3 100 9 2\n0 1 3 9 2\n"), 3, "has 5 fields");
   expect_refusal(traffic("1\n0 1 3 10000 2.0 10.0\n"), 2, "stop times");
+  expect_refusal(traffic("1\n0 1 3 10000 2 10\n"), 2, "stop times");
+  expect_refusal(traffic("0 0\n10.500 100\n"), 2, "may part thousands");
+  expect_refusal(traffic("0->1 start 0 size 2.000"), 1, "may part thousands");
   expect_refusal(traffic("1\n0 1 3 2.000 2\n"), 2, "may part thousands");
   expect_refusal(traffic("99999999999\n0 1 3 9 2\n"), 1, "16777216");
   expect_refusal(topology("3 1 2\n0\n0 1 100 1us 0\n0 2 1G 1us 0\n"), 3, "with its unit");

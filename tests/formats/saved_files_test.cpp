@@ -27,6 +27,8 @@ std::vector<std::string> ways_to_save(const std::string& clean) {
                                 boost::to_lower_copy(clean),
                                 "Run 2 of the test\n\n" + clean,
                                 "# mine\n" + clean,
+                                "Podsize test\n" + clean,
+                                "\ufeff\ufeff\u3000" + clean,
                                 clean.substr(0, clean.size() - 1)};
   for (const auto& [old, text] :
        {std::pair{"\n", "\r\n"}, {"\n", "\r"}, {"\n", " \n\t\n"}, {" ", "\t"}, {" ", " \u00a0"}})
