@@ -1,6 +1,6 @@
 #include "input/section.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <boost/algorithm/string/predicate.hpp>
@@ -13,6 +13,10 @@ namespace {
 
 const Node kAbsent;
 constexpr std::size_t kMostUnindexed = 32;
+
+bool is_misspelling(std::string_view given, std::string_view key) {
+  return edit_distance(given, key) <= (key.size() + 1) / 3;
+}
 
 }  // namespace
 
@@ -79,7 +83,7 @@ const std::string* Section::scalar(const std::string& key, bool required,
   if (given(key) != nullptr) refuse(key, fmt::format("has no value; give {}", expected));
   if (!required) return nullptr;
   for (const Node& each : node_->children) {
-    if (!knows(each.key) && edit_distance(each.key, key) <= (key.size() + 1) / 3) {
+    if (!knows(each.key) && is_misspelling(each.key, key)) {
       throw InputError(each.where,
                        fmt::format("unknown key '{}'; did you mean '{}'?", path_of(each.key), key));
     }
@@ -355,8 +359,11 @@ void Section::refuse_unknown_keys() const {
     if (knows(each.key)) continue;
     std::vector<std::string> known;
     for (const auto* asked : entries_in_turn()) known.push_back(asked->first);
-    throw InputError(each.where, fmt::format("unknown key '{}'; did you mean '{}'?",
-                                             path_of(each.key), nearest(each.key, known)));
+    const std::string guess = nearest(each.key, known);
+    std::string why = fmt::format("unknown key '{}'; did you mean '{}'?", path_of(each.key), guess);
+    if (!is_misspelling(each.key, guess))
+      why += fmt::format(" The keys here are: {}", fmt::join(known, ", "));
+    throw InputError(each.where, why);
   }
   for (const auto* each : entries_in_turn()) {
     for (const Section& below : each->second.children) below.refuse_unknown_keys();

@@ -27,6 +27,7 @@ TEST(Scenario, RefusesBadSettingsWithTheLineAndTheRemedy) {
            {"swich: {}", "did you mean 'switch'"},
            {"switch: {bufer: 1MiB}", "did you mean 'buffer'"},
            {"switch: {ecn: {mini: 1B}}", "did you mean 'min'"},
+           {"switch: {ecn: {threshold: 1B}}", "The keys here are: min, max"},
            {"switch: {buffer: 65536}", "with its unit"},
            {"switch: {buffer: }", "has no value"},
            {"switch: {buffer: 4KiB}", "4224B or more"},
