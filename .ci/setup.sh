@@ -32,7 +32,7 @@ seems_present() {
     libboost*) header=boost/json.hpp ;;
     libcereal-dev) header=cereal/cereal.hpp ;;
     libcli11-dev) header=CLI/CLI.hpp ;;
-    libfmt-dev) header=fmt/core.h ;;
+    libfmt-dev) header=fmt/format.h ;;
     libcsv-dev) header=csv.h ;;
     liblemon-dev) header=lemon/matching.h ;;
     libyaml-cpp-dev) header=yaml-cpp/yaml.h ;;

@@ -1,6 +1,6 @@
 #include "assume/assumed_scenario.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <boost/algorithm/string/case_conv.hpp>

@@ -1,6 +1,6 @@
 #include "weft/reference.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "input/spelling.hpp"
 #include "pins/reference_device.hpp"

@@ -1,6 +1,6 @@
 #include "cli/rtl_probes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "input/time_span.hpp"
 #include "system/output_file.hpp"

@@ -1,6 +1,6 @@
 #include "cosim/code_coverage.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <sstream>

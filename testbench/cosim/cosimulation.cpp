@@ -1,6 +1,6 @@
 #include "cosim/cosimulation.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "cosim/shadowed_core.hpp"
 #include "cosim/user_design.hpp"

@@ -1,6 +1,6 @@
 #include "cosim/history.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace weft {
 namespace {

@@ -1,6 +1,6 @@
 #include "cosim/lockstep_core.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "weft/base/failure.hpp"
 

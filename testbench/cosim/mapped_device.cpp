@@ -1,6 +1,6 @@
 #include "cosim/mapped_device.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 

@@ -1,6 +1,6 @@
 #include "cosim/rtl_core.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "pins/driver.hpp"
 #include "pins/pin_table.hpp"

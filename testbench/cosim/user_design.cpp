@@ -1,6 +1,6 @@
 #include "cosim/user_design.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <regex>
 #include <sstream>

@@ -1,6 +1,6 @@
 #include "cosim/verilation.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <boost/algorithm/string/erase.hpp>
 #include <regex>

@@ -1,6 +1,6 @@
 #include "cosim/waves.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <verilated.h>
 #include <verilated_fst_c.h>
 

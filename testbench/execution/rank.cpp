@@ -1,6 +1,6 @@
 #include "execution/rank.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace weft {
 

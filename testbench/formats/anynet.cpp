@@ -1,6 +1,6 @@
 // BookSim's anynet: each line joins its first router or node to the others on it.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 // htsim's connection matrix: counts, and then flows, triggers and failed links.
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

@@ -2,7 +2,7 @@
 
 // What the files of the ns-3 RDMA simulators, HPCC and ConWeave, have in common.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "input/lines.hpp"
 

@@ -1,6 +1,6 @@
 #include "inspect/inspection.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <boost/json/value.hpp>

@@ -1,6 +1,6 @@
 #include "page/page.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <boost/algorithm/string/replace.hpp>
 #include <boost/json/serialize.hpp>

@@ -1,6 +1,6 @@
 #include "pins/input_rules.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <stdexcept>

@@ -1,6 +1,6 @@
 #include "pins/recording.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "input/input_error.hpp"
 #include "system/files.hpp"

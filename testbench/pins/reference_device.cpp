@@ -1,6 +1,6 @@
 #include "pins/reference_device.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 #include <tuple>

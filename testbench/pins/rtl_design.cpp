@@ -1,6 +1,6 @@
 #include "pins/rtl_design.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,6 +1,6 @@
 #include "platform/accelerator.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "weft/base/failure.hpp"
 

@@ -1,6 +1,6 @@
 #include "platform/operation_ends.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "weft/base/failure.hpp"
 #include "weft/kernel/alarms.hpp"

@@ -1,6 +1,6 @@
 // Ranks on one machine, with a socket between each two. It needs no MPI.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <poll.h>
 #include <sys/resource.h>
 #include <sys/socket.h>

@@ -1,6 +1,6 @@
 #include "report/job_result.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <boost/json/value.hpp>
 #include <cmath>

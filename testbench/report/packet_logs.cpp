@@ -1,6 +1,6 @@
 #include "report/packet_logs.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "report/csv.hpp"
 

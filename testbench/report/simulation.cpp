@@ -1,6 +1,6 @@
 #include "report/simulation.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <boost/json/value.hpp>
 #include <optional>

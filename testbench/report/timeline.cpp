@@ -1,6 +1,6 @@
 #include "report/timeline.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <boost/json/serialize.hpp>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "routing/path_planner.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 // Sizes real hosts' buffers, and gives their work its connections, queues and places in memory.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,6 @@
 // `kind: topoopt` stands for the fabric, and the plan, that TopoOpt finds.
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <boost/algorithm/string/predicate.hpp>
 

@@ -1,6 +1,6 @@
 #include "schema/schema.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <boost/json/value.hpp>
 

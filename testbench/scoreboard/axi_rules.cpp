@@ -1,6 +1,6 @@
 #include "scoreboard/axi_rules.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "weft/base/failure.hpp"
 

@@ -1,6 +1,6 @@
 #include "scoreboard/axi_switch.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <numeric>

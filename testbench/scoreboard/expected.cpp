@@ -1,6 +1,6 @@
 #include "scoreboard/expected.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 #include <optional>

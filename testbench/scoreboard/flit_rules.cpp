@@ -1,6 +1,6 @@
 #include "scoreboard/flit_rules.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "weft/base/failure.hpp"
 #include "weft/protocol/counters.hpp"

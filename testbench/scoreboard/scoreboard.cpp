@@ -1,6 +1,6 @@
 #include "scoreboard/scoreboard.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <functional>
 #include <ranges>

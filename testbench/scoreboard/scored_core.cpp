@@ -1,6 +1,6 @@
 #include "scoreboard/scored_core.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "pins/pin_table.hpp"
 #include "weft/base/failure.hpp"

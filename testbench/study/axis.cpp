@@ -1,6 +1,6 @@
 #include "study/axis.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <boost/algorithm/string/trim.hpp>
 #include <boost/json/serialize.hpp>

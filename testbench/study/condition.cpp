@@ -1,6 +1,6 @@
 #include "study/condition.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <boost/algorithm/string/trim.hpp>
 #include <cmath>

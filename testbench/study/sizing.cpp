@@ -1,6 +1,6 @@
 #include "study/sizing.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <boost/json/serialize.hpp>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "study/study_table.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <boost/json/value.hpp>
 #include <cmath>

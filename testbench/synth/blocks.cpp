@@ -1,6 +1,6 @@
 #include "synth/blocks.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <boost/algorithm/string/predicate.hpp>
 #include <charconv>

@@ -1,6 +1,6 @@
 #include "system/cache.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <boost/interprocess/sync/file_lock.hpp>
 #include <boost/uuid/name_generator_sha1.hpp>

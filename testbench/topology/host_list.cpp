@@ -1,6 +1,6 @@
 #include "topology/host_list.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

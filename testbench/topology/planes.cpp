@@ -1,7 +1,7 @@
 // A Clos in parallel planes. Each host has a link to one leaf of every plane, and a plane's leaves
 // are joined by spines of its own. With `ub`, a host is an NPU and the switches are HRSs.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "topology/topology.hpp"
 #include "weft/spec/nic_spec.hpp"

@@ -1,7 +1,7 @@
 // Servers of GPUs on switches of their own. Between servers, the i-th GPU of each has a link to the
 // i-th leaf, its rail, and spines join the rails without blocking.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "topology/topology.hpp"
 #include "weft/spec/nic_spec.hpp"

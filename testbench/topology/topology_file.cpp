@@ -1,6 +1,6 @@
 #include "topology/topology_file.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace weft {
 

@@ -3,7 +3,7 @@
 
 #include "topology/ub_mesh.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace weft {
 

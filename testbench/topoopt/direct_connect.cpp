@@ -1,6 +1,6 @@
 #include "topoopt/direct_connect.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <boost/pending/disjoint_sets.hpp>
 #include <numeric>

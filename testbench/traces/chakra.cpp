@@ -1,6 +1,6 @@
 // MLCommons Chakra execution traces: a file for each rank, of its metadata and then its nodes.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "traces/chakra_files.hpp"
 #include "traces/trace.hpp"

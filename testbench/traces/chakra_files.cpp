@@ -1,6 +1,6 @@
 #include "traces/chakra_files.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zlib.h>
 
 #include <cstring>

@@ -1,6 +1,6 @@
 // GOAL, the text format of LogGOPSim.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <boost/algorithm/string/predicate.hpp>

@@ -1,6 +1,6 @@
 // A job that replays another tool's file.
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 // Runs a trace with no time, to find what would make it wait for ever.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <deque>

@@ -1,6 +1,6 @@
 #include "traffic/traffic.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

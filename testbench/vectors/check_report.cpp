@@ -1,6 +1,6 @@
 #include "vectors/check_report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sstream>
 

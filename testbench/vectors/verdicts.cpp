@@ -1,6 +1,6 @@
 #include "vectors/verdicts.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

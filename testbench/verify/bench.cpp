@@ -1,6 +1,6 @@
 #include "verify/bench.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <limits>
 

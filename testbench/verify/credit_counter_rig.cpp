@@ -1,6 +1,6 @@
 // A counter of single credits, whose outputs come from its registers.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cosim/history.hpp"
 #include "verify/credit_sink.hpp"

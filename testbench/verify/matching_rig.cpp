@@ -1,6 +1,6 @@
 // An allocator pairs inputs with outputs. An arbiter is an allocator with one output.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <functional>

@@ -1,6 +1,6 @@
 // One collective at each of some sizes, as nccl-tests runs it.
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "workload/job_reader.hpp"
 

@@ -1,6 +1,6 @@
 #include "workload/job_reader.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

@@ -1,6 +1,6 @@
 // How far `tlm` is from `cycle` under load; see docs/accuracy.md.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 #include <algorithm>

@@ -1,6 +1,6 @@
 // The promises between the fidelities.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include "accuracy/comparison.hpp"

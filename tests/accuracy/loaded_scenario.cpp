@@ -1,6 +1,6 @@
 #include "accuracy/loaded_scenario.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/runs.hpp"
 #include "traffic/traffic.hpp"

@@ -1,6 +1,6 @@
 // The benchmark of docs/performance.md.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 #include <algorithm>

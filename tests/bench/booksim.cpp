@@ -1,6 +1,6 @@
 // `cycle` beside BookSim 2: 4 FIFO lanes of 32 flits, one-iteration iSLIP and uniform traffic.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 // A run at `rtl` beside a bare loop that gives the same models the same inputs.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ctime>
 #include <deque>

@@ -1,6 +1,6 @@
 // `tlm` beside htsim, on the same permutations with the same transport.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

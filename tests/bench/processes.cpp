@@ -1,6 +1,6 @@
 // What it costs to work in several processes, in wall time.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bench/parts.hpp"
 #include "bench/sample.hpp"

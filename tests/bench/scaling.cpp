@@ -1,6 +1,6 @@
 // How time and memory grow with a fabric, and with a run.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bench/parts.hpp"
 #include "bench/sample.hpp"

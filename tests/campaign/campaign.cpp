@@ -1,6 +1,6 @@
 // Runs seeded random work in lockstep until enough busy device-cycles have been compared.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 #include <systemc>

@@ -1,6 +1,6 @@
 // One simulation on several processes.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/time.h>
 
 #include <csignal>

@@ -1,6 +1,6 @@
 // Loses chosen packets, by taking a link down for an instant while they are on it.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "support/at_each_fidelity.hpp"

@@ -1,6 +1,6 @@
 // The link layer, all-path routing and faults of UB-IO routers.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "support/at_each_fidelity.hpp"

@@ -1,6 +1,6 @@
 // The manual's commands, scenarios and links.
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <regex>
 #include <set>

@@ -1,6 +1,6 @@
 #include "mutation/hunt.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <sstream>
 

@@ -1,6 +1,6 @@
 #include "mutation/mutants.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <regex>
 #include <sstream>

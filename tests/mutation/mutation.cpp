@@ -1,6 +1,6 @@
 // The mutation campaign of docs/verification.md.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 #include <map>

@@ -1,6 +1,6 @@
 #include "support/random_scenario.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <vector>
 

@@ -1,6 +1,6 @@
 #include "support/runs.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "report/json_text.hpp"
 #include "scenario/overrides.hpp"

@@ -1,6 +1,6 @@
 // Jobs on the fabric: collectives, point-to-point tests, and what all share.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/at_each_fidelity.hpp"
 #include "support/in_a_folder.hpp"

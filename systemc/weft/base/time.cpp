@@ -1,6 +1,6 @@
 #include "weft/base/time.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace weft {
 

@@ -1,6 +1,6 @@
 #include "weft/protocol/packet.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

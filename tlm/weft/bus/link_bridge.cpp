@@ -1,6 +1,6 @@
 #include "weft/bus/link_bridge.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <vector>
 

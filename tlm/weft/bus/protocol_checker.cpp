@@ -1,6 +1,6 @@
 #include "weft/bus/protocol_checker.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

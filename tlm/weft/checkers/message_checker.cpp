@@ -1,6 +1,6 @@
 #include "weft/checkers/message_checker.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -1,6 +1,6 @@
 #include "weft/checkers/transit_checker.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "weft/base/failure.hpp"
 #include "weft/protocol/difference.hpp"

@@ -1,6 +1,6 @@
 #include "weft/link/port.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <stdexcept>

@@ -1,6 +1,6 @@
 #include "weft/transactors/clocked.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <stdexcept>
