@@ -1,5 +1,7 @@
 // The permutations of BookSim 2, by its names and its definitions.
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <bit>
 
@@ -26,8 +28,8 @@ Traffic by_bits(Section& section, const Topology& topology, Seed /*seed*/) {
   const int bits = std::countr_zero(hosts);
   const bool needs_halves = kRule == &transpose;
   if (hosts < 2 || !std::has_single_bit(hosts) || (needs_halves && bits % 2 != 0)) {
-    section.refuse("pattern", std::string("needs a number of hosts that is a power of ") +
-                                  (needs_halves ? "four" : "two"));
+    section.refuse("pattern", fmt::format("needs a number of hosts that is a power of {}",
+                                          needs_halves ? "four" : "two"));
   }
   std::vector<int> partners(hosts);
   for (unsigned from = 0; from < hosts; ++from)

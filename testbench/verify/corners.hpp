@@ -39,7 +39,11 @@ class Corners {
  private:
   Corner& find(std::string_view name, int bins) {
     const auto found = std::ranges::find(corners_, name, &Corner::name);
-    return found != corners_.end() ? *found : corners_.emplace_back(std::string(name), bins);
+    if (found != corners_.end()) return *found;
+    Corner& added = corners_.emplace_back();
+    added.name = name;
+    added.bins = bins;
+    return added;
   }
 
   std::vector<Corner> corners_;
