@@ -154,9 +154,7 @@ std::int64_t link_round_trip_bytes(const Topology& topology, Role role, Time del
 // flow that shares it. In a small network a quarter of the bandwidth-delay product is not that
 // much.
 std::int64_t usual_lossy_queue(const SwitchSpec& spec, const RoundTrip& trip) {
-  constexpr std::int64_t kMostSharers = 32;
-  const std::int64_t room =
-      std::min<std::int64_t>(trip.sharers, kMostSharers) * spec.largest_packet;
+  const std::int64_t room = std::int64_t{trip.sharers} * spec.largest_packet;
   return std::max(trip.loaded_bytes, trip.loaded_bytes * 3 / 4 + room);
 }
 

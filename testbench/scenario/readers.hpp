@@ -17,8 +17,7 @@ struct RoundTrip {
   /// `bytes`, or more where that is too few packets to cover their waits for each other at each
   /// hop.
   std::int64_t loaded_bytes = 0;
-  int sharers =
-      1;  ///< flows at full rate on the busiest link; counted only if a queue can overflow
+  int sharers = 1;  ///< of the busiest link; counted only if a queue can overflow
 };
 
 /// The document over its presets, of which a later one overrides an earlier; nothing if it has
@@ -51,6 +50,8 @@ void check_reachable(Section& root, const Scenario& scenario);
 /// Balancing, paths, and what follows each fault.
 void read_routing(Section& root, Scenario& scenario);
 RoundTrip longest_round_trip(const Scenario& scenario);
+/// The flows at full rate that the busiest link would carry, up to 32.
+int sharers_of_busiest_link(const Scenario& scenario);
 void read_window(Section& root, Scenario& scenario, const RoundTrip& trip);
 /// How `switch` and `router` share their buffers and links.
 void read_buffers(Section& root, Scenario& scenario, const RoundTrip& trip);

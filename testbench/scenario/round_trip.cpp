@@ -1,7 +1,5 @@
 #include <algorithm>
-#include <cmath>
 
-#include "collective/link_loads.hpp"
 #include "routing/routing.hpp"
 #include "scenario/readers.hpp"
 #include "weft/policy/sprayer.hpp"
@@ -11,8 +9,6 @@ namespace {
 
 constexpr int kPacketsAtTheEnds = 8;
 constexpr int kPacketsAtAHop = 2;
-/// More would take long to follow, and add little.
-constexpr int kDemandsFollowed = 4096;
 
 Time one_way(const Scenario& scenario, const std::vector<Step>& path, int bytes) {
   const NicSpec& nic = scenario.nic_spec;
@@ -39,18 +35,6 @@ std::vector<SourceRoute> routes_between(const Scenario& scenario, int from, int 
   const PathTable::Paths& paths =
       scenario.paths[scenario.topology.device(from).ports[ports.front()].device].to(address);
   return paths ? paths->routes : std::vector{SourceRoute()};
-}
-
-int sharers_of_busiest_link(const Scenario& scenario) {
-  const FabricSketch fabric = scenario.sketch();
-  LinkLoads loads(fabric);
-  int followed = 0;
-  scenario.traffic.for_each_demand([&](const Demand& demand) {
-    if (++followed > kDemandsFollowed) return;
-    const std::int64_t in_a_second = scenario.host_rate(demand.from).bits_per_second() / 8;
-    loads.add(demand.from, demand.to, static_cast<double>(in_a_second));
-  });
-  return static_cast<int>(std::lround(std::min<double>(loads.seconds(), kDemandsFollowed)));
 }
 
 }  // namespace
@@ -85,8 +69,6 @@ RoundTrip longest_round_trip(const Scenario& scenario) {
   }
   const std::int64_t packets = kPacketsAtTheEnds + kPacketsAtAHop * longest.hops;
   longest.loaded_bytes = std::max(longest.bytes, packets * nic.largest_packet());
-  if (scenario.switch_spec.is_lossy() || scenario.router_spec.is_lossy())
-    longest.sharers = sharers_of_busiest_link(scenario);
   return longest;
 }
 

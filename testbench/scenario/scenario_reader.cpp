@@ -111,7 +111,9 @@ void read_into(Scenario& scenario, const Node& given, Purpose purpose,
   scenario.traffic.workload.plan(scenario.sketch());
   check_reachable(root, scenario);
   read_routing(root, scenario);
-  const RoundTrip trip = longest_round_trip(scenario);
+  RoundTrip trip = longest_round_trip(scenario);
+  if (scenario.switch_spec.is_lossy() || scenario.router_spec.is_lossy())
+    trip.sharers = sharers_of_busiest_link(scenario);
   scenario.round_trip = scenario.nic_spec.round_trip = trip.time;
   read_window(root, scenario, trip);
   read_buffers(root, scenario, trip);

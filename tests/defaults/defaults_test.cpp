@@ -121,6 +121,20 @@ traffic: {collective: broadcast, size: 32MiB}
   EXPECT_LT(result["jobs.0.finish_ns"], 1.15 * (32 << 20) * 4178.0 / 4096 * 8 / 400);
 }
 
+TEST(Defaults, AQueueHasRoomForAnIncastLateInALongList) {
+  // 4,160 flows that never meet, and then 20 for one host.
+  std::string flows;
+  for (int host = 0; host < 4160; ++host)
+    flows += fmt::format("{{from: H{}, to: H{}, size: 1kB}}, ", host, host ^ 1);
+  for (int host = 2; host < 22; ++host)
+    flows += fmt::format("{{from: H{}, to: H0, size: 1MB}}, ", host);
+  const Scenario scenario = scenario_of(
+      "preset: uec\ntopology: {kind: leaf-spine, leaves: 65, spines: 1, hosts_per_leaf: 64}\n"
+      "traffic: {flows: [" +
+      flows + "]}");
+  EXPECT_GT(scenario.switch_spec.queues[0].limit, 20 * 4178);
+}
+
 TEST(Defaults, DcqcnsMarksFollowEachPortsRate) {
   const std::string yaml = R"(
 preset: roce
