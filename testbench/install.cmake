@@ -11,17 +11,19 @@ install(EXPORT WeftReference NAMESPACE Weft:: DESTINATION ${package_folder})
 install(EXPORT WeftModels NAMESPACE Weft:: DESTINATION ${package_folder})
 
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/systemc/weft ${PROJECT_BINARY_DIR}/systemc/weft
-                  ${PROJECT_SOURCE_DIR}/tlm/weft c_api/weft
+                  ${PROJECT_SOURCE_DIR}/tlm/weft cosim/c_api/weft
         TYPE INCLUDE FILES_MATCHING REGEX "\\.h(pp)?$")
 
+install(CODE "execute_process(COMMAND \"${CMAKE_COMMAND}\" --build \"${PROJECT_BINARY_DIR}\" --target weft_models
+                              COMMAND_ERROR_IS_FATAL ANY)")
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/rtl ${PROJECT_SOURCE_DIR}/vectors
                   ${PROJECT_SOURCE_DIR}/synth-scripts ${PROJECT_BINARY_DIR}/models
         DESTINATION ${WEFT_INSTALL_FILES})
 install(FILES ${PROJECT_BINARY_DIR}/scenario.schema.json DESTINATION ${WEFT_INSTALL_FILES})
 install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/weft)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/weft)
-install(DIRECTORY sv DESTINATION ${WEFT_INSTALL_FILES}/testbench)
-install(DIRECTORY page/web DESTINATION ${WEFT_INSTALL_FILES}/testbench/page)
+install(DIRECTORY cosim/sv DESTINATION ${WEFT_INSTALL_FILES}/testbench/cosim)
+install(DIRECTORY results/page/web DESTINATION ${WEFT_INSTALL_FILES}/testbench/results/page)
 
 configure_package_config_file(WeftConfig.cmake.in WeftConfig.cmake
                               INSTALL_DESTINATION ${package_folder} PATH_VARS WEFT_INSTALL_FILES)
@@ -33,4 +35,4 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/WeftConfig.cmake
 
 # For a project that has fetched Weft, as WeftConfig.cmake does for one that has found it.
 set(Weft_RTL_DIR ${PROJECT_SOURCE_DIR}/rtl CACHE INTERNAL "")
-set(Weft_DPI_PACKAGE ${CMAKE_CURRENT_SOURCE_DIR}/sv/weft_dpi_pkg.sv CACHE INTERNAL "")
+set(Weft_DPI_PACKAGE ${CMAKE_CURRENT_SOURCE_DIR}/cosim/sv/weft_dpi_pkg.sv CACHE INTERNAL "")

@@ -8,7 +8,7 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION electronics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS ${PROJECT_BINARY_DIR}/testbench)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS ${PROJECT_BINARY_DIR}/testbench/cosim)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake, pkg-config, libsystemc-dev, libfmt-dev, graphviz")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "opensta, qflow-tech-osu018, openmpi-bin")
 # RTL is built on demand, by the Verilator that made the program's runtime.

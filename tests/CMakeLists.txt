@@ -28,7 +28,7 @@ add_library(weft_test_support STATIC support/random_scenario.cpp support/runs.cp
 target_compile_options(weft_test_support PRIVATE $<$<CONFIG:Release>:-O1>)
 weft_warnings(weft_test_support)
 target_include_directories(weft_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(weft_test_support PUBLIC Weft::testbench fmt::fmt)
+target_link_libraries(weft_test_support PUBLIC Weft::tools fmt::fmt)
 target_compile_definitions(weft_test_support PUBLIC
   WEFT_PROGRAM="$<TARGET_FILE:weft>"
   WEFT_SOURCE_DIR="${PROJECT_SOURCE_DIR}"

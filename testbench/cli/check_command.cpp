@@ -7,7 +7,7 @@
 #include "cli/commands.hpp"
 #include "cli/destination.hpp"
 #include "fabric/device_cores.hpp"
-#include "report/json_text.hpp"
+#include "output/json_text.hpp"
 #include "study/named_files.hpp"
 #include "system/forked_jobs.hpp"
 #include "system/interrupts.hpp"

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "scenario/overrides.hpp"
-#include "scenario/scenario.hpp"
+#include "plan/overrides.hpp"
+#include "plan/scenario.hpp"
 #include "study/study.hpp"
 
 namespace weft {

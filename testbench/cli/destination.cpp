@@ -3,7 +3,7 @@
 #include <boost/json/value.hpp>
 #include <cstdio>
 
-#include "report/json_text.hpp"
+#include "output/json_text.hpp"
 #include "report/junit.hpp"
 #include "system/output_file.hpp"
 

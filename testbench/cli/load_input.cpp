@@ -5,7 +5,7 @@
 
 #include "assume/assumed_scenario.hpp"
 #include "cli/commands.hpp"
-#include "report/json_text.hpp"
+#include "output/json_text.hpp"
 #include "study/named_files.hpp"
 #include "vectors/vector.hpp"
 

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "cli/commands.hpp"
-#include "cosim/cosim_options.hpp"
+#include "verilated/cosim_options.hpp"
 
 namespace weft {
 

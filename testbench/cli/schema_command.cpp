@@ -1,6 +1,6 @@
 #include "cli/commands.hpp"
 #include "cli/destination.hpp"
-#include "report/json_text.hpp"
+#include "output/json_text.hpp"
 #include "schema/schema.hpp"
 
 namespace weft {

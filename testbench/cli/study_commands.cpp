@@ -6,7 +6,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/destination.hpp"
-#include "report/json_text.hpp"
+#include "output/json_text.hpp"
 #include "study/journal.hpp"
 #include "study/sizing.hpp"
 #include "study/study_table.hpp"

@@ -9,8 +9,8 @@
 #include <systemc>
 
 #include "accuracy/comparison.hpp"
+#include "output/table.hpp"
 #include "ranks/parcel.hpp"
-#include "report/table.hpp"
 #include "system/forked_jobs.hpp"
 #include "system/progress_bar.hpp"
 

@@ -7,7 +7,7 @@
 
 #include "bench/parts.hpp"
 #include "bench/sample.hpp"
-#include "cosim/rtl_model.hpp"
+#include "verilated/rtl_model.hpp"
 
 namespace weft::test {
 namespace {

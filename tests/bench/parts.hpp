@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "report/table.hpp"
+#include "output/table.hpp"
 
 namespace weft::test {
 

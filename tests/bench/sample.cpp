@@ -6,8 +6,8 @@
 #include <chrono>
 #include <regex>
 
+#include "output/json_text.hpp"
 #include "ranks/parcel.hpp"
-#include "report/json_text.hpp"
 #include "system/forked_jobs.hpp"
 
 namespace weft::test {

@@ -5,13 +5,13 @@
 #include <CLI/CLI.hpp>
 #include <systemc>
 
-#include "cosim/rtl_model.hpp"
-#include "report/json_text.hpp"
+#include "output/json_text.hpp"
 #include "storm/storm.hpp"
 #include "support/random_scenario.hpp"
 #include "support/runs.hpp"
 #include "system/forked_jobs.hpp"
 #include "system/output_file.hpp"
+#include "verilated/rtl_model.hpp"
 
 namespace weft::test {
 namespace {

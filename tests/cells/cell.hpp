@@ -2,9 +2,9 @@
 
 #include <gtest/gtest.h>
 
-#include "cosim/rtl_build.hpp"
-#include "cosim/rtl_model.hpp"
 #include "traffic/traffic.hpp"
+#include "verilated/rtl_build.hpp"
+#include "verilated/rtl_model.hpp"
 
 namespace weft {
 

@@ -4,7 +4,7 @@
 #include <gmock/gmock.h>
 
 #include "defaults/rules.hpp"
-#include "scenario/device_setup.hpp"
+#include "plan/device_setup.hpp"
 #include "support/runs.hpp"
 
 namespace weft::test {

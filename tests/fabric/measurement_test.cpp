@@ -3,7 +3,7 @@
 
 #include <boost/algorithm/string.hpp>
 
-#include "report/json_text.hpp"
+#include "output/json_text.hpp"
 #include "support/at_each_fidelity.hpp"
 #include "support/random_scenario.hpp"
 

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "report/json_text.hpp"
+#include "output/json_text.hpp"
 #include "report/summary.hpp"
 #include "support/runs.hpp"
 

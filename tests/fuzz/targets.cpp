@@ -3,13 +3,14 @@
 #include <regex>
 
 #include "assume/assumed_scenario.hpp"
+#include "expression/condition.hpp"
+#include "expression/result_path.hpp"
 #include "input/text_file.hpp"
 #include "input/time_span.hpp"
+#include "output/json_text.hpp"
 #include "page/page.hpp"
-#include "report/json_text.hpp"
-#include "scenario/scenario.hpp"
+#include "plan/scenario.hpp"
 #include "study/axis.hpp"
-#include "study/condition.hpp"
 #include "study/journal.hpp"
 #include "study/study.hpp"
 #include "system/files.hpp"

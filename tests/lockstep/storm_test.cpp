@@ -2,8 +2,8 @@
 
 #include <gtest/gtest.h>
 
-#include "cosim/rtl_build.hpp"
-#include "cosim/rtl_model.hpp"
+#include "verilated/rtl_build.hpp"
+#include "verilated/rtl_model.hpp"
 
 namespace weft::test {
 namespace {

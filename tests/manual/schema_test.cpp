@@ -1,6 +1,6 @@
 #include <regex>
 
-#include "report/json_text.hpp"
+#include "output/json_text.hpp"
 #include "support/optional_tool.hpp"
 #include "support/pages.hpp"
 #include "support/random_scenario.hpp"
@@ -72,10 +72,10 @@ TEST(Schema, HasEveryKeyThatTheReadersName) {
   const std::regex reading(
       R"re([.>](?:has|count|integer|number|flag|choice|option|quantity|bytes|time|rate|section|sections|words)\(\s*"([a-z_]+)")re");
   int keys = 0;
-  for (const char* folder : {"scenario", "topology", "traffic", "formats", "hosts", "workload",
-                             "training", "traces", "topoopt"}) {
+  for (const char* folder : {"network", "workload", "scenario"}) {
     for (const fs::path& file :
-         fs::directory_iterator(fs::path(WEFT_SOURCE_DIR) / "testbench" / folder)) {
+         fs::recursive_directory_iterator(fs::path(WEFT_SOURCE_DIR) / "testbench" / folder)) {
+      if (file.extension() != ".cpp") continue;
       const std::string text = read_file(file);
       for (std::sregex_iterator key(text.begin(), text.end(), reading);
            key != std::sregex_iterator(); ++key, ++keys)

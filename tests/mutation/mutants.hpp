@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "cosim/rtl_build.hpp"
-#include "cosim/rtl_model.hpp"
+#include "verilated/rtl_build.hpp"
+#include "verilated/rtl_model.hpp"
 
 namespace weft::test {
 

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "fabric/device_cores.hpp"
-#include "report/json_text.hpp"
+#include "output/json_text.hpp"
 #include "storm/storm.hpp"
 #include "support/random_scenario.hpp"
 #include "support/runs.hpp"

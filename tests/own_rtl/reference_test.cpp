@@ -1,10 +1,10 @@
 #include <gmock/gmock.h>
 
-#include "cosim/rtl_model.hpp"
 #include "pins/reference_device.hpp"
-#include "scenario/device_setup.hpp"
+#include "plan/device_setup.hpp"
 #include "support/in_a_folder.hpp"
 #include "support/random_scenario.hpp"
+#include "verilated/rtl_model.hpp"
 #include "weft/base/failure.hpp"
 
 namespace weft::test {

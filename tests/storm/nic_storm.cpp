@@ -1,10 +1,10 @@
 #include <map>
 #include <set>
 
-#include "cosim/lockstep_core.hpp"
 #include "storm/far_end.hpp"
 #include "storm/nic_setup.hpp"
 #include "storm/storm.hpp"
+#include "verilated/lockstep_core.hpp"
 #include "weft/cycle/cores.hpp"
 #include "weft/policy/credit_counter.hpp"
 

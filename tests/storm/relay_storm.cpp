@@ -1,7 +1,7 @@
-#include "cosim/lockstep_core.hpp"
 #include "storm/far_end.hpp"
 #include "storm/relay_setup.hpp"
 #include "storm/storm.hpp"
+#include "verilated/lockstep_core.hpp"
 #include "weft/cycle/cores.hpp"
 #include "weft/link_layer/retry_receiver.hpp"
 #include "weft/link_layer/retry_sender.hpp"

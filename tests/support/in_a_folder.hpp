@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "report/json_text.hpp"
+#include "output/json_text.hpp"
 #include "support/runs.hpp"
 
 namespace weft::test {

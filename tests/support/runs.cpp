@@ -2,10 +2,10 @@
 
 #include <fmt/ranges.h>
 
-#include "report/json_text.hpp"
-#include "scenario/overrides.hpp"
+#include "expression/result_path.hpp"
+#include "output/json_text.hpp"
+#include "plan/overrides.hpp"
 #include "system/forked_jobs.hpp"
-#include "vectors/verdicts.hpp"
 
 namespace weft::test {
 

@@ -1,4 +1,4 @@
-#include "cosim/code_coverage.hpp"
+#include "verilated/code_coverage.hpp"
 
 #include <gtest/gtest.h>
 

@@ -2,9 +2,9 @@
 
 #include <cmath>
 
+#include "expression/expression.hpp"
 #include "input/node.hpp"
 #include "input/units.hpp"
-#include "vectors/expression.hpp"
 
 namespace weft {
 namespace {

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "report/json_text.hpp"
+#include "output/json_text.hpp"
 #include "support/random_scenario.hpp"
 #include "support/runs.hpp"
 

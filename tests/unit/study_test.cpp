@@ -4,9 +4,9 @@
 
 #include <cmath>
 
-#include "report/csv.hpp"
+#include "expression/condition.hpp"
+#include "output/csv.hpp"
 #include "study/axis.hpp"
-#include "study/condition.hpp"
 #include "study/journal.hpp"
 #include "study/search.hpp"
 #include "study/statistics.hpp"

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <boost/json/object.hpp>
+
+#include "run/run.hpp"
+
+namespace weft {
+
+/// The result of a run, as docs/results.md describes it.
+boost::json::object make_result(const Scenario& scenario, const Census& census,
+                                const Ending& ending);
+
+/// As a result names the buffers of a cycle.
+boost::json::array buffers_of(const Topology& topology, const std::vector<BufferId>& cycle);
+
+}  // namespace weft

@@ -1,0 +1,106 @@
+#include "report/simulation.hpp"
+
+#include <fmt/format.h>
+
+#include <boost/json/value.hpp>
+#include <optional>
+
+#include "ranks/parcel.hpp"
+#include "recorders/packet_logs.hpp"
+#include "recorders/port_series.hpp"
+#include "report/result.hpp"
+#include "report/timeline.hpp"
+#include "run/run.hpp"
+
+namespace weft {
+namespace {
+
+Watch watch_for(const Scenario& scenario, const SimulationOptions& options) {
+  if (!scenario.watch.ports.empty() || (options.timeline.empty() && options.series == nullptr))
+    return scenario.watch;
+  if (2 * scenario.topology.links().size() <= kMostWatchedPorts)
+    return watch_all(scenario.topology);
+  if (options.timeline.empty()) return {};
+  throw InputError(
+      Location::of("--timeline", 1),
+      fmt::format("the fabric has over {} ports; choose some, as in --set 'watch.ports=[H0]'",
+                  kMostWatchedPorts));
+}
+
+/// What the ranks have found of the user's RTL, as they loaded it.
+void review_designs(const Scenario& scenario, Ranks& ranks, const Cosimulation& cosim) {
+  std::set<std::string> warnings = cosim.warnings();
+  gather(ranks, warnings, {}, [&](auto& theirs) { warnings.merge(theirs); });
+  bool is_used = cosim.uses_stand_in();
+  gather(ranks, is_used, {}, [&](bool theirs) { is_used |= theirs; });
+  if (!ranks.leads()) return;
+  if (!is_used && std::ranges::any_of(scenario.fidelities, uses_rtl)) cosim.require_stand_in_use();
+  for (const std::string& warning : warnings) fmt::print(stderr, "{}\n", warning);
+}
+
+CodeCoverage coverage_of(Ranks& ranks, const Cosimulation& cosim) {
+  CodeCoverage coverage = cosim.coverage();
+  gather(ranks, coverage.counts(), {}, [&](const std::string& theirs) { coverage.add(theirs); });
+  return coverage;
+}
+
+boost::json::object simulate_on(Ranks& ranks, const Scenario& scenario,
+                                const SimulationOptions& options) {
+  const Watch watch = watch_for(scenario, options);
+  Cosimulation cosim(options.cosim, scenario.module_design());
+  auto fabric = std::make_unique<Fabric>(scenario, ranks, cosim, options.tick_every_cycle);
+  review_designs(scenario, ranks, cosim);
+
+  std::vector<std::unique_ptr<OrderedFile>> logs;
+  if (!options.hops.empty()) logs.push_back(log_hops(*fabric, options.hops));
+  if (!options.packets.empty()) logs.push_back(log_packets(*fabric, options.packets));
+  std::optional<PortSeries> watcher;
+  if (!watch.ports.empty()) watcher.emplace(*fabric, watch);
+  std::optional<Timeline> timeline;
+  if (!options.timeline.empty()) timeline.emplace(*fabric, watch, options.timeline);
+  const auto each_file = [&](const auto& visit) {
+    for (const auto& log : logs) visit(*log);
+    if (timeline) visit(timeline->file());
+  };
+  const auto settle = [&](Time time) { each_file([&](OrderedFile& file) { file.settle(time); }); };
+
+  const auto [census, ending] = [&] {
+    try {
+      return run(*fabric,
+                 {ranks.leads() ? options.progress : nullptr, settle, options.fills_buffers});
+    } catch (const sc_core::sc_report&) {
+      each_file(std::mem_fn(&OrderedFile::repeat_error));
+      throw;
+    }
+  }();
+
+  settle(kNever);
+  cosim.commit();
+  if (options.coverage != nullptr) *options.coverage = coverage_of(ranks, cosim);
+  boost::json::object series = watcher ? watcher->finish(ending.simulated) : boost::json::object();
+  if (!ranks.leads()) return {};
+  for (const auto& log : logs) log->commit();
+  // A large fabric's result then takes its place in memory.
+  watcher.reset();
+  fabric.reset();
+  boost::json::object result = make_result(scenario, census, ending);
+  if (timeline) timeline->commit(result, series);
+  if (!scenario.watch.ports.empty()) {
+    result["series"] = std::move(series);
+  } else if (options.series != nullptr) {
+    *options.series = std::move(series);
+  }
+  return result;
+}
+
+}  // namespace
+
+boost::json::object simulate(const Scenario& scenario, const SimulationOptions& options) {
+  if (options.launched != nullptr) return simulate_on(*options.launched, scenario, options);
+  boost::json::object result;
+  on_local_ranks(options.local_ranks,
+                 [&](Ranks& ranks) { result = simulate_on(ranks, scenario, options); });
+  return result;
+}
+
+}  // namespace weft

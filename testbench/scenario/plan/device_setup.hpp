@@ -1,0 +1,18 @@
+#pragma once
+
+#include "plan/scenario.hpp"
+
+namespace weft {
+
+/// A scenario's spec, for one device.
+NicSpec nic_spec_of(const Scenario& scenario, int device);
+SwitchSpec relay_spec_of(const Scenario& scenario, int device);
+
+/// What each of its inputs offers.
+BufferSpec buffer_of(const Scenario& scenario, int device);
+
+/// What the device is told at reset in the scenario's fabric, for a bench that has no fabric.
+NicSetup nic_setup_of(const Scenario& scenario, int device);
+SwitchSetup relay_setup_of(const Scenario& scenario, int device);
+
+}  // namespace weft

@@ -1,0 +1,216 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "resolve/readers.hpp"
+#include "weft/congestion/congestion_control.hpp"
+#include "weft/policy/sprayer.hpp"
+
+namespace weft {
+namespace {
+
+constexpr int kMostBytes = 1 << 30;
+
+std::uint32_t capped(long double bytes) {
+  return static_cast<std::uint32_t>(std::min<long double>(bytes, kMostBytes));
+}
+
+Marking starting_at(const Marking& marking, std::int64_t from) {
+  return {capped(from), capped(1.0L * from * marking.to / marking.from), marking.probability,
+          marking.rate};
+}
+
+/// `automatic`: whether `auto` marks.
+Marking read_marking(Section& parent, const Marking& usual, bool automatic) {
+  if (!parent.is_map("ecn") &&
+      (parent.choice("ecn", "auto", {"auto", "off"}) == "off" || !automatic)) {
+    parent.record("ecn", "off");
+    return {};
+  }
+  Section& ecn = parent.expand("ecn");
+  Marking marking;
+  marking.from = ecn.bytes("min", static_cast<int>(usual.from), {0, kMostBytes});
+  marking.to =
+      ecn.bytes("max", static_cast<int>(std::max(usual.to, marking.from)), {0, kMostBytes});
+  marking.probability = ecn.number("probability", usual.probability, {0.0001, 1});
+  if (marking.to < marking.from)
+    ecn.refuse("max", fmt::format("should be at least min, {}B", marking.from));
+  // Depths that the user gives hold for every port, unless they come with a rate.
+  if (ecn.has("rate") || (usual.rate && !ecn.has("min") && !ecn.has("max")))
+    marking.rate = ecn.rate("rate", usual.rate);
+  return marking;
+}
+
+std::uint32_t read_queue_limit(Section& parent, const SwitchSpec& spec, std::uint32_t limit,
+                               std::int64_t bdp) {
+  const std::string given =
+      parent.has("queue_limit") ? parent.peek("queue_limit").value_or("") : "auto";
+  if (given == "none") {
+    limit = kNoLimit;
+  } else if (const auto multiple = parse_number(given, "BDP"); multiple > 0) {
+    limit = std::max<std::uint32_t>(capped(multiple.value_or(0) * bdp), spec.largest_packet);
+  } else if (kBytes.parse(given)) {
+    limit = parent.bytes("queue_limit", kRequired, {spec.largest_packet, kMostBytes});
+  } else if (given != "auto") {
+    parent.refuse("queue_limit",
+                  "should be auto, none, a size such as 64KiB, or a multiple of the "
+                  "bandwidth-delay product such as 1BDP");
+  }
+  parent.record("queue_limit", limit == kNoLimit ? "none" : kBytes.format(limit));
+  if (!spec.is_lossy()) parent.ignore("queue_limit", "flow_control is neither drop nor trim");
+  return limit;
+}
+
+/// The thresholds of Ultra Ethernet's reference simulator, unless the congestion control has its
+/// own. Those shrink to fit a queue that the user has made short.
+Marking usual_marking(const Relays& relays, const Scenario& scenario, const RoundTrip& trip,
+                      std::int64_t depth, std::uint32_t limit) {
+  const SwitchSpec& spec = relays.spec;
+  const std::optional<Marking> own = marking_of_control(relays, scenario, trip);
+  if (!own) {
+    const std::optional<Marking>& fixed =
+        CongestionControls::get(scenario.nic_spec.congestion).marking;
+    return fixed && !fixed->rate ? *fixed : Marking{capped(0.2L * depth), capped(0.8L * depth)};
+  }
+  const std::int64_t of_input =
+      spec.shared_bytes != 0 ? spec.shared_bytes / 4 : spec.buffer_bytes / spec.lanes.data;
+  return starting_at(
+      *own, std::min<std::int64_t>({own->from, of_input / 2, spec.pfc.xoff / 2, limit / 2}));
+}
+
+void warn_of_idle_marks(const Relays& relays, const QueueRules& rules) {
+  const Marking& marking = rules.marking;
+  if (!relays.present || marking.from == kNoLimit || !relays.spec.is_lossy()) return;
+  if (marking.rate || marking.from < rules.limit) return;
+  relays.section.warn("queue_limit",
+                      fmt::format("is {} B, and ecn.min is {} B, so no packet is ever marked",
+                                  rules.limit, marking.from));
+}
+
+/// Marking is on by default only where something reads the marks.
+void read_queues(const Relays& relays, const std::vector<Section*>& lanes, const Scenario& scenario,
+                 const RoundTrip& trip) {
+  SwitchSpec& spec = relays.spec;
+  const NicSpec& nic = scenario.nic_spec;
+  const CongestionKind& congestion = CongestionControls::get(nic.congestion);
+  const std::int64_t bdp = trip.bytes;
+  // In a small buffer, a queue of that size would fill its input and harm every other.
+  const std::int64_t space =
+      (spec.shared_bytes != 0 ? spec.shared_bytes : spec.buffer_bytes) / (spec.lanes.data + 1);
+  const std::int64_t depth =
+      spec.is_lossy() ? std::min(trip.loaded_bytes, space) : trip.loaded_bytes;
+  const std::uint32_t trim_at = capped(std::max(std::min(usual_lossy_queue(spec, trip), space),
+                                                std::int64_t{4} * spec.largest_packet));
+  const std::uint32_t limit = read_queue_limit(
+      relays.section, spec, spec.flow_control == FlowControl::trim ? trim_at : kNoLimit, bdp);
+  const Marking usual = usual_marking(
+      relays, scenario, trip, std::min<std::int64_t>(depth, spec.is_lossy() ? limit : depth),
+      spec.is_lossy() ? limit : kNoLimit);
+  const bool is_read = congestion.reads_marks || Sprayers::get(nic.spray).learn != nullptr;
+
+  const Marking marking = read_marking(relays.section, usual, is_read);
+  const bool marks = marking.from != kNoLimit;
+  warn_of_idle_marks(relays, {marking, limit});
+  spec.queues.fill({marking, limit});
+  for (std::size_t lane = 0; lane < lanes.size(); ++lane) {
+    const QueueRules rules{read_marking(*lanes[lane], marks ? marking : usual, marks),
+                           read_queue_limit(*lanes[lane], spec, limit, bdp)};
+    std::fill_n(&spec.queues[lane * nic.lanes().per_class()], nic.lanes().per_class(), rules);
+  }
+  const auto is_off = [](const QueueRules& rules) { return rules.marking.from == kNoLimit; };
+  if (relays.present && congestion.reads_marks &&
+      std::all_of(spec.queues.begin(), spec.queues.begin() + nic.data_lanes, is_off)) {
+    relays.section.refuse("ecn",
+                          "cannot be off: congestion " + nic.congestion + " works from its marks");
+  }
+}
+
+void read_control_weight(Section& section, SwitchSpec& spec) {
+  const std::string given =
+      section.has("control_weight") ? section.peek("control_weight").value_or("") : "auto";
+  if (given == "strict") spec.control_weight = std::numeric_limits<double>::infinity();
+  if (given == "strict" || given == "auto") {
+    section.record("control_weight", given);
+  } else if (parse_number(given)) {
+    spec.control_weight = section.number("control_weight", kRequired, {0.001, 1000});
+  } else {
+    section.refuse("control_weight", "should be auto, strict, or a number such as 0.25");
+  }
+  if (!spec.lanes.has_control) section.ignore("control_weight", "there are no control packets");
+}
+
+void read_pools(Section& section, SwitchSpec& spec) {
+  if (section.has("shared_buffer") && section.peek("shared_buffer") != "none") {
+    spec.shared_bytes =
+        section.bytes("shared_buffer", kRequired, {spec.largest_packet, kMostBytes});
+    if (spec.uses_credit()) {
+      section.refuse("shared_buffer",
+                     "cannot go with credit, which promises each input its own space; "
+                     "set flow_control to pfc, drop or trim");
+    }
+    section.ignore("buffer", "shared_buffer takes its place");
+  }
+  if (section.peek("alpha") == "none" || (!section.has("alpha") && spec.shared_bytes == 0)) {
+    section.record("alpha", "none");
+  } else {
+    spec.alpha = section.number("alpha", 1, {1.0 / 128, 128});
+  }
+  spec.injected_loss = section.number("injected_loss", 0, {0, 1});
+
+  if (spec.uses_credit()) section.ignore("alpha", "flow_control is credit");
+  if (!spec.is_lossy()) section.ignore("injected_loss", "flow_control is neither drop nor trim");
+}
+
+}  // namespace
+
+std::optional<Marking> marking_of_control(const Relays& relays, const Scenario& scenario,
+                                          const RoundTrip& trip) {
+  const std::optional<Marking>& own = CongestionControls::get(scenario.nic_spec.congestion).marking;
+  // A queue that trims is too short for them.
+  if (!own || !own->rate || relays.spec.flow_control == FlowControl::trim) return std::nullopt;
+  const Rate fastest = fastest_link(scenario.topology, relays.role);
+  Marking marking = own->at(fastest);
+  marking.rate = fastest;
+  // The queue must outlast the round trip that a sender takes to hear of it.
+  return starting_at(marking, std::max<std::int64_t>(marking.from, fastest.bytes_in(trip.time)));
+}
+
+void read_buffers(Section& root, Scenario& scenario, const RoundTrip& trip) {
+  NicSpec& nic = scenario.nic_spec;
+  bool nic_has_shares = false;
+  for (const Relays& relays : relays_of(root, scenario)) {
+    Section& section = relays.section;
+    SwitchSpec& spec = relays.spec;
+    if (nic.lanes().count() > kMaxLanes && relays.present && section.has("virtual_lanes")) {
+      section.refuse("virtual_lanes",
+                     fmt::format("should be {} or fewer: acknowledgements need a lane too",
+                                 (kMaxLanes / nic.lanes().per_class() - 1) /
+                                     (scenario.cfs ? 2 : 1) * nic.lanes().per_class()));
+    }
+    spec.lanes.has_control = nic.lanes().has_control;
+    read_capacity(relays, scenario, trip);
+
+    const std::vector<Section*> lanes = section.sections("lanes");
+    const int choices = nic.data_lanes / nic.lanes().per_class();
+    if (std::ssize(lanes) > choices) {
+      section.refuse(
+          "lanes",
+          fmt::format("lists {}, and the fabric has {} for data: virtual_lanes, or twice that "
+                      "under CFS with a hideable flow; a pair counts as one",
+                      lanes.size(), choices));
+    }
+    spec.shares = read_shares(section, lanes, root.section("nic"), scenario);
+    // NICs share their links as the switches do or, if there are none, the routers.
+    if (!nic_has_shares) nic.shares = spec.shares;
+    nic_has_shares |= relays.present;
+
+    read_pools(section, spec);
+    spec.pfc = read_pfc(relays, scenario);
+    read_queues(relays, lanes, scenario, trip);
+    read_control_weight(section, spec);
+  }
+}
+
+}  // namespace weft

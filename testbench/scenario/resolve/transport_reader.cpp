@@ -1,0 +1,190 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <span>
+
+#include "resolve/readers.hpp"
+#include "weft/congestion/congestion_control.hpp"
+#include "weft/policy/sprayer.hpp"
+
+namespace weft {
+namespace {
+
+/// InfiniBand's retry counter has three bits.
+constexpr int kGoBackNRetries = 7;
+
+/// Whether packets can vanish as a matter of course. A trimmed one does not: its header tells.
+/// A loss that one run in a hundred would see is left to the time-out.
+bool loses_routinely(const Scenario& scenario, const RoundTrip& trip) {
+  const auto drops = [&](Role role, const SwitchSpec& spec) {
+    return scenario.topology.has(role) &&
+           (spec.flow_control == FlowControl::drop || (spec.is_lossy() && scenario.has_outages()));
+  };
+  return drops(Role::switch_, scenario.switch_spec) || drops(Role::router, scenario.router_spec) ||
+         expected_losses(scenario, trip) > 0.01;
+}
+
+std::uint32_t read_power_of_two(Section& section, const std::string& key, std::int64_t enough,
+                                Range<int> range) {
+  const auto usual = std::bit_ceil(
+      static_cast<unsigned>(std::clamp<std::int64_t>(enough, range.least, range.most)));
+  const auto packets =
+      static_cast<std::uint32_t>(section.count(key, static_cast<int>(usual), range));
+  if (!std::has_single_bit(packets)) section.refuse(key, "should be a power of two");
+  return packets;
+}
+
+void read_reach(Section& section, Scenario& scenario, const RoundTrip& trip) {
+  NicSpec& nic = scenario.nic_spec;
+  const std::int64_t bdp = divide_up<std::int64_t>(trip.bytes, nic.largest_packet());
+  const std::int64_t flight = nic.window != 0 ? nic.window : 2 * bdp;
+
+  // A gap takes a few round trips to find and fill, the resend may be lost too, and one slow path
+  // should not hold up the rest.
+  const std::int64_t enough = std::max<std::int64_t>(8 * flight, nic.reach);
+  const std::uint32_t bitmap =
+      read_power_of_two(section, "bitmap", enough, {kDcpCounters, kMaxReach});
+  std::int64_t overtakers =
+      scenario.keeps_order() ? 0 : std::min<std::int64_t>(flight * 3 / 2, kMaxReach);
+  // Where nothing vanishes, a gap is never a loss.
+  if (overtakers != 0 && !loses_routinely(scenario, trip)) overtakers = kMaxReach;
+  nic.tolerance = section.count("reorder_tolerance", static_cast<int>(overtakers), {0, kMaxReach});
+  // Queues can differ by far more than that, so a gap must also outlast the slowest path.
+  const bool waits = overtakers != 0 && !section.has("reorder_tolerance");
+  nic.reorder_wait = section.count("reorder_wait", waits ? 3 : 0, {0, kMaxReorderWait});
+  // A part is retried until all of it gets through, so on lossy links it must be short.
+  const double lasts = 0.5 / std::max(chance_of_loss(scenario, trip), 1.0 / kMaxReach);
+  const std::int64_t usual_part =
+      std::min(divide_up<std::int64_t>(enough, kDcpCounters), static_cast<std::int64_t>(lasts));
+  const std::uint32_t part =
+      read_power_of_two(section, "part", usual_part, {1, kMaxReach / kDcpCounters});
+
+  const bool is_selective = nic.recovery == "selective";
+  const bool is_dcp = nic.recovery == "dcp";
+  nic.reach = is_dcp ? part * kDcpCounters : bitmap;
+  if (!is_selective) {
+    for (const char* key : {"bitmap", "reorder_tolerance", "reorder_wait"})
+      section.ignore(key, "recovery is not selective");
+  }
+  if (!is_dcp) section.ignore("part", "recovery is not dcp");
+  if ((is_selective || is_dcp) && nic.reach < std::min<std::int64_t>(flight, bdp)) {
+    section.warn(
+        is_dcp ? "part" : "bitmap",
+        fmt::format("keeps a flow to {} packets a round trip, of the {} that fill its link",
+                    nic.reach, bdp));
+  }
+}
+
+void read_recovery(Section& section, Scenario& scenario, const RoundTrip& trip) {
+  NicSpec& nic = scenario.nic_spec;
+  const bool is_resequenced = Sprayers::get(nic.spray).is_resequenced;
+  nic.retries = section.count(
+      "retries", nic.recovery == "go-back-n" ? kGoBackNRetries : kMaxRetries, {0, kMaxRetries});
+  if (!nic.reliable()) section.ignore("retries", "there is no recovery");
+  if (nic.recovery == "go-back-n" && nic.fabric_trims) {
+    section.refuse("recovery",
+                   "is go-back-n, which cannot use a trimmed header; use selective or dcp, or "
+                   "flow_control: drop");
+  }
+  const Time most = nic.clock.time_of(kLongestTimeout);
+  nic.timeout = section.time("timeout", usual_timeout(scenario, trip, most), most);
+  if (nic.timeout < nic.clock.period())
+    section.refuse("timeout", "should be a clock period or more");
+  if (!nic.reliable() && !ungranted_packets(nic)) {
+    section.ignore("timeout", "there is no recovery");
+  } else if (nic.timeout < trip.time) {
+    section.warn("timeout", "is below the round trip, " + to_string(trip.time) +
+                                ", so it will fire with nothing lost");
+  }
+  read_reach(section, scenario, trip);
+
+  // Waiting hides a real loss from go-back-N, and not waiting makes a slow path look like one.
+  nic.reorder_timeout = section.time(
+      "reorder_timeout",
+      std::min(nic.timeout / 2, loses_routinely(scenario, trip) ? 4 * trip.time : kNever));
+  if (!is_resequenced) section.ignore("reorder_timeout", "spray is not containers");
+  if (nic.recovery == "go-back-n" && !scenario.keeps_order() && !is_resequenced) {
+    section.warn(
+        "recovery",
+        "is go-back-n, which takes each packet that spraying or adaptive routing reorders for a "
+        "loss; selective does not");
+  }
+}
+
+double read_tunable(Section& section, const Tunable& tunable) {
+  if (tunable.unit == Tunable::Unit::number)
+    return section.number(tunable.name, tunable.usual, {tunable.least, tunable.most});
+  const Dimension& dimension = tunable.unit == Tunable::Unit::bytes         ? kBytes
+                               : tunable.unit == Tunable::Unit::picoseconds ? kPicoseconds
+                                                                            : kBitsPerSecond;
+  return static_cast<double>(
+      section.quantity(tunable.name, dimension, std::llround(tunable.usual),
+                       {std::llround(tunable.least), std::llround(tunable.most)}));
+}
+
+/// The most that one connection of a host can send.
+Rate connection_rate(const Scenario& scenario, int host) {
+  if (!Sprayers::get(scenario.nic_spec.spray).keeps_order()) return scenario.host_rate(host);
+  const Topology& topology = scenario.topology;
+  Rate fastest = topology.link_at(host, 0).rate;
+  for (int port = 1; port < std::ssize(topology.device(host).ports); ++port)
+    fastest = std::max(fastest, topology.link_at(host, port).rate);
+  return fastest;
+}
+
+void read_congestion(Section& section, Scenario& scenario, const RoundTrip& trip) {
+  NicSpec& nic = scenario.nic_spec;
+  nic.firmware_latency =
+      section.time("firmware_latency", nic.firmware_latency, std::chrono::milliseconds(1));
+  if (nic.congestion == "none")
+    section.ignore("firmware_latency", "there is no congestion control");
+
+  std::optional<int> first_sender;
+  scenario.traffic.for_each_demand(
+      [&](const Demand& demand) { first_sender = first_sender.value_or(demand.from); });
+  const Rate rate = connection_rate(scenario, first_sender.value_or(0));
+  // A delay to aim at must leave room for as many packets as the window and the marks do.
+  NicSpec loaded = nic;
+  if (trip.bytes != 0)
+    loaded.round_trip =
+        Time{std::llround(1.0L * trip.time.count() * trip.loaded_bytes / trip.bytes)};
+  for (const std::string& name : CongestionControls::names()) {
+    const CongestionKind& kind = CongestionControls::get(name);
+    if (kind.tunables == nullptr) continue;
+    for (const Tunable& tunable : kind.tunables(loaded, rate)) {
+      const double value = read_tunable(section.section(name), tunable);
+      if (name == nic.congestion) nic.tuning[tunable.name] = value;
+    }
+    if (name != nic.congestion) section.ignore(name, "congestion is " + nic.congestion);
+  }
+}
+
+/// A control that aims at a delay hears only of losses, from a queue that cannot hold so much.
+void check_target_delay(Section& root, Scenario& scenario, const RoundTrip& trip) {
+  const NicSpec& nic = scenario.nic_spec;
+  const auto target = nic.tuning.find("target_delay");
+  if (target == nic.tuning.end() || trip.time == Time{}) return;
+  const double needed =
+      target->second / static_cast<double>(trip.time.count()) * static_cast<double>(trip.bytes);
+  for (const Relays& relays : relays_of(root, scenario)) {
+    const auto lanes = std::span(relays.spec.queues).first(nic.data_lanes);
+    const std::uint32_t limit = std::ranges::min(lanes, {}, &QueueRules::limit).limit;
+    if (!relays.present || !relays.spec.is_lossy() || limit >= needed) continue;
+    relays.section.warn(
+        "queue_limit", fmt::format("is {} B, and {}'s target_delay is a queue of {:.0f} B, so "
+                                   "flows may share unevenly; raise it, or the buffer that caps it",
+                                   limit, nic.congestion, needed));
+  }
+}
+
+}  // namespace
+
+void read_transport(Section& root, Scenario& scenario, const RoundTrip& trip) {
+  read_recovery(root.section("nic"), scenario, trip);
+  read_congestion(root.section("nic"), scenario, trip);
+  check_target_delay(root, scenario, trip);
+}
+
+}  // namespace weft

@@ -1,0 +1,59 @@
+#include <fmt/format.h>
+
+#include <set>
+
+#include "resolve/readers.hpp"
+
+namespace weft {
+namespace {
+
+/// A device stands for all of its ports, and A-B for each link from A to B.
+std::vector<Step> ports_named(const Topology& topology, const Node& name) {
+  std::vector<Step> ports;
+  for (const auto& [device, port] : topology.ports_named(name.text))
+    ports.push_back({device, port});
+  const std::optional<int> whole = topology.find(name.text);
+  for (int port = 0; whole && port < std::ssize(topology.device(*whole).ports); ++port)
+    ports.push_back({*whole, port});
+  if (ports.empty()) {
+    throw InputError(
+        name.where,
+        fmt::format("'{}' names no port; give a device, or a link from its sending end, such as {}",
+                    name.text, topology.link_name(topology.links().back().other, 0)));
+  }
+  return ports;
+}
+
+}  // namespace
+
+Watch watch_all(const Topology& topology) {
+  Watch watch;
+  for (int device = 0; device < std::ssize(topology.devices()); ++device) {
+    for (int port = 0; port < std::ssize(topology.device(device).ports); ++port)
+      watch.ports.push_back({device, port});
+  }
+  return watch;
+}
+
+void read_watch(Section& root, Scenario& scenario) {
+  if (!root.has("watch") || root.peek("watch") == "none") return;
+  Section& section = root.section("watch");
+  Watch& watch = scenario.watch;
+  if (!section.has("ports") || section.peek("ports") == "all") {
+    section.record("ports", "all");
+    watch = watch_all(scenario.topology);
+  } else {
+    for (const Node& name : section.words("ports"))
+      std::ranges::copy(ports_named(scenario.topology, name), back_inserter(watch.ports));
+  }
+  if (watch.ports.empty() || watch.ports.size() > kMostWatchedPorts) {
+    section.refuse("ports", fmt::format("names {}, and should name from 1 to {}",
+                                        watch.ports.size(), kMostWatchedPorts));
+  }
+  if (!section.has("interval") || section.peek("interval") == "auto")
+    return section.record("interval", "auto");
+  watch.interval = section.time("interval", kRequired, std::chrono::seconds(1));
+  if (watch.interval == Time{}) section.refuse("interval", "should be above zero, or auto");
+}
+
+}  // namespace weft

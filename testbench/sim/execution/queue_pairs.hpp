@@ -1,0 +1,122 @@
+#pragma once
+
+#include <boost/container/small_vector.hpp>
+#include <functional>
+#include <queue>
+#include <vector>
+
+#include "execution/rank.hpp"
+#include "plan/scenario.hpp"
+#include "weft/base/ring.hpp"
+#include "weft/nic/rerouter.hpp"
+#include "weft/policy/sprayer.hpp"
+#include "weft/protocol/packet.hpp"
+
+namespace weft {
+
+/// One host's ends of its queue pairs: the driver that maps their messages onto the NIC's
+/// connections. A message takes the next slot, once that is free and the one before has all but
+/// left.
+class QueuePairs {
+ public:
+  struct TimedPost {
+    Time at;
+    Post post;
+  };
+  /// What the host is told, from within a call.
+  class Listener {
+   public:
+    virtual ~Listener() = default;
+    virtual void on_sent(const QueuePair::Key& queue, const Rank::Token& token, Time at) = 0;
+    virtual void on_abandoned(const QueuePair::Key& queue) = 0;
+    virtual void on_arrival(const QueuePair::Key& queue, std::uint32_t tag, Time at) = 0;
+    /// `feed` is due at that time.
+    virtual void feed_later(int queue, Time at) = 0;
+  };
+
+  /// Keeps references to the scenario and the listener.
+  QueuePairs(const Scenario& scenario, int host, Listener& listener);
+  /// These two take the scenario's queue pairs, in order.
+  void add_outgoing(const QueuePair& pair);
+  void add_incoming(const QueuePair& pair);
+
+  void send(const Rank::Message& message, Time now);
+  void feed(int queue, Time now);
+
+  // From the NIC.
+  void join_connections(ContextTables& contexts) const;
+  Ring<TimedPost>& posts() { return posts_; }
+  const Ring<TimedPost>& posts() const { return posts_; }
+  /// Returns when its message was posted.
+  Time departing(const Header& packet, Journey& journey);
+  void sent(const Sent& message, Time now);
+  void kept(const Packet& packet);
+  void received(const Received& message, Time now);
+
+ private:
+  struct Waiting {
+    int slice;  // the earliest goes first
+    std::uint64_t turn;
+    std::int64_t bytes;
+    std::uint32_t tag;
+    Rank::Token token;
+
+    bool operator<(const Waiting& other) const {
+      return std::tie(other.slice, other.turn) < std::tie(slice, turn);
+    }
+  };
+  /// The sending end of a queue pair, or of its receipts.
+  struct Outgoing {
+    const QueuePair* pair;
+    bool is_for_receipts;
+    Post first;  // for its first slot
+    std::uint16_t turn_of_ports;
+    int slots;
+    std::uint64_t allowed;  // messages in all
+    std::uint64_t posted = 0;
+    std::int64_t undeparted = 0;  // bytes
+    std::priority_queue<Waiting> waiting;
+  };
+  struct SendSlot {
+    int queue = 0;
+    std::uint32_t tag = 0;
+    Rank::Token token;
+    Time posted{};
+    std::int64_t undeparted = 0;
+    std::uint8_t message = 0;
+    bool is_held = false;  // by the NIC
+  };
+  struct Incoming {
+    const QueuePair* pair;
+    int receipts = -1;  // the queue that carries them
+    std::uint64_t delivered = 0;
+  };
+  struct ReceiveSlot {
+    int queue = 0;  // for receipts, an outgoing one
+    bool is_for_receipts = false;
+    std::uint32_t whole = 0;  // messages that have not been handed over
+    boost::container::small_vector<std::uint32_t, 2> tags;
+  };
+
+  int open(const QueuePair& pair, bool is_for_receipts);
+  /// Unsprayed, all its slots keep to one of the ports that lead there. Otherwise 0, for any.
+  std::uint64_t port_of(const Outgoing& queue, Time now) const;
+  void enqueue(int queue, Waiting message, Time now);
+  void hand_over(Incoming& queue, Time now);
+
+  const Scenario& scenario_;
+  int host_;
+  Listener& listener_;
+  const Sprayer& sprayer_;
+  Rerouter news_;
+  std::int64_t lead_;  // bytes that leave while a post gets going
+  std::vector<Outgoing> outgoing_;
+  std::vector<std::pair<QueuePair::Key, int>> outgoing_by_key_;
+  std::vector<Incoming> incoming_;
+  std::vector<SendSlot> send_slots_;  // these two by connection
+  std::vector<ReceiveSlot> receive_slots_;
+  Ring<TimedPost> posts_;
+  std::uint64_t turns_ = 0;
+};
+
+}  // namespace weft

@@ -1,0 +1,150 @@
+#include "fabric/fabric.hpp"
+
+#include <algorithm>
+
+#include "plan/device_setup.hpp"
+#include "weft/nic/tlm_nic.hpp"
+#include "weft/switch/tlm_switch.hpp"
+#include "weft/transactors/clocked.hpp"
+
+namespace weft {
+namespace {
+
+/// A user's name for a device may hold what a SystemC name may not.
+std::string module_name(int number) { return "device" + std::to_string(number); }
+
+}  // namespace
+
+Fabric::Fabric(const Scenario& scenario, Ranks& ranks, Cosimulation& cosim, bool ticks_every_cycle)
+    : scenario_(scenario),
+      ranks_(ranks),
+      partition_(partition(scenario, ranks.count())),
+      cosim_(cosim),
+      ticks_every_cycle_(ticks_every_cycle),
+      measurements_(scenario),
+      devices_(scenario.topology.devices().size()),
+      border_(ranks.count()) {
+  const int hosts = scenario.topology.hosts();
+  for (int number = 0; number < std::ssize(devices_); ++number) {
+    if (owns(number)) own_.push_back(number);
+  }
+  const std::vector<int> own_hosts(own_.begin(), std::ranges::lower_bound(own_, hosts));
+  hosts_ = make_hosts(scenario, own_hosts, measurements_);
+  for (const int number : own_) number < hosts ? add_nic(number) : add_relay(number);
+  if (scenario.keeps_order() && !scenario.has_outages()) {
+    for (const int number : own_hosts) nic(number).promise_order();
+  }
+  for (const auto& [number, changes] : scenario.route_changes) {
+    if (owns(number)) relay(number).reroute(changes);
+  }
+  for (const auto& [number, changes] : scenario.nic_changes) {
+    if (owns(number)) nic(number).reroute(changes);
+  }
+  bind_links();
+}
+
+void Fabric::bind_links() {
+  const Topology& topology = scenario_.topology;
+  const auto leave_rank = [&](int number, int port, int far) {
+    device(number).port(port).attach(topology.link_at(number, port), buffer_of(scenario_, far));
+    border_.add(device(number).port(port), partition_.ranks[far]);
+  };
+  for (int number = 0; number < std::ssize(devices_); ++number) {
+    for (int port = 0; const Topology::Neighbour& far : topology.device(number).ports) {
+      const int near = port++;
+      if (far.device < number) continue;
+      if (owns(number) && owns(far.device)) {
+        connect(device(number).port(near), device(far.device).port(far.port),
+                topology.link_at(number, near));
+      } else if (owns(number)) {
+        leave_rank(number, near, far.device);
+      } else if (owns(far.device)) {
+        leave_rank(far.device, far.port, number);
+      }
+    }
+  }
+}
+
+Fabric::~Fabric() {
+  border_.clear();
+  // SystemC searches its lists from the end, so any other order takes quadratic time.
+  while (!devices_.empty()) devices_.pop_back();
+  while (!hosts_.empty()) hosts_.pop_back();
+}
+
+template <class Kind>
+Kind& Fabric::adopt(int number, std::unique_ptr<Kind> device) {
+  Kind& adopted = *device;
+  adopted.set_label(scenario_.topology.device(number).name);
+  adopted.set_seed(scenario_.seed);
+  adopted.routes() = scenario_.routes[number];
+  devices_[number] = std::move(device);
+  return adopted;
+}
+
+template <class Kind>
+Kind& Fabric::adopt_clocked(int number, std::unique_ptr<Kind> device, bool needs_every_cycle) {
+  Kind& adopted = adopt(number, std::move(device));
+  if (ticks_every_cycle_ || needs_every_cycle) adopted.tick_every_cycle();
+  if (scenario_.fidelities[number] == Fidelity::lockstep) {
+    busy_cycle_counts_.emplace_back([&adopted] { return adopted.busy_cycles(); });
+  }
+  return adopted;
+}
+
+void Fabric::add_nic(int number) {
+  const NicSpec spec = nic_spec_of(scenario_, number);
+  const std::string name = module_name(number);
+  Host& host = hosts_[number]->behind_nic();
+  if (scenario_.fidelities[number] == Fidelity::tlm) {
+    adopt(number, std::make_unique<TlmNic>(name.c_str(), spec, host));
+    return;
+  }
+  auto [core, needs_every_cycle] = make_nic_core(scenario_, number, cosim_, lockstep_);
+  adopt_clocked(number, std::make_unique<ClockedNic>(name.c_str(), spec, host, std::move(core)),
+                needs_every_cycle);
+}
+
+void Fabric::add_relay(int number) {
+  const SwitchSpec spec = relay_spec_of(scenario_, number);
+  const std::string name = module_name(number);
+  if (scenario_.fidelities[number] == Fidelity::tlm) {
+    adopt(number, std::make_unique<TlmSwitch>(name.c_str(), spec));
+  } else {
+    auto [core, needs_every_cycle] = make_relay_core(scenario_, number, cosim_, lockstep_);
+    adopt_clocked(number, std::make_unique<ClockedSwitch>(name.c_str(), spec, std::move(core)),
+                  needs_every_cycle);
+  }
+  if (scenario_.fidelities[number] == Fidelity::rtl && scenario_.design_for(number) != nullptr)
+    relay(number).allow_any_pipeline();
+  if (!scenario_.path_policy) return;
+  relay(number).places() = places_of(scenario_.topology, number);
+  relay(number).paths() = scenario_.paths[number];
+}
+
+std::uint64_t Fabric::busy_lockstep_cycles() const {
+  std::uint64_t cycles = 0;
+  for (const auto& count : busy_cycle_counts_) cycles += count();
+  return cycles;
+}
+
+void Fabric::on_operation(const OperationObserver& observer) const {
+  for (const auto& host : hosts_) {
+    if (host) host->on_operation(observer);
+  }
+}
+
+void Fabric::interrupt(Time stop) {
+  measurements_.is_interrupted = true;
+  measurements_.may_go_on = false;
+  measurements_.stop_at(stop);
+  Agenda::instance().stop_after(measurements_.stop);
+}
+
+void Fabric::finish() {
+  for (const auto& host : hosts_) {
+    if (host) host->finish();
+  }
+}
+
+}  // namespace weft

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "fabric/border.hpp"
+#include "fabric/device_cores.hpp"
+#include "fabric/partition.hpp"
+#include "hosts/traffic_hosts.hpp"
+#include "weft/nic/nic.hpp"
+#include "weft/switch/switch.hpp"
+
+namespace weft {
+
+/// This rank's share of a scenario's devices, as SystemC modules bound to each other.
+class Fabric {
+ public:
+  /// Keeps a reference to the first three.
+  Fabric(const Scenario& scenario, Ranks& ranks, Cosimulation& cosim,
+         bool ticks_every_cycle = false);
+  Fabric(const Fabric&) = delete;
+  Fabric& operator=(const Fabric&) = delete;
+  ~Fabric();
+
+  const Scenario& scenario() const { return scenario_; }
+  Ranks& ranks() const { return ranks_; }
+  Border& border() { return border_; }
+  Time lookahead() const { return partition_.lookahead; }
+
+  /// Devices go by their numbers in the topology.
+  const std::vector<int>& own_devices() const { return own_; }
+  bool owns(int number) const { return partition_.ranks[number] == ranks_.own(); }
+  Device& device(int number) const { return *devices_[number]; }
+  Nic& nic(int number) const { return static_cast<Nic&>(device(number)); }
+  Switch& relay(int number) const { return static_cast<Switch&>(device(number)); }
+
+  const Measurements& measurements() const { return measurements_; }
+  Measurements& measurements() { return measurements_; }
+  const LockstepScore& lockstep() const { return lockstep_; }
+  /// Compared device-cycles in which a flit moved.
+  std::uint64_t busy_lockstep_cycles() const;
+
+  void on_operation(const OperationObserver& observer) const;
+  /// Brings the stop forward, to a time that no device has passed.
+  void interrupt(Time stop);
+  /// Closes the hosts' accounts, once the run is over.
+  void finish();
+
+ private:
+  template <class Kind>
+  Kind& adopt(int number, std::unique_ptr<Kind> device);
+  template <class Kind>
+  Kind& adopt_clocked(int number, std::unique_ptr<Kind> device, bool needs_every_cycle);
+  void add_nic(int number);
+  void add_relay(int number);
+  void bind_links();
+
+  const Scenario& scenario_;
+  Ranks& ranks_;
+  Partition partition_;
+  Cosimulation& cosim_;
+  bool ticks_every_cycle_;
+  Measurements measurements_;
+  LockstepScore lockstep_;
+  TrafficHosts hosts_;
+  std::vector<int> own_;
+  std::vector<std::unique_ptr<Device>> devices_;  // null for those of other ranks
+  std::vector<std::function<std::uint64_t()>> busy_cycle_counts_;
+  Border border_;
+};
+
+}  // namespace weft

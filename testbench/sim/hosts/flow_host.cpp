@@ -1,0 +1,222 @@
+#include <algorithm>
+#include <set>
+
+#include "hosts/firings.hpp"
+#include "hosts/traffic_hosts.hpp"
+
+namespace weft {
+namespace {
+
+/// Each flow has a connection of its own at both ends, opened before the run. Messages that share
+/// one in their file stand in a line, and each is posted once those before have all but left.
+class FlowHost final : public TrafficHost {
+ public:
+  FlowHost(const Scenario& scenario, int host, Measurements& measurements,
+           std::shared_ptr<Firings> firings)
+      : flows_(scenario.traffic.flows),
+        acknowledged_(scenario.nic_spec.acknowledged()),
+        reliable_(scenario.nic_spec.reliable()),
+        nic_time_(scenario.nic_spec.idle_time()),
+        rate_(scenario.host_rate(host)),
+        lead_(scenario.host_rate(host).bytes_in(scenario.hosts.time_to_send() +
+                                                scenario.nic_spec.latency)),
+        measurements_(measurements),
+        firings_(std::move(firings)) {}
+
+  void accept(std::size_t flow) { incoming_.push_back(flow); }
+  void add(std::size_t flow, const Post& post) {
+    const std::size_t first = flows_[flow].first_message.value_or(flow);
+    outgoing_.push_back({flow, post, flows_[first].connections.at_sender});
+    if (flows_[flow].trigger == kNoTrigger) line_up(post.connection, flows_[flow].start);
+  }
+  void release(std::uint16_t connection, Time start) {
+    line_up(connection, start);
+    wake_ ? wake_() : wake_nic();
+  }
+  void on_earlier_post(const std::function<void()>& wake) override { wake_ = wake; }
+
+  void join_connections(ContextTables& contexts) const override {
+    for (const Outgoing& message : outgoing_) {
+      if (message.line != message.post.connection)
+        contexts.sending.join(message.post.connection, message.line);
+    }
+    for (const std::size_t flow : incoming_) {
+      if (const auto first = flows_[flow].first_message) {
+        contexts.receiving.join(flows_[flow].connections.at_receiver,
+                                flows_[*first].connections.at_receiver);
+      }
+    }
+  }
+
+  Time next_post() const override {
+    while (!due_.empty() && is_needless(outgoing_[due_.begin()->second].flow))
+      due_.erase(due_.begin());
+    return due_.empty() ? kNever : due_.begin()->first;
+  }
+  Post take_post() override {
+    const auto [now, connection] = due_.extract(due_.begin()).value();
+    Outgoing& message = outgoing_[connection];
+    Measurements::FlowProgress& progress = measurements_.flows[message.flow];
+    ready_.erase({message.line, progress.start, connection});
+    outgoing_[message.line].free_at = kNever;
+    count_undeparted(message.line, static_cast<std::int64_t>(message.post.bytes), now);
+    progress.has_begun = true;
+    return message.post;
+  }
+
+  Time next_abort() const override { return aborts_.empty() ? kNever : aborts_.begin()->first; }
+  Post take_abort() override {
+    return {.connection = aborts_.extract(aborts_.begin()).value().second};
+  }
+
+  void departing(const Header& packet, Journey& journey) override {
+    Outgoing& message = outgoing_.at(packet.reply_connection);
+    const Flow& flow = flows_[message.flow];
+    Measurements::FlowProgress& progress = measurements_.flows[message.flow];
+    measurements_.depart(flow.from, packet, progress.start, nic_time_, journey);
+    if (packet.cause != Cause::none) return static_cast<void>(++progress.resends);
+    if (flow.given_up_at != kNever && packet.opens)
+      aborts_.emplace(std::max(flow.given_up_at, journey.sent + Time{1}), packet.reply_connection);
+    if (!flow.first_message) return;
+    count_undeparted(message.line, -packet.payload, journey.sent + Time{1});
+    message.departed += packet.payload;
+    // As in htsim, a message is done when it has left, and a flow when it is acknowledged.
+    if (message.departed == message.post.bytes)
+      firings_->fire(flow.fires_when_sent, journey.sent + rate_.time_of(packet.length));
+  }
+
+  void sent(const Sent& message, Time at) override {
+    const std::size_t index = outgoing_.at(message.connection).flow;
+    Measurements::FlowProgress& flow = measurements_.flows[index];
+    flow.abandoned = message.abandoned;
+    if (message.abandoned) return;
+    if (acknowledged_) flow.acknowledged = at;
+    if (!flows_[index].first_message) firings_->fire(flows_[index].fires_when_sent, at);
+  }
+
+  void arrived(const Transmission& transmission) override { measurements_.deliver(transmission); }
+
+  void kept(const Transmission& transmission, bool fresh) override {
+    const Header& packet = transmission.packet.header;
+    const std::size_t index = incoming_.at(packet.connection);
+    Measurements::FlowProgress& flow = measurements_.flows[index];
+    flow.last_arrival = std::max(flow.last_arrival, transmission.tail);
+    if (!fresh) return;
+    measurements_.keep(transmission);
+    const int bytes = flows_[index].bytes == 0 ? 0 : packet.payload;
+    flow.delivered_bytes += bytes;
+    flow.parts_in_span += measurements_.parts_within(transmission, bytes);
+    // With recovery only the NIC can tell: DCP may have every byte, and still wait for a retry.
+    if (!reliable_) flow.finished = flow.delivered_bytes == flows_[index].bytes;
+  }
+
+  void received(const Received& message, Time at) override {
+    const std::size_t index = incoming_.at(message.connection);
+    measurements_.flows[index].finished = true;
+    firings_->fire(flows_[index].fires_when_received, at);
+  }
+
+ private:
+  struct Outgoing {
+    std::size_t flow;
+    Post post;
+    std::uint16_t line;  // the connection of its first message
+    Time free_at{};      // these two of the line that has this number
+    std::int64_t undeparted = 0;
+    std::uint64_t departed = 0;  // of this message
+  };
+  using Due = std::pair<Time, std::uint16_t>;
+
+  std::optional<Due> head_of(std::uint16_t line) const {
+    const auto first = ready_.lower_bound({line, Time{}, 0});
+    if (first == ready_.end() || std::get<0>(*first) != line || outgoing_[line].free_at == kNever)
+      return std::nullopt;
+    return Due{std::max(std::get<1>(*first), outgoing_[line].free_at), std::get<2>(*first)};
+  }
+
+  void count_undeparted(std::uint16_t number, std::int64_t bytes, Time now) {
+    Outgoing& line = outgoing_[number];
+    line.undeparted += bytes;
+    if (line.free_at != kNever || line.undeparted > lead_) return;
+    line.free_at = now;
+    if (const auto next = head_of(number)) due_.insert(*next);
+  }
+
+  void line_up(std::uint16_t connection, Time start) {
+    const Outgoing& message = outgoing_[connection];
+    Measurements::FlowProgress& progress = measurements_.flows[message.flow];
+    if (progress.has_begun) return;
+    if (const auto head = head_of(message.line)) due_.erase(*head);
+    ready_.erase({message.line, std::exchange(progress.start, start), connection});
+    ready_.emplace(message.line, start, connection);
+    if (const auto head = head_of(message.line)) due_.insert(*head);
+  }
+
+  /// One of its ends fails before it starts, or an earlier attempt was done by the time it was
+  /// given up.
+  bool is_needless(std::size_t index) const {
+    if (flows_[index].start >= flows_[index].given_up_at) return true;
+    for (auto earlier = flows_[index].restarts; earlier; earlier = flows_[*earlier].restarts) {
+      if (measurements_.flows[*earlier].acknowledged.value_or(kNever) <=
+          flows_[*earlier].given_up_at)
+        return true;
+    }
+    return false;
+  }
+
+  const std::vector<Flow>& flows_;
+  bool acknowledged_;
+  bool reliable_;
+  Time nic_time_;
+  Rate rate_;
+  std::int64_t lead_;  // bytes that leave while a post gets going
+  Measurements& measurements_;
+  std::shared_ptr<Firings> firings_;
+  std::function<void()> wake_;
+  std::vector<std::size_t> incoming_;  // these two by connection
+  std::vector<Outgoing> outgoing_;
+  std::set<std::tuple<std::uint16_t, Time, std::uint16_t>> ready_;  // line, start and connection
+  mutable std::set<Due> due_;                                       // the head of each free line
+  std::set<Due> aborts_;
+};
+
+Post post_of(const Scenario& scenario, std::size_t index) {
+  const Flow& flow = scenario.traffic.flows[index];
+  // The messages of a line keep to one lane and one path.
+  const std::size_t first = flow.first_message.value_or(index);
+  const int turn = flow.from + scenario.traffic.flows[first].connections.at_sender;
+  return {.valid = true,
+          .destination = static_cast<std::uint16_t>(scenario.topology.address(flow.to)),
+          .connection = flow.connections.at_sender,
+          .peer_connection = flow.connections.at_receiver,
+          .lane = scenario.lane_of(flow.lane.value_or(turn % scenario.class_lanes), flow.hideable),
+          .entropy = static_cast<std::uint16_t>((scenario.seed / "entropy" / first).word()),
+          // The NIC sends no empty message.
+          .bytes = static_cast<std::uint64_t>(std::max<std::int64_t>(flow.bytes, 1))};
+}
+
+}  // namespace
+
+TrafficHosts make_flow_hosts(const Scenario& scenario, const std::vector<int>& hosts,
+                             Measurements& measurements) {
+  const std::vector<Flow>& flows = scenario.traffic.flows;
+  const auto by_number = std::make_shared<std::vector<FlowHost*>>(scenario.topology.hosts());
+  const auto firings =
+      std::make_shared<Firings>(scenario, [&flows, by_number](std::size_t flow, Time start) {
+        (*by_number)[flows[flow].from]->release(flows[flow].connections.at_sender, start);
+      });
+  TrafficHosts made(by_number->size());
+  for (const int host : hosts) {
+    auto own = std::make_unique<FlowHost>(scenario, host, measurements, firings);
+    (*by_number)[host] = own.get();
+    made[host] = std::move(own);
+  }
+  for (std::size_t index = 0; index < flows.size(); ++index) {
+    if (FlowHost* receiver = (*by_number)[flows[index].to]) receiver->accept(index);
+    if (FlowHost* sender = (*by_number)[flows[index].from])
+      sender->add(index, post_of(scenario, index));
+  }
+  return made;
+}
+
+}  // namespace weft

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "measure/measurements.hpp"
+#include "weft/nic/host.hpp"
+
+namespace weft {
+
+/// An operation of a job that has just ended.
+struct EndedOperation {
+  int host;
+  const Job& job;
+  const Operation& operation;
+  Time began;
+  Time ended;
+};
+using OperationObserver = std::function<void(const EndedOperation&)>;
+
+/// It offers the scenario's traffic, takes whatever comes, and measures both.
+class TrafficHost : public Host {
+ public:
+  virtual Host& behind_nic() { return *this; }
+  virtual void on_operation(const OperationObserver& /*observer*/) {}
+  /// Another host can bring its next post forward. It then calls this, in place of waking its NIC.
+  virtual void on_earlier_post(const std::function<void()>& /*wake*/) {}
+  /// Called once the run is over.
+  virtual void finish() {}
+};
+
+using TrafficHosts = std::vector<std::unique_ptr<TrafficHost>>;
+
+/// One for each of `hosts`, by number, and null for the others. They keep references to the other
+/// arguments.
+TrafficHosts make_hosts(const Scenario& scenario, const std::vector<int>& hosts,
+                        Measurements& measurements);
+
+/// Puts each of those on a platform, with the work that needs one.
+TrafficHosts make_real_hosts(const Scenario& scenario, TrafficHosts ideal,
+                             Measurements& measurements);
+
+// Ideal ones, each for one kind of traffic.
+TrafficHosts make_job_hosts(const Scenario& scenario, const std::vector<int>& hosts,
+                            Measurements& measurements);
+TrafficHosts make_flow_hosts(const Scenario& scenario, const std::vector<int>& hosts,
+                             Measurements& measurements);
+TrafficHosts make_open_loop_hosts(const Scenario& scenario, const std::vector<int>& hosts,
+                                  Measurements& measurements);
+
+}  // namespace weft

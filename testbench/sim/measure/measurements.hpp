@@ -1,0 +1,201 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "execution/job_progress.hpp"
+#include "measure/histogram.hpp"
+#include "measure/host_progress.hpp"
+#include "measure/latency_split.hpp"
+#include "plan/scenario.hpp"
+
+namespace weft {
+
+/// Time has 52 bits, so a run with no `stop` still has an end.
+inline constexpr Time kLastTime = std::chrono::hours(1);
+
+/// What the hosts see of data packets. All sums are integers, so their order does not matter.
+struct Measurements {
+  /// A packet that straddles an end of the span counts in part, in units of this fraction of a
+  /// byte.
+  static constexpr std::uint64_t kPartsPerByte = 1024;
+
+  struct FlowProgress {
+    Time start = kNever;  ///< as it was given, or as its trigger has made it
+    bool has_begun = false;
+    std::int64_t delivered_bytes = 0;
+    std::uint64_t parts_in_span = 0;  ///< of payload
+    Time last_arrival{};              ///< of a packet that was kept
+    bool finished = false;
+    bool abandoned = false;  ///< by its sender
+    std::optional<Time> acknowledged;
+    std::uint64_t resends = 0;
+    std::optional<int> spare;  ///< the host that has taken over one of its ends
+  };
+
+  /// Counts of an open loop's packets at one host, from the start of the run.
+  struct OpenHost {
+    Time oldest = kNever;  ///< when the first that it has not posted is made
+    std::int64_t posted = 0;
+    std::int64_t departed = 0;
+    std::int64_t arrived = 0;
+  };
+
+  explicit Measurements(const Scenario& scenario)
+      : topology(scenario.topology),
+        window(scenario.measure.value_or(Span{Time{}, kNever})),
+        span(window),
+        flows(scenario.traffic.flows.size()),
+        jobs(scenario.traffic.workload.jobs.begin(), scenario.traffic.workload.jobs.end()) {
+    for (const Fault& fault : scenario.faults) last_resends.emplace(fault.at, Time{});
+    if (scenario.stop) stop_at(*scenario.stop);
+    if (!scenario.traffic.open_loop) return;
+    may_go_on = scenario.traffic.open_loop->measures_on;
+    open_hosts.resize(topology.hosts());
+  }
+
+  /// Forgets what the window has shown, for one that starts where it ends.
+  void measure_on_to(Time to) {
+    span = window = {window.to, to};
+    offered_bytes = accepted_parts = 0;
+    latency = total_latency = {};
+    split = {};
+  }
+  /// Of an open loop.
+  Time sources_stop() const { return may_go_on ? kLongestTime : span.to; }
+
+  void stop_at(Time time) {
+    stop = std::min(stop, time);
+    if (span.to != kNever) span.to = std::clamp(stop, span.from, span.to);
+  }
+
+  bool covers(Time time) const { return time >= span.from && time < span.to; }
+
+  /// The part of `bytes` that came within the span.
+  std::uint64_t parts_within(const Transmission& transmission, std::uint64_t bytes) const {
+    const Time inside =
+        std::min(transmission.tail, span.to) - std::max(transmission.head, span.from);
+    const Time whole = transmission.tail - transmission.head;
+    if (inside == whole) return bytes * kPartsPerByte;
+    if (inside <= Time{}) return 0;
+    return static_cast<std::uint64_t>(Wide{bytes} * kPartsPerByte * inside.count() / whole.count());
+  }
+
+  /// Loads are shares of the senders' links, so both ends count a packet as its sender pads it.
+  int wire_bytes(int sender, int length) const {
+    return topology.link_at(sender, 0).padded(length);
+  }
+
+  void offer(Time at, int sender, int length) {
+    if (covers(at)) offered_bytes += wire_bytes(sender, length);
+  }
+  void accept(const Transmission& transmission) {
+    const Header& header = transmission.packet.header;
+    accepted_parts +=
+        parts_within(transmission, wire_bytes(topology.host_at(header.source), header.length));
+  }
+
+  /// A packet of a message is made when an idle NIC, which takes `nic_time`, would have had to.
+  void depart(int sender, const Header& packet, Time posted, Time nic_time, Journey& journey) {
+    ++injected;
+    journey.created = std::max(posted, journey.sent - nic_time - journey.held);
+    journey.held = std::max(journey.sent - nic_time - journey.created, Time{});
+    if (packet.cause == Cause::none) offer(journey.sent, sender, packet.length);
+  }
+
+  void deliver(const Transmission& transmission) {
+    const Header& header = transmission.packet.header;
+    const Journey& journey = transmission.packet.journey;
+    ++delivered;
+    marked += header.marked ? 1 : 0;
+    if (!covers(journey.sent)) return;
+    latency.add(transmission.tail - journey.sent);
+    split.add(total_latency.add(transmission.tail - journey.created), split_latency(transmission));
+  }
+
+  /// A packet's payload is kept, for the first time.
+  void keep(const Transmission& transmission) {
+    accept(transmission);
+    kept_bytes += transmission.packet.header.payload;
+    if (transmission.packet.header.cause == Cause::none) return;
+    const Time at = transmission.tail;
+    const auto later = last_resends.upper_bound(at);
+    if (later != last_resends.begin())
+      std::prev(later)->second = std::max(std::prev(later)->second, at);
+  }
+
+  /// Adds what another rank's hosts have seen. Each figure of a flow comes from one of its ends.
+  void merge(const Measurements& other) {
+    for (const auto total :
+         {&Measurements::injected, &Measurements::delivered, &Measurements::marked,
+          &Measurements::offered_bytes, &Measurements::accepted_parts})
+      this->*total += other.*total;
+    latency.merge(other.latency);
+    total_latency.merge(other.total_latency);
+    split.merge(other.split);
+    hosts.merge(other.hosts);
+    for (const auto& [fault, at] : other.last_resends)
+      last_resends[fault] = std::max(last_resends[fault], at);
+    for (auto theirs = other.jobs.begin(); JobProgress & job : jobs) job.merge(*theirs++);
+    for (auto theirs = other.flows.begin(); FlowProgress & flow : flows) {
+      flow.start = std::min(flow.start, theirs->start);
+      flow.has_begun |= theirs->has_begun;
+      flow.delivered_bytes += theirs->delivered_bytes;
+      flow.parts_in_span += theirs->parts_in_span;
+      flow.last_arrival = std::max(flow.last_arrival, theirs->last_arrival);
+      flow.finished |= theirs->finished;
+      flow.abandoned |= theirs->abandoned;
+      flow.acknowledged = std::max(flow.acknowledged, theirs->acknowledged);
+      flow.resends += theirs++->resends;
+    }
+  }
+
+  void serialize(auto& archive) {
+    archive(injected, delivered, marked, offered_bytes, accepted_parts, latency, total_latency,
+            split, flows, jobs, hosts, last_resends);
+  }
+
+  /// Leaves one account for each flow that the user gave: that of its first attempt to finish, or
+  /// else of its last.
+  void merge_restarts(const std::vector<Flow>& given) {
+    for (; !flows.empty(); flows.pop_back()) {
+      const Flow& again = given[flows.size() - 1];
+      if (!again.restarts) return;
+      FlowProgress later = flows.back();
+      FlowProgress& first = flows[*again.restarts];
+      later.parts_in_span = first.parts_in_span += later.parts_in_span;
+      later.resends = first.resends += later.resends;
+      later.spare =
+          later.spare.value_or(again.from != given[*again.restarts].from ? again.from : again.to);
+      if (!first.finished) first = later;
+      if (later.acknowledged && !first.acknowledged) first.acknowledged = later.acknowledged;
+      first.abandoned &= !first.acknowledged;
+    }
+  }
+
+  const Topology& topology;
+  Span window;             ///< as it is planned
+  Span span;               ///< and as far as the run gets
+  bool may_go_on = false;  ///< a later window may yet take its place
+  Time stop = kLastTime;
+  bool is_interrupted = false;
+  std::uint64_t injected = 0;
+  std::uint64_t delivered = 0;
+  std::uint64_t marked = 0;
+  std::uint64_t offered_bytes = 0;
+  std::uint64_t accepted_parts = 0;
+  std::uint64_t kept_bytes = 0;  ///< of all messages; for the progress bar
+  Histogram latency;
+  Histogram total_latency;
+  LatencySplit split;
+  std::vector<FlowProgress> flows;
+  std::vector<JobProgress> jobs;
+  HostProgress hosts;
+  std::vector<OpenHost> open_hosts;   ///< by number; only this rank's count
+  std::map<Time, Time> last_resends;  ///< by fault: the last that was kept before the next fault
+};
+
+}  // namespace weft

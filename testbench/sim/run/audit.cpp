@@ -1,0 +1,98 @@
+#include "run/audit.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "fabric/fabric.hpp"
+#include "ranks/parcel.hpp"
+#include "weft/base/failure.hpp"
+
+namespace weft {
+namespace {
+
+std::string audit_devices(Fabric& fabric, bool has_losses) {
+  const int hosts = fabric.scenario().topology.hosts();
+  const auto devices = static_cast<int>(fabric.scenario().topology.devices().size());
+  std::map<int, std::string> failures;
+  for (const int number : fabric.own_devices()) {
+    if (number < hosts && has_losses) fabric.nic(number).excuse_losses();
+    try {
+      fabric.device(number).audit();
+    } catch (const Failure& failure) {
+      // Switches first: a packet that one has swallowed shows at the hosts only as its absence.
+      failures[number < hosts ? devices + number : number] = failure.what();
+    }
+  }
+  gather(fabric.ranks(), failures, {}, [&](auto& theirs) { failures.merge(theirs); });
+  return failures.empty() ? "" : failures.begin()->second;
+}
+
+/// A flow or a job may be left unfinished only if it says why.
+std::string audit_flows(const Scenario& scenario, const Measurements& seen, bool drained,
+                        bool has_losses) {
+  const bool any_abandoned =
+      std::ranges::any_of(seen.flows, &Measurements::FlowProgress::abandoned);
+  for (std::size_t index = 0; index < seen.flows.size(); ++index) {
+    const Measurements::FlowProgress& flow = seen.flows[index];
+    const bool waits_for_others = !flow.has_begun && !scenario.traffic.flows[index].stands_alone();
+    const bool is_given_up = waits_for_others ? any_abandoned : flow.abandoned;
+    const bool is_excused = scenario.nic_spec.reliable() ? is_given_up : has_losses;
+    // A NIC acknowledges what has yet to reach a real host's memory.
+    const bool must_be_there = flow.acknowledged && (drained || scenario.hosts.is_ideal());
+    if (!flow.finished && (must_be_there || (drained && !is_excused))) {
+      return fmt::format("flow {} is unfinished, and {}", scenario.traffic.flows[index].name,
+                         flow.acknowledged ? "yet acknowledged" : "nothing has stopped it");
+    }
+  }
+  for (auto progress = seen.jobs.begin(); const Job& job : scenario.traffic.workload.jobs) {
+    const bool is_excused =
+        job.has_wildcards || (scenario.nic_spec.reliable() ? progress->abandoned : has_losses);
+    if (!progress++->finished() && drained && !is_excused)
+      return fmt::format("job {} is unfinished, and nothing has stopped it", job.name);
+  }
+  return {};
+}
+
+/// For a fabric that has drained.
+std::string audit_memory_work(const Scenario& scenario, const HostProgress& seen, bool has_losses) {
+  if (!seen.finished(scenario.traffic.memory)) {
+    const bool is_excused = scenario.nic_spec.reliable() ? seen.has_given_up() : has_losses;
+    return is_excused ? "" : "an operation is unfinished, and nothing has stopped it";
+  }
+  for (const auto& [host, usage] : seen.usage) {
+    if (usage.is_wrong)
+      return fmt::format("the memory of {} is not as its operations should leave it",
+                         scenario.topology.device(host).name);
+  }
+  return {};
+}
+
+}  // namespace
+
+std::string audit(Fabric& fabric, const Census& census, bool drained) {
+  const Scenario& scenario = fabric.scenario();
+  const Measurements& seen = census.seen;
+  const std::uint64_t lost =
+      census.count(Incident::Kind::drop) + census.count(Incident::Kind::trim);
+  bool has_losses = census.has_losses();
+  broadcast(fabric.ranks(), drained, has_losses);
+  std::string failure = drained ? audit_devices(fabric, has_losses) : "";
+  if (!fabric.ranks().leads()) return {};
+
+  if (seen.injected != seen.delivered + lost + census.in_flight) {
+    return fmt::format(
+        "{} packets were injected, but {} are delivered, {} dropped or trimmed and {} in flight",
+        seen.injected, seen.delivered, lost, census.in_flight);
+  }
+  if (failure.empty()) failure = audit_flows(scenario, seen, drained, has_losses);
+  if (failure.empty() && drained) failure = audit_memory_work(scenario, seen.hosts, has_losses);
+  if (failure.empty() && std::ranges::count(scenario.fidelities, Fidelity::lockstep) > 0 &&
+      census.lockstep.cycles == 0) {
+    return "lockstep compared no cycle: nothing reached the devices in lockstep";
+  }
+  return failure;
+}
+
+}  // namespace weft

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "plan/scenario.hpp"
+
+namespace weft {
+
+struct Textbook {
+  double value;  ///< in bytes, or a count
+  const char* formula;
+};
+
+/// The value that theory gives a key for a fabric to keep its full rate, if it gives one.
+std::optional<Textbook> textbook_value(const Scenario& scenario, const std::string& key);
+
+}  // namespace weft

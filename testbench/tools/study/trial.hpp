@@ -1,0 +1,37 @@
+#pragma once
+
+#include <boost/json/value.hpp>
+
+#include "expression/expression.hpp"
+#include "plan/scenario.hpp"
+#include "study/study.hpp"
+
+namespace weft {
+
+/// One run of a study, and the names that its columns and conditions can use: the fields of its
+/// result, `energy`, and `synth.switch`, `synth.router` and `synth.nic`. Once a process.
+class Trial {
+ public:
+  /// The last is as in `SimulationOptions`. Throws `InputError`.
+  Trial(const Node& document, const SynthesisOptions& synthesis, bool fills_buffers = true);
+
+  const Scenario& scenario() const { return scenario_; }
+  const boost::json::object& result() const { return result_.get_object(); }
+  std::string status() const { return std::string(result().at("status").as_string()); }
+  /// Whether it deadlocked, lost a flow, or was filling its buffers after as long as Weft
+  /// measures, which makes its other figures look better than they are.
+  bool is_broken() const;
+  /// Whether it is saturated, and its buffers still take up part of the excess.
+  bool is_filling() const;
+  /// Whether `stop` came before the end of what it measures.
+  bool is_cut_short() const;
+  /// It synthesises what it is asked for.
+  Lookup lookup();
+
+ private:
+  const SynthesisOptions& synthesis_;
+  Scenario scenario_;
+  boost::json::value result_;
+};
+
+}  // namespace weft

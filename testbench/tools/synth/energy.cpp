@@ -1,0 +1,90 @@
+#include "synth/energy.hpp"
+
+#include <boost/json/value.hpp>
+
+#include "output/json_text.hpp"
+#include "synth/blocks.hpp"
+
+namespace weft {
+namespace {
+
+namespace json = boost::json;
+
+double number(const json::value& row, const char* key) { return row.at(key).to_number<double>(); }
+
+/// The cycles in which a port moves a beat, as the mean of its two directions.
+double busy_cycles(const json::value& port, int beat_bytes) {
+  return (std::max(number(port, "rx_bytes") / beat_bytes, number(port, "rx_packets")) +
+          std::max(number(port, "tx_bytes") / beat_bytes, number(port, "tx_packets"))) /
+         2;
+}
+
+}  // namespace
+
+EnergyModel::EnergyModel(const Scenario& scenario, const SynthesisOptions& options)
+    : scenario_(scenario) {
+  for (int device = 0; device < std::ssize(scenario.topology.devices()); ++device) {
+    const Topology::Device& part = scenario.topology.device(device);
+    kinds_[{part.role, part.ports.size()}].devices.push_back(device);
+  }
+  // All are checked before any takes minutes.
+  std::map<Kind*, RtlDesign> designs;
+  for (auto& [key, kind] : kinds_) designs[&kind] = design_to_cover(scenario, kind.devices);
+  for (auto& [key, kind] : kinds_) kind.figures = synthesise(designs.at(&kind), options);
+}
+
+json::object EnergyModel::energy_of(const json::object& result) const {
+  const Topology& topology = scenario_.topology;
+  const auto is_nic = [&](int device) { return device < topology.hosts(); };
+  std::vector<double> busy(topology.devices().size());
+  double bits = 0;  // that hosts have received
+  const json::value* port = result.at("ports").as_array().begin();
+  for (int device = 0; device < std::ssize(busy); ++device) {
+    const int beat_bytes =
+        is_nic(device) ? kNicBeatBytes : scenario_.relay_spec(device).beat_bytes();
+    for (std::size_t left = topology.device(device).ports.size(); left > 0; --left, ++port) {
+      busy[device] += busy_cycles(*port, beat_bytes);
+      bits += is_nic(device) ? 8 * number(*port, "rx_bytes") : 0;
+    }
+  }
+
+  const double ns =
+      result.at("simulated_ns").to_number<double>() - result.at("began_ns").to_number<double>();
+  json::array rows;
+  double idle_pj = 0;
+  double traffic_pj = 0;
+  for (const auto& [key, kind] : kinds_) {
+    const json::value figures = kind.figures;
+    const int first = kind.devices.front();
+    const Clock clock =
+        is_nic(first) ? scenario_.nic_spec.clock : scenario_.relay_spec(first).clock;
+    const double per_cycle = number(figures, "idle_pj_per_cycle");
+    const double idle = static_cast<double>(kind.devices.size()) * ns *
+                        (per_cycle / in_ns(clock.period()) + number(figures, "leakage_mw"));
+    double traffic = 0;
+    for (const int device : kind.devices)
+      traffic += busy[device] / key.second * (number(figures, "busy_pj_per_cycle") - per_cycle);
+    rows.push_back({{"block", figures.at("block")},
+                    {"ports", key.second},
+                    {"count", kind.devices.size()},
+                    {"idle_uj", idle / 1e6},
+                    {"traffic_uj", traffic / 1e6}});
+    idle_pj += idle;
+    traffic_pj += traffic;
+  }
+
+  const double pj = idle_pj + traffic_pj;
+  return significant(
+             json::object{{"library", kinds_.begin()->second.figures.at("library")},
+                          {"activity", kinds_.begin()->second.figures.at("activity")},
+                          {"leaves_out", "SRAM, SerDes, wires and the clock tree"},
+                          {"total_uj", pj / 1e6},
+                          {"idle_uj", idle_pj / 1e6},
+                          {"traffic_uj", traffic_pj / 1e6},
+                          {"mean_power_w", ns > 0 ? json::value(pj / ns / 1000) : json::value()},
+                          {"pj_per_bit", bits > 0 ? json::value(pj / bits) : json::value()},
+                          {"devices", std::move(rows)}})
+      .as_object();
+}
+
+}  // namespace weft

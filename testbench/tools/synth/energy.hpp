@@ -1,0 +1,28 @@
+#pragma once
+
+#include <boost/json/object.hpp>
+
+#include "plan/scenario.hpp"
+#include "synth/synthesis.hpp"
+
+namespace weft {
+
+/// The energy of a fabric's logic, from synthesis and from what each port carries in a run.
+class EnergyModel {
+ public:
+  /// Synthesises each kind and radix of device. Throws `InputError`.
+  EnergyModel(const Scenario& scenario, const SynthesisOptions& options);
+
+  boost::json::object energy_of(const boost::json::object& result) const;
+
+ private:
+  struct Kind {
+    std::vector<int> devices;
+    boost::json::object figures;
+  };
+
+  const Scenario& scenario_;
+  std::map<std::pair<Role, int>, Kind> kinds_;  // by role and ports
+};
+
+}  // namespace weft

@@ -1,0 +1,155 @@
+#include "synth/tool_reports.hpp"
+
+#include <boost/json/value.hpp>
+#include <cmath>
+#include <map>
+#include <regex>
+#include <set>
+#include <sstream>
+
+#include "input/input_error.hpp"
+#include "output/json_text.hpp"
+
+namespace weft {
+namespace {
+
+namespace json = boost::json;
+
+constexpr std::size_t kPathsKept = 5;
+
+json::object design_of(const std::string& statistics) {
+  return parse_json(statistics).at("design").as_object();
+}
+
+double area_of(const json::object& design) {
+  return design.contains("area") ? design.at("area").to_number<double>() : 0;
+}
+
+/// The sum over the cells whose type matches.
+std::int64_t count_of(const json::object& design, const std::string& types) {
+  const std::regex pattern(types);
+  std::int64_t count = 0;
+  for (const auto& cells : design.at("num_cells_by_type").as_object()) {
+    if (std::regex_match(std::string(cells.key()), pattern))
+      count += cells.value().to_number<std::int64_t>();
+  }
+  return count;
+}
+
+std::string without_indices(const std::string& name) {
+  static const std::regex kIndex(R"(\\|\[\d+\]|_\d+_(?=\.)|\$.*)");
+  return std::regex_replace(name, kIndex, "");
+}
+
+void add_memories(const std::string& dump, json::object& figures) {
+  std::map<std::tuple<std::string, std::int64_t, std::int64_t>, std::int64_t> copies;
+  std::istringstream words(dump);
+  std::string name;
+  std::int64_t width = 0;
+  std::int64_t depth = 0;
+  for (std::string word; words >> word;) {
+    if (word == "\\weft_ram") words >> name;
+    if (word == "\\Width") words >> width;
+    if (word == "\\Depth") words >> depth;
+    if (word == "end") ++copies[{without_indices(name), width, depth}];
+  }
+  json::array rows;
+  std::int64_t all = 0;
+  std::int64_t state = 0;
+  for (const auto& [memory, count] : copies) {
+    const auto& [path, bits, length] = memory;
+    rows.push_back({{"name", path},
+                    {"copies", count},
+                    {"width", bits},
+                    {"depth", length},
+                    {"bits", count * bits * length}});
+    all += count * bits * length;
+    if (path.find("states.") != std::string::npos || path.find("contexts.") != std::string::npos)
+      state += count * bits;
+  }
+  figures["memory_bits"] = all;
+  if (state != 0) figures["connection_state_bits"] = state;
+  figures["memories"] = std::move(rows);
+}
+
+/// Slack is against a period of 1 ns.
+void add_paths(const std::string& summary, json::object& figures) {
+  json::array paths;
+  std::set<std::string> ends;
+  std::istringstream lines(summary);
+  for (std::string line; paths.size() < kPathsKept && getline(lines, line);) {
+    std::string from;
+    std::string to;
+    std::string kind;
+    double slack = 0;
+    if (!(std::istringstream(line) >> from >> kind >> to >> kind >> slack)) continue;
+    if (slack < 1 && ends.insert(without_indices(to)).second)
+      paths.push_back(
+          {{"from", without_indices(from)}, {"to", without_indices(to)}, {"ns", 1 - slack}});
+  }
+  figures["period_ns"] = paths.empty() ? json::value() : paths.front().at("ns");
+  figures["clock_mhz"] =
+      paths.empty() ? json::value()
+                    : json::value(std::round(1e4 / paths.front().at("ns").as_double()) / 10);
+  figures["worst_paths"] = std::move(paths);
+}
+
+struct Watts {
+  double dynamic;
+  double leakage;
+};
+
+Watts total_of(const std::string& power) {
+  const std::size_t row = power.find("\nTotal");
+  double internal = 0;
+  double switching = 0;
+  double leakage = 0;
+  if (row == std::string::npos ||
+      !(std::istringstream(power.substr(row + 6)) >> internal >> switching >> leakage))
+    throw InputError("weft: OpenSTA's report of power has no total:\n" + power);
+  return {internal + switching, leakage};
+}
+
+}  // namespace
+
+json::object read_cell_reports(const std::function<std::string(const char* name)>& report) {
+  const json::object cells = design_of(report("cells.json"));
+  const double nand = area_of(design_of(report("nand.json")));
+  if (nand <= 0) throw InputError("weft: the cell library gives its gates no area");
+  json::object figures{{"gates", std::llround(area_of(cells) / nand)},
+                       {"area_um2", area_of(cells)},
+                       {"cells", cells.at("num_cells")},
+                       {"flip_flops", count_of(design_of(report("generic.json")), ".*DFF.*")}};
+  add_memories(report("memories.txt"), figures);
+  add_paths(report("paths.txt"), figures);
+
+  // At 1 GHz a milliwatt is a picojoule a cycle.
+  const Watts still = total_of(report("power0.txt"));
+  figures["leakage_mw"] = 1000 * still.leakage;
+  figures["idle_pj_per_cycle"] = 1000 * still.dynamic;
+  figures["toggle_pj_per_cycle"] = 1000 * (total_of(report("power1.txt")).dynamic - still.dynamic);
+  return figures;
+}
+
+std::string first_cell_of(const std::string& statistics) {
+  return design_of(statistics).at("num_cells_by_type").as_object().begin()->key();
+}
+
+json::object read_fpga_report(const std::string& statistics) {
+  const json::object design = design_of(statistics);
+  // In an UltraScale slice these memories take 8, 4, 2 and 1 of the LUTs (Xilinx UG574).
+  const std::int64_t as_memory =
+      8 * count_of(design, "RAM(32M16|64M8|32X16DR8|64X8SW|256X1D|512X1S)") +
+      4 * count_of(design, "RAM(32M|64M|128X1D|256X1S)") +
+      2 * count_of(design, "RAM(32X1D|64X1D|128X1S)") + count_of(design, "RAM(32|64)X1S|SRL.*");
+  return {
+      {"luts", count_of(design, "LUT[1-6]|INV") + as_memory},
+      {"luts_as_memory", as_memory},
+      {"flip_flops", count_of(design, "FD.*")},
+      {"block_rams",
+       static_cast<double>(2 * count_of(design, "RAMB36.*") + count_of(design, "RAMB18.*")) / 2},
+      {"ultra_rams", count_of(design, "URAM.*")},
+      {"dsps", count_of(design, "DSP.*")}};
+}
+
+}  // namespace weft

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <boost/json/object.hpp>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "plan/overrides.hpp"
+#include "vectors/vector.hpp"
+
+namespace weft {
+
+/// One simulation that a check needs.
+struct PlannedRun {
+  const Variant* variant;
+  std::string fidelity;  ///< empty: as the scenario has it
+  bool shortened;
+  Node document;
+  boost::json::object result;
+};
+
+/// A vector, and every simulation of it.
+struct Plan {
+  const Vector* vector;
+  std::vector<std::string> fidelities;  ///< at full size
+  std::vector<PlannedRun> runs;
+};
+
+/// With no fidelity given: the full size at the vector's own, and its short form, if it has one, at
+/// `tlm` and in `lockstep`. Keeps a reference to `vector`.
+Plan plan_runs(const Vector& vector, const Overrides& overrides);
+
+/// Simulates it, inspects it or, where its variant expects that, has it refused.
+boost::json::object carry_out(const PlannedRun& run, const std::filesystem::path& rtl);
+
+}  // namespace weft

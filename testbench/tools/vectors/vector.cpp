@@ -1,0 +1,176 @@
+#include "vectors/vector.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <set>
+
+#include "input/section.hpp"
+#include "plan/scenario.hpp"
+#include "system/product_files.hpp"
+
+namespace weft {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::vector<std::string> read_words(Section& section, const std::string& key) {
+  std::vector<std::string> words;
+  for (const Node& item : section.words(key)) words.push_back(item.text);
+  return words;
+}
+
+Node read_map(Section& section, const std::string& key) {
+  const Node* node = section.raw(key);
+  if (node != nullptr && node->kind != Node::Kind::map) section.refuse(key, "should be a map");
+  return node != nullptr ? *node : Node{};
+}
+
+Expression read_expression(Section& section, const std::string& key) {
+  Expression expression{section.text(key, kRequired), section.where(key)};
+  expression.check_grammar();
+  return expression;
+}
+
+/// Each may use those before it.
+Constants read_constants(Section& parent, Constants constants) {
+  Section& section = parent.section("let");
+  for (const std::string& name : section.keys()) {
+    const double value = read_expression(section, name).number([&](const std::string& used) {
+      if (!constants.contains(used))
+        throw std::invalid_argument(used + " is not defined before it");
+      return Numbers{constants.at(used)};
+    });
+    constants[name] = value;
+  }
+  return constants;
+}
+
+Purpose read_purpose(Section& section, Purpose usual) {
+  return static_cast<Purpose>(
+      section.option("command", static_cast<int>(usual), {"run", "inspect", "inspect-each-fault"}));
+}
+
+Variant read_variant(Section& section, const std::string& name, const Constants& constants,
+                     Purpose usual) {
+  const std::string refusal = section.text("refused", "");
+  return {name,
+          read_map(section, "set"),
+          read_map(section, "shortened"),
+          read_constants(section, constants),
+          section.count("seeds", 1, {1, 100'000}),
+          section.count("shortened_seeds", 1, {1, 1000}),
+          refusal.empty() ? section.choice("status", "complete",
+                                           {"complete", "saturated", "incomplete", "deadlocked"})
+                          : "refused",
+          section.choices("fidelities", fidelity_names()),
+          read_purpose(section, usual),
+          refusal};
+}
+
+Expectation read_expectation(Section& section, const std::vector<std::string>& variants) {
+  Expectation expectation;
+  expectation.measure = read_expression(section, "measure");
+  expectation.what = section.text("what", expectation.measure.text);
+  expectation.basis = section.choice("basis", "assumed", {"stated", "assumed", "theory"});
+  expectation.unit = section.text("unit", "");
+  expectation.variants =
+      section.peek("for") == "each" ? variants : section.choices("for", variants);
+  for (const char* relation : {"equals", "at_least", "above", "at_most", "below"}) {
+    if (section.has(relation))
+      expectation.bounds.push_back({relation, read_expression(section, relation)});
+  }
+  if (section.has("within")) {
+    if (!section.has("equals")) section.refuse("within", "goes with equals");
+    expectation.within = read_expression(section, "within");
+  }
+  return expectation;
+}
+
+std::vector<fs::path> files_in(const fs::path& folder) {
+  std::set<fs::path> files;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    if (entry.path().extension() == ".yaml" || entry.path().extension() == ".yml")
+      files.insert(entry);
+  }
+  return {files.begin(), files.end()};
+}
+
+}  // namespace
+
+Node Vector::scenario_of(const Variant& variant, bool short_run) const {
+  Node document = scenario;
+  const auto apply = [&](const Node& changes) {
+    for (const Node& change : changes.children) document.set(change.key, change);
+  };
+  apply(variant.changes);
+  if (short_run && shortened) {
+    apply(*shortened);
+    apply(variant.shortened);
+  }
+  return document;
+}
+
+Vector read_vector(const Node& document, const fs::path& file) {
+  std::vector<std::string> no_warnings;
+  Section root(document, "", no_warnings);
+  Vector vector;
+  vector.name =
+      (fs::absolute(file).lexically_normal().parent_path().filename() / file.stem()).string();
+  if (!root.is_map("scenario")) {
+    root.refuse("scenario",
+                "is missing: a vector holds a scenario and what to expect of it. "
+                "To simulate a plain scenario, use weft run");
+  }
+  vector.scenario = read_map(root, "scenario");
+  vector.title = root.text("title", "");
+  vector.source = root.text("source", "");
+  vector.stated = read_words(root, "stated");
+  vector.assumed = read_words(root, "assumed");
+  vector.notes = read_words(root, "notes");
+  vector.fidelities = root.choices("fidelities", fidelity_names());
+  if (root.has("shortened")) vector.shortened = read_map(root, "shortened");
+  vector.constants = read_constants(root, {});
+
+  Section& variants = root.section("variants");
+  std::vector<std::string> names = variants.keys();
+  if (names.empty()) names = {"base"};
+  for (const std::string& name : names) {
+    vector.variants.push_back(read_variant(variants.section(name), name, vector.constants,
+                                           read_purpose(root, Purpose::run)));
+  }
+  for (Section* item : root.sections("expect")) {
+    vector.expectations.push_back(read_expectation(*item, names));
+  }
+  root.refuse_unknown_keys();
+
+  const bool judges =
+      std::ranges::any_of(vector.expectations,
+                          [](const Expectation& each) { return !each.bounds.empty(); }) ||
+      std::ranges::any_of(vector.variants,
+                          [](const Variant& each) { return each.status != "complete"; });
+  if (!judges)
+    root.refuse("expect", "should hold an expectation with a bound, or nothing could fail");
+  return vector;
+}
+
+std::vector<fs::path> vector_files(const std::string& suite_or_file) {
+  const fs::path suites = product_folder("vectors");
+  for (const fs::path& place :
+       {fs::path(suite_or_file), suites / suite_or_file, suites / (suite_or_file + ".yaml")}) {
+    std::error_code ignored;
+    if (!exists(place, ignored)) continue;
+    std::vector<fs::path> files = is_directory(place) ? files_in(place) : std::vector{place};
+    if (!files.empty()) return files;
+  }
+  std::set<std::string> names;
+  for (const fs::directory_entry& entry : fs::directory_iterator(suites)) {
+    if (entry.is_directory()) names.insert(entry.path().filename().string());
+  }
+  for (const char* data : kDataFolders) names.erase(data);
+  throw InputError(
+      Location::of(suite_or_file),
+      fmt::format("no such vector or suite; the suites are {}", fmt::join(names, ", ")));
+}
+
+}  // namespace weft

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "expression/expression.hpp"
+#include "input/node.hpp"
+#include "plan/scenario.hpp"
+
+namespace weft {
+
+using Constants = std::map<std::string, double>;
+
+struct Variant {
+  std::string name;
+  Node changes;    ///< dotted keys and their values
+  Node shortened;  ///< further ones, for the short run in lockstep
+  Constants constants;
+  int seeds = 1;
+  int shortened_seeds = 1;  ///< of the short form at tlm
+  std::string status = "complete";
+  std::vector<std::string> fidelities;  ///< those that can show it; empty for all
+  Purpose purpose = Purpose::run;
+  std::string refusal;  ///< if the scenario must be refused, some words of the error
+
+  bool simulates() const { return purpose == Purpose::run && refusal.empty(); }
+};
+
+struct Expectation {
+  struct Bound {
+    std::string relation;  ///< equals, at_least, at_most, above or below
+    Expression value;
+  };
+
+  std::string what;
+  std::string basis;
+  std::string unit;
+  Expression measure;
+  std::vector<Bound> bounds;  ///< none: the figure is only shown
+  std::optional<Expression> within;
+  std::vector<std::string> variants;  ///< judged for each of these; if none, once for them all
+};
+
+/// A scenario, its variants and what is expected of them. docs/vectors.md describes the file.
+struct Vector {
+  std::string name;
+  std::string title;
+  std::string source;
+  std::vector<std::string> stated;
+  std::vector<std::string> assumed;
+  std::vector<std::string> notes;
+  std::vector<std::string> fidelities;  ///< at full size, unless the user names one
+  Node scenario;
+  std::optional<Node> shortened;
+  Constants constants;
+  std::vector<Variant> variants;
+  std::vector<Expectation> expectations;
+
+  Node scenario_of(const Variant& variant, bool short_run) const;
+};
+
+/// Throws `InputError`.
+Vector read_vector(const Node& document, const std::filesystem::path& file);
+
+/// The files that a word of the command line means: a file, a folder, or a suite's name.
+std::vector<std::filesystem::path> vector_files(const std::string& suite_or_file);
+
+}  // namespace weft

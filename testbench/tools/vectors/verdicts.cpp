@@ -1,0 +1,186 @@
+#include "vectors/verdicts.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "expression/result_path.hpp"
+#include "report/summary.hpp"
+
+namespace weft {
+namespace {
+
+/// How far `tlm` may be from the clocked levels in a short run.
+constexpr double kAgreement = 0.02;
+
+using Runs = std::vector<const PlannedRun*>;
+
+/// The variant does not run at this fidelity, so nothing can be expected of it.
+struct NotRun : std::exception {};
+
+class Judge {
+ public:
+  explicit Judge(const Plan& plan) : plan_(plan), vector_(*plan.vector) {}
+
+  std::vector<Verdict> verdicts() {
+    for (const std::string& fidelity : plan_.fidelities) {
+      fidelity_ = fidelity;
+      for (const Variant& variant : vector_.variants)
+        judge_status(variant, runs_of(variant, fidelity, false));
+      for (const Expectation& expectation : vector_.expectations) judge_expectation(expectation);
+    }
+    fidelity_ = "lockstep";
+    for (const Variant& variant : vector_.variants) judge_short_run(variant);
+    return verdicts_;
+  }
+
+ private:
+  Runs runs_of(const Variant& variant, const std::string& fidelity, bool shortened) const {
+    Runs runs;
+    for (const PlannedRun& run : plan_.runs) {
+      if (run.variant == &variant && run.fidelity == fidelity && run.shortened == shortened)
+        runs.push_back(&run);
+    }
+    return runs;
+  }
+
+  const Variant* variant_named(const std::string& name) const {
+    const auto found = std::ranges::find(vector_.variants, name, &Variant::name);
+    return found == vector_.variants.end() ? nullptr : &*found;
+  }
+
+  std::string label(const Variant& variant, const std::string& what) const {
+    return vector_.variants.size() > 1 ? variant.name + ": " + what : what;
+  }
+
+  /// A run that ends as usual gets no row of its own.
+  void judge_status(const Variant& variant, const Runs& runs) {
+    if (runs.empty()) return;
+    const auto wrong = std::ranges::find_if(runs, [&](const PlannedRun* run) {
+      const boost::json::value* error = run->result.if_contains("error");
+      return run->result.at("status").as_string() != variant.status ||
+             (error != nullptr &&
+              error->as_string().find(variant.refusal) == boost::json::string::npos);
+    });
+    const bool passed = wrong == runs.end();
+    if (passed && variant.status == "complete") return;
+    const PlannedRun& run = passed ? *runs.front() : **wrong;
+    verdicts_.push_back(
+        {run.fidelity,
+         label(variant, variant.refusal.empty() ? "how the run ends"
+                                                : "an error says '" + variant.refusal + "'"),
+         "", "", run.result.at("status"), variant.status, passed,
+         passed                         ? ""
+         : run.result.contains("error") ? std::string(run.result.at("error").as_string())
+                                        : explain_status(run.result)});
+  }
+
+  Numbers look_up(const std::string& name, const Variant* own) const {
+    if (name == "clocked") return {fidelity_.empty() || fidelity_ == "tlm" ? 0.0 : 1.0};
+    const Constants& constants = own != nullptr ? own->constants : vector_.constants;
+    if (constants.contains(name)) return {constants.at(name)};
+
+    const std::size_t dot = name.find('.');
+    const Variant* named = dot == std::string::npos ? nullptr : variant_named(name.substr(0, dot));
+    if (own == nullptr && vector_.variants.size() == 1) own = vector_.variants.data();
+    if (named == nullptr && own == nullptr) {
+      throw std::invalid_argument(name + " should be a constant, or start with a variant's name");
+    }
+    const Runs runs = runs_of(named != nullptr ? *named : *own, fidelity_, false);
+    if (runs.empty()) throw NotRun();
+    Numbers all;
+    for (const PlannedRun* run : runs) {
+      const Numbers some = numbers_at(run->result, named != nullptr ? name.substr(dot + 1) : name);
+      all.insert(all.end(), some.begin(), some.end());
+    }
+    return all;
+  }
+
+  void judge_expectation(const Expectation& expectation) {
+    if (expectation.variants.empty()) judge_one(expectation, nullptr);
+    for (const std::string& name : expectation.variants)
+      judge_one(expectation, variant_named(name));
+  }
+
+  void judge_one(const Expectation& expectation, const Variant* variant) try {
+    const Lookup lookup = [&](const std::string& name) { return look_up(name, variant); };
+    const double measured = expectation.measure.number(lookup);
+    const double within = expectation.within ? expectation.within->number(lookup) : 0;
+    std::vector<std::string> expected;
+    std::optional<bool> passed;
+    for (const auto& [relation, expression] : expectation.bounds) {
+      const double bound = expression.number(lookup);
+      const std::map<std::string, std::pair<const char*, bool>> tests{
+          {"equals", {"", std::abs(measured - bound) <= within}},
+          {"at_least", {">= ", measured >= bound}},
+          {"above", {"> ", measured > bound}},
+          {"at_most", {"<= ", measured <= bound}},
+          {"below", {"< ", measured < bound}}};
+      const auto [sign, holds] = tests.at(relation);
+      passed = passed.value_or(true) && holds;
+      expected.push_back(fmt::format("{}{:.7g}", sign, bound));
+      if (relation == "equals" && within != 0) expected.back() += fmt::format(" +- {:.3g}", within);
+    }
+    verdicts_.push_back({fidelity_,
+                         variant != nullptr ? label(*variant, expectation.what) : expectation.what,
+                         expectation.basis, expectation.unit,
+                         std::isnan(measured) ? boost::json::value() : boost::json::value(measured),
+                         fmt::format("{}", fmt::join(expected, ", ")), passed, ""});
+  } catch (const NotRun&) {
+    return;
+  }
+
+  void judge_short_run(const Variant& variant) {
+    const Runs tlm = runs_of(variant, "tlm", true);
+    const Runs lockstep = runs_of(variant, "lockstep", true);
+    if (tlm.empty() || lockstep.empty()) return;
+    judge_status(variant, tlm);
+    judge_status(variant, lockstep);
+
+    const auto measure = [](const Runs& runs, const char* text) {
+      return Expression{text, {}}.number(
+          [&](const std::string& path) { return numbers_at(runs.front()->result, path); });
+    };
+    const double cycles = measure(lockstep, "lockstep.cycles");
+    const double mismatches = measure(lockstep, "lockstep.mismatches");
+    verdicts_.push_back({fidelity_,
+                         label(variant, fmt::format("shortened, mismatches in {} cycles", cycles)),
+                         "", "", mismatches, "0", mismatches == 0 && cycles > 0, ""});
+
+    const bool has_flows = !tlm.front()->result.at("flows").as_array().empty();
+    const auto [throughput, meaning] =
+        tlm.front()->result.contains("jobs")
+            ? std::pair("1 / max(jobs.*.time_ns)", "speed of the slowest job")
+        : has_flows ? std::pair("mean(flows.*.goodput_gbps)", "mean goodput")
+                    : std::pair("load.accepted", "accepted load");
+    const double first = measure(tlm, throughput);
+    const double ratio = measure(lockstep, throughput) / first;
+    if (std::isnan(ratio) && variant.status != "complete") return;
+    // Where chance rules a short run, tlm differs as much from itself under another seed.
+    double least = 1;
+    double most = 1;
+    for (const PlannedRun* run : tlm) {
+      least = std::min(least, measure({run}, throughput) / first);
+      most = std::max(most, measure({run}, throughput) / first);
+    }
+    const std::string expected = tlm.size() == 1 ? fmt::format("1 +- {}", kAgreement)
+                                                 : fmt::format("{:.3f} to {:.3f} ({} seeds) +- {}",
+                                                               least, most, tlm.size(), kAgreement);
+    verdicts_.push_back(
+        {fidelity_, label(variant, fmt::format("shortened, {} over tlm's", meaning)), "", "", ratio,
+         expected, ratio >= least - kAgreement && ratio <= most + kAgreement, ""});
+  }
+
+  const Plan& plan_;
+  const Vector& vector_;
+  std::string fidelity_;
+  std::vector<Verdict> verdicts_;
+};
+
+}  // namespace
+
+std::vector<Verdict> judge(const Plan& plan) { return Judge(plan).verdicts(); }
+
+}  // namespace weft

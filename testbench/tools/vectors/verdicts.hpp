@@ -1,0 +1,26 @@
+#pragma once
+
+#include <boost/json/value.hpp>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "vectors/plan.hpp"
+
+namespace weft {
+
+struct Verdict {
+  std::string fidelity;
+  std::string what;
+  std::string basis;
+  std::string unit;
+  boost::json::value measured;  ///< a number, null, or a status
+  std::string expected;
+  std::optional<bool> passed;  ///< none for a figure that is only shown
+  std::string detail;          ///< why a run ended as it did
+};
+
+/// Judges a plan whose runs all have their results. Throws `InputError` for a name that they lack.
+std::vector<Verdict> judge(const Plan& plan);
+
+}  // namespace weft

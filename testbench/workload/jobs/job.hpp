@@ -1,0 +1,92 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "collective/schedule.hpp"
+#include "jobs/graph.hpp"
+
+namespace weft {
+
+/// What some of a job's time and bytes are counted as.
+struct Activity {
+  std::string name;
+  bool is_computation = false;  ///< communication that runs beside it is hidden
+};
+
+/// Ranks that run collectives together, on connections of their own.
+struct Group {
+  std::vector<int> ranks;  ///< rising
+  int activity = 0;
+  bool hideable = false;
+};
+
+/// One of a job's different collectives.
+struct Call {
+  int group;
+  Task task;
+  std::string algorithm;  ///< or `auto`
+  std::int64_t times = 0;
+};
+
+/// All the sends from one rank to another.
+struct Stream {
+  std::int64_t bytes = 0;
+  std::int64_t messages = 0;
+};
+
+struct Lap {
+  Time start = kNever;
+  Time finish{};
+  int ends = 0;  ///< operations that have closed it
+};
+
+/// A program for each of some ranks, and in advance all the communication that they will ask for.
+struct Job {
+  using Figure = std::variant<std::monostate, std::int64_t, double, std::string>;
+  using Row = std::vector<std::pair<std::string, Figure>>;
+  /// What its own results are made from.
+  struct Times {
+    const std::vector<Lap>& laps;
+    std::optional<Time> whole;  ///< none if it is unfinished
+  };
+
+  std::string name;
+  std::string kind;
+  Location where;
+  std::vector<int> hosts;  ///< by rank
+  Time start{};
+  double scale = 1;  ///< its sizes and computation have been divided by this
+
+  std::vector<Activity> activities;
+  std::vector<Group> groups;
+  std::vector<Call> calls;
+  std::map<std::pair<int, int>, Stream> streams;  ///< by sender and receiver
+  int activity_of_sends = 0;
+  bool hides_sends = false;
+  bool has_wildcards = false;
+  int slots = 8;  ///< messages that a queue pair may have under way
+  Slicing slicing;
+
+  int laps = 0;
+  std::vector<int> shown_ranks{0};  ///< on its timeline
+  std::function<std::unique_ptr<Program>(int rank)> program;
+  std::function<std::vector<Row>(const Job& job, const Times& times)> results;
+  /// Names an operation, in a message.
+  std::function<std::string(int rank, OperationId id)> describe;
+
+  std::vector<Schedule> schedules;  ///< by call, once it is planned
+
+  int ranks() const { return static_cast<int>(hosts.size()); }
+  std::vector<int> hosts_of(const Group& group) const;
+  std::int64_t scaled(std::int64_t bytes) const;
+  Time scaled(Time time) const;
+  void count_sends(int from, int to, std::int64_t bytes, std::int64_t times);
+};
+
+}  // namespace weft

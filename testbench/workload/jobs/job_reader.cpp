@@ -1,0 +1,135 @@
+#include "jobs/job_reader.hpp"
+
+#include <fmt/ranges.h>
+
+#include <set>
+
+#include "topology/host_list.hpp"
+
+namespace weft {
+namespace {
+
+constexpr Range<std::int64_t> kSizes{1, kMaxTransferBytes};
+constexpr std::size_t kMostSizes = 256;
+
+std::vector<int> read_hosts(Section& section, const Topology& topology) {
+  if (!section.has("hosts")) return span_of(0, topology.workers());
+  if (const auto word = section.peek("hosts"); word && parse_number(*word) && !topology.find(*word))
+    return span_of(0, section.count("hosts", kRequired, {1, topology.workers()}));
+  return read_host_list(section, "hosts", topology);
+}
+
+std::vector<std::string> kinds_in(Section& section, std::string_view taken_key = {}) {
+  std::vector<std::string> kinds = JobKinds::names();
+  std::erase_if(kinds,
+                [&](const std::string& key) { return key == taken_key || !section.has(key); });
+  return kinds;
+}
+
+Job read_job(Section& section, const Topology& topology, const std::vector<std::string>& kinds,
+             const std::string& usual_name) {
+  if (kinds.size() != 1) {
+    section.refuse(
+        kinds.empty() ? "" : kinds.back(),
+        fmt::format("{} one of {}", kinds.empty() ? "needs" : "is too much: a job has only",
+                    fmt::join(JobKinds::names(), ", ")));
+  }
+  Job job{.name = section.text("name", usual_name), .where = section.where()};
+  job.hosts = read_hosts(section, topology);
+  job.start = section.time("start", Time{});
+  JobKinds::get(kinds.front())(section, topology, job);
+  if (!section.has("hosts")) section.record_literal("hosts", std::to_string(job.ranks()));
+  return job;
+}
+
+}  // namespace
+
+std::vector<Job> read_jobs(Section& section, const Topology& topology, std::string_view taken_key) {
+  std::vector<Job> jobs;
+  const std::vector<std::string> own = kinds_in(section, taken_key);
+  if (!section.has("jobs")) {
+    if (!own.empty()) jobs.push_back(read_job(section, topology, own, "J1"));
+    return jobs;
+  }
+  if (!own.empty()) section.refuse(own.front(), "should be in one of the jobs, beside the others");
+  std::set<std::string> names;
+  for (Section* item : section.sections("jobs")) {
+    const Job& job = jobs.emplace_back(
+        read_job(*item, topology, kinds_in(*item), fmt::format("J{}", jobs.size() + 1)));
+    if (!names.insert(job.name).second)
+      item->refuse("name", "'" + job.name + "' is taken by another job");
+    if (job.scale != jobs.front().scale) {
+      item->refuse(
+          "", fmt::format(
+                  "runs at scale {}, and the first job at {}. Jobs share time and links, so they "
+                  "need one scale; only training steps and traces can have any but 1",
+                  job.scale, jobs.front().scale));
+    }
+  }
+  if (jobs.empty()) section.refuse("jobs", "should list a job or more");
+  return jobs;
+}
+
+void keep_hosts(Section& section, const Topology& topology, Job& job, std::int64_t ranks,
+                const std::string& whose) {
+  if (section.has("hosts") && ranks != job.ranks())
+    section.refuse("hosts", fmt::format("has {}, and {} {}", job.ranks(), whose, ranks));
+  if (ranks > job.ranks()) {
+    section.refuse("", fmt::format("needs more than the topology's {} hosts: {} {}",
+                                   topology.workers(), whose, ranks));
+  }
+  job.hosts.resize(ranks);
+}
+
+std::vector<std::int64_t> read_sizes(Section& section, std::optional<std::int64_t> fallback) {
+  std::vector<std::int64_t> sizes;
+  if (section.is_map("size")) {
+    Section& range = section.section("size");
+    const std::int64_t from = range.quantity("from", kBytes, kRequired, kSizes);
+    const std::int64_t to = range.quantity("to", kBytes, kRequired, {from, kSizes.most});
+    const int factor = range.count("factor", 2, {2, 1 << 20});
+    for (std::int64_t size = from; size <= to; size *= factor) sizes.push_back(size);
+    return sizes;
+  }
+  if (!section.has("size") || section.peek("size"))
+    return {section.quantity("size", kBytes, fallback, kSizes)};
+  for (const Node& item : section.words("size")) {
+    const long double size = kBytes.parse(item.text).value_or(0);
+    if (size < kSizes.least || size > kSizes.most) {
+      throw InputError(item.where,
+                       fmt::format("{} lists '{}', and should list sizes from 1B to 1TiB",
+                                   section.path_of("size"), item.text));
+    }
+    sizes.push_back(static_cast<std::int64_t>(size));
+  }
+  if (sizes.empty() || sizes.size() > kMostSizes)
+    section.refuse("size", fmt::format("should list 1 to {} sizes", kMostSizes));
+  return sizes;
+}
+
+std::string read_algorithm(Section& section, const std::string& key) {
+  std::vector<std::string> names = Algorithms::names();
+  names.insert(names.begin(), "auto");
+  return section.choice(key, "auto", names);
+}
+
+std::string where_it_can(const std::string& algorithm, Collective kind) {
+  const bool can = algorithm != "auto" && Algorithms::get(algorithm).pattern_for(kind) != nullptr;
+  return can ? algorithm : "auto";
+}
+
+void read_slicing(Section& section, Job& job) {
+  job.slicing.channels = section.count("channels", 1, {1, 64});
+  if (section.has("slice") && section.peek("slice") != "auto") {
+    job.slicing.most = section.quantity("slice", kBytes, kRequired, {1024, kSizes.most});
+  } else {
+    section.record("slice", "auto");
+  }
+  // `read_traffic` has the seed.
+  if (section.choice("order", "random", {"random", "shift"}) == "random")
+    job.slicing.order.emplace();
+}
+
+void read_scale(Section& section, Job& job) { job.scale = section.number("scale", 1, {1, 1e9}); }
+
+}  // namespace weft

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <vector>
+
+#include "collective/link_loads.hpp"
+#include "jobs/job.hpp"
+
+namespace weft {
+
+/// And queue pairs.
+inline constexpr std::size_t kMaxFlows = 1 << 24;
+
+/// The numbers of one connection at its two NICs.
+struct Connections {
+  std::uint16_t at_sender = 0;
+  std::uint16_t at_receiver = 0;
+};
+
+/// Messages from one host to another, which start and are handed over in order. Each of its slots
+/// is a connection at both NICs.
+struct QueuePair {
+  /// In place of a group.
+  static constexpr int kSends = -1;
+
+  struct Key {
+    int job;
+    int group;
+    int channel;
+    int from;  ///< these two are ranks
+    int to;
+
+    auto operator<=>(const Key&) const = default;
+  };
+
+  Key key;
+  int from;  ///< and these hosts
+  int to;
+  double bytes;
+  std::uint16_t slots;
+  bool reuses_slots;
+  bool hideable;
+  Connections data;  ///< those of its first slot
+  /// Where only the receiver's host can say that a slot is free again.
+  std::optional<Connections> receipts;
+};
+
+struct Workload {
+  std::vector<Job> jobs;
+  std::vector<QueuePair> queue_pairs;  ///< in order of key
+
+  bool has_hideable() const;
+  /// Chooses each collective's algorithm and slices, and finds the queue pairs. Throws
+  /// `InputError`.
+  void plan(const FabricSketch& fabric);
+};
+
+}  // namespace weft
