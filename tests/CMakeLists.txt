@@ -21,8 +21,8 @@ file(GLOB variants ${PROJECT_SOURCE_DIR}/docs/examples/extending/*.cpp)
 weft_test_program(weft_extended ${variants})
 target_link_libraries(weft_extended PRIVATE weft_cli)
 
-file(GLOB storms CONFIGURE_DEPENDS storm/*.cpp)
-add_library(weft_test_support STATIC support/random_scenario.cpp support/runs.cpp ${storms}
+file(GLOB constrained_random CONFIGURE_DEPENDS constrained_random/*.cpp)
+add_library(weft_test_support STATIC support/random_scenario.cpp support/runs.cpp ${constrained_random}
             accuracy/comparison.cpp accuracy/loaded_scenario.cpp defaults/drawn_scenario.cpp
             defaults/rules.cpp)
 target_compile_options(weft_test_support PRIVATE $<$<CONFIG:Release>:-O1>)
@@ -76,8 +76,8 @@ endif()
 
 set(WEFT_TEST_FOLDERS "*" CACHE STRING "The folders of tests/ whose tests are built")
 list(TRANSFORM WEFT_TEST_FOLDERS APPEND "/*_test.cpp" OUTPUT_VARIABLE tests)
-list(TRANSFORM WEFT_TEST_FOLDERS APPEND "/rig.cpp" OUTPUT_VARIABLE rigs)
-file(GLOB test_sources CONFIGURE_DEPENDS ${tests} ${rigs})
+list(TRANSFORM WEFT_TEST_FOLDERS APPEND "/harness.cpp" OUTPUT_VARIABLE harnesses)
+file(GLOB test_sources CONFIGURE_DEPENDS ${tests} ${harnesses})
 weft_test_program(weft_tests support/main.cpp ${test_sources})
 target_link_libraries(weft_tests PRIVATE weft_fuzz_targets weft_test_support GTest::gmock ZLIB::ZLIB)
 weft_precompile(weft_tests <systemc> <tlm> <boost/json/value.hpp> <boost/container/small_vector.hpp> <gmock/gmock.h>)

@@ -19,7 +19,7 @@ module weft_retry_receiver
   typedef enum logic [1:0] {IGNORED, GOOD, DAMAGED, WRITTEN_OFF} state_e;
 
   state_e state_q, state;
-  serial_t expected_q, after_q, after;  // `after` follows this beat
+  psn_t expected_q, after_q, after;  // `after` follows this beat
   framing_t framing;
   crc_t crc;
   logic ends_block, refuses, accepts;
@@ -53,7 +53,7 @@ module weft_retry_receiver
     if (refuses) receipt_o <= '{serial: expected_q, refused: 1'b1, valid: 1'b1};
     if (accepts) receipt_o <= '{serial: after, refused: 1'b0, valid: 1'b1};
     if (accepts) expected_q <= after;
-    if (!rst_ni) {receipt_o, expected_q} <= {receipt_t'(0), serial_t'(FirstSerial)};
+    if (!rst_ni) {receipt_o, expected_q} <= {receipt_t'(0), psn_t'(FirstPsn)};
   end
 
 endmodule

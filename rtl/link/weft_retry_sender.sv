@@ -12,7 +12,7 @@ module weft_retry_sender
     input  logic                   clk_i,
     input  logic                   rst_ni,
     input  logic                   enable_i,   // otherwise beats pass, and none is kept
-    input  serial_t                limit_i,    // the most beats kept at which a packet may start
+    input  psn_t                limit_i,    // the most beats kept at which a packet may start
     // The crossbar.
     input  framing_t               framing_i,
     input  logic [BeatBytes*8-1:0] data_i,
@@ -29,7 +29,7 @@ module weft_retry_sender
   typedef logic [$clog2(Depth)-1:0] address_t;
 
   // The oldest beat kept, the one on offer, and the first never sent.
-  serial_t base_q, base_d, next_q, next_d, high_q, high_d;
+  psn_t base_q, base_d, next_q, next_d, high_q, high_d;
   framing_t kept_framing;
   logic [BeatBytes*8-1:0] kept_data;
   logic refused_q, refused, mid_packet_q, last_try_q, replays, sends, is_between, ends_block;
@@ -44,8 +44,8 @@ module weft_retry_sender
   assign is_between = framing_o.valid ? sends && framing_o.last : !mid_packet_q;
   assign refused    = refused_q || (receipt_i.valid && receipt_i.refused);
   assign base_d     = receipt_i.valid ? receipt_i.serial : base_q;
-  assign high_d     = high_q + serial_t'(sends && !replays);
-  assign next_d     = is_between && refused ? base_d : next_q + serial_t'(sends);
+  assign high_d     = high_q + psn_t'(sends && !replays);
+  assign next_d     = is_between && refused ? base_d : next_q + psn_t'(sends);
 
   weft_ram #(.Width($bits(framing_t) + BeatBytes * 8), .Depth(Depth)) kept (
       .clk_i,
@@ -72,12 +72,12 @@ module weft_retry_sender
     if (sends) mid_packet_q <= !framing_o.last;
     if (is_between) last_try_q <= down_i;
     if (!rst_ni) begin
-      {base_q, next_q, high_q} <= {3{serial_t'(FirstSerial)}};
+      {base_q, next_q, high_q} <= {3{psn_t'(FirstPsn)}};
       {refused_q, mid_packet_q, last_try_q} <= '0;
     end
   end
 
-  `WEFT_ASSERT(never_overflows, 32'(serial_t'(high_q - base_q)) <= Depth)
-  `WEFT_ASSERT(receipts_name_what_is_kept, serial_t'(base_d - base_q) <= serial_t'(high_q - base_q))
+  `WEFT_ASSERT(never_overflows, 32'(psn_t'(high_q - base_q)) <= Depth)
+  `WEFT_ASSERT(receipts_name_what_is_kept, psn_t'(base_d - base_q) <= psn_t'(high_q - base_q))
   `WEFT_ASSERT(a_tail_ends_a_block, !(sends && framing_o.last) || ends_block)
 endmodule

@@ -140,8 +140,8 @@ module weft_send_engine
 
   always_comb begin
     opened                 = '0;
-    opened.ledger.base     = count_t'(FirstSerial);
-    opened.ledger.high     = count_t'(FirstSerial);
+    opened.ledger.base     = count_t'(FirstPsn);
+    opened.ledger.high     = count_t'(FirstPsn);
     opened.remaining       = post_i.bytes;
     opened.allowance       = settings_i.allowance;
     opened.serial_offset   = post_i.serial_offset;

@@ -2,7 +2,7 @@
 package weft_link_pkg;
   import weft_pkg::*;
 
-  typedef logic [SequenceBits-1:0] serial_t;
+  typedef logic [SequenceBits-1:0] psn_t;
   typedef logic [BlockCrcBits-1:0] crc_t;
 
   // CRC-30/CDMA: it starts from all ones, and ends inverted.

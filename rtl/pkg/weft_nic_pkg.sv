@@ -44,11 +44,11 @@ package weft_nic_pkg;
     logic [5:0]                  next;
   } path_bitmap_t;
 
-  // What a sprayer remembers of one connection's paths: a ring of trails, which are the entropies
-  // of packets that arrived well.
+  // What a sprayer remembers of one connection's paths: a ring that caches the entropies of packets
+  // that arrived well.
   typedef struct packed {
     path_bitmap_t            bitmap;
-    logic [Trails-1:0][15:0] trails;
+    logic [CachedEntropies-1:0][15:0] cached;
     logic [StampBits-1:0]    mean_trip;  // 0 until the first acknowledgement
     logic [12:0]             frozen;     // packets that are still to try no new path
     logic [3:0]              count;      // not yet followed

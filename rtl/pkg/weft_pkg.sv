@@ -29,19 +29,19 @@ package weft_pkg;
   // A NIC port takes another packet once no more than this is left to send.
   localparam int unsigned NicStagedBytes = 192;
   localparam int unsigned NicAckSlots = 4;
-  localparam int unsigned Trails = 8;
+  localparam int unsigned CachedEntropies = 8;
   // After a time-out, this many packets keep to paths that are known to work; twice as many each
   // time that new paths lead to another, up to MaxFreezes doublings.
   localparam int unsigned FrozenPackets = 128;
   localparam int unsigned MaxFreezes = 5;
   // One packet in this many tries a new path under `ant`.
-  localparam int unsigned AntScoutEvery = 32;
+  localparam int unsigned AntProbeEvery = 32;
   // A path bitmap's size. A mark costs a path one turn, and a trim TrimPenalty.
   localparam int unsigned BitmapPaths = 64;
   localparam int unsigned TrimPenalty = 4;
   localparam int unsigned MaxPathPenalty = 15;
   // Of every message. It too is just short of the wrap.
-  localparam int unsigned FirstSerial = 16777200;
+  localparam int unsigned FirstPsn = 16777200;
   localparam int unsigned SackBits = 16;
   localparam int unsigned DcpCounters = 32;
   localparam int unsigned MaxRetries = 31;

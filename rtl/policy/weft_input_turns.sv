@@ -1,4 +1,4 @@
-// Which inputs one output heeds, for lanes of one rank.
+// Which inputs one output heeds, for lanes of one priority.
 //
 // An input that streams to other outputs can be busy whenever this one is free, and an allocator
 // would skip it. So the output counts rounds, as deficit round robin does. An input that waits
@@ -15,7 +15,7 @@ module weft_input_turns
     input  logic [Ports-1:0] waiting_i,
     input  logic [Ports-1:0] free_i,
     input  logic             grant_i,    // of the output, on any lane
-    input  logic [Ports-1:0] served_i,   // its input, if it is of this rank
+    input  logic [Ports-1:0] served_i,   // its input, if it is of this priority
     output logic [Ports-1:0] heeded_o,
     output logic             overdue_o   // those whose turn it is have been busy too long: wait
 );

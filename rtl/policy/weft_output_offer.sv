@@ -25,22 +25,22 @@ module weft_output_offer
   typedef logic [index_bits(Ports)-1:0] port_t;
   typedef logic [index_bits(Lanes)-1:0] lane_t;
 
-  logic [Lanes-1:0] control, rank_overdue, overdue, turns, due;
+  logic [Lanes-1:0] control, priority_overdue, overdue, turns, due;
   logic [Lanes-1:0][Ports-1:0] heeded;
 
   assign control = settings_i.control_lanes[Lanes-1:0];
 
-  // Control lanes share a rank, and so do data lanes unless they are ranked. A rank's turns are kept
+  // Control lanes share a priority, and so do data lanes unless they are ranked. A priority's turns are kept
   // with its first lane.
-  for (genvar lane = 0; lane < Lanes; lane++) begin : gen_rank
-    logic [Lanes-1:0] rank, members;
+  for (genvar lane = 0; lane < Lanes; lane++) begin : gen_priority
+    logic [Lanes-1:0] priority, members;
     logic [Ports-1:0] waiting;
     lane_t first;
 
-    assign rank    = control[lane] ? control : settings_i.ranked ? Lanes'(1) << lane : ~control;
-    assign first   = lane_t'(lowest(set_t'(rank)));
-    assign members = first == lane_t'(lane) ? rank : '0;
-    assign overdue[lane] = asked_i[lane] && rank_overdue[first];
+    assign priority    = control[lane] ? control : settings_i.ranked ? Lanes'(1) << lane : ~control;
+    assign first   = lane_t'(lowest(set_t'(priority)));
+    assign members = first == lane_t'(lane) ? priority : '0;
+    assign overdue[lane] = asked_i[lane] && priority_overdue[first];
 
     always_comb begin
       waiting = '0;
@@ -60,7 +60,7 @@ module weft_output_offer
         .grant_i  (grant_i.valid),
         .served_i (Ports'(members[lane_t'(grant_i.lane)]) << grant_i.port),
         .heeded_o (heeded[lane]),
-        .overdue_o(rank_overdue[lane])
+        .overdue_o(priority_overdue[lane])
     );
   end
 

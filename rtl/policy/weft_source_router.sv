@@ -1,6 +1,6 @@
 // All-path routing at one input. A packet from a host is given a source route; each hop that the
 // route names overrides the table; and a packet moves to the upper lane of its pair where its links'
-// ranks fail to rise.
+// levels fail to rise.
 module weft_source_router
   import weft_pkg::*;
   import weft_math_pkg::*;

@@ -21,12 +21,12 @@ module weft_sprayer
 );
 
   logic [31:0] random_q, random;
-  logic [15:0] fresh, trail;
+  logic [15:0] fresh, reused;
   logic [StampBits-1:0] mean_trip;
   path_memory_t paths;
   path_bitmap_t bitmap;
   member_t clean_path;
-  logic is_ant, has_bitmap, scouts, ant_lays, has_trail;
+  logic is_ant, has_bitmap, probes, ant_caches, has_cached;
 
   assign is_ant = settings_i.spray == SPRAY_CODE_ANT;
   assign has_bitmap = settings_i.spray inside {SPRAY_CODE_BITMAP, SPRAY_CODE_MIXED};
@@ -36,9 +36,9 @@ module weft_sprayer
 
   weft_ant_sprayer ant (
       .random_i   (random[15:0]),
-      .scouts_o   (scouts),
+      .probes_o   (probes),
       .marked_i   (ack_i.mark_echo),
-      .lays_o     (ant_lays),
+      .caches_o     (ant_caches),
       .mean_trip_o(mean_trip),
       .*
   );
@@ -46,7 +46,7 @@ module weft_sprayer
   weft_path_bitmap turns (
       .bitmap_i   (paths_i.bitmap),
       .entropies_i(settings_i.entropies),
-      .take_i     (choose_i && has_bitmap && !has_trail),
+      .take_i     (choose_i && has_bitmap && !has_cached),
       .path_o     (clean_path),
       .penalty_i  (!has_bitmap ? '0 : trimmed_i ? 3'(TrimPenalty) : 3'(learn_i && ack_i.mark_echo)),
       .path_i     (6'(ack_i.entropy - own_entropy_i)),
@@ -55,12 +55,12 @@ module weft_sprayer
 
   // REPS needs no more than this: an entropy that comes back unmarked is used again.
   weft_path_memory memory (
-      .follow_i   (choose_i),
+      .reuse_i   (choose_i),
       .fresh_i    (has_bitmap ? own_entropy_i + 16'(clean_path) : fresh),
-      .entropy_o  (trail),
-      .has_trail_o(has_trail),
-      .lay_i      (learn_i && settings_i.spray != SPRAY_CODE_BITMAP &&
-                   (is_ant ? ant_lays : !ack_i.mark_echo)),
+      .entropy_o  (reused),
+      .has_cached_o(has_cached),
+      .cache_i      (learn_i && settings_i.spray != SPRAY_CODE_BITMAP &&
+                   (is_ant ? ant_caches : !ack_i.mark_echo)),
       .entropy_i  (ack_i.entropy),
       .paths_o    (paths),
       .*
@@ -73,8 +73,8 @@ module weft_sprayer
     case (settings_i.spray)
       SPRAY_CODE_NONE:      entropy_o = own_entropy_i;
       SPRAY_CODE_OBLIVIOUS: entropy_o = fresh;
-      SPRAY_CODE_ANT:       entropy_o = scouts ? fresh : trail;
-      default:              entropy_o = trail;
+      SPRAY_CODE_ANT:       entropy_o = probes ? fresh : reused;
+      default:              entropy_o = reused;
     endcase
   end
 

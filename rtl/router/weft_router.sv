@@ -45,7 +45,7 @@ module weft_router
   logic [BeatBytes*8-1:0] staged_data[Ports];
   logic staged_ready[Ports];
   logic [Ports-1:0] retries_q, answers;
-  serial_t retry_limit_q;
+  psn_t retry_limit_q;
   wake_t wake;
 
   weft_crossbar #(
@@ -100,7 +100,7 @@ module weft_router
     if (write_i.valid && write_i.target == REGISTER_RETRIES_ON_LINK) begin
       retries_q[index_bits(Ports)'(write_i.index)] <= write_i.value[0];
     end
-    if (writes(write_i, REGISTER_RETRY_LIMIT, '0)) retry_limit_q <= serial_t'(write_i.value);
+    if (writes(write_i, REGISTER_RETRY_LIMIT, '0)) retry_limit_q <= psn_t'(write_i.value);
     if (!rst_ni) {retries_q, retry_limit_q} <= '0;
   end
 endmodule

@@ -45,10 +45,10 @@ module weft_receiver
     known.message = packet_i.message;
     if (is_data && packet_i.closes) begin
       known.closed    = 1'b1;
-      known.span      = packet_i.serial + 1'b1 - count_t'(FirstSerial);
+      known.span      = packet_i.serial + 1'b1 - count_t'(FirstPsn);
       known.shortfall = settings_i.payload - packet_i.payload;
     end
-    step.offset = packet_i.serial - count_t'(FirstSerial) - known.packets;
+    step.offset = packet_i.serial - count_t'(FirstPsn) - known.packets;
     step.left   = known.closed ? known.span - known.packets : MaxWindow;
   end
 
@@ -94,7 +94,7 @@ module weft_receiver
   assign reply_o = '{
       stamp: packet_i.stamp,
       serial: placed.answer == ANSWER_HEADER ?
-          packet_i.serial : count_t'(FirstSerial) + message.packets,
+          packet_i.serial : count_t'(FirstPsn) + message.packets,
       destination: packet_i.source,
       connection: packet_i.reply_connection,
       reply_connection: placed.has_sack ? placed.sack : packet_i.connection,

@@ -76,7 +76,7 @@ module weft_segmenter
             state_i.remaining[15:0] : settings_i.payload;
         state_o.remaining -= 48'(state_o.last_payload);
         state_o.ledger.high += 1'b1;
-        state_o.lapped |= is_backward(state_o.ledger.high - count_t'(FirstSerial));
+        state_o.lapped |= is_backward(state_o.ledger.high - count_t'(FirstPsn));
       end
       if (settings_i.acknowledged) state_o.ledger.flight += 1'b1;
       else state_o.ledger.base = state_o.ledger.high;
@@ -85,7 +85,7 @@ module weft_segmenter
       packet_o.source           = settings_i.address;
       packet_o.lane             = state_i.lane;
       packet_o.kind             = KIND_DATA;
-      packet_o.opens            = serial == count_t'(FirstSerial) && !state_o.lapped;
+      packet_o.opens            = serial == count_t'(FirstPsn) && !state_o.lapped;
       packet_o.closes           = state_o.remaining == '0 && serial + 1'b1 == state_o.ledger.high;
       packet_o.payload          = packet_o.closes ? state_o.last_payload : settings_i.payload;
       packet_o.length           = packet_o.closes ? wire_length(state_o.last_payload, settings_i.overhead) :

@@ -43,14 +43,14 @@ void check_flags(const Arguments& arguments, const Scenario& scenario) {
     fmt::print(stderr, "warning: --liberty has no effect without --energy\n");
 }
 
-void check_ranks(const Arguments& arguments, const Ranks* launched) {
+void check_processes(const Arguments& arguments, const ProcessGroup* launched) {
   if (launched != nullptr && arguments.jobs > 1)
     throw InputError(Location::of("--jobs", 1),
                      "the launcher sets the number of ranks; leave this out");
-  if (arguments.jobs > kMostLocalRanks) {
-    throw InputError(
-        Location::of("--jobs", 1),
-        fmt::format("one run takes at most {} processes; mpirun can start more", kMostLocalRanks));
+  if (arguments.jobs > kMostLocalProcesses) {
+    throw InputError(Location::of("--jobs", 1),
+                     fmt::format("one run takes at most {} processes; mpirun can start more",
+                                 kMostLocalProcesses));
   }
   if (launched == nullptr && arguments.jobs <= 1) return;
   for (const auto& [flag, file] :
@@ -61,18 +61,19 @@ void check_ranks(const Arguments& arguments, const Ranks* launched) {
   }
 }
 
-SimulationOptions options_of(const Arguments& arguments, Ranks* launched, CodeCoverage& coverage) {
+SimulationOptions options_of(const Arguments& arguments, ProcessGroup* launched,
+                             CodeCoverage& coverage) {
   return {.cosim = cosim_options(arguments),
           .hops = arguments.hops,
           .packets = arguments.packets,
           .timeline = arguments.timeline,
           .coverage = &coverage,
           .launched = launched,
-          .local_ranks = std::max(arguments.jobs, 1)};
+          .local_processes = std::max(arguments.jobs, 1)};
 }
 
-/// A launched rank that does not lead writes nothing.
-void follow(const Arguments& arguments, Ranks& launched) {
+/// A launched process that does not lead writes nothing.
+void follow(const Arguments& arguments, ProcessGroup& launched) {
   CodeCoverage coverage;
   boost::json::object series;
   SimulationOptions options = options_of(arguments, &launched, coverage);
@@ -95,7 +96,7 @@ void suggest_replay(const Arguments& arguments, const boost::json::object& resul
              window);
 }
 
-ExitStatus lead(const Arguments& arguments, Ranks* launched) {
+ExitStatus lead(const Arguments& arguments, ProcessGroup* launched) {
   const Scenario scenario = read_and_warn(load_document(arguments), Purpose::run);
   check_flags(arguments, scenario);
   Destination destination(arguments, arguments.scenario);
@@ -139,16 +140,16 @@ ExitStatus lead(const Arguments& arguments, Ranks* launched) {
 }  // namespace
 
 ExitStatus run_command(const Arguments& arguments) {
-  if (!is_launched_rank()) {
-    check_ranks(arguments, nullptr);
+  if (!is_launched_process()) {
+    check_processes(arguments, nullptr);
     return lead(arguments, nullptr);
   }
-  const std::unique_ptr<Ranks> ranks = join_launched_ranks();
+  const std::unique_ptr<ProcessGroup> processes = join_launched_processes();
   ExitStatus status = ExitStatus::done;
-  ranks->together([&] {
-    check_ranks(arguments, ranks.get());
-    if (!ranks->leads()) return follow(arguments, *ranks);
-    status = lead(arguments, ranks.get());
+  processes->together([&] {
+    check_processes(arguments, processes.get());
+    if (!processes->leads()) return follow(arguments, *processes);
+    status = lead(arguments, processes.get());
   });
   return status;
 }

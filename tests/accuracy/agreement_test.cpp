@@ -39,7 +39,7 @@ TEST(Agreement, SkippingIdleCyclesEqualsTickingThem) {
   }
 }
 
-TEST(Agreement, StridesEqualTickingEveryBeat) {
+TEST(Agreement, SkippingBodiesEqualsTickingEveryBeat) {
   // Without a stop, a lost packet's time-outs would be ticked through too.
   const Settings settings{"fidelity=cycle", "stop=40us"};
   for (int seed = 1; seed <= 150; ++seed) {
@@ -69,9 +69,9 @@ TEST(Agreement, AMissOfTheBandsIsReported) {
 }
 
 TEST(Agreement, WithoutContentionTlmIsWithinAPeriodOfEachDevice) {
-  Dice dice(Seed(5));
+  Rng rng(Seed(5));
   const auto pick = [&](std::initializer_list<const char*> options) {
-    return options.begin()[dice.below(static_cast<int>(options.size()))];
+    return options.begin()[rng.below(static_cast<int>(options.size()))];
   };
   for (int round = 0; round < 150; ++round) {
     const std::string yaml = fmt::format(
@@ -84,10 +84,10 @@ TEST(Agreement, WithoutContentionTlmIsWithinAPeriodOfEachDevice) {
         "router: {{forwarding: {}, clock: 1.25GHz}}\n"
         "traffic: {{flows: [{{from: H0, to: H4, size: {}B, start: {}ps}}]}}\n",
         pick({"100G", "100G", "25G"}), pick({"100G", "100G", "40G", "200G"}),
-        2000 + dice.below(500'000), pick({"256B", "1000B", "4096B"}), pick({"64B", "40B", "150B"}),
-        pick({"cut-through", "store-and-forward"}), 5 + dice.below(200), pick({"1GHz", "1.3GHz"}),
-        pick({"1.5", "2"}), pick({"cut-through", "store-and-forward"}), 1 + dice.below(50'000),
-        dice.below(10'000));
+        2000 + rng.below(500'000), pick({"256B", "1000B", "4096B"}), pick({"64B", "40B", "150B"}),
+        pick({"cut-through", "store-and-forward"}), 5 + rng.below(200), pick({"1GHz", "1.3GHz"}),
+        pick({"1.5", "2"}), pick({"cut-through", "store-and-forward"}), 1 + rng.below(50'000),
+        rng.below(10'000));
     const double late =
         run(yaml, {"fidelity=cycle"})["flows.0.finish_ns"] - run(yaml)["flows.0.finish_ns"];
     ASSERT_LE(std::abs(late), 1 + 1 + 0.8 + 1) << yaml;  // the sending NIC, A, B and C
@@ -154,12 +154,12 @@ TEST(Agreement, TlmAndAnyMixOfFidelitiesKeepTheRules) {
     const std::string yaml = random_scenario(seed, Sizes::few);
     ASSERT_EQ(run(yaml).text("/failure"), "") << yaml;
 
-    Dice dice(Seed(seed) / "mix");
+    Rng rng(Seed(seed) / "mix");
     Settings mix;
     const Scenario scenario = scenario_of(yaml);
     for (const Topology::Device& device : scenario.topology.devices()) {
       mix.push_back("fidelity." + device.name + "=" +
-                    fidelity_names()[dice.below(seed % 10 == 0 ? 3 : 2)]);
+                    fidelity_names()[rng.below(seed % 10 == 0 ? 3 : 2)]);
     }
     if (seed % 10 == 1) mix.insert(mix.end(), {"switch.queueing=output", "router.queueing=output"});
     ASSERT_EQ(run(yaml, mix).text("/failure"), "") << yaml << testing::PrintToString(mix);
@@ -175,7 +175,7 @@ TEST(Agreement, TheOrderOfDevicesChangesNothingOnOneClockOrTwo) {
                         "fidelity: {{default: cycle, A: rtl, H1: rtl}}\n"
                         "traffic: {{pattern: all-to-all, flow_size: 9kB}}",
                         switches, nic_clock),
-            {}, {.local_ranks = ranks});
+            {}, {.local_processes = ranks});
     EXPECT_EQ(result.status(), "complete");
     return result.text("/flows");
   };

@@ -30,7 +30,7 @@ int benchmark(int argc, char** argv) {
       {"ub-mesh", "Larger UB-Meshes", cost_of_ub_mesh},
       {"length", "A run ten times as long", cost_by_length},
       {"idle", "Two flows, with an idle time between", cost_of_idling},
-      {"ranks", "Two ranks", gain_of_ranks},
+      {"ranks", "Two ranks", gain_of_processes},
       {"sweep", "A sweep of 1,000 points", sweep_overhead}};
   std::vector<std::string> chosen(parts.size());
   std::ranges::transform(parts, chosen.begin(), &Part::name);

@@ -14,7 +14,7 @@ Table cost_by_hosts(int repeats);
 Table cost_by_length(int repeats);
 Table cost_of_idling(int repeats);
 Table cost_of_ub_mesh(int repeats);
-Table gain_of_ranks(int repeats);
+Table gain_of_processes(int repeats);
 Table sweep_overhead(int repeats);
 
 /// htsim's default fabric and transport, with a permutation of 2 MB flows on 128 hosts.

@@ -23,7 +23,7 @@ Runner copies_of(int copies, const std::vector<std::string>& words) {
 
 }  // namespace
 
-Table gain_of_ranks(int repeats) {
+Table gain_of_processes(int repeats) {
   struct Workload {
     const char* name;
     std::string scenario;
@@ -34,7 +34,7 @@ Table gain_of_ranks(int repeats) {
       {"the ODCC rig at rtl", kRig + "preset: ant\ntraffic: {pattern: permutation, flow_size: 2MB}",
        "fidelity=rtl"}};
   const auto of_two_runs = [](const auto& runs) { return 2 * runs[0].seconds / runs[1].seconds; };
-  const auto of_two_ranks = [](const auto& runs) { return runs[0].seconds / runs[2].seconds; };
+  const auto of_two_processes = [](const auto& runs) { return runs[0].seconds / runs[2].seconds; };
   const ScratchFolder folder;
   Table table("lrrrrr");
   table.add(
@@ -45,11 +45,11 @@ Table gain_of_ranks(int repeats) {
     const Samples samples(repeats, {copies_of(1, alone), copies_of(2, alone),
                                     copies_of(1, {"run", file, "--set", setting, "--jobs", "2"})});
     table.add({name, fmt::format("{:.2f}", samples.typical(0).seconds), samples.spread(of_two_runs),
-               samples.spread(of_two_ranks), samples.spread([&](const auto& runs) {
-                 return of_two_ranks(runs) / of_two_runs(runs);
+               samples.spread(of_two_processes), samples.spread([&](const auto& runs) {
+                 return of_two_processes(runs) / of_two_runs(runs);
                }),
                samples.spread([&](const auto& runs) {
-                 return (of_two_ranks(runs) - 1) / (of_two_runs(runs) - 1);
+                 return (of_two_processes(runs) - 1) / (of_two_runs(runs) - 1);
                })});
   }
   return table;

@@ -7,7 +7,7 @@
 #include <regex>
 
 #include "output/json_text.hpp"
-#include "ranks/parcel.hpp"
+#include "processes/messages.hpp"
 #include "system/forked_jobs.hpp"
 
 namespace weft::test {

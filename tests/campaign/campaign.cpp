@@ -5,8 +5,8 @@
 #include <CLI/CLI.hpp>
 #include <systemc>
 
+#include "constrained_random/device_run.hpp"
 #include "output/json_text.hpp"
-#include "storm/storm.hpp"
 #include "support/random_scenario.hpp"
 #include "support/runs.hpp"
 #include "system/forked_jobs.hpp"
@@ -39,15 +39,15 @@ std::string run_fabric(std::uint64_t seed, const CosimOptions& options) {
                    coverage);
 }
 
-std::string run_one_storm(const std::string& device, std::uint64_t seed,
-                          const CosimOptions& options) {
-  RtlDesign design = storm_design(device);
+std::string run_one_random_test(const std::string& device, std::uint64_t seed,
+                                const CosimOptions& options) {
+  RtlDesign design = random_test_design(device);
   design.counting = options.counting;
   CodeCoverage coverage;
   const auto rtl = std::make_shared<RtlModel>(options.builder->library(design), device, Seed(seed));
   const bool counts = options.counting != Counting::nothing;
   if (counts) rtl->count_coverage(options.builder->sources());
-  const StormOutcome outcome = run_storm(device, seed, rtl);
+  const DeviceRunOutcome outcome = run_random_test(device, seed, rtl);
   if (counts) rtl->add_coverage_to(coverage);
   return report_of(static_cast<double>(outcome.busy_cycles), outcome.failure, coverage);
 }
@@ -61,7 +61,7 @@ Tally run_until(const std::string& kind, double wanted, std::uint64_t first_seed
         kBatch, jobs,
         [&](int job) {
           return kind == "fabrics" ? run_fabric(seed + job, options)
-                                   : run_one_storm(kind, seed + job, options);
+                                   : run_one_random_test(kind, seed + job, options);
         },
         [&](int job, const JobOutcome& outcome) {
           const std::string text =
@@ -90,7 +90,7 @@ int campaign(int argc, char** argv) {
       ->required();
   app.add_option("--seed", first_seed, "The first");
   app.add_option("--jobs", jobs)->check(CLI::PositiveNumber);
-  app.add_option("--only", kinds, "Storms on one device, or random fabrics")
+  app.add_option("--only", kinds, "Constrained-random tests of one device, or random fabrics")
       ->check(CLI::IsMember(std::vector(kinds)));
   app.add_option("--coverage", coverage_file, "Write line coverage here, for lcov");
   app.add_flag("--toggles", counts_toggles, "And toggle coverage");

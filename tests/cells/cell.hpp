@@ -35,11 +35,11 @@ class RtlCell : public testing::Test {
   }
   template <class Integer>
   Integer below(Integer count) {
-    return static_cast<Integer>(dice_.below(static_cast<int>(count)));
+    return static_cast<Integer>(rng_.below(static_cast<int>(count)));
   }
 
   std::unique_ptr<RtlModel> rtl_;
-  Dice dice_{Seed(6)};
+  Rng rng_{Seed(6)};
 };
 
 }  // namespace weft

@@ -34,7 +34,7 @@ void AllocatorCell::check_allocator(const std::string& name, int iterations) {
   for (int round = 0; round < kRounds; ++round) {
     Requests<SmallPortSet> requests(kPorts);
     for (int bit = 0; bit < kPorts * kPorts; ++bit) {
-      const bool asks = dice_.chance(round % 10 / 10.0);
+      const bool asks = rng_.chance(round % 10 / 10.0);
       rtl_->pin("requests_i").set(bit, 1, asks ? 1 : 0);
       requests.inputs[bit / kPorts].set(bit % kPorts, asks);
       if (asks) requests.outputs.add(bit / kPorts);
@@ -75,7 +75,7 @@ TEST_F(RtlCell, CreditCounter) {
   std::array<std::uint32_t, 4> held{};
   for (int round = 0; round < kRounds; ++round) {
     const auto freed_lane = below<std::uint8_t>(4);
-    const std::uint32_t cells = dice_.chance(0.3) ? below(held[freed_lane] + 1) : 0;
+    const std::uint32_t cells = rng_.chance(0.3) ? below(held[freed_lane] + 1) : 0;
     held[freed_lane] -= cells;
     const Credit credit = returner.free(freed_lane, cells);
 
@@ -104,7 +104,7 @@ TEST_F(RtlCell, EcnMarker) {
   EcnMarker model{Seed()};
   for (int round = 0; round < kRounds; ++round) {
     const std::uint32_t waiting = 999 + 500 * below(18U) + below(3U);
-    const bool decide = dice_.chance(0.8);
+    const bool decide = rng_.chance(0.8);
     set("decide_i", decide);
     set("waiting_i", waiting);
     ASSERT_EQ(get("mark_o") != 0, decide && model.marks(marking, waiting));
@@ -118,17 +118,17 @@ TEST_F(RtlCell, RouteSelector) {
   set("enable_i", true);
   set("hash_i", true);
   for (int round = 0; round < kRounds; ++round) {
-    Route route{.by_input = dice_.chance(0.2)};
+    Route route{.by_input = rng_.chance(0.2)};
     std::array<std::uint32_t, kPorts> loads{};
     for (int port = 0; port < kPorts; ++port) {
-      if (dice_.chance(0.3) || port == round % kPorts) route.ports.push_back(port);
+      if (rng_.chance(0.3) || port == round % kPorts) route.ports.push_back(port);
       rtl_->pin("load_i").set(32 * port, 32, loads[port] = below(6U));
     }
     const Header header{.destination = below<std::uint16_t>(65535),
                         .source = below<std::uint16_t>(65535),
                         .entropy = below<std::uint16_t>(65535),
                         .serial = below(1U << 24)};
-    const bool adaptive = dice_.chance(0.5);
+    const bool adaptive = rng_.chance(0.5);
     const std::uint32_t salt = below(1U << 30);
     const int input = below(kPorts);
     set("adaptive_i", adaptive);
@@ -155,15 +155,15 @@ TEST_F(RtlCell, PathMemory) {
     set("follow_i", step != 0 && step % 2 == 0);
     set("entropy_i", entropy);
     set("fresh_i", entropy);
-    model.heard = dice_.chance(0.7);
+    model.heard = rng_.chance(0.7);
     rtl_->pin("paths_i").set(0, 1, model.heard ? 1 : 0);
     const std::uint64_t followed = get("entropy_o");
     if (step == 0) {
       model.time_out();
     } else if (step % 2 == 1) {
-      model.lay(entropy);
+      model.cache(entropy);
     } else {
-      ASSERT_EQ(followed, model.follow(entropy));
+      ASSERT_EQ(followed, model.reuse(entropy));
     }
     std::ranges::copy(rtl_->pin("paths_o").bytes(), rtl_->pin("paths_i").bytes().begin());
   }
@@ -175,7 +175,7 @@ TEST_F(RtlCell, AntSprayer) {
   constexpr int kMeanTripBit = 28;
   PathMemory paths;
   for (int round = 0; round < kRounds; ++round) {
-    const bool marked = dice_.chance(0.5);
+    const bool marked = rng_.chance(0.5);
     const std::uint32_t trip = (round < kRounds / 2 ? 1 : 50'000) * (100 + below(200U));
     const auto random = below<std::uint16_t>(65535);
     set("marked_i", marked);
@@ -184,7 +184,7 @@ TEST_F(RtlCell, AntSprayer) {
     rtl_->pin("paths_i").set(kMeanTripBit, kStampBits, paths.mean_trip);
     model.learn(paths, {.entropy = 1, .trip = trip, .marked = marked});
     ASSERT_EQ(get("mean_trip_o"), paths.mean_trip);
-    ASSERT_EQ(get("lays_o") != 0 && get("scouts_o") == 0,
+    ASSERT_EQ(get("caches_o") != 0 && get("probes_o") == 0,
               model.choose(paths, {.random = random}) == 1);
   }
 }
@@ -196,7 +196,7 @@ TEST_F(RtlCell, PathBitmap) {
     std::ranges::fill(rtl_->pin("bitmap_i").bytes(), std::byte{});
     set("entropies_i", entropies % 65536);
     for (int round = 0; round < kRounds; ++round) {
-      const bool takes = dice_.chance(round % 1000 < 300 ? 0.3 : 0.95);
+      const bool takes = rng_.chance(round % 1000 < 300 ? 0.3 : 0.95);
       const int path = below(std::min<int>(entropies, kBitmapPaths));
       const int turns = below(kTrimPenalty + 1);
       set("take_i", takes);
@@ -236,7 +236,7 @@ TEST_F(RtlCell, InputTurns) {
       ASSERT_EQ(get("overdue_o") != 0, model.overdue());
       overdue += model.overdue() ? 1 : 0;
 
-      const int input = heeded != 0 && dice_.chance(0.8) ? first_from(heeded, below(kPorts)) : -1;
+      const int input = heeded != 0 && rng_.chance(0.8) ? first_from(heeded, below(kPorts)) : -1;
       set("served_i", input < 0 ? 0 : 1 << input);
       model.pass_over(set_of(waiting), set_of(free));
       if (input >= 0) model.serve(set_of(waiting), input);
@@ -253,7 +253,7 @@ TEST_F(RtlCell, LaneArbiter) {
   for (int lane = 0; lane < kLanes; ++lane) rtl_->pin("costs_i").set(16 * lane, 16, costs[lane]);
   LaneArbiter model(costs, kLanes);
   for (int round = 0; round < kRounds; ++round) {
-    const bool charge = dice_.chance(0.8);
+    const bool charge = rng_.chance(0.8);
     const int lane = below(kLanes);
     const int length = below(65536);
     const LaneSet candidates = below(1U << kLanes);
@@ -280,7 +280,7 @@ TEST_F(RtlCell, Pacer) {
       ASSERT_EQ(get("connection_o"), model.take());
       --held;
     }
-    const bool push = held < kSlots && dice_.chance(0.6);
+    const bool push = held < kSlots && rng_.chance(0.6);
     const Cycle until = now + 1 + below(20);
     set("pop_i", due);
     set("push_i", push);
@@ -315,7 +315,7 @@ TEST_F(RtlCell, SendQueue) {
       passes += turn->passes ? 1 : 0;
       --queued;
     }
-    const bool push = queued < 60 && dice_.chance(0.7);
+    const bool push = queued < 60 && rng_.chance(0.7);
     const int lane = below(2);
     const unsigned ports = 1 + below(7U);
     set("push_i", push);

@@ -24,13 +24,13 @@ TEST_F(RtlCell, RetryReceiverFindsEachFlippedBit) {
   const Pin data = rtl_->pin("data_i");
   const Blocks blocks(kBeatBytes);
   RetryReceiver model;
-  Serial expected = kFirstSerial;
+  Psn expected = kFirstPsn;
   int refusals = 0;
   for (int packet = 0; packet < kRounds; ++packet) {
     const int beats = 1 + below(9);
-    const int error = dice_.chance(0.3) ? below(8 * kBeatBytes * beats) : kNoError;
-    const Frame frame{.last_try = dice_.chance(0.1),
-                      .serial = advanced(expected, dice_.chance(0.2) ? 3 : 0)};
+    const int error = rng_.chance(0.3) ? below(8 * kBeatBytes * beats) : kNoError;
+    const Frame frame{.last_try = rng_.chance(0.1),
+                      .serial = advanced(expected, rng_.chance(0.2) ? 3 : 0)};
     set("frame_i", frame);
     model.begin(frame);
     BlockCrc crc;
@@ -70,7 +70,7 @@ TEST_F(RtlCell, RetrySenderReplaysWhatItKeeps) {
   set("limit_i", 16 - 5);
   RetrySender model(spec);
   std::deque<Receipt> receipts;
-  Serial expected = kFirstSerial;
+  Psn expected = kFirstPsn;
   int replays = 0;
   for (std::uint16_t round = 0; round < kRounds; ++round) {
     const Frame frame = model.frame();
@@ -79,7 +79,7 @@ TEST_F(RtlCell, RetrySenderReplaysWhatItKeeps) {
     const Header header = frame.replay ? model.replayed().header : fresh;
     const bool goes = frame.replay || model.has_room();
     const int beats = goes ? header.length / kBeatBytes : 1;
-    const bool down = dice_.chance(0.1);
+    const bool down = rng_.chance(0.1);
     set("data_i", fresh);
     set("down_i", down);
     if (goes) model.start(header);
@@ -89,7 +89,7 @@ TEST_F(RtlCell, RetrySenderReplaysWhatItKeeps) {
       ASSERT_EQ(get<Framing>("framing_o"), goes ? framing : Framing{});
       ASSERT_TRUE(!goes || get<Header>("data_o") == header);
       ASSERT_TRUE(beat != 0 || get<Frame>("frame_o") == frame);
-      const bool hears = !receipts.empty() && dice_.chance(0.2);
+      const bool hears = !receipts.empty() && rng_.chance(0.2);
       set("receipt_i", hears ? receipts.front() : Receipt{});
       if (hears) {
         model.hear(receipts.front());
@@ -100,7 +100,7 @@ TEST_F(RtlCell, RetrySenderReplaysWhatItKeeps) {
     model.choose(down);
     replays += frame.replay ? 1 : 0;
     if (!goes || frame.serial != expected) continue;
-    const bool refused = dice_.chance(0.2);
+    const bool refused = rng_.chance(0.2);
     expected = advanced(expected, refused ? 0 : beats);
     receipts.push_back({true, refused, expected});
   }

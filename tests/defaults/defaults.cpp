@@ -10,7 +10,7 @@
 
 #include "defaults/rules.hpp"
 #include "output/table.hpp"
-#include "ranks/parcel.hpp"
+#include "processes/messages.hpp"
 #include "system/forked_jobs.hpp"
 #include "system/progress_bar.hpp"
 

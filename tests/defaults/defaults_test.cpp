@@ -145,7 +145,7 @@ topology:
   links: [{between: [H0, S], rate: 100Gbps}, {between: [H1, S], rate: 400Gbps}]
 traffic: {flows: [{from: H1, to: H0, size: 5MB}]}
 )";
-  const SwitchSetup setup = relay_setup_of(scenario_of(yaml), 2);
+  const SwitchSetup setup = switch_setup_of(scenario_of(yaml), 2);
   // HPCC's simulations start marking at 100 kB for each 25 Gb/s.
   EXPECT_EQ(setup.spec.queues[0].marking.at(setup.rate_of(0)).from, 400'000U);
   EXPECT_EQ(setup.spec.queues[0].marking.at(setup.rate_of(1)).from, 1'600'000U);

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "system/dice.hpp"
+#include "system/rng.hpp"
 
 namespace weft::test {
 namespace {
@@ -14,12 +14,12 @@ namespace {
 constexpr double kMostBytes = 24e6;
 
 template <class Item>
-Item pick(Dice& dice, std::initializer_list<Item> options) {
-  return options.begin()[dice.below(static_cast<int>(options.size()))];
+Item pick(Rng& rng, std::initializer_list<Item> options) {
+  return options.begin()[rng.below(static_cast<int>(options.size()))];
 }
 
-double log_uniform(Dice& dice, double least, double most) {
-  return least * std::pow(most / least, dice.share());
+double log_uniform(Rng& rng, double least, double most) {
+  return least * std::pow(most / least, rng.share());
 }
 
 struct Fabric {
@@ -29,16 +29,16 @@ struct Fabric {
   bool has_one_port = true;
 };
 
-Fabric draw_fabric(Dice& dice) {
-  const int kind = dice.below(20);
+Fabric draw_fabric(Rng& rng) {
+  const int kind = rng.below(20);
   if (kind < 7) {
-    const int hosts = 3 + dice.below(14);
+    const int hosts = 3 + rng.below(14);
     return {"star", fmt::format("kind: star, hosts: {}", hosts), hosts};
   }
   if (kind < 13) {
-    const int leaves = 2 + dice.below(3);
-    const int spines = 1 + dice.below(4);
-    const int each = 2 + dice.below(3);
+    const int leaves = 2 + rng.below(3);
+    const int spines = 1 + rng.below(4);
+    const int each = 2 + rng.below(3);
     return {"leaf-spine",
             fmt::format("kind: leaf-spine, leaves: {}, spines: {}, hosts_per_leaf: {}", leaves,
                         spines, each),
@@ -46,15 +46,14 @@ Fabric draw_fabric(Dice& dice) {
   }
   if (kind < 15) return {"fat-tree", "kind: fat-tree, radix: 4", 16};
   if (kind < 18) {
-    const int rows = 2 + dice.below(2);
-    const int columns = 2 + dice.below(2);
+    const int rows = 2 + rng.below(2);
+    const int columns = 2 + rng.below(2);
     return {"full-mesh", fmt::format("kind: full-mesh, dimensions: [{}, {}]", rows, columns),
             rows * columns, false};
   }
   // A pod's preset differs from its rack's in size alone, and takes seconds to build.
-  return {
-      pick(dice, {"ub-board", "ub-rack", "clos-rack", "nvl72", "nvswitch-ib", "cloudmatrix384"}),
-      "", 8, false};
+  return {pick(rng, {"ub-board", "ub-rack", "clos-rack", "nvl72", "nvswitch-ib", "cloudmatrix384"}),
+          "", 8, false};
 }
 
 std::string flows_among(const std::string& pattern, int hosts, const std::string& size) {
@@ -72,13 +71,13 @@ std::string flows_among(const std::string& pattern, int hosts, const std::string
   return "flows: [" + flows + "]";
 }
 
-std::string draw_traffic(const std::string& pattern, const Fabric& fabric, Dice& dice) {
+std::string draw_traffic(const std::string& pattern, const Fabric& fabric, Rng& rng) {
   const int hosts = fabric.hosts;
   const int flows = pattern == "lone flow"    ? 1
                     : pattern == "all-to-all" ? hosts * (hosts - 1)
                                               : hosts;
   const double most = kMostBytes / flows / (pattern == "all-reduce" ? 2 : 1);
-  const std::string size = fmt::format("{:.0f}kB", log_uniform(dice, 50e3, most) / 1000);
+  const std::string size = fmt::format("{:.0f}kB", log_uniform(rng, 50e3, most) / 1000);
   if (pattern == "all-reduce")
     return fmt::format("collective: all-reduce, size: {}, hosts: {}", size, hosts);
   if (pattern == "lone flow" || fabric.topology.empty()) return flows_among(pattern, hosts, size);
@@ -94,28 +93,28 @@ std::string DrawnScenario::yaml(int times_rate, double times_delay) const {
 }
 
 DrawnScenario drawn_scenario(int number) {
-  Dice dice(Seed(number) / "defaults");
-  const Fabric fabric = draw_fabric(dice);
+  Rng rng(Seed(number) / "defaults");
+  const Fabric fabric = draw_fabric(rng);
   DrawnScenario drawn{.fabric = fabric.name};
   if (fabric.topology.empty()) {
-    drawn.stack = pick(dice, {"none", "rtp", "ctp"});
+    drawn.stack = pick(rng, {"none", "rtp", "ctp"});
   } else if (fabric.has_one_port) {
-    drawn.stack = pick(dice, {"infiniband", "roce", "uec", "gse", "ant", "infiniband", "roce",
-                              "uec", "gse", "ant", "none", "rtp", "ctp", "utp"});
+    drawn.stack = pick(rng, {"infiniband", "roce", "uec", "gse", "ant", "infiniband", "roce", "uec",
+                             "gse", "ant", "none", "rtp", "ctp", "utp"});
   } else {
     // GSE needs hosts of one link.
-    drawn.stack = pick(dice, {"rtp", "rtp", "ctp", "utp", "infiniband", "roce", "uec", "ant"});
+    drawn.stack = pick(rng, {"rtp", "rtp", "ctp", "utp", "infiniband", "roce", "uec", "ant"});
   }
-  drawn.traffic = pick(dice, {"incast", "incast", "incast", "permutation", "permutation",
-                              "all-to-all", "all-reduce", "lone flow"});
-  drawn.gbps = pick(dice, {100, 200, 400, 800, 1600});
-  drawn.delay_ns = std::round(log_uniform(dice, 10, 10'000));
+  drawn.traffic = pick(rng, {"incast", "incast", "incast", "permutation", "permutation",
+                             "all-to-all", "all-reduce", "lone flow"});
+  drawn.gbps = pick(rng, {100, 200, 400, 800, 1600});
+  drawn.delay_ns = std::round(log_uniform(rng, 10, 10'000));
   const std::string fabric_lines =
       fabric.topology.empty()
           ? fmt::format("preset: [{}, {}]\n", fabric.name, drawn.stack)
           : fmt::format("preset: {}\ntopology: {{{}}}\n", drawn.stack, fabric.topology);
   drawn.rest = fmt::format("seed: {}\n{}traffic: {{{}}}\n", number, fabric_lines,
-                           draw_traffic(drawn.traffic, fabric, dice));
+                           draw_traffic(drawn.traffic, fabric, rng));
   return drawn;
 }
 

@@ -42,7 +42,7 @@ TEST_P(Failover, ANicSpraysOverThePortsThatAreUp) {
 }
 
 TEST_P(Failover, ANicLeavesAPortThatNoLongerLeadsToItsPeer) {
-  for (const std::string relays : {"switches", "routers"}) {
+  for (const std::string switches : {"switches", "routers"}) {
     for (const std::string spray : {"none", "oblivious"}) {
       const Result result = run(fmt::format(R"(
 topology:
@@ -55,11 +55,11 @@ switch: {{reroute: 5us}}
 traffic:
   flows: [{{from: H0, to: H4, size: 400kB}}, {{from: H0, to: H4, size: 400kB, start: 30us}}]
 nic: {{recovery: selective, timeout: 30us, spray: {}}})",
-                                            relays, spray));
-      EXPECT_EQ(result.status(), "complete") << relays << ' ' << spray;
+                                            switches, spray));
+      EXPECT_EQ(result.status(), "complete") << switches << ' ' << spray;
       EXPECT_GT(result["packets.dropped"], 0);
       // The news takes 5 us at the most, and some packets are on the links.
-      EXPECT_LT(result["faults.0.last_loss_ns"], 5000 + 2500) << relays << ' ' << spray;
+      EXPECT_LT(result["faults.0.last_loss_ns"], 5000 + 2500) << switches << ' ' << spray;
     }
   }
 }
@@ -72,7 +72,7 @@ TEST(Sprayers, LeaveAFailedPathThatNoRouteAvoids) {
                                   "faults: [{link: S0-T1, at: 100us, down: true}]",
                               {"preset=" + preset});
     EXPECT_EQ(result.status(), "complete");
-    // Blind spraying would lose half. Ant scouts once in 32 packets, and tries again until it hits
+    // Blind spraying would lose half. Ant probes once in 32 packets, and tries again until it hits
     // the live path, which loses one packet on average.
     EXPECT_LT(result["packets.dropped / packets.injected"], 1.25 / 32) << preset;
     EXPECT_GT(result["flows.0.goodput_gbps"], 85) << preset;

@@ -96,7 +96,7 @@ TEST(Checkers, SeeAChangedHeader) {
 }
 
 TEST(Checkers, SeeAPacketFromNowhere) {
-  EXPECT_THAT(verdict_on(on_beats([](Beat& beat) { beat.ticket = 1000; })),
+  EXPECT_THAT(verdict_on(on_beats([](Beat& beat) { beat.handle = 1000; })),
               HasSubstr("never came in"));
 }
 

@@ -82,7 +82,7 @@ TEST(SteadyState, ALaterWindowGivesTheSameBytesOnRanksAndWhenItIsGiven) {
     const Result alone = run(kHotspot, settings);
     EXPECT_EQ(alone.status(), "saturated") << setting;  // H0 is offered 2 x 0.55
     EXPECT_NE(alone.text("/scenario/measure/to"), "105us") << setting;
-    EXPECT_EQ(to_json_text(run(kHotspot, settings, {.local_ranks = 2}).json),
+    EXPECT_EQ(to_json_text(run(kHotspot, settings, {.local_processes = 2}).json),
               to_json_text(alone.json));
     EXPECT_EQ(to_json_text(run(alone.text("/scenario")).json), to_json_text(alone.json));
   }

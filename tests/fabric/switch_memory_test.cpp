@@ -3,7 +3,7 @@
 #include <map>
 
 #include "support/at_each_fidelity.hpp"
-#include "system/dice.hpp"
+#include "system/rng.hpp"
 #include "weft/switch/peak_meter.hpp"
 
 namespace weft::test {
@@ -57,13 +57,13 @@ TEST_P(Memory, DroppedPacketsTakeNoneAndARouterHasARow) {
 }
 
 TEST(PeakMeter, AgreesWithASortOfAllChanges) {
-  Dice dice(Seed(1));
+  Rng rng(Seed(1));
   PeakMeter meter;
   std::map<Time, std::int64_t> changes;
   for (int now = 0; now < 20'000; ++now) {
-    const int amount = 1 + dice.below(9);
-    const Time from{now + dice.below(50)};
-    const Time to = from + Time{1 + dice.below(300)};
+    const int amount = 1 + rng.below(9);
+    const Time from{now + rng.below(50)};
+    const Time to = from + Time{1 + rng.below(300)};
     meter.change(from, amount);
     meter.change(to, -amount);
     changes[from] += amount;

@@ -3,7 +3,7 @@
 
 localparam logic [1:0] Ignored = 0, Good = 1, Damaged = 2;  // the receiver's states
 
-serial_t next, high, expected;
+psn_t next, high, expected;
 beat_t [Depth-1:0] kept;
 logic [Depth:0] starts;  // a packet starts at this place
 logic [1:0] state;
@@ -20,11 +20,11 @@ always_comb begin
   for (int at = 0; at < Depth; at++) is_refused |= on_wire[at].valid && on_wire[at].refused;
 end
 
-`WEFT_ASSERT(places_are_in_order, expected <= next && next <= high && serial_t'(owing_q) == high - expected)
+`WEFT_ASSERT(places_are_in_order, expected <= next && next <= high && psn_t'(owing_q) == high - expected)
 `WEFT_ASSERT(places_start_packets, starts[count_t'(expected)] && starts[count_t'(next)] != sender.mid_packet_q &&
              starts[count_t'(high)] == (offered_q == '0))
 `WEFT_ASSERT(the_packet_on_offer_fits, offered_q == '0 || (next == high &&
-             32'(limit_q) + 32'(offered_q) < Depth && high <= serial_t'(limit_q) + serial_t'(offered_q)))
+             32'(limit_q) + 32'(offered_q) < Depth && high <= psn_t'(limit_q) + psn_t'(offered_q)))
 `WEFT_ASSERT(refusals_have_a_cause, !(is_refused && next == expected) && !sender.last_try_q)
 `WEFT_ASSERT(no_receipt_is_half_made, receipt.valid || receipt == '0)
 
@@ -40,7 +40,7 @@ end
 
 for (genvar at = 0; at < Depth; at++) begin : gen_place
   localparam int Before = at == 0 ? 0 : at - 1;
-  serial_t told, told_before;
+  psn_t told, told_before;
 
   assign kept[at]     = sender.kept.words[address_t'(sender.base_q) + address_t'(at)];
   assign starts[at+1] = kept[at].framing.last;
@@ -50,7 +50,7 @@ for (genvar at = 0; at < Depth; at++) begin : gen_place
   `WEFT_ASSERT(keeps_packets, at >= high || (kept[at].framing.valid && kept[at].framing.first == starts[at] &&
                kept[at].framing.tail < TAIL_DAMAGED))
   `WEFT_ASSERT(keeps_what_is_owed, at + 1 <= expected || at >= high ||
-               kept[at] == owed_q[address_t'(serial_t'(at) - expected)])
+               kept[at] == owed_q[address_t'(psn_t'(at) - expected)])
   `WEFT_ASSERT(has_read_ahead, at != next || at >= high || kept[at] == {sender.kept_framing, sender.kept_data})
   `WEFT_ASSERT(copies_one_packet, at + 1 <= expected || at >= next || !starts[at+1] || (is_refused && copy_q == '0))
 

@@ -52,7 +52,7 @@ module weft_retry_proof
 
   weft_retry_sender #(.BeatBytes(BeatBytes), .Depth(Depth)) sender (
       .enable_i (1'b1),
-      .limit_i  (serial_t'(limit_q)),
+      .limit_i  (psn_t'(limit_q)),
       .framing_i(offered.framing),
       .data_i   (offered.data),
       .ready_o  (taken),

@@ -21,7 +21,7 @@ class Goal : public Traces {
   }
 };
 
-const std::string kRelay =
+const std::string kSwitch =
     "// three ranks\nnum_ranks 3\n"
     "rank 0 {\nl1: calc 500\nl2: send 1b to 1 tag 7\nl2 requires l1\n}\n"
     "rank 1 { /* a\nrelay */\nb requires a\nb: send 1b to 2 tag 0 cpu 0 nic 0\na: recv 1b from 0 "
@@ -29,7 +29,7 @@ const std::string kRelay =
     "rank 2 {\nrecv 1b from 1\n}\n";
 
 TEST_F(Goal, EachOperationWaitsForWhatItRequires) {
-  const Result result = replay(kRelay);
+  const Result result = replay(kSwitch);
   EXPECT_NEAR(result["jobs.0.time_ns"], 500 + 2 * kCrossingNs, 1);
   EXPECT_NEAR(result["jobs.0.compute_ns"], 500 / 3.0, 1e-3);
 }
@@ -40,15 +40,15 @@ TEST_F(Goal, AHashStartsAComment) {
 }
 
 TEST_F(Goal, AFileAsPeopleSaveItReadsLikeACleanOne) {
-  const std::string clean = replay(kRelay).text("");
+  const std::string clean = replay(kSwitch).text("");
   std::string utf16 = "\xff\xfe";
-  for (const char letter : kRelay) utf16 += {letter, '\0'};
+  for (const char letter : kSwitch) utf16 += {letter, '\0'};
   using boost::replace_all_copy;
   for (const std::string& text :
-       {"\xef\xbb\xbf" + kRelay, utf16, replace_all_copy(kRelay, "\n", "\r\n"),
-        replace_all_copy(kRelay, "\n", "\r"), replace_all_copy(kRelay, " ", "\t "),
-        replace_all_copy(kRelay, " ", "\u00a0"), replace_all_copy(kRelay, "send 1b", "SEND 1 B"),
-        replace_all_copy(kRelay, "l1", "\u8ba1\u7b97"), kRelay.substr(0, kRelay.size() - 1)}) {
+       {"\xef\xbb\xbf" + kSwitch, utf16, replace_all_copy(kSwitch, "\n", "\r\n"),
+        replace_all_copy(kSwitch, "\n", "\r"), replace_all_copy(kSwitch, " ", "\t "),
+        replace_all_copy(kSwitch, " ", "\u00a0"), replace_all_copy(kSwitch, "send 1b", "SEND 1 B"),
+        replace_all_copy(kSwitch, "l1", "\u8ba1\u7b97"), kSwitch.substr(0, kSwitch.size() - 1)}) {
     EXPECT_EQ(replay(text).text(""), clean) << text;
   }
 }

@@ -97,7 +97,8 @@ TEST_F(Matrix, EachKindOfTriggerStartsItsFlows) {
     EXPECT_EQ(result["flows.F8.start_ns"], result["flows.F3.acknowledged_ns"]);
     EXPECT_EQ(result["flows.F9.start_ns"], result["flows.F3.acknowledged_ns"]);
     EXPECT_GE(result["min(flows.*.slowdown)"], 1);
-    EXPECT_EQ(run(traffic(kEveryTrigger), {level}, {.local_ranks = 3}).text(""), result.text(""));
+    EXPECT_EQ(run(traffic(kEveryTrigger), {level}, {.local_processes = 3}).text(""),
+              result.text(""));
   }
 }
 

@@ -4,24 +4,24 @@
 
 #include "fuzz/targets.hpp"
 #include "input/input_error.hpp"
-#include "system/dice.hpp"
+#include "system/rng.hpp"
 
 namespace weft::test {
 namespace {
 
 TEST(DamagedInput, IsReadOrRefusedByEachParser) {
   for (const auto& [name, target] : fuzz_targets()) {
-    Dice dice(Seed(1) / name);
+    Rng rng(Seed(1) / name);
     int refused = 0;
     for (const std::string& example : target.examples) {
       EXPECT_NO_THROW(target.read(example)) << name;
-      const auto place = [&] { return dice.below(static_cast<int>(example.size())); };
+      const auto place = [&] { return rng.below(static_cast<int>(example.size())); };
       for (int round = 0; round < 100; ++round) {
         std::string damaged = example;
         const int at = place();
-        const int cut = dice.below(4);
+        const int cut = rng.below(4);
         const int from = place();
-        damaged.replace(at, cut, example, from, dice.below(4));
+        damaged.replace(at, cut, example, from, rng.below(4));
         try {
           target.read(damaged);
         } catch (const InputError&) {

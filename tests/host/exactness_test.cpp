@@ -6,13 +6,13 @@
 #include <random>
 #include <set>
 
-#include "host/rig.hpp"
+#include "host/harness.hpp"
 
 namespace weft::test {
 namespace {
 
 constexpr std::uint64_t kSliceBytes = 8192;
-constexpr int kMostBytes = 5 * Rig::kPayload;
+constexpr int kMostBytes = 5 * Harness::kPayload;
 constexpr int kWorkersAHost = 2;
 constexpr int kInbox = 9;  // a queue
 constexpr std::uint64_t kInboxBuffers = Computer::kOpen + (1 << 20);
@@ -29,24 +29,24 @@ std::uint64_t after_atomic(int opcode, std::uint64_t old, std::uint64_t operand,
       .at(opcode);
 }
 
-using Inboxes = std::array<std::multiset<Bytes>, Rig::kHosts>;
+using Inboxes = std::array<std::multiset<Bytes>, Harness::kHosts>;
 
 /// Has a queue, and a slice of each host's memory, of which it keeps what it should hold.
 class Worker {
  public:
-  Worker(Rig& rig, int number, Inboxes& sent)
-      : rig_(rig),
-        host_(number % Rig::kHosts),
-        queue_(1 + number / Rig::kHosts),
+  Worker(Harness& harness, int number, Inboxes& sent)
+      : harness_(harness),
+        host_(number % Harness::kHosts),
+        queue_(1 + number / Harness::kHosts),
         base_(Computer::kOpen + number * kSliceBytes),
         random_(number),
         sent_(sent) {
-    for (int host = 0; host < Rig::kHosts; ++host)
-      rig[host].memory.poke(base_, slices_[host] = random_bytes(kSliceBytes));
+    for (int host = 0; host < Harness::kHosts; ++host)
+      harness[host].memory.poke(base_, slices_[host] = random_bytes(kSliceBytes));
   }
 
   void work(int rounds) {
-    rig_[host_].open_queue(queue_);
+    harness_[host_].open_queue(queue_);
     for (int round = 0; round < rounds; ++round) {
       run_queue();
       load_and_store();
@@ -55,7 +55,7 @@ class Worker {
 
   bool finds_its_slices() const {
     return std::ranges::all_of(std::array{0, 1, 2}, [&](int host) {
-      return rig_[host].peek(base_, kSliceBytes) == slices_[host];
+      return harness_[host].peek(base_, kSliceBytes) == slices_[host];
     });
   }
 
@@ -99,10 +99,10 @@ class Worker {
         unfenced.clear();
       }
       unfenced.insert(unfenced.end(), touched.begin(), touched.end());
-      rig_[host_].post(queue_, work);
+      harness_[host_].post(queue_, work);
     }
     while (!values.empty()) {
-      const weft_completion completion = rig_[host_].take_completion(queue_);
+      const weft_completion completion = harness_[host_].take_completion(queue_);
       EXPECT_EQ(completion.status, WEFT_OK);
       EXPECT_EQ(completion.value, values.at(completion.id));
       values.erase(completion.id);
@@ -110,7 +110,7 @@ class Worker {
   }
 
   weft_work transfer(std::vector<Extent>& touched) {
-    const auto peer = static_cast<int>(below(Rig::kHosts));
+    const auto peer = static_cast<int>(below(Harness::kHosts));
     const auto opcode = static_cast<std::uint8_t>(
         WEFT_WRITE + below(sent_[peer].size() < kMostSends && below(3) == 0 ? 3 : 2));
     const auto bytes = static_cast<std::uint32_t>(below(below(2) == 0 ? kMostBytes : 40));
@@ -129,7 +129,7 @@ class Worker {
   }
 
   weft_work atomic(std::vector<Extent>& touched, std::uint64_t& old) {
-    Extent word = pick(static_cast<int>(below(Rig::kHosts)), below(2) == 0 ? 4 : 8, true);
+    Extent word = pick(static_cast<int>(below(Harness::kHosts)), below(2) == 0 ? 4 : 8, true);
     word.first -= word.first % word.bytes;
     touched = {word};
     old = value_in<std::uint64_t>(held(word));
@@ -146,26 +146,26 @@ class Worker {
   /// Close together, so that a load often follows a store that is still on its way.
   void load_and_store() {
     for (int count = 0; count < 12; ++count) {
-      const Extent extent{static_cast<int>(below(Rig::kHosts)), below(600), 1 + below(1200),
+      const Extent extent{static_cast<int>(below(Harness::kHosts)), below(600), 1 + below(1200),
                           below(3) != 0};
       Bytes data = random_bytes(extent.bytes);
       if (extent.is_written) std::ranges::copy(data, held(extent).begin());
       EXPECT_EQ(
-          rig_[host_].access(extent.is_written ? tlm::TLM_WRITE_COMMAND : tlm::TLM_READ_COMMAND,
-                             WEFT_GLOBAL(extent.host, base_ + extent.first), data),
+          harness_[host_].access(extent.is_written ? tlm::TLM_WRITE_COMMAND : tlm::TLM_READ_COMMAND,
+                                 WEFT_GLOBAL(extent.host, base_ + extent.first), data),
           tlm::TLM_OK_RESPONSE);
       EXPECT_TRUE(std::ranges::equal(data, held(extent)));
     }
-    EXPECT_EQ(rig_[host_].read(WEFT_FENCE), WEFT_OK);
+    EXPECT_EQ(harness_[host_].read(WEFT_FENCE), WEFT_OK);
   }
 
-  Rig& rig_;
+  Harness& harness_;
   int host_;
   int queue_;
   std::uint64_t base_;
   std::mt19937_64 random_;
   Inboxes& sent_;
-  std::array<Bytes, Rig::kHosts> slices_;
+  std::array<Bytes, Harness::kHosts> slices_;
 };
 
 void open_inbox(Computer& computer) {
@@ -184,85 +184,86 @@ std::multiset<Bytes> empty_inbox(Computer& computer, std::size_t count) {
   return messages;
 }
 
-class OnALossyFabric : public testing::TestWithParam<RigOptions> {
+class OnALossyFabric : public testing::TestWithParam<HarnessOptions> {
  protected:
   void TearDown() override {
-    EXPECT_EQ(rig_.packets_lost() > 0, GetParam().loss > 0);
-    EXPECT_GT(rig_[0].checked_transactions(), 0);
+    EXPECT_EQ(harness_.packets_lost() > 0, GetParam().loss > 0);
+    EXPECT_GT(harness_[0].checked_transactions(), 0);
   }
 
-  Rig rig_{GetParam()};
+  Harness harness_{GetParam()};
 };
 
 TEST_P(OnALossyFabric, MemoryIsByteExactAfterRandomOperations) {
   const int rounds = GetParam().fidelity == "tlm" || GetParam().fidelity == "cycle" ? 12 : 2;
   Inboxes sent;
   std::deque<Worker> workers;
-  int working = kWorkersAHost * Rig::kHosts;
-  for (int host = 0; host < Rig::kHosts; ++host) rig_.start([=, this] { open_inbox(rig_[host]); });
+  int working = kWorkersAHost * Harness::kHosts;
+  for (int host = 0; host < Harness::kHosts; ++host)
+    harness_.start([=, this] { open_inbox(harness_[host]); });
   for (int number = 0; number < working; ++number) {
-    rig_.start([&, worker = &workers.emplace_back(rig_, number, sent)] {
+    harness_.start([&, worker = &workers.emplace_back(harness_, number, sent)] {
       worker->work(rounds);
-      for (int host = --working == 0 ? 0 : Rig::kHosts; host < Rig::kHosts; ++host)
-        EXPECT_TRUE(empty_inbox(rig_[host], sent[host].size()) == sent[host]);
+      for (int host = --working == 0 ? 0 : Harness::kHosts; host < Harness::kHosts; ++host)
+        EXPECT_TRUE(empty_inbox(harness_[host], sent[host].size()) == sent[host]);
     });
   }
-  rig_.run();
+  harness_.run();
   EXPECT_TRUE(std::ranges::all_of(workers, &Worker::finds_its_slices));
   EXPECT_GT(sent[0].size() + sent[1].size() + sent[2].size(), 0);
-  EXPECT_GT(rig_.packets_overtaken(), 0);
+  EXPECT_GT(harness_.packets_overtaken(), 0);
 }
 
 TEST_P(OnALossyFabric, ConcurrentAtomicsTakeEffectExactlyOnce) {
   constexpr int kEach = 40;
   constexpr std::uint64_t kCounter = WEFT_GLOBAL(1, Computer::kOpen);
-  std::vector<std::uint64_t> tickets;
-  for (int host = 0; host < Rig::kHosts; ++host) {
-    Computer& computer = rig_[host];
-    rig_.start([&] {
+  std::vector<std::uint64_t> handles;
+  for (int host = 0; host < Harness::kHosts; ++host) {
+    Computer& computer = harness_[host];
+    harness_.start([&] {
       const weft_work add{.opcode = WEFT_FETCH_ADD, .length = 8, .remote = kCounter, .operand = 1};
       for (int count = 0; count < kEach; ++count) computer.post(0, add);
       for (int count = 0; count < kEach; ++count)
-        tickets.push_back(computer.take_completion(0).value);
+        handles.push_back(computer.take_completion(0).value);
     });
-    rig_.start([&] {
+    harness_.start([&] {
       computer.write(WEFT_ATOMIC(3) + WEFT_ATOMIC_OPCODE, WEFT_FETCH_ADD);
       computer.write(WEFT_ATOMIC(3) + WEFT_ATOMIC_ADDRESS, kCounter);
       computer.write(WEFT_ATOMIC(3) + WEFT_ATOMIC_OPERAND, 1);
       for (int count = 0; count < kEach; ++count)
-        tickets.push_back(
+        handles.push_back(
             computer.read(WEFT_ATOMIC(3) + WEFT_ATOMIC_RESULT, count % 2 == 0 ? 4 : 8));
     });
   }
-  rig_.run();
-  std::vector<std::uint64_t> each_once(2 * kEach * Rig::kHosts);
+  harness_.run();
+  std::vector<std::uint64_t> each_once(2 * kEach * Harness::kHosts);
   std::iota(each_once.begin(), each_once.end(), 0);
-  std::ranges::sort(tickets);
-  EXPECT_EQ(tickets, each_once);
-  EXPECT_EQ(rig_[1].peek(Computer::kOpen, 8), bytes_of(std::uint64_t{each_once.size()}));
+  std::ranges::sort(handles);
+  EXPECT_EQ(handles, each_once);
+  EXPECT_EQ(harness_[1].peek(Computer::kOpen, 8), bytes_of(std::uint64_t{each_once.size()}));
 }
 
-std::vector<RigOptions> lossy_rigs() {
-  std::vector<RigOptions> rigs;
+std::vector<HarnessOptions> lossy_rigs() {
+  std::vector<HarnessOptions> harnesses;
   for (const char* fidelity : {"tlm", "cycle", "lockstep"}) {
-    rigs.push_back({fidelity});
+    harnesses.push_back({fidelity});
     for (const char* recovery : {"go-back-n", "selective", "dcp"})
-      rigs.push_back({fidelity, recovery, 0.02});
+      harnesses.push_back({fidelity, recovery, 0.02});
   }
-  rigs.push_back({"rtl", "selective", 0.02});
-  rigs.push_back({"tlm", "selective", 0.02, Transport::blocking});
-  rigs.push_back({"tlm", "selective", 0.02, Transport::blocking, false});
-  rigs.push_back({"cycle", "selective", 0.02, Transport::non_blocking, false});
-  return rigs;
+  harnesses.push_back({"rtl", "selective", 0.02});
+  harnesses.push_back({"tlm", "selective", 0.02, Transport::blocking});
+  harnesses.push_back({"tlm", "selective", 0.02, Transport::blocking, false});
+  harnesses.push_back({"cycle", "selective", 0.02, Transport::non_blocking, false});
+  return harnesses;
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, OnALossyFabric, testing::ValuesIn(lossy_rigs()),
                          [](const auto& each) {
-                           const RigOptions& rig = each.param;
+                           const HarnessOptions& harness = each.param;
                            std::string name =
-                               rig.fidelity + "_" + rig.recovery +
-                               (rig.transport == Transport::blocking ? "_blocking" : "") +
-                               (rig.has_links ? "" : "_with_no_links");
+                               harness.fidelity + "_" + harness.recovery +
+                               (harness.transport == Transport::blocking ? "_blocking" : "") +
+                               (harness.has_links ? "" : "_with_no_links");
                            std::ranges::replace(name, '-', '_');
                            return name;
                          });
@@ -270,21 +271,22 @@ INSTANTIATE_TEST_SUITE_P(Each, OnALossyFabric, testing::ValuesIn(lossy_rigs()),
 class WithTheLeastBuffers : public testing::TestWithParam<std::string> {};
 
 TEST_P(WithTheLeastBuffers, RequestsAndRepliesDoNotDeadlock) {
-  Rig rig({.fidelity = GetParam(), .receive_slots = 1, .send_buffer = Rig::kPayload});
-  for (int host = 0; host < Rig::kHosts; ++host) {
-    rig.start([&rig, host] {
+  Harness harness({.fidelity = GetParam(), .receive_slots = 1, .send_buffer = Harness::kPayload});
+  for (int host = 0; host < Harness::kHosts; ++host) {
+    harness.start([&harness, host] {
       for (std::uint32_t count = 0; count < Computer::kEntries; ++count) {
-        rig[host].post(0, weft_work{.opcode = std::uint8_t(count % 3 == 0 ? WEFT_WRITE : WEFT_READ),
-                                    .length = 8 * Rig::kPayload,
-                                    .local = Computer::kOpen,
-                                    .remote = WEFT_GLOBAL((host + 1 + count % 2) % Rig::kHosts,
-                                                          Computer::kOpen)});
+        harness[host].post(
+            0, weft_work{.opcode = std::uint8_t(count % 3 == 0 ? WEFT_WRITE : WEFT_READ),
+                         .length = 8 * Harness::kPayload,
+                         .local = Computer::kOpen,
+                         .remote = WEFT_GLOBAL((host + 1 + count % 2) % Harness::kHosts,
+                                               Computer::kOpen)});
       }
       for (std::uint32_t count = 0; count < Computer::kEntries; ++count)
-        EXPECT_EQ(rig[host].take_completion(0).status, WEFT_OK);
+        EXPECT_EQ(harness[host].take_completion(0).status, WEFT_OK);
     });
   }
-  rig.run();
+  harness.run();
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, WithTheLeastBuffers, testing::Values("tlm", "cycle"));

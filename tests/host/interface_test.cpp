@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "host/rig.hpp"
+#include "host/harness.hpp"
 
 namespace weft::test {
 namespace {
@@ -40,13 +40,13 @@ class Interface : public testing::Test {
  protected:
   Interface() { near_.memory.poke(kOpen, kOnes); }
 
-  Rig rig_{{.has_links = false}};
-  Computer& near_ = rig_[0];
-  Computer& far_ = rig_[1];
+  Harness harness_{{.has_links = false}};
+  Computer& near_ = harness_[0];
+  Computer& far_ = harness_[1];
 };
 
 TEST_F(Interface, ABadDescriptorGivesAnErrorCompletionAndTheQueueGoesOn) {
-  rig_.run([&] {
+  harness_.run([&] {
     for (const weft_work& bad :
          {as(0), as(WEFT_RECEIVE), as(WEFT_FETCH_XOR + 1), as(WEFT_FETCH_ADD, 2),
           at(as(WEFT_SWAP, 8), kOpen, WEFT_GLOBAL(1, kOpen + 4)),
@@ -64,14 +64,14 @@ TEST_F(Interface, ABadDescriptorGivesAnErrorCompletionAndTheQueueGoesOn) {
 }
 
 TEST_F(Interface, AnAddressOutsideTheRegionsGivesAnErrorAndChangesNoByte) {
-  rig_.run([&] {
+  harness_.run([&] {
     const std::uint64_t last = kEnd - kWrite.length;
     for (const weft_work& work : {kWrite, as(WEFT_READ)}) {
       for (const std::uint64_t local : {kOpen - 1, last + 1, ~std::uint64_t{0}})
         EXPECT_EQ(near_.perform(at(work, local, work.remote)).status, WEFT_BAD_LOCAL_ADDRESS);
       for (const std::uint64_t remote :
            {WEFT_GLOBAL(1, kOpen - 1), WEFT_GLOBAL(1, last + 1), WEFT_GLOBAL(0, last + 1),
-            WEFT_GLOBAL(Rig::kHosts, kOpen), kOpen + 0ULL})
+            WEFT_GLOBAL(Harness::kHosts, kOpen), kOpen + 0ULL})
         EXPECT_EQ(near_.perform(at(work, kOpen, remote)).status, WEFT_BAD_REMOTE_ADDRESS);
     }
     EXPECT_EQ(far_.peek(kOpen - 1, Computer::kOpenBytes + 2), Bytes(Computer::kOpenBytes + 2));
@@ -81,7 +81,7 @@ TEST_F(Interface, AnAddressOutsideTheRegionsGivesAnErrorAndChangesNoByte) {
 }
 
 TEST_F(Interface, EachOperationNeedsItsRights) {
-  rig_.run([&] {
+  harness_.run([&] {
     const auto allowed = [&](std::uint64_t rights) {
       far_.open_region(0, kOpen, 4096, rights);
       std::string letters;
@@ -97,7 +97,7 @@ TEST_F(Interface, EachOperationNeedsItsRights) {
 }
 
 TEST_F(Interface, AnErrorOfTheMemoryGivesAnErrorCompletion) {
-  rig_.run([&] {
+  harness_.run([&] {
     // Its later packets are past the end.
     const std::uint64_t edge = Computer::kMemoryBytes - 1024;
     for (Computer* each : {&near_, &far_}) each->open_region(1, edge, 1 << 20, WEFT_RIGHT_ALL);
@@ -113,7 +113,7 @@ TEST_F(Interface, AnErrorOfTheMemoryGivesAnErrorCompletion) {
 }
 
 TEST_F(Interface, ARingOutsideMemoryIsReported) {
-  rig_.run([&] {
+  harness_.run([&] {
     near_.write(WEFT_QUEUE(1) + WEFT_QUEUE_WORK_RING, Computer::kMemoryBytes);
     near_.write(WEFT_QUEUE(1) + WEFT_QUEUE_COMPLETION_RING, kOpen);
     near_.write(WEFT_QUEUE(2) + WEFT_QUEUE_COMPLETION_RING, Computer::kMemoryBytes);
@@ -133,7 +133,7 @@ TEST_F(Interface, ARingOutsideMemoryIsReported) {
 }
 
 TEST_F(Interface, ASendWaitsAWhileForAReceiveThatCanHoldIt) {
-  rig_.run([&] {
+  harness_.run([&] {
     EXPECT_EQ(near_.perform(as(WEFT_SEND)).status, WEFT_NO_RECEIVE);
     const auto statuses = [&](const weft_receive& receive) {
       near_.post(0, as(WEFT_SEND));
@@ -151,7 +151,7 @@ TEST_F(Interface, ASendWaitsAWhileForAReceiveThatCanHoldIt) {
 }
 
 TEST_F(Interface, ABadLoadFailsAtOnceAndABadStoreAtTheFence) {
-  rig_.run([&] {
+  harness_.run([&] {
     Bytes word(8);
     EXPECT_EQ(near_.access(tlm::TLM_READ_COMMAND, WEFT_GLOBAL(1, kEnd), word),
               tlm::TLM_ADDRESS_ERROR_RESPONSE);
@@ -165,7 +165,7 @@ TEST_F(Interface, ABadLoadFailsAtOnceAndABadStoreAtTheFence) {
 }
 
 TEST_F(Interface, RegistersRefuseWhatMakesNoSense) {
-  rig_.run([&] {
+  harness_.run([&] {
     EXPECT_EQ(near_.write(WEFT_REGISTER_BYTES, 1), tlm::TLM_ADDRESS_ERROR_RESPONSE);
     EXPECT_EQ(near_.write(WEFT_REGION(0) + 4, 1), tlm::TLM_ADDRESS_ERROR_RESPONSE);
     for (const auto& [address, value] : std::map<std::uint64_t, std::uint64_t>{
@@ -183,29 +183,29 @@ TEST_F(Interface, RegistersRefuseWhatMakesNoSense) {
 }
 
 TEST(Interrupt, ComesBehindItsCompletionAndLastsUntilThatIsTaken) {
-  Rig rig;
-  rig[0].memory.poke(kOpen, kOnes);
-  rig.run([&] {
-    rig[1].write(WEFT_QUEUE(0) + WEFT_QUEUE_INTERRUPT, 1);
-    rig[1].post(0, at(as(WEFT_READ), kOpen, WEFT_GLOBAL(0, kOpen)));
-    sc_core::wait(rig[1].interrupt.posedge_event());
-    EXPECT_EQ(rig[1].peek(kOpen, kOnes.size()), kOnes);
+  Harness harness;
+  harness[0].memory.poke(kOpen, kOnes);
+  harness.run([&] {
+    harness[1].write(WEFT_QUEUE(0) + WEFT_QUEUE_INTERRUPT, 1);
+    harness[1].post(0, at(as(WEFT_READ), kOpen, WEFT_GLOBAL(0, kOpen)));
+    sc_core::wait(harness[1].interrupt.posedge_event());
+    EXPECT_EQ(harness[1].peek(kOpen, kOnes.size()), kOnes);
     pause(10);
-    EXPECT_TRUE(rig[1].interrupt.read());
-    rig[1].take_completion(0);
+    EXPECT_TRUE(harness[1].interrupt.read());
+    harness[1].take_completion(0);
     pause(1);
-    EXPECT_FALSE(rig[1].interrupt.read());
+    EXPECT_FALSE(harness[1].interrupt.read());
   });
 }
 
-void expect_last_host_to_be_unreachable(const RigOptions& options) {
-  Rig rig(options);
-  rig.run([&] {
-    for (int count = 0; count < 2 * Rig::kTransactions; ++count)
-      rig[0].post(0, at(kWrite, kOpen, WEFT_GLOBAL(2, kOpen)));
-    for (int count = 0; count < 2 * Rig::kTransactions; ++count)
-      EXPECT_EQ(rig[0].take_completion(0).status, WEFT_UNREACHABLE);
-    EXPECT_EQ(rig[0].perform(kWrite).status, WEFT_OK);
+void expect_last_host_to_be_unreachable(const HarnessOptions& options) {
+  Harness harness(options);
+  harness.run([&] {
+    for (int count = 0; count < 2 * Harness::kTransactions; ++count)
+      harness[0].post(0, at(kWrite, kOpen, WEFT_GLOBAL(2, kOpen)));
+    for (int count = 0; count < 2 * Harness::kTransactions; ++count)
+      EXPECT_EQ(harness[0].take_completion(0).status, WEFT_UNREACHABLE);
+    EXPECT_EQ(harness[0].perform(kWrite).status, WEFT_OK);
   });
 }
 

@@ -39,23 +39,23 @@ TEST_P(RealHosts, DoEveryKindOfWorkAtOnceThroughLoss) {
 INSTANTIATE_TEST_SUITE_P(Each, RealHosts, each_fidelity(), fidelity_name);
 
 std::string random_work(int seed) {
-  Dice dice{Seed(seed)};
+  Rng rng{Seed(seed)};
   const auto one_of = [&](const std::vector<std::string>& words) {
-    return words[dice.below(static_cast<int>(words.size()))];
+    return words[rng.below(static_cast<int>(words.size()))];
   };
   const std::string stack = one_of({"infiniband", "roce", "uec", "gse", "ant"});
   std::string yaml = kRig + "preset: " + stack + "\nseed: " + std::to_string(seed);
-  if (dice.chance(0.5)) yaml += "\nlink: {loss: 0.5%}";
+  if (rng.chance(0.5)) yaml += "\nlink: {loss: 0.5%}";
   yaml += "\nhost: {link: " + one_of({"pcie3", "pcie6", "cxl", "ub", "nvlink3"});
-  yaml += fmt::format(", send_buffer: {}KiB, transactions: {}}}", 4 << dice.below(5),
-                      1 + dice.below(9));
+  yaml +=
+      fmt::format(", send_buffer: {}KiB, transactions: {}}}", 4 << rng.below(5), 1 + rng.below(9));
   yaml += "\ntraffic:\n  jobs: [{collective: all-reduce, size: 40kB}]\n  operations:\n";
   for (int stream = 0; stream < 4; ++stream) {
-    const int verb = dice.below(6);
-    const int from = dice.below(8);
-    const int to = dice.below(8);
+    const int verb = rng.below(6);
+    const int from = rng.below(8);
+    const int to = rng.below(8);
     yaml += fmt::format("    - {{kind: {}, from: H{}, to: H{}, count: 12, size: {}B}}\n",
-                        verb_names()[verb], from, to, 1 + dice.below(verb < 3 ? 30'000 : 4096));
+                        verb_names()[verb], from, to, 1 + rng.below(verb < 3 ? 30'000 : 4096));
   }
   return yaml + "  unified_memory: [{home: [H0, H5], size: 64KiB, page: 4KiB, capacity: 16KiB, " +
          "fault: 1us, pattern: random, writes: 30%, outstanding: 16, policy: " +
@@ -68,7 +68,7 @@ TEST(RandomWork, EndsWithEveryByteRightAndIsTheSameOnRanks) {
     const Settings level{seed % 2 == 0 ? "fidelity=cycle" : "fidelity=tlm"};
     const Result result = run(yaml, level);
     ASSERT_EQ(result.status(), "complete") << result.text("/failure") << '\n' << yaml;
-    ASSERT_TRUE(run(yaml, level, {.local_ranks = 3}).text("") == result.text("")) << yaml;
+    ASSERT_TRUE(run(yaml, level, {.local_processes = 3}).text("") == result.text("")) << yaml;
   }
 }
 

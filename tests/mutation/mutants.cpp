@@ -5,7 +5,7 @@
 #include <regex>
 #include <sstream>
 
-#include "storm/storm.hpp"
+#include "constrained_random/device_run.hpp"
 #include "synth/synthesis.hpp"
 #include "system/cache.hpp"
 #include "system/files.hpp"
@@ -65,7 +65,8 @@ std::string with_selects(const std::string& list) {
 
 }  // namespace
 
-Mutants::Mutants(const std::string& device, int count, int seed) : design_(storm_design(device)) {
+Mutants::Mutants(const std::string& device, int count, int seed)
+    : design_(random_test_design(device)) {
   const fs::path rtl = rtl_folder({});
   folder_ =
       user_cache() /

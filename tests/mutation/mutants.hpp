@@ -21,8 +21,8 @@ struct Mutant {
 /// The numbers of mutants that are switched on together. With none, the device is as it should be.
 using Selection = std::span<const int>;
 
-/// Faults that Yosys draws from a device of `storm_design`'s size, in one netlist, each behind a
-/// bit of a select input. What it makes is kept in Weft's cache.
+/// Faults that Yosys draws from a device of `random_test_design`'s size, in one netlist, each
+/// behind a bit of a select input. What it makes is kept in Weft's cache.
 class Mutants {
  public:
   Mutants(const std::string& device, int count, int seed);

@@ -19,7 +19,7 @@ struct Options {
   std::vector<int> only;
   int mutants = 140;
   int seed = 2;  // the draw that harmless.yaml is about
-  int storms = 2000;
+  int random_tests = 2000;
   int runs = 400;
   int jobs = core_count();
 };
@@ -60,7 +60,8 @@ void try_device(const std::string& device, const Options& options, std::array<Ta
   // The checkers are on in lockstep too.
   std::vector<int> left = all;
   std::erase_if(left, [&](int number) { return by_checkers.contains(number); });
-  auto by_lockstep = hunt(lockstep_trials(device, mutants, options.storms), left, options.jobs);
+  auto by_lockstep =
+      hunt(lockstep_trials(device, mutants, options.random_tests), left, options.jobs);
   by_lockstep.insert(by_checkers.begin(), by_checkers.end());
 
   const auto arguments = read_arguments(device);
@@ -90,7 +91,7 @@ int campaign(int argc, char** argv) {
   app.add_option("--mutants", options.mutants, "For each device")->check(CLI::Range(1, 10'000));
   app.add_option("--only", options.only, "The numbers of some of them")->check(CLI::PositiveNumber);
   app.add_option("--seed", options.seed, "Of the draw");
-  app.add_option("--storms", options.storms, "The most for each mutant, in lockstep");
+  app.add_option("--random-tests", options.random_tests, "The most for each mutant, in lockstep");
   app.add_option("--runs", options.runs, "And the most with no model");
   app.add_option("--jobs", options.jobs)->check(CLI::PositiveNumber);
   CLI11_PARSE(app, argc, argv);

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "constrained_random/device_run.hpp"
 #include "fabric/device_cores.hpp"
 #include "output/json_text.hpp"
-#include "storm/storm.hpp"
 #include "support/random_scenario.hpp"
 #include "support/runs.hpp"
 #include "system/forked_jobs.hpp"
@@ -105,8 +105,9 @@ std::vector<Trial> lockstep_trials(const std::string& device, const Mutants& mut
   std::vector<Trial> trials;
   for (int seed = 1; seed <= count; ++seed) {
     trials.push_back(
-        {fmt::format("storm {}", seed), [device, &mutants, seed](Selection selection) {
-           return run_storm(device, seed, mutants.power_on(selection, device, Seed(seed))).failure;
+        {fmt::format("random test {}", seed), [device, &mutants, seed](Selection selection) {
+           return run_random_test(device, seed, mutants.power_on(selection, device, Seed(seed)))
+               .failure;
          }});
   }
   return trials;

@@ -80,14 +80,14 @@ TEST(Reference, AsksAgainForAHeaderThatTheLinkHasGarbled) {
   const Scenario scenario = scenario_of(
       "topology: {kind: full-mesh, dimensions: [2]}\nlink: {bit_error_rate: 1e-9}\n"
       "traffic: {pattern: permutation, flow_size: 1kB}");
-  const SwitchSetup setup = relay_setup_of(scenario, *scenario.topology.find("R0"));
+  const SwitchSetup setup = switch_setup_of(scenario, *scenario.topology.find("R0"));
   const auto router = make_reference(setup, setup.spec.ports);
   const auto pin = [&](const char* name) {
     return router->pin(name).element(setup.retrying.nth(0), setup.spec.ports);
   };
   router->pin("rst_ni").write(true);
   pin("rx_i").write(Framing{true, true, true});
-  pin("rx_frame_i").write(Frame{.serial = kFirstSerial});
+  pin("rx_frame_i").write(Frame{.serial = kFirstPsn});
   pin("rx_data_i").write(Header{.length = 60'000, .lane = 15});
   router->tick(0);
   EXPECT_TRUE(pin("receipt_o").read<Receipt>().refused);
@@ -106,7 +106,7 @@ TEST(Reference, MatchesTheRtlBitForBitInRandomFabrics) {
       const int device = *topology.find(name);
       return device < topology.hosts()
                  ? std::make_unique<BesideReference>(nic_setup_of(scenario, device), builder)
-                 : std::make_unique<BesideReference>(relay_setup_of(scenario, device), builder);
+                 : std::make_unique<BesideReference>(switch_setup_of(scenario, device), builder);
     };
     const Result result =
         run(yaml,

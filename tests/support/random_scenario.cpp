@@ -13,7 +13,7 @@ namespace {
 class Generator {
  public:
   Generator(std::uint64_t seed, Sizes sizes)
-      : seed_(seed), dice_(Seed(seed) / "scenario"), sizes_(sizes) {}
+      : seed_(seed), rng_(Seed(seed) / "scenario"), sizes_(sizes) {}
 
   std::string scenario() {
     add("seed: {}", seed_);
@@ -25,13 +25,13 @@ class Generator {
     has_retry_ = !has_switches_ && errors > 0;
     add("link: {{rate: {}Gbps, delay: {}ns, loss: {}, bit_error_rate: {}}}", rate, delay,
         pick({0.0, 0.0, 0.0, 0.002, 0.02}), errors);
-    for (int count = dice_.below(4); count > 0; --count) fault(rate);
-    open_loop_ = dice_.chance(0.2);
+    for (int count = rng_.below(4); count > 0; --count) fault(rate);
+    open_loop_ = rng_.chance(0.2);
     choose_stack();
     open_loop_ ? open_loop(rate) : flows();
     nic();
-    if (has_switches_) relay("switch");
-    if (has_routers_) relay("router");
+    if (has_switches_) device_keys("switch");
+    if (has_routers_) device_keys("router");
     if (!faults_.empty()) add("faults: [{}]", fmt::join(faults_, ", "));
     return text_;
   }
@@ -43,14 +43,14 @@ class Generator {
   }
   template <class Value>
   Value pick(std::initializer_list<Value> options) {
-    return options.begin()[dice_.below(static_cast<int>(options.size()))];
+    return options.begin()[rng_.below(static_cast<int>(options.size()))];
   }
-  int between(int least, int most) { return least + dice_.below(most - least + 1); }
+  int between(int least, int most) { return least + rng_.below(most - least + 1); }
   bool is_wide() const { return sizes_ != Sizes::few && seed_ % 2 == 0; }
   bool needs_rtl() const { return sizes_ != Sizes::any; }
 
   void topology() {
-    const int kind = dice_.below(9);
+    const int kind = rng_.below(9);
     has_routers_ = kind >= 3 && kind != 5;
     has_switches_ = kind <= 5 && kind != 3;
     has_one_port_hosts_ = kind <= 2;
@@ -112,16 +112,16 @@ class Generator {
   }
 
   void fault(int rate) {
-    const std::string& link = links_[dice_.below(static_cast<int>(links_.size()))];
-    const int at = dice_.below(4000);
-    if (!devices_.empty() && dice_.chance(0.3)) {
+    const std::string& link = links_[rng_.below(static_cast<int>(links_.size()))];
+    const int at = rng_.below(4000);
+    if (!devices_.empty() && rng_.chance(0.3)) {
       return faults_.push_back(fmt::format("{{device: {}, at: {}ns, down: true}}",
-                                           devices_[dice_.below(static_cast<int>(devices_.size()))],
+                                           devices_[rng_.below(static_cast<int>(devices_.size()))],
                                            at));
     }
-    if (dice_.chance(0.5)) {
+    if (rng_.chance(0.5)) {
       faults_.push_back(fmt::format("{{link: {}, at: {}ns, down: true}}", link, at));
-      if (dice_.chance(0.1)) return;
+      if (rng_.chance(0.1)) return;
       const int back = at + pick({1, 100, 1000, 5000});
       return faults_.push_back(fmt::format("{{link: {}, at: {}ns, down: false}}", link, back));
     }
@@ -135,18 +135,18 @@ class Generator {
       spray_ = pick({"none", "none", "oblivious", "ant", "reps", "bitmap", "mixed"});
       recovery_ = pick({"none", "go-back-n", "selective", "dcp"});
       congestion_ = pick({"none", "none", "none", "dcqcn", "nscc", "rccc", "gse"});
-      if (!needs_rtl() && has_one_port_hosts_ && recovery_ == "go-back-n" && dice_.chance(0.5))
+      if (!needs_rtl() && has_one_port_hosts_ && recovery_ == "go-back-n" && rng_.chance(0.5))
         spray_ = "containers";
     }
     // Narrow builds have two lanes, or four where the vectors need that size anyway.
     const bool has_four = is_wide() || has_one_port_hosts_;
-    cfs_ = has_four && has_switches_ && !open_loop_ && dice_.chance(0.25);
+    cfs_ = has_four && has_switches_ && !open_loop_ && rng_.chance(0.25);
     lanes_ = has_four && !cfs_ ? pick({1, 1, 2, 3}) : 1;
     if (is_wide() && !cfs_) lanes_ = between(2, 3);
     if (!has_switches_) {
       routing_ = pick({"shortest", "detour", "borrow"});
       lanes_ = needs_rtl() ? pick({1, 2, 2, 2}) : pick({1, 2, 2, 4});
-      cfs_ = !needs_rtl() && lanes_ <= 2 && !open_loop_ && dice_.chance(0.25);
+      cfs_ = !needs_rtl() && lanes_ <= 2 && !open_loop_ && rng_.chance(0.25);
     }
     reroute_ = pick({"never", "0ns", "300ns", "2us"});
   }
@@ -168,12 +168,12 @@ class Generator {
     add("packet: {{payload: {}B, overhead: {}B, header: {}B}}", payload, overhead, header);
     add("traffic:\n  flows:");
     for (int count = between(1, 24); count > 0; --count) {
-      const int from = dice_.chance(0.3) ? 0 : dice_.below(hosts_);
-      const int to = dice_.chance(0.3) && from != 1 ? 1 : (from + between(1, hosts_ - 1)) % hosts_;
+      const int from = rng_.chance(0.3) ? 0 : rng_.below(hosts_);
+      const int to = rng_.chance(0.3) && from != 1 ? 1 : (from + between(1, hosts_ - 1)) % hosts_;
       const int packets = pick({1, 2, 10, payload > 200 ? 20 : 150});
       const int bytes = between(1, payload * packets);
       add("    - {{from: H{}, to: H{}, size: {}B, start: {}ps, hideable: {}}}", from, to, bytes,
-          dice_.chance(0.5) ? 0 : dice_.below(3'000'000), count % 3 == 1);
+          rng_.chance(0.5) ? 0 : rng_.below(3'000'000), count % 3 == 1);
     }
   }
 
@@ -182,24 +182,24 @@ class Generator {
     const bool needs_window = learns || (congestion_ != "none" && congestion_ != "dcqcn");
     add("nic:\n  spray: {}\n  recovery: {}\n  congestion: {}\n  cfs: {}", spray_, recovery_,
         congestion_, cfs_);
-    if (spray_ != "none" && dice_.chance(0.3)) add("  entropies: {}", pick({1, 3, 64}));
-    if (!open_loop_ && (needs_window || dice_.chance(0.5))) add("  window: {}B", window_);
+    if (spray_ != "none" && rng_.chance(0.3)) add("  entropies: {}", pick({1, 3, 64}));
+    if (!open_loop_ && (needs_window || rng_.chance(0.5))) add("  window: {}B", window_);
     if (spray_ != "ant") add("  ack_every: {}", pick({1, 1, 4}));
-    if (needs_rtl() || dice_.chance(0.3)) {
+    if (needs_rtl() || rng_.chance(0.3)) {
       add("  timeout: {}us\n  retries: {}", pick({2, 5, 20}), pick({1, 7, 31}));
       add("  bitmap: {}\n  part: {}", pick({32, 256}), pick({1, 2, 8}));
     }
-    if (dice_.chance(0.3)) add("  reorder_tolerance: {}", pick({0, 3}));
+    if (rng_.chance(0.3)) add("  reorder_tolerance: {}", pick({0, 3}));
     add("  firmware_latency: {}ns", pick({0, 7, 200}));
     add("  dcqcn: {{notify_interval: 500ns, rate_timer: 600ns, alpha_timer: 600ns, byte_counter: "
         "5kB, "
         "least_rate: 2Gbps, additive_step: 10Gbps}}");
     add("  latency: {}ns", pick({0, 0, 3, 20}));
     add("  receive_slots: {}", pick({4, 8, 1024}));
-    if (dice_.chance(0.3)) add("  clock: {}", pick({"1GHz", "1.3GHz", "2.1GHz"}));
+    if (rng_.chance(0.3)) add("  clock: {}", pick({"1GHz", "1.3GHz", "2.1GHz"}));
   }
 
-  void relay(const std::string& section) {
+  void device_keys(const std::string& section) {
     add("{}:\n  virtual_lanes: {}", section, lanes_);
     add("  forwarding: {}", pick({"cut-through", "cut-through", "store-and-forward"}));
     const bool can_be_fifo = routing_ == "shortest" || lanes_ == 1;
@@ -216,8 +216,8 @@ class Generator {
     flow_control();
     lanes();
     add("  lane_reserve: {}", pick({"packet", "packet", "all"}));
-    if (dice_.chance(0.3)) add("  clock: {}", pick({"1.1GHz", "1.7GHz", "3GHz"}));
-    if (dice_.chance(0.6))
+    if (rng_.chance(0.3)) add("  clock: {}", pick({"1.1GHz", "1.7GHz", "3GHz"}));
+    if (rng_.chance(0.6))
       add("  ecn: {{min: {}B, max: {}B, probability: 0.7}}", largest_ / 2, 4 * largest_);
     if (section == "router") router();
     if (!is_wide()) return;
@@ -229,8 +229,7 @@ class Generator {
     add("  cell_flits: {}\n  routing: {}", pick({1, 3, 8, 16}), routing_);
     add("  notice: {}\n  notice_time: {}ns", pick({"direct", "direct", "hop-by-hop", "none"}),
         pick({0, 30, 1000}));
-    if (has_retry_ && dice_.chance(0.3))
-      add("  retry_buffer: {}B", (largest_ + 140) * pick({1, 3}));
+    if (has_retry_ && rng_.chance(0.3)) add("  retry_buffer: {}B", (largest_ + 140) * pick({1, 3}));
   }
 
   void flow_control() {
@@ -244,22 +243,22 @@ class Generator {
     add("  control_buffer: {}B", pick({200, 2000, 30'000}));
     add("  pfc: {{response: {}ns{}}}", pick({0, 50}),
         pick({"", "", "", ", headroom: 100B", ", xoff: 100B, xon: 100B"}));
-    if (dice_.chance(0.5)) add("  queue_limit: {}B", largest_ * pick({1, 3, 10}));
-    if (dice_.chance(0.4)) add("  alpha: {}", pick({0.125, 1.0, 4.0}));
-    if (dice_.chance(0.2)) add("  injected_loss: 3%");
-    if (!needs_rtl() && dice_.chance(0.3))
+    if (rng_.chance(0.5)) add("  queue_limit: {}B", largest_ * pick({1, 3, 10}));
+    if (rng_.chance(0.4)) add("  alpha: {}", pick({0.125, 1.0, 4.0}));
+    if (rng_.chance(0.2)) add("  injected_loss: 3%");
+    if (!needs_rtl() && rng_.chance(0.3))
       add("  shared_buffer: {}B", (largest_ + 100) * pick({1, 8, 60}));
   }
 
   void lanes() {
     if (!cfs_) add("  scheduling: {}", pick({"round-robin", "strict", "weighted"}));
-    if (dice_.chance(0.5)) return;
+    if (rng_.chance(0.5)) return;
     add("  lanes: [{{weight: {}, queue_limit: {}B, ecn: {{min: 0B, max: {}B}}}}]", pick({1, 3, 10}),
         2 * largest_, 3 * largest_);
   }
 
   std::uint64_t seed_;
-  Dice dice_;
+  Rng rng_;
   Sizes sizes_;
   std::string text_;
   std::vector<std::string> links_;

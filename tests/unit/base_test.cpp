@@ -20,21 +20,21 @@ using namespace std::chrono_literals;
 
 template <class Set>
 void check_against_std_set() {
-  Dice dice(Seed(1));
+  Rng rng(Seed(1));
   Set set;
   std::set<int> reference;
   for (int step = 0; step < 4000; ++step) {
-    const int port = dice.below(Set::kCapacity);
-    const bool member = dice.chance(step < 2000 ? 0.5 : 0.02);
+    const int port = rng.below(Set::kCapacity);
+    const bool member = rng.chance(step < 2000 ? 0.5 : 0.02);
     set.set(port, member);
     member ? void(reference.insert(port)) : void(reference.erase(port));
     ASSERT_EQ(set.count(), std::ssize(reference));
     ASSERT_EQ(set.empty(), reference.empty());
     if (reference.empty()) continue;
-    const int start = dice.below(Set::kCapacity + 1);
+    const int start = rng.below(Set::kCapacity + 1);
     const auto later = reference.lower_bound(start);
     ASSERT_EQ(set.first_from(start), later == reference.end() ? *reference.begin() : *later);
-    const int rank = dice.below(set.count());
+    const int rank = rng.below(set.count());
     ASSERT_EQ(set.nth(rank), *std::next(reference.begin(), rank));
   }
 }
@@ -43,11 +43,11 @@ TEST(PortSet, SmallAgreesWithStdSet) { check_against_std_set<SmallPortSet>(); }
 TEST(PortSet, LargeAgreesWithStdSet) { check_against_std_set<PortSet>(); }
 
 TEST(Ring, AgreesWithDequeAsItGrows) {
-  Dice dice(Seed(2));
+  Rng rng(Seed(2));
   Ring<int> ring;
   std::deque<int> reference;
   for (int step = 0; step < 3000; ++step) {
-    if (reference.empty() || dice.chance(0.55)) {
+    if (reference.empty() || rng.chance(0.55)) {
       ring.push(step);
       reference.push_back(step);
     } else {
@@ -83,12 +83,12 @@ TEST(TimeGrid, AgreesWithDivisionAroundMultiplesOfEverySize) {
 }
 
 TEST(Timetable, GivesTheEarliestTimerAndTheLowestOfATie) {
-  Dice dice(Seed(3));
+  Rng rng(Seed(3));
   Timetable timers(37);
   std::vector<Time> reference(37, kNever);
   for (int step = 0; step < 2000; ++step) {
-    const int timer = dice.below(37);
-    timers.set(timer, reference[timer] = Time{dice.below(20)});
+    const int timer = rng.below(37);
+    timers.set(timer, reference[timer] = Time{rng.below(20)});
     const auto first = std::ranges::min_element(reference);
     ASSERT_EQ(timers.next_time(), *first);
     ASSERT_EQ(timers.next_timer(), first - reference.begin());
@@ -116,11 +116,11 @@ TEST(Clock, RoundsUpToAnEdge) {
 }
 
 TEST(Histogram, PercentilesAreWithinOnePercentOfSortedSamples) {
-  Dice dice(Seed(4));
+  Rng rng(Seed(4));
   Histogram histogram;
   std::vector<Time> samples;
   for (int count = 0; count < 10'000; ++count) {
-    samples.emplace_back(std::int64_t{1 + dice.below(1000)} << dice.below(30));
+    samples.emplace_back(std::int64_t{1 + rng.below(1000)} << rng.below(30));
     histogram.add(samples.back());
   }
   std::ranges::sort(samples);

@@ -26,15 +26,15 @@ TEST(RetryChecker, AllowsOnlyAFaithfulReplayOfWhatIsOwed) {
   RetryChecker checker(80);
   const Header first{.length = 81, .serial = 1};
   const Header second{.length = 80, .serial = 2};
-  checker.enter({first}, {.serial = kFirstSerial});
-  EXPECT_THAT([&] { checker.enter({second}, {.serial = kFirstSerial + 1}); },
+  checker.enter({first}, {.serial = kFirstPsn});
+  EXPECT_THAT([&] { checker.enter({second}, {.serial = kFirstPsn + 1}); },
               fails_with("out of turn"));
-  checker.enter({second}, {.serial = kFirstSerial + 2});
-  EXPECT_FALSE(checker.is_awaited({.serial = kFirstSerial + 2}));
+  checker.enter({second}, {.serial = kFirstPsn + 2});
+  EXPECT_FALSE(checker.is_awaited({.serial = kFirstPsn + 2}));
   checker.settle();
-  EXPECT_EQ(checker.repeated(second, {.serial = kFirstSerial + 2}).header, second);
-  EXPECT_THAT([&] { checker.repeated(first, {.serial = kFirstSerial}); }, fails_with("not owed"));
-  EXPECT_THAT([&] { checker.repeated(first, {.serial = kFirstSerial + 2}); },
+  EXPECT_EQ(checker.repeated(second, {.serial = kFirstPsn + 2}).header, second);
+  EXPECT_THAT([&] { checker.repeated(first, {.serial = kFirstPsn}); }, fails_with("not owed"));
+  EXPECT_THAT([&] { checker.repeated(first, {.serial = kFirstPsn + 2}); },
               fails_with("has changed"));
 }
 

@@ -60,8 +60,8 @@ class SchedulerTest : public testing::Test {
   }
   std::vector<std::uint32_t> grant() {
     std::vector<std::uint32_t> packets;
-    for (const Crossing& crossing : scheduler_->grant(free_).crossings)
-      packets.push_back(crossing.packet);
+    for (const CrossbarRequest& request : scheduler_->grant(free_).requests)
+      packets.push_back(request.packet);
     return packets;
   }
 

@@ -119,7 +119,7 @@ TEST(Routing, PathsAreAsShortAsTheFormulasSay) {
   EXPECT_DOUBLE_EQ(mean_links("{kind: fat-tree, radix: 6, tiers: 2}"), 15 * 2 / 17.0);
 }
 
-/// Ports 0 and 1 lead to routers by links of ranks 1 and 2, and port 2 to a host.
+/// Ports 0 and 1 lead to routers by links of levels 1 and 2, and port 2 to a host.
 class SourceRouting : public testing::Test {
  protected:
   SourceRouting() {

@@ -70,10 +70,10 @@ TEST(Estimate, UsesStudentsT) {
 }
 
 TEST(ParetoFront, IsThePointsThatNoneBeats) {
-  Dice dice(Seed(1));
+  Rng rng(Seed(1));
   for (int round = 0; round < 100; ++round) {
     std::vector<std::vector<double>> points(30, std::vector<double>(1 + round % 3));
-    for (auto& point : points) std::ranges::generate(point, [&] { return dice.below(6); });
+    for (auto& point : points) std::ranges::generate(point, [&] { return rng.below(6); });
     const std::vector<bool> front = pareto_front(points);
     for (std::size_t index = 0; index < points.size(); ++index) {
       EXPECT_EQ(front[index], std::ranges::none_of(points, [&](const auto& other) {
@@ -86,11 +86,11 @@ TEST(ParetoFront, IsThePointsThatNoneBeats) {
 }
 
 TEST(Search, FindsAnyThresholdAndConfirmsItFromAnyGuess) {
-  Dice dice(Seed(1));
+  Rng rng(Seed(1));
   for (int round = 0; round < 500; ++round) {
-    const int low = dice.below(100);
-    const int high = low + dice.below(round % 2 == 0 ? 20 : 100'000);
-    const int threshold = low + dice.below(high - low + 2);
+    const int low = rng.below(100);
+    const int high = low + rng.below(round % 2 == 0 ? 20 : 100'000);
+    const int threshold = low + rng.below(high - low + 2);
     int asked = 0;
     const auto passes = [&](std::int64_t number) {
       EXPECT_TRUE(number >= low && number <= high);
@@ -101,7 +101,7 @@ TEST(Search, FindsAnyThresholdAndConfirmsItFromAnyGuess) {
     search.explore();
     EXPECT_LE(asked, 56);
     Search check(low, high, passes);
-    check.confirm(low + dice.below(high - low + 1));
+    check.confirm(low + rng.below(high - low + 1));
     for (const Search* each : {&search, &check}) {
       EXPECT_EQ(each->least().value_or(high + 1), threshold);
       EXPECT_EQ(each->relapse(), std::nullopt);

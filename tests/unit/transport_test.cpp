@@ -60,11 +60,11 @@ TEST(Sender, StopsAtTheWindowAndIgnoresAnOvertakenAcknowledgement) {
   EXPECT_FALSE(first[1].ack_request);
   EXPECT_TRUE(first[2].ack_request);
 
-  ASSERT_TRUE(sender.hear({.kind = Kind::ack, .serial = kFirstSerial + 2}, 0).ready);
+  ASSERT_TRUE(sender.hear({.kind = Kind::ack, .serial = kFirstPsn + 2}, 0).ready);
   sender.requeue(0);
   EXPECT_EQ(drain(sender).size(), 2);
-  EXPECT_FALSE(sender.hear({.kind = Kind::ack, .serial = kFirstSerial + 1}, 0).ready);
-  EXPECT_FALSE(sender.hear({.kind = Kind::ack, .message = 9, .serial = kFirstSerial + 4}, 0).ready);
+  EXPECT_FALSE(sender.hear({.kind = Kind::ack, .serial = kFirstPsn + 1}, 0).ready);
+  EXPECT_FALSE(sender.hear({.kind = Kind::ack, .message = 9, .serial = kFirstPsn + 4}, 0).ready);
 }
 
 TEST(Sender, KeepsToItsEntropies) {
@@ -98,10 +98,10 @@ TEST(Resequencer, OrdersAMessageWhateverNumbersCameBeforeIt) {
   for (const auto& [first, last] : {std::pair{200, 200}, {0, 200}}) {
     Resequencer resequencer(std::chrono::seconds(1));
     Time now{};
-    const auto add = [&](int message, Serial place, bool closes) {
+    const auto add = [&](int message, Psn place, bool closes) {
       Header header{.length = 64};
       header.message = static_cast<std::uint8_t>(message);
-      header.serial = advanced(kFirstSerial, place);
+      header.serial = advanced(kFirstPsn, place);
       header.opens = place == 0;
       header.closes = closes;
       now += std::chrono::microseconds(1);

@@ -157,7 +157,7 @@ TEST(Job, OnRandomFabricsEndsWellAndGivesTheSameBytesOnAnyRanks) {
         "stop=2ms", seed % 3 == 0 ? "fidelity=cycle" : "fidelity=tlm"};
     const Result one = run(yaml, settings);
     ASSERT_EQ(one.text("/failure"), "") << yaml;
-    ASSERT_TRUE(run(yaml, settings, {.local_ranks = 2}).text("") == one.text("")) << yaml;
+    ASSERT_TRUE(run(yaml, settings, {.local_processes = 2}).text("") == one.text("")) << yaml;
     finished += std::isnan(one["max(jobs.*.finish_ns)"]) ? 0 : 1;
   }
   EXPECT_GT(finished, 15);

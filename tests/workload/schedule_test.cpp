@@ -26,7 +26,7 @@ class Carrier {
   Carrier(const Schedule& schedule, std::vector<Buffer> buffers)
       : schedule_(schedule), buffers_(std::move(buffers)) {}
 
-  std::vector<Buffer> run(Dice& dice) {
+  std::vector<Buffer> run(Rng& rng) {
     std::vector<Strand> strands;
     for (int member = 0; member < schedule_.members(); ++member) {
       for (int channel = 0; channel < schedule_.channels(); ++channel) {
@@ -36,7 +36,7 @@ class Carrier {
     }
     for (bool has_moved = true; std::exchange(has_moved, false);) {
       for (int left = static_cast<int>(strands.size()); left > 1; --left)
-        std::swap(strands[left - 1], strands[dice.below(left)]);
+        std::swap(strands[left - 1], strands[rng.below(left)]);
       for (Strand& strand : strands) has_moved |= step(strand);
     }
     for (const Strand& strand : strands)
@@ -179,7 +179,7 @@ std::optional<std::vector<std::uint64_t>> defined(const Task& task,
 
 /// Returns the most bytes that a member has sent.
 std::int64_t check(const Task& task, const std::string& algorithm, const Shape& shape,
-                   const Slicing& slicing, Dice& dice) {
+                   const Slicing& slicing, Rng& rng) {
   const Schedule schedule(task, algorithm, shape, slicing);
   const int members = schedule.members();
   const int blocks = schedule.effect() == Effect::reduce ? 1 : members;
@@ -187,10 +187,10 @@ std::int64_t check(const Task& task, const std::string& algorithm, const Shape& 
   std::vector<Buffer> inputs(members,
                              Buffer(blocks, std::vector<std::uint64_t>(schedule.block_bytes())));
   for (Buffer& buffer : inputs) {
-    for (auto& block : buffer) std::ranges::generate(block, [&] { return dice.below(1 << 30); });
+    for (auto& block : buffer) std::ranges::generate(block, [&] { return rng.below(1 << 30); });
   }
   Carrier carrier(schedule, inputs);
-  const std::vector<Buffer> outputs = carrier.run(dice);
+  const std::vector<Buffer> outputs = carrier.run(rng);
   for (int member = 0; member < members; ++member) {
     for (int block = 0; block < blocks; ++block) {
       const auto expected = defined(task, inputs, member, block);
@@ -214,7 +214,7 @@ class EachAlgorithm : public testing::TestWithParam<const char*> {
     return all;
   }
 
-  Dice dice_{Seed(1)};
+  Rng rng_{Seed(1)};
 };
 
 TEST_P(EachAlgorithm, ComputesEachCollectiveOnGroupsOfAnyShape) {
@@ -224,9 +224,9 @@ TEST_P(EachAlgorithm, ComputesEachCollectiveOnGroupsOfAnyShape) {
   for (int size = 2; size <= 14; ++size) shapes.push_back({{size, size % 3 == 0}});
   for (const Collective kind : kinds()) {
     for (const Shape& shape : shapes) {
-      const Task task{kind, 1 + dice_.below(40 * members_of(shape)),
-                      has_root(kind) ? dice_.below(members_of(shape)) : 0};
-      check(task, GetParam(), shape, {.channels = 1 + dice_.below(3)}, dice_);
+      const Task task{kind, 1 + rng_.below(40 * members_of(shape)),
+                      has_root(kind) ? rng_.below(members_of(shape)) : 0};
+      check(task, GetParam(), shape, {.channels = 1 + rng_.below(3)}, rng_);
     }
   }
 }
@@ -237,7 +237,7 @@ TEST_P(EachAlgorithm, ComputesEachCollectiveInSlices) {
     const Shape shape{{3, true}, {2, true}};
     EXPECT_TRUE(kind == Collective::barrier ||
                 Schedule(task, GetParam(), shape, {.most = 1024}).slices() > 2);
-    check(task, GetParam(), shape, {.most = 1024}, dice_);
+    check(task, GetParam(), shape, {.most = 1024}, rng_);
   }
 }
 
@@ -246,7 +246,7 @@ TEST_P(EachAlgorithm, SendsNoMoreOfAnAllReduceThanItMust) {
   for (const Shape& shape : {Shape{{4, true}, {3, true}}, Shape{{13}}, Shape{{16}}}) {
     const int members = members_of(shape);
     const std::int64_t bytes = 24 * members;
-    EXPECT_EQ(check({Collective::all_reduce, bytes}, GetParam(), shape, {}, dice_),
+    EXPECT_EQ(check({Collective::all_reduce, bytes}, GetParam(), shape, {}, rng_),
               is_tree ? 2 * bytes : 2 * (members - 1) * bytes / members);
   }
 }

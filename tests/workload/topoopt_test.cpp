@@ -36,13 +36,13 @@ TEST(TopoOpt, CoinChangeTakesTheFewestStrides) {
 }
 
 TEST(TopoOpt, AMatchingIsAsHeavyAsTheBestOfAll) {
-  Dice dice(Seed(1));
+  Rng rng(Seed(1));
   constexpr int kHosts = 10;
   for (int trial = 0; trial < 100; ++trial) {
     std::map<HostPair, std::int64_t> weights;
     for (int edge = 0; edge < 25; ++edge)
-      weights[{dice.below(5), 5 + dice.below(5)}] = 1 + dice.below(9);
-    for (int host = 0; host + 1 < kHosts; ++host) weights[{host, host + 1}] = 1 + dice.below(9);
+      weights[{rng.below(5), 5 + rng.below(5)}] = 1 + rng.below(9);
+    for (int host = 0; host + 1 < kHosts; ++host) weights[{host, host + 1}] = 1 + rng.below(9);
     std::vector<std::int64_t> best(1 << kHosts);  // by set of hosts
     for (unsigned hosts = 1; hosts < best.size(); ++hosts) {
       for (const auto& [pair, weight] : weights) {
@@ -60,14 +60,14 @@ TEST(TopoOpt, AMatchingIsAsHeavyAsTheBestOfAll) {
 Result inspection_of(const std::string& yaml) { return {inspect(scenario_of(yaml), {})}; }
 
 TEST(DirectConnect, AnyFabricIsRoutedWithoutDeadlock) {
-  Dice dice(Seed(1));
+  Rng rng(Seed(1));
   for (int trial = 0; trial < 40; ++trial) {
-    const int hosts = 3 + dice.below(40);
+    const int hosts = 3 + rng.below(40);
     std::vector<std::string> links;
     for (int host = 1; host < hosts; ++host) {
-      for (int link = dice.below(2); link < 2; ++link)
+      for (int link = rng.below(2); link < 2; ++link)
         links.push_back(fmt::format("{{between: [{}, {}]}}", host,
-                                    std::max(host - 1 - dice.below(6 + link * hosts), 0)));
+                                    std::max(host - 1 - rng.below(6 + link * hosts), 0)));
     }
     const Result result = inspection_of(
         fmt::format("topology: {{kind: direct-connect, hosts: {}, rings: [{}], links: "

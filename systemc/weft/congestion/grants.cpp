@@ -6,7 +6,7 @@
 
 #include "weft/congestion/firmware.hpp"
 #include "weft/policy/lane_arbiter.hpp"
-#include "weft/protocol/serial.hpp"
+#include "weft/protocol/psn.hpp"
 
 namespace weft {
 namespace {
@@ -22,14 +22,14 @@ std::vector<Tunable> tunables(const NicSpec& spec, Rate /*line_rate*/) {
 
 /// The total that a wrapped one stands for, if it is not behind `known`.
 std::uint64_t catch_up(std::uint64_t known, std::uint32_t heard) {
-  const std::uint32_t news = steps(static_cast<Serial>(known), heard);
+  const std::uint32_t news = steps(static_cast<Psn>(known), heard);
   return is_backward(news) ? known : known + news;
 }
 
 /// Each by another path, so that none has all their load and no failed one stops them.
 void send_total(Firmware& firmware, Event& about, Kind kind, std::uint64_t total) {
   ++about.entropy;
-  firmware.send(about, kind, static_cast<Serial>(total));
+  firmware.send(about, kind, static_cast<Psn>(total));
 }
 
 class Requester {

@@ -13,13 +13,13 @@
 namespace weft {
 
 /// The bench's number for a packet inside a switch. It comes back with the packet's beats.
-using Ticket = std::uint32_t;
-inline constexpr Ticket kNoTicket = ~Ticket{0};
+using PacketHandle = std::uint32_t;
+inline constexpr PacketHandle kNoHandle = ~PacketHandle{0};
 
 /// The flits of one packet that a port moves in one cycle. It only points into its packet.
 struct Beat {
   const Header* header = nullptr;  ///< null if there is no beat; good until the next tick
-  Ticket ticket = 0;
+  PacketHandle handle = 0;
   std::uint16_t index = 0;
   bool last = false;
   Tail tail = Tail::good;  ///< with the last beat
@@ -68,8 +68,8 @@ struct CoreInputs {
   const RouteChange* route_change = nullptr;  ///< switches only
   // NICs only.
   Post post;
-  Command command;             ///< only while `command_ready`
-  ActivePorts eventful;        ///< in strides: the ports with a beat, a credit or `tx_ready`
+  Command command;       ///< only while `command_ready`
+  ActivePorts eventful;  ///< if bodies are skipped: the ports with a beat, a credit or `tx_ready`
   std::vector<DmaInputs> dma;  ///< by port, or empty
 };
 
@@ -86,12 +86,13 @@ struct CoreOutputs {
 
   /// Cycles before this one may be skipped, if nothing arrives and no beat is taken in them.
   Cycle wake = kNoCycle;
-  ActivePorts eventful;  ///< in strides: the ports with anything new on their pins
+  ActivePorts eventful;  ///< if bodies are skipped: the ports with anything new on their pins
 };
 
-/// How a core runs in strides. The middle beats of a packet decide nothing, and their times follow
-/// from those of its ends, so they stay off the pins. All else happens in the same cycles as ever.
-struct Stride {
+/// How a core runs if bodies are skipped. The middle beats of a packet decide nothing, and their
+/// times follow from those of its ends, so they stay off the pins. All else happens in the same
+/// cycles as ever.
+struct BodySkipping {
   int lead_beats;  ///< it is given so many first beats, and the last; it offers the first and the
                    ///< last
   int through_cycles;  ///< the least from a beat's arrival to its being taken from an output
@@ -120,8 +121,10 @@ class Core {
   virtual const CoreOutputs& outputs() const = 0;
   virtual void tick(Cycle now, const CoreInputs& inputs) = 0;
   virtual PortCounters counters(int port) const = 0;
-  /// Straight after `reset`. If it gives a stride, both sides keep to that until the next reset.
-  virtual std::optional<Stride> take_strides(const MiddleBeats& /*bench*/) { return std::nullopt; }
+  /// Straight after `reset`. If it agrees, both sides skip bodies until the next reset.
+  virtual std::optional<BodySkipping> skip_bodies(const MiddleBeats& /*bench*/) {
+    return std::nullopt;
+  }
 };
 
 using SwitchCore = Core<SwitchSetup>;

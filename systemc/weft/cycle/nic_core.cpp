@@ -68,7 +68,7 @@ class CycleNic final : public NicCore {
     return counted_from(counters_from_, ports_[port].counters);
   }
 
-  std::optional<Stride> take_strides(const MiddleBeats& bench) override;
+  std::optional<BodySkipping> skip_bodies(const MiddleBeats& bench) override;
 
  private:
   void clear_pulses();
@@ -91,7 +91,7 @@ class CycleNic final : public NicCore {
 
   bool has_packets() const { return !sender_->idle() || with_replies_ != 0 || command_.valid; }
   /// The RTL then asks for the next cycle, whether or not it has a packet.
-  void allow_sending() { busy_ |= !strides_ || has_packets(); }
+  void allow_sending() { busy_ |= !skips_bodies_ || has_packets(); }
 
   template <class Item>
   void wake_for(const Ring<Delayed<Item>>& queue, Cycle now) {
@@ -121,7 +121,7 @@ class CycleNic final : public NicCore {
   std::uint64_t with_replies_ = 0;
   std::uint64_t sending_ = 0;
   std::uint64_t crediting_ = 0;
-  bool strides_ = false;
+  bool skips_bodies_ = false;
   bool busy_ = false;
   CoreOutputs pins_;
 };
@@ -136,7 +136,7 @@ void CycleNic::reset(const NicSetup& setup) {
   ports_.clear();
   for (const BufferSpec& peer : setup.peers) ports_.emplace_back(std::ssize(ports_), peer);
   with_data_ = with_acks_ = with_replies_ = sending_ = crediting_ = 0;
-  strides_ = false;
+  skips_bodies_ = false;
   posts_ = {};
   post_ = {};
   command_ = {};
@@ -147,10 +147,10 @@ void CycleNic::reset(const NicSetup& setup) {
   pins_.ports.resize(ports_.size());
 }
 
-std::optional<Stride> CycleNic::take_strides(const MiddleBeats& bench) {
-  strides_ = true;
-  for (NicPort& port : ports_) port.staged.take_strides(bench);
-  return Stride{};
+std::optional<BodySkipping> CycleNic::skip_bodies(const MiddleBeats& bench) {
+  skips_bodies_ = true;
+  for (NicPort& port : ports_) port.staged.skip_bodies(bench);
+  return BodySkipping{};
 }
 
 void CycleNic::tick(Cycle now, const CoreInputs& inputs) {
@@ -168,8 +168,8 @@ void CycleNic::tick(Cycle now, const CoreInputs& inputs) {
   }
   pins_.command_ready = !command_.valid;
   const auto take_port = [&](int port) { take_pins(port, inputs.ports[port], now); };
-  if (strides_) inputs.eventful.for_each(take_port);
-  for (int port = 0; !strides_ && port < spec_->ports; ++port) take_port(port);
+  if (skips_bodies_) inputs.eventful.for_each(take_port);
+  for (int port = 0; !skips_bodies_ && port < spec_->ports; ++port) take_port(port);
   pins_.eventful.for_each([&](int port) { offer_beat(port); });
   pins_.wake = now + 1;
   if (!busy_) find_wake(now);
@@ -362,7 +362,7 @@ void CycleNic::take_pins(int index, const PortInputs& pins, Cycle now) {
     allow_sending();
   }
   if (!pins.rx.valid()) return;
-  if (pins.rx.index == 0 || strides_) {
+  if (pins.rx.index == 0 || skips_bodies_) {
     port.arriving = *pins.rx.header;
     count_rx(port.counters, port.arriving);
   }

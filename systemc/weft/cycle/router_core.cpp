@@ -34,7 +34,7 @@ class LinkLayer {
     if (sender_.frame().replay) {
       const RetrySender::Kept& packet = sender_.replayed();
       const bool last = is_last_beat(sent_, beat_bytes_, packet.header.length);
-      pins.tx = {&packet.header, kNoTicket, sent_, last,
+      pins.tx = {&packet.header, kNoHandle, sent_, last,
                  last && packet.bad ? Tail::bad : Tail::good};
     } else if (sent_ == 0 && !sender_.has_room()) {
       pins.tx = {};
@@ -98,8 +98,8 @@ class CycleRouter final : public SwitchCore {
   PortCounters counters(int port) const override { return crossbar_->counters(port); }
 
   /// A link layer checks each block as it comes.
-  std::optional<Stride> take_strides(const MiddleBeats& bench) override {
-    return links_.empty() ? crossbar_->take_strides(bench) : std::nullopt;
+  std::optional<BodySkipping> skip_bodies(const MiddleBeats& bench) override {
+    return links_.empty() ? crossbar_->skip_bodies(bench) : std::nullopt;
   }
 
  private:

@@ -14,7 +14,7 @@ class StagedBytes {
   StagedBytes(int port, int beat_bytes, std::uint32_t limit)
       : port_(port), beat_bytes_(beat_bytes), limit_(limit) {}
 
-  void take_strides(const MiddleBeats& bench) { bench_ = &bench; }
+  void skip_bodies(const MiddleBeats& bench) { bench_ = &bench; }
 
   void add(std::uint32_t length) {
     bytes_ += length;
@@ -53,7 +53,7 @@ class StagedBytes {
   }
 
   Cycle room_from_ = 0;
-  const MiddleBeats* bench_ = nullptr;  // in strides
+  const MiddleBeats* bench_ = nullptr;  // if bodies are skipped
   int port_;
   int beat_bytes_;
   std::uint32_t limit_;

@@ -30,7 +30,7 @@ constexpr int kThroughCycles = kWrittenToCrossed + 2;
 struct Stored {
   Header header;
   Cycle written_at = 0;  // its latest beat
-  Ticket ticket = 0;
+  PacketHandle handle = 0;
   std::uint16_t output = 0;
   std::uint16_t beats = 0;  // 0 until the last has been written
   std::uint16_t written = 0;
@@ -43,7 +43,7 @@ struct Stored {
 struct Input {
   struct Arrival {
     Cycle due;
-    Crossing crossing;
+    CrossbarRequest request;
   };
 
   // The route stage.
@@ -71,7 +71,7 @@ struct Output {
         credits(setup.peers[port]) {}
 
   // The connection.
-  Crossing crossing{};
+  CrossbarRequest request{};
   Cycle until = 0;
   Cycle earliest_end = 0;  // for its last beat to cross, at one a cycle
 
@@ -95,17 +95,17 @@ class CycleSwitch final : public SwitchCore {
     return counted_from(setup_->counters_from, outputs_[port].counters);
   }
 
-  std::optional<Stride> take_strides(const MiddleBeats& bench) override;
+  std::optional<BodySkipping> skip_bodies(const MiddleBeats& bench) override;
 
  private:
   void route(int port, const CoreInputs& inputs, Cycle now);
   void change_route(const RouteChange* change);
   void carry(int port, Cycle now);
   void cross_beat(Output& output, Cycle now);
-  void cross_in_stride(Output& output, Cycle now);
+  void cross_skipping_body(Output& output, Cycle now);
   void disconnect(int port, Cycle now);
   void cross_header(Output& output, Header& header, Cycle now);
-  void connect(const Crossing& crossing);
+  void connect(const CrossbarRequest& request);
   void admit(int port, Cycle now);
   void write(int port, Cycle now);
   void scrap(int port);
@@ -120,11 +120,11 @@ class CycleSwitch final : public SwitchCore {
   }
   void wake_at(Cycle cycle) { pins_.wake = std::min(pins_.wake, cycle); }
   /// The RTL then asks for the next cycle, whether or not a packet waits.
-  void allow_grant() { busy_ |= !strides_ || queued_ > 0; }
+  void allow_grant() { busy_ |= !skips_bodies_ || queued_ > 0; }
 
   const SwitchSetup* setup_ = nullptr;
   BufferSpec buffer_;
-  bool strides_ = false;
+  bool skips_bodies_ = false;
   std::uint32_t cycles_per_byte_ = 0;
   int header_beats_ = 0;
   Cycle added_cycles_ = 0;
@@ -151,7 +151,7 @@ void CycleSwitch::reset(const SwitchSetup& setup) {
   const SwitchSpec& spec = setup.spec;
   setup_ = &setup;
   buffer_ = spec.buffer();
-  strides_ = false;
+  skips_bodies_ = false;
   queued_ = 0;
   cycles_per_byte_ = setup.cycles_per_byte();
   header_beats_ = spec.header_beats();
@@ -174,17 +174,17 @@ void CycleSwitch::reset(const SwitchSetup& setup) {
   }
 }
 
-std::optional<Stride> CycleSwitch::take_strides(const MiddleBeats& bench) {
+std::optional<BodySkipping> CycleSwitch::skip_bodies(const MiddleBeats& bench) {
   const SwitchSpec& spec = setup_->spec;
-  strides_ = true;
-  for (Output& output : outputs_) output.staged.take_strides(bench);
+  skips_bodies_ = true;
+  for (Output& output : outputs_) output.staged.skip_bodies(bench);
   const int trimmed_beats =
       spec.flow_control == FlowControl::trim ? divide_up(spec.ack_bytes, spec.beat_bytes()) : 1;
-  return Stride{std::max(header_beats_, trimmed_beats), kThroughCycles};
+  return BodySkipping{std::max(header_beats_, trimmed_beats), kThroughCycles};
 }
 
 void CycleSwitch::tick(Cycle now, const CoreInputs& inputs) {
-  busy_ = !strides_ && !routing_.empty();
+  busy_ = !skips_bodies_ && !routing_.empty();
   pins_.wake = kNoCycle;
   pins_.eventful = pulsed_;
   decided_.for_each([&](int port) { pins_.ports[port].routed = {}; });
@@ -195,7 +195,7 @@ void CycleSwitch::tick(Cycle now, const CoreInputs& inputs) {
   draining_.for_each([&](int port) { update_room(port, now); });
   connected_.for_each([&](int port) { carry(port, now); });
   if (queued_ > 0) {
-    for (const Crossing& crossing : scheduler_->grant(free_).crossings) connect(crossing);
+    for (const CrossbarRequest& request : scheduler_->grant(free_).requests) connect(request);
   }
   routing_.for_each([&](int port) { write(port, now); });
   routing_.clear();
@@ -203,8 +203,8 @@ void CycleSwitch::tick(Cycle now, const CoreInputs& inputs) {
 
   const std::uint32_t capacity = packets_.capacity();
   const auto take = [&](int port) { take_pins(port, inputs.ports[port], now); };
-  if (strides_) inputs.eventful.for_each(take);
-  for (int port = 0; !strides_ && port < setup_->spec.ports; ++port) take(port);
+  if (skips_bodies_) inputs.eventful.for_each(take);
+  for (int port = 0; !skips_bodies_ && port < setup_->spec.ports; ++port) take(port);
   // Storing a packet may move those that the pins point into.
   for (int port = 0; packets_.capacity() != capacity && port < setup_->spec.ports; ++port)
     pins_.eventful.add(port);
@@ -255,25 +255,25 @@ void CycleSwitch::change_route(const RouteChange* change) {
 
 void CycleSwitch::carry(int port, Cycle now) {
   Output& output = outputs_[port];
-  if (!output.crossed) strides_ ? cross_in_stride(output, now) : cross_beat(output, now);
+  if (!output.crossed) skips_bodies_ ? cross_skipping_body(output, now) : cross_beat(output, now);
   if (!output.crossed) return;
   now < output.until ? wake_at(output.until) : disconnect(port, now);
 }
 
 void CycleSwitch::cross_beat(Output& output, Cycle now) {
-  Stored& packet = packets_[output.crossing.packet];
+  Stored& packet = packets_[output.request.packet];
   if (output.beat_read) {
     if (packet.crossed == 0) cross_header(output, packet.header, now);
     output.crossed = ++packet.crossed == packet.beats;
     output.is_unpaid = packet.tail == Tail::damaged;
-    pins_.eventful.add(output.crossing.output);
+    pins_.eventful.add(output.request.output);
   }
   output.beat_read = packet.written > packet.crossed;
-  busy_ |= output.beat_read && !strides_;
+  busy_ |= output.beat_read && !skips_bodies_;
 }
 
-void CycleSwitch::cross_in_stride(Output& output, Cycle now) {
-  Stored& packet = packets_[output.crossing.packet];
+void CycleSwitch::cross_skipping_body(Output& output, Cycle now) {
+  Stored& packet = packets_[output.request.packet];
   if (packet.crossed == 0) {
     cross_beat(output, now);
     output.earliest_end = now + divide_up<int>(packet.header.length, setup_->spec.beat_bytes()) - 1;
@@ -283,22 +283,21 @@ void CycleSwitch::cross_in_stride(Output& output, Cycle now) {
   if (now < end) return wake_at(end);
   packet.crossed = packet.beats;
   output.crossed = true;
-  pins_.eventful.add(output.crossing.output);
+  pins_.eventful.add(output.request.output);
 }
 
 void CycleSwitch::disconnect(int port, Cycle now) {
   const Output& output = outputs_[port];
-  const Crossing& crossing = output.crossing;
-  if (Input& input = inputs_[crossing.input]; admission_) {
-    admission_->release(crossing.input, crossing.arrival_lane, crossing.length);
+  const CrossbarRequest& request = output.request;
+  if (Input& input = inputs_[request.input]; admission_) {
+    admission_->release(request.input, request.arrival_lane, request.length);
   } else if (output.is_unpaid) {
     input.holds_bad_copy = false;
   } else {
-    input.credits.push(
-        input.returner.free(crossing.arrival_lane, buffer_.cells_of(crossing.length)));
+    input.credits.push(input.returner.free(request.arrival_lane, buffer_.cells_of(request.length)));
   }
-  free_.inputs.add(crossing.input);
-  pins_.eventful.add(crossing.input);
+  free_.inputs.add(request.input);
+  pins_.eventful.add(request.input);
   connected_.remove(port);
   update_room(port, now);
   busy_ = true;
@@ -312,26 +311,26 @@ void CycleSwitch::update_room(int port, Cycle now) {
 }
 
 void CycleSwitch::cross_header(Output& output, Header& header, Cycle now) {
-  const Crossing& crossing = output.crossing;
+  const CrossbarRequest& request = output.request;
   header.marked |= output.backlog.leave(header, setup_->spec.queues[header.lane].marking);
   output.credits.charge(header.lane, header.length);
-  free_.lanes[crossing.output] = output.credits.open_lanes();
+  free_.lanes[request.output] = output.credits.open_lanes();
 
   const Cycle granted = now - 1;
-  output.until = granted + inputs_[crossing.input].pace.hold(header.length, cycles_per_byte_);
+  output.until = granted + inputs_[request.input].pace.hold(header.length, cycles_per_byte_);
   output.staged.add(header.length);
-  output.staging.push(crossing.packet);
+  output.staging.push(request.packet);
 }
 
-void CycleSwitch::connect(const Crossing& crossing) {
-  Output& output = outputs_[crossing.output];
-  output.crossing = crossing;
+void CycleSwitch::connect(const CrossbarRequest& request) {
+  Output& output = outputs_[request.output];
+  output.request = request;
   output.beat_read = true;
   output.crossed = false;
   --queued_;
-  connected_.add(crossing.output);
-  free_.outputs.remove(crossing.output);
-  free_.inputs.remove(crossing.input);
+  connected_.add(request.output);
+  free_.outputs.remove(request.output);
+  free_.inputs.remove(request.input);
   busy_ = true;
 }
 
@@ -375,9 +374,9 @@ void CycleSwitch::scrap(int port) {
 void CycleSwitch::admit(int port, Cycle now) {
   Ring<Input::Arrival>& arrivals = inputs_[port].arrivals;
   if (arrivals.front().due > now) return wake_at(arrivals.front().due);
-  const Crossing& crossing = arrivals.front().crossing;
-  outputs_[crossing.output].backlog.make_ready(crossing.lane, crossing.length);
-  scheduler_->enqueue(crossing);
+  const CrossbarRequest& request = arrivals.front().request;
+  outputs_[request.output].backlog.make_ready(request.lane, request.length);
+  scheduler_->enqueue(request);
   ++queued_;
   arrivals.pop();
   if (arrivals.empty()) delaying_.remove(port);
@@ -399,7 +398,7 @@ void CycleSwitch::take_pins(int port, const PortInputs& pins, Cycle now) {
   if (input.beat == 0) {
     input.speed = pins.rx_speed;
     input.packet = packets_.take();
-    packets_[input.packet] = {.header = *pins.rx.header, .ticket = pins.rx.ticket};
+    packets_[input.packet] = {.header = *pins.rx.header, .handle = pins.rx.handle};
   }
   routing_.add(port);
   busy_ = true;
@@ -429,7 +428,7 @@ void CycleSwitch::drive_pins(int port) {
   if (const Output& output = outputs_[port]; !output.staging.empty()) {
     const Stored& packet = packets_[output.staging.front()];
     if (packet.sent < packet.crossed) {
-      pins.tx = {&packet.header, packet.ticket, packet.sent, packet.sent + 1 == packet.beats};
+      pins.tx = {&packet.header, packet.handle, packet.sent, packet.sent + 1 == packet.beats};
       if (pins.tx.last && packet.tail != Tail::good) pins.tx.tail = Tail::bad;
     }
   }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "weft/protocol/serial.hpp"
+#include "weft/protocol/psn.hpp"
 
 namespace weft {
 
@@ -52,7 +52,7 @@ class RetryReceiver {
   enum class State : std::uint8_t { ignored, good, damaged, written_off };
 
   State state_ = State::ignored;
-  Serial expected_ = kFirstSerial;
+  Psn expected_ = kFirstPsn;
 };
 
 }  // namespace weft

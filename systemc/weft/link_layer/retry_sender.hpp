@@ -4,18 +4,18 @@
 #include <utility>
 
 #include "weft/base/ring.hpp"
-#include "weft/protocol/serial.hpp"
+#include "weft/protocol/psn.hpp"
 #include "weft/spec/switch_spec.hpp"
 
 namespace weft {
 
 /// The sending half of go-back-N on one link. It keeps each packet until a receipt covers it, and
-/// after a refusal sends again all that it keeps. Serial numbers count beats.
+/// after a refusal sends again all that it keeps. Psn numbers count beats.
 class RetrySender {
  public:
   struct Kept {
     Header header;
-    Serial serial = 0;
+    Psn serial = 0;
     bool bad = false;  ///< its tail is marked
   };
 
@@ -58,10 +58,10 @@ class RetrySender {
   std::uint32_t most_kept_;
   Ring<Kept> kept_;
   std::uint32_t next_ = 0;  // of those, the first not sent since the last refusal
-  Serial base_ = kFirstSerial;
-  Serial high_ = kFirstSerial;
+  Psn base_ = kFirstPsn;
+  Psn high_ = kFirstPsn;
   bool refused_ = false;
-  Frame frame_{.serial = kFirstSerial};
+  Frame frame_{.serial = kFirstPsn};
   Kept replayed_;
 };
 

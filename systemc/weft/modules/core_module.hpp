@@ -16,7 +16,7 @@ namespace weft {
 struct BeatValue {
   bool valid = false;
   Header header;
-  Ticket ticket = 0;
+  PacketHandle handle = 0;
   std::uint16_t index = 0;
   bool last = false;
   Tail tail = Tail::good;
@@ -119,7 +119,7 @@ class CoreModule : public sc_core::sc_module {
       const PortSignals& port = ports[index];
       const BeatValue& rx = port.rx.read();
       inputs_.ports[index] = {
-          .rx = {rx.valid ? &rx.header : nullptr, rx.ticket, rx.index, rx.last, rx.tail},
+          .rx = {rx.valid ? &rx.header : nullptr, rx.handle, rx.index, rx.last, rx.tail},
           .credit = port.credit_in.read(),
           .rx_speed = port.rx_speed.read(),
           .tx_speed = port.tx_speed.read(),
@@ -139,7 +139,7 @@ class CoreModule : public sc_core::sc_module {
     for (std::size_t index = 0; index < ports.size(); ++index) {
       const Beat& tx = outputs.ports[index].tx;
       ports[index].tx.write(tx.valid()
-                                ? BeatValue{true, *tx.header, tx.ticket, tx.index, tx.last, tx.tail}
+                                ? BeatValue{true, *tx.header, tx.handle, tx.index, tx.last, tx.tail}
                                 : BeatValue{});
       ports[index].credit_out.write(outputs.ports[index].credit);
       ports[index].routed.write(outputs.ports[index].routed);

@@ -16,11 +16,11 @@ void penalise(PathMemory& paths, const PathReport& report) {
 }
 
 std::uint16_t recycle_or_next_clean(PathMemory& paths, const SprayDraw& draw) {
-  return paths.follow(paths.has_trail() ? 0 : next_clean(paths, draw));
+  return paths.reuse(paths.has_cached() ? 0 : next_clean(paths, draw));
 }
 
 void keep_or_penalise(PathMemory& paths, const PathReport& report) {
-  if (report.is_clean()) paths.lay(report.entropy);
+  if (report.is_clean()) paths.cache(report.entropy);
   penalise(paths, report);
 }
 

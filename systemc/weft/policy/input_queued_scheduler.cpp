@@ -1,7 +1,7 @@
 #include "weft/policy/allocator.hpp"
-#include "weft/policy/crossing_queues.hpp"
 #include "weft/policy/input_turns.hpp"
 #include "weft/policy/output_arbiter.hpp"
+#include "weft/policy/request_queues.hpp"
 #include "weft/policy/scheduler.hpp"
 
 namespace weft {
@@ -32,10 +32,10 @@ class InputQueuedScheduler final : public Scheduler {
         data_allocator_(
             Allocators::get(spec.allocator).make<Set>(spec.ports, spec.iterations, seed)) {}
 
-  void enqueue(const Crossing& crossing) override {
-    const std::size_t queue = queue_of(crossing.input, crossing.output, crossing.lane);
-    if (queues_.empty(queue)) ask(crossing);
-    queues_.push(queue, crossing);
+  void enqueue(const CrossbarRequest& request) override {
+    const std::size_t queue = queue_of(request.input, request.output, request.lane);
+    if (queues_.empty(queue)) ask(request);
+    queues_.push(queue, request);
   }
 
   const Grants& grant(const Availability& free) override {
@@ -48,7 +48,7 @@ class InputQueuedScheduler final : public Scheduler {
     if (control_asks_ > 0) match(*control_allocator_, control_, free);
     match(*data_allocator_, ~control_, free);
     // Only now: a packet that a grant uncovers waits from the next cycle.
-    for (const Crossing& gone : grants_.crossings) {
+    for (const CrossbarRequest& gone : grants_.requests) {
       const std::size_t queue = queue_of(gone.input, gone.output, gone.lane);
       if (!queues_.empty(queue)) ask(queues_.front(queue));
     }
@@ -57,13 +57,13 @@ class InputQueuedScheduler final : public Scheduler {
     return grants_;
   }
 
-  void grant_alone(const Crossing& crossing) override {
-    const LaneSet lane = 1U << crossing.lane;
+  void grant_alone(const CrossbarRequest& request) override {
+    const LaneSet lane = 1U << request.lane;
     Allocator<Set>& allocator = (control_ & lane) != 0 ? *control_allocator_ : *data_allocator_;
-    allocator.allocate_one(crossing.output, pointer_lane(lane), Set::of(crossing.input));
-    turns(crossing.output, lane).serve(Set::of(crossing.input), crossing.input);
-    charge(crossing);
-    choose_lane({crossing.input, crossing.output}, lane);
+    allocator.allocate_one(request.output, pointer_lane(lane), Set::of(request.input));
+    turns(request.output, lane).serve(Set::of(request.input), request.input);
+    charge(request);
+    choose_lane({request.input, request.output}, lane);
   }
 
  private:
@@ -78,24 +78,24 @@ class InputQueuedScheduler final : public Scheduler {
     return inputs;
   }
 
-  /// Control lanes share a rank, and so do data lanes unless they are ranked.
-  LaneSet rank_of(int lane) const {
+  /// Control lanes share a priority, and so do data lanes unless they are ranked.
+  LaneSet priority_of(int lane) const {
     if ((control_ >> lane & 1U) != 0) return control_;
     return ranked_ ? 1U << lane : ~control_;
   }
-  /// `lanes` are of one rank.
+  /// `lanes` are of one priority.
   InputTurns<Set>& turns(int output, LaneSet lanes) {
-    return turns_[output * lanes_ + std::countr_zero(rank_of(std::countr_zero(lanes)))];
+    return turns_[output * lanes_ + std::countr_zero(priority_of(std::countr_zero(lanes)))];
   }
 
-  void ask(const Crossing& head) {
+  void ask(const CrossbarRequest& head) {
     control_asks_ += (control_ >> head.lane) & 1U;
     askers(head.output, head.lane).add(head.input);
     asked_lanes_[head.output] |= 1U << head.lane;
     asked_outputs_.add(head.output);
   }
 
-  void stop_asking(const Crossing& head) {
+  void stop_asking(const CrossbarRequest& head) {
     control_asks_ -= (control_ >> head.lane) & 1U;
     Set& inputs = askers(head.output, head.lane);
     inputs.remove(head.input);
@@ -135,13 +135,13 @@ class InputQueuedScheduler final : public Scheduler {
     const LaneSet open = asked_lanes_[pair.output] & free.lanes[pair.output];
     LaneSet& overdue = overdue_[pair.output];
     for (LaneSet left = open; left != 0;) {
-      const LaneSet rank = rank_of(std::countr_zero(left));
-      const Set waiting = askers_on(pair.output, open & rank);
-      InputTurns<Set>& order = turns(pair.output, rank);
+      const LaneSet priority = priority_of(std::countr_zero(left));
+      const Set waiting = askers_on(pair.output, open & priority);
+      InputTurns<Set>& order = turns(pair.output, priority);
       order.pass_over(waiting, Set(free.inputs));
-      if ((rank >> granted_lane & 1U) != 0) order.serve(waiting, pair.input);
-      overdue = order.overdue() ? overdue | rank : overdue & ~rank;
-      left &= ~rank;
+      if ((priority >> granted_lane & 1U) != 0) order.serve(waiting, pair.input);
+      overdue = order.overdue() ? overdue | priority : overdue & ~priority;
+      left &= ~priority;
     }
   }
 
@@ -149,8 +149,8 @@ class InputQueuedScheduler final : public Scheduler {
     return ranked_ && (lanes & control_) == 0 ? std::countr_zero(lanes) : 0;
   }
 
-  void charge(const Crossing& crossing) {
-    if (!arbiters_.empty()) arbiters_[crossing.output].charge(crossing.lane, crossing.length);
+  void charge(const CrossbarRequest& request) {
+    if (!arbiters_.empty()) arbiters_[request.output].charge(request.lane, request.length);
   }
 
   void match(Allocator<Set>& allocator, LaneSet lanes, const Availability& free) {
@@ -159,11 +159,11 @@ class InputQueuedScheduler final : public Scheduler {
     free_outputs_.for_each([&](int output) {
       const LaneSet open = offers_[output] & lanes;
       if (open == 0) return;
-      // An input is owed its turn on any lane of the rank, also one that is not offered now.
-      const LaneSet rank =
-          asked_lanes_[output] & free.lanes[output] & rank_of(std::countr_zero(open));
+      // An input is owed its turn on any lane of the priority, also one that is not offered now.
+      const LaneSet priority =
+          asked_lanes_[output] & free.lanes[output] & priority_of(std::countr_zero(open));
       const Set inputs =
-          turns(output, open).heeded(askers_on(output, rank), Set(free.inputs)) & free_inputs_;
+          turns(output, open).heeded(askers_on(output, priority), Set(free.inputs)) & free_inputs_;
       if (inputs.empty()) {
         grants_.awaits_input = true;
         return;
@@ -197,8 +197,8 @@ class InputQueuedScheduler final : public Scheduler {
     const int lane = choose_lane(pair, waiting);
     count_turn(pair, lane, free);
     const std::size_t queue = queue_of(pair.input, pair.output, lane);
-    stop_asking(grants_.crossings.emplace_back(queues_.pop(queue)));
-    charge(grants_.crossings.back());
+    stop_asking(grants_.requests.emplace_back(queues_.pop(queue)));
+    charge(grants_.requests.back());
     free_inputs_.remove(pair.input);
     free_outputs_.remove(pair.output);
   }
@@ -219,11 +219,11 @@ class InputQueuedScheduler final : public Scheduler {
   bool has_one_data_lane_;
   bool ranked_;
   std::vector<OutputArbiter> arbiters_;
-  std::vector<InputTurns<Set>> turns_;  // by output and the first lane of a rank
+  std::vector<InputTurns<Set>> turns_;  // by output and the first lane of a priority
   std::vector<LaneSet> overdue_;
   std::vector<LaneSet> offers_;  // what each output takes in this cycle
   std::uint32_t control_asks_ = 0;
-  CrossingQueues queues_;
+  RequestQueues queues_;
   std::vector<Set> askers_;  // by output and lane
   std::vector<LaneSet> asked_lanes_;
   std::vector<std::uint8_t> next_lane_;

@@ -8,7 +8,7 @@
 
 namespace weft {
 
-/// Which inputs one output heeds, for lanes of one rank.
+/// Which inputs one output heeds, for lanes of one priority.
 ///
 /// An input that streams to other outputs can be busy whenever this one is free, and an allocator
 /// would skip it. So the output counts rounds, as deficit round robin does. An input that waits
@@ -38,7 +38,7 @@ class InputTurns {
     overdue_ = ++passes_ >= waiting.count() + grace_;
   }
 
-  /// Then, if the grant is of this rank.
+  /// Then, if the grant is of this priority.
   void serve(const Set& waiting, int input) {
     if (grace_ == kNoTurns) return;
     if (due_among(waiting).has(input)) {

@@ -1,5 +1,5 @@
-#include "weft/policy/crossing_queues.hpp"
 #include "weft/policy/output_arbiter.hpp"
+#include "weft/policy/request_queues.hpp"
 #include "weft/policy/scheduler.hpp"
 
 namespace weft {
@@ -17,10 +17,10 @@ class OutputQueuedScheduler final : public Scheduler {
         outputs_(spec.ports),
         arbiters_(make_output_arbiters(spec)) {}
 
-  void enqueue(const Crossing& crossing) override {
-    queues_.push(crossing.output * lanes_ + crossing.lane, crossing);
-    outputs_[crossing.output].waiting |= 1U << crossing.lane;
-    backlogged_.add(crossing.output);
+  void enqueue(const CrossbarRequest& request) override {
+    queues_.push(request.output * lanes_ + request.lane, request);
+    outputs_[request.output].waiting |= 1U << request.lane;
+    backlogged_.add(request.output);
   }
 
   const Grants& grant(const Availability& free) override {
@@ -33,17 +33,17 @@ class OutputQueuedScheduler final : public Scheduler {
       if (open == 0) return;
       const int lane = choose_lane(output, arbiters_.empty() ? open : arbiters_[port].offer(open));
       const std::size_t queue = port * lanes_ + lane;
-      grants_.crossings.push_back(queues_.pop(queue));
-      charge(grants_.crossings.back());
+      grants_.requests.push_back(queues_.pop(queue));
+      charge(grants_.requests.back());
       if (queues_.empty(queue)) output.waiting &= ~(1U << lane);
       backlogged_.set(port, output.waiting != 0);
     });
     return grants_;
   }
 
-  void grant_alone(const Crossing& crossing) override {
-    choose_lane(outputs_[crossing.output], 1U << crossing.lane);
-    charge(crossing);
+  void grant_alone(const CrossbarRequest& request) override {
+    choose_lane(outputs_[request.output], 1U << request.lane);
+    charge(request);
   }
 
  private:
@@ -59,13 +59,13 @@ class OutputQueuedScheduler final : public Scheduler {
     return lane;
   }
 
-  void charge(const Crossing& crossing) {
-    if (!arbiters_.empty()) arbiters_[crossing.output].charge(crossing.lane, crossing.length);
+  void charge(const CrossbarRequest& request) {
+    if (!arbiters_.empty()) arbiters_[request.output].charge(request.lane, request.length);
   }
 
   std::size_t lanes_;
   LaneSet control_;
-  CrossingQueues queues_;
+  RequestQueues queues_;
   std::vector<Output> outputs_;
   std::vector<OutputArbiter> arbiters_;
   Set backlogged_;

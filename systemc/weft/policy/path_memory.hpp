@@ -8,10 +8,10 @@
 
 namespace weft {
 
-/// What a sprayer may remember of one connection's paths: a ring of trails, which are the entropies
+/// What a sprayer may remember of one connection's paths: a ring that caches the entropies
 /// of packets that arrived well, and a bitmap.
 struct PathMemory {
-  std::array<std::uint16_t, kTrails> trails{};
+  std::array<std::uint16_t, kCachedEntropies> cached{};
   std::uint32_t mean_trip = 0;  ///< cycles; 0 until the first acknowledgement
   std::uint16_t frozen = 0;     ///< packets that are still to try no new path
   std::uint8_t oldest = 0;
@@ -21,31 +21,31 @@ struct PathMemory {
   bool heard = false;  ///< since the last time-out
   PathBitmap bitmap;
 
-  bool has_trail() const { return count != 0 || (frozen != 0 && stocked != 0); }
+  bool has_cached() const { return count != 0 || (frozen != 0 && stocked != 0); }
 
   /// Over the oldest, if the ring is full.
-  void lay(std::uint16_t entropy) {
-    trails[(oldest + count) % kTrails] = entropy;
-    if (count == kTrails) oldest = (oldest + 1) % kTrails;
-    count = std::min<std::uint8_t>(count + 1, kTrails);
-    stocked = std::min<std::uint8_t>(stocked + 1, kTrails);
+  void cache(std::uint16_t entropy) {
+    cached[(oldest + count) % kCachedEntropies] = entropy;
+    if (count == kCachedEntropies) oldest = (oldest + 1) % kCachedEntropies;
+    count = std::min<std::uint8_t>(count + 1, kCachedEntropies);
+    stocked = std::min<std::uint8_t>(stocked + 1, kCachedEntropies);
   }
 
-  /// The oldest trail. With none left: `fresh` or, while frozen, a used one.
-  std::uint16_t follow(std::uint16_t fresh) {
+  /// The oldest cached entropy. With none left: `fresh` or, while frozen, a used one.
+  std::uint16_t reuse(std::uint16_t fresh) {
     std::uint16_t entropy = fresh;
     if (count != 0) {
-      entropy = trails[oldest];
-      oldest = (oldest + 1) % kTrails;
+      entropy = cached[oldest];
+      oldest = (oldest + 1) % kCachedEntropies;
       --count;
-    } else if (has_trail()) {
-      entropy = trails[frozen % kTrails < stocked ? frozen % kTrails : 0];
+    } else if (has_cached()) {
+      entropy = cached[frozen % kCachedEntropies < stocked ? frozen % kCachedEntropies : 0];
     }
     if (frozen != 0) --frozen;
     return entropy;
   }
 
-  /// A path may have failed. If not even the trails have worked since last time, try others.
+  /// A path may have failed. If not even the cached ones have worked since last time, try others.
   void time_out() {
     if (!heard) {
       frozen = 0;

@@ -35,7 +35,7 @@ class RouteStage {
   }
 
  private:
-  /// A packet moves to the upper lane of its pair where its links' ranks fail to rise. A host
+  /// A packet moves to the upper lane of its pair where its links' levels fail to rise. A host
   /// always drains, so it needs only the lower.
   static std::uint8_t next_lane(std::uint8_t lane, const PortPlace& input,
                                 const PortPlace& output) {

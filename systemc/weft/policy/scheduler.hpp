@@ -10,7 +10,7 @@
 namespace weft {
 
 /// A packet that is ready to cross.
-struct Crossing {
+struct CrossbarRequest {
   std::uint32_t packet;  ///< the caller's small number for it
   std::uint16_t input;
   std::uint16_t output;
@@ -29,12 +29,12 @@ struct Availability {
 };
 
 struct Grants {
-  std::vector<Crossing> crossings;
+  std::vector<CrossbarRequest> requests;
   bool contended = false;     ///< a request lost, and might win in the next cycle
   bool awaits_input = false;  ///< an output idles because the inputs with its packets are busy
 
   void clear() {
-    crossings.clear();
+    requests.clear();
     contended = awaits_input = false;
   }
 };
@@ -44,11 +44,11 @@ class Scheduler {
  public:
   virtual ~Scheduler() = default;
 
-  virtual void enqueue(const Crossing& crossing) = 0;
+  virtual void enqueue(const CrossbarRequest& request) = 0;
   /// One cycle's grants, taken out of the queues. Valid until the next call.
   virtual const Grants& grant(const Availability& free) = 0;
   /// The same as `enqueue` and `grant`, for a packet that can go and has no rival.
-  virtual void grant_alone(const Crossing& crossing) = 0;
+  virtual void grant_alone(const CrossbarRequest& request) = 0;
 };
 
 std::unique_ptr<Scheduler> make_input_queued_scheduler(const SwitchSetup& setup);

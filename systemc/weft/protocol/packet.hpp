@@ -19,7 +19,7 @@ inline constexpr int kMaxPacketBytes = 65535;
 inline constexpr int kNoError = -1;
 
 /// What measurement knows of a packet. No core ever sees it.
-struct Journey {
+struct PacketMetadata {
   Time created{};
   Time sent{};  ///< first bit onto the sender's link
   Time held{};  ///< of the time before that, at the head of a lane with no credit
@@ -40,7 +40,7 @@ using Body = std::shared_ptr<const Bytes>;
 /// A plain value.
 struct Packet {
   Header header;
-  Journey journey;
+  PacketMetadata metadata;
   bool bad = false;  ///< a damaged copy, with its tail marked. Link retry sends the packet itself
   Body body;
 

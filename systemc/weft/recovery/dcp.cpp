@@ -57,15 +57,15 @@ class DcpResender final : public Resender {
     update(ledger);
   }
 
-  Serial take_pending(Ledger& ledger) override {
+  Psn take_pending(Ledger& ledger) override {
     ledger.cause = retry_next_ != retry_end_ ? Cause::timeout : Cause::trim;
     if (retry_next_ != retry_end_) return advanced(ledger.base, retry_next_++);
-    const Serial serial = returned_.front();
+    const Psn serial = returned_.front();
     returned_.pop();
     return serial;
   }
 
-  std::uint8_t retry_of(const Ledger& ledger, Serial serial) const override {
+  std::uint8_t retry_of(const Ledger& ledger, Psn serial) const override {
     return steps(ledger.base, serial) < part_ ? ledger.retries : 0;
   }
 
@@ -75,7 +75,7 @@ class DcpResender final : public Resender {
   }
 
   std::uint32_t part_;  // packets
-  Ring<Serial> returned_;
+  Ring<Psn> returned_;
   std::uint32_t retry_next_ = 0;  // these two are from the ledger's base
   std::uint32_t retry_end_ = 0;
   std::uint16_t arrivals_ = 0;

@@ -26,7 +26,7 @@ class GoBackNResender final : public Resender {
     go_back(ledger, Cause::timeout);
   }
 
-  Serial take_pending(Ledger& ledger) override { return advanced(ledger.base, ledger.flight); }
+  Psn take_pending(Ledger& ledger) override { return advanced(ledger.base, ledger.flight); }
 
  private:
   static void go_back(Ledger& ledger, Cause cause) {

@@ -35,7 +35,7 @@ class CountingTracker final : public Tracker {
 
     Outcome outcome{.kept = true};
     if (packet.ack_request || packet.marked || whole) {
-      outcome.reply = Reply{Kind::ack, advanced(kFirstSerial, message.packets)};
+      outcome.reply = Reply{Kind::ack, advanced(kFirstPsn, message.packets)};
     }
     if (whole) outcome.whole = std::exchange(message, {}).bytes;
     return outcome;

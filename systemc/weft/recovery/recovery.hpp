@@ -8,17 +8,17 @@
 #include <utility>
 
 #include "weft/base/registry.hpp"
-#include "weft/protocol/serial.hpp"
+#include "weft/protocol/psn.hpp"
 #include "weft/spec/nic_spec.hpp"
 
 namespace weft {
 
 /// A sender's account of one message.
 struct Ledger {
-  Serial base = kFirstSerial;  ///< all before it have arrived
-  Serial high = kFirstSerial;  ///< the first never sent
-  std::uint32_t flight = 0;    ///< packets that count against the window
-  std::uint32_t pending = 0;   ///< packets to send again
+  Psn base = kFirstPsn;       ///< all before it have arrived
+  Psn high = kFirstPsn;       ///< the first never sent
+  std::uint32_t flight = 0;   ///< packets that count against the window
+  std::uint32_t pending = 0;  ///< packets to send again
   std::uint8_t retries = 0;
   Cause cause = Cause::none;  ///< the latest reason to send again
 
@@ -45,8 +45,8 @@ class Resender {
                          std::uint32_t /*longest_trip*/) {}
   virtual void time_out(Ledger& /*ledger*/) {}
   /// Takes the next pending packet. The caller then counts it in the ledger.
-  virtual Serial take_pending(Ledger& ledger) { return ledger.base; }
-  virtual std::uint8_t retry_of(const Ledger& /*ledger*/, Serial /*serial*/) const { return 0; }
+  virtual Psn take_pending(Ledger& ledger) { return ledger.base; }
+  virtual std::uint8_t retry_of(const Ledger& /*ledger*/, Psn /*serial*/) const { return 0; }
 };
 
 /// The receiver's half: what has arrived, and what to say of it.
@@ -54,7 +54,7 @@ class Tracker {
  public:
   struct Reply {
     Kind kind = Kind::ack;
-    Serial serial = 0;
+    Psn serial = 0;
     std::uint16_t detail = 0;
     std::optional<std::uint16_t> sack;
   };

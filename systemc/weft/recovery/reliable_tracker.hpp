@@ -31,8 +31,8 @@ class ReliableTracker : public Tracker {
  private:
   struct Message {
     std::uint64_t bytes = 0;  // as if every packet before `base` were full
-    Serial base = kFirstSerial;
-    std::optional<Serial> end;
+    Psn base = kFirstPsn;
+    std::optional<Psn> end;
     int shortfall = 0;  // of the last packet
   };
 

@@ -32,7 +32,7 @@ class SelectiveResender final : public Resender {
       }
       ledger.base = reply.serial;
     }
-    const Serial own = newest_of(reply);
+    const Psn own = newest_of(reply);
     const std::uint32_t sack = reply.payload != 0 ? 1U << kSackBits | reply.reply_connection : 0;
     for_each_bit(sack, [&](int bit) {
       arrived += settle(ledger, steps(ledger.base, own - kSackBits + bit));
@@ -62,7 +62,7 @@ class SelectiveResender final : public Resender {
     lose_before(ledger, fates_.size(), Cause::timeout);
   }
 
-  Serial take_pending(Ledger& ledger) override {
+  Psn take_pending(Ledger& ledger) override {
     std::uint32_t offset = 0;
     while (fates_[offset] != Fate::lost) ++offset;
     fates_[offset] = Fate::flying;
@@ -106,14 +106,14 @@ class SelectiveResender final : public Resender {
 
   /// The packet that an acknowledgement answers or, if that closed a gap, the last that is in
   /// order.
-  static Serial newest_of(const Header& reply) {
+  static Psn newest_of(const Header& reply) {
     return advanced(reply.serial, reply.payload != 0 ? reply.payload : ~0U);
   }
 
   std::uint32_t tolerance_;
   std::uint32_t wait_;
   Ring<Fate> fates_;  // from the ledger's base
-  std::optional<Serial> watched_;
+  std::optional<Psn> watched_;
   std::uint32_t watched_at_ = 0;
 };
 

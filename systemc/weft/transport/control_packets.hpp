@@ -1,6 +1,6 @@
 #pragma once
 
-#include "weft/protocol/serial.hpp"
+#include "weft/protocol/psn.hpp"
 #include "weft/recovery/recovery.hpp"
 
 namespace weft {

@@ -156,7 +156,7 @@ Header Sender::cut(Connection& state, Cycle now) {
   Resender& resender = *slots_[post.connection].resender;
 
   const bool is_resend = ledger.pending != 0;
-  const Serial serial = is_resend ? resender.take_pending(ledger) : ledger.high;
+  const Psn serial = is_resend ? resender.take_pending(ledger) : ledger.high;
   if (is_resend) {
     --ledger.pending;
   } else {
@@ -164,7 +164,7 @@ Header Sender::cut(Connection& state, Cycle now) {
         static_cast<std::uint16_t>(std::min<std::uint64_t>(state.remaining, spec_.payload));
     state.remaining -= state.last_payload;
     ledger.high = advanced(ledger.high, 1);
-    state.lapped |= is_backward(steps(kFirstSerial, ledger.high));
+    state.lapped |= is_backward(steps(kFirstPsn, ledger.high));
   }
   if (acknowledged_) {
     ++ledger.flight;
@@ -180,7 +180,7 @@ Header Sender::cut(Connection& state, Cycle now) {
           .payload = payload,
           .lane = post.lane,
           .kind = Kind::data,
-          .opens = serial == kFirstSerial && !state.lapped,
+          .opens = serial == kFirstPsn && !state.lapped,
           .closes = closes,
           .entropy = spray(state, serial),
           .connection = post.peer_connection,
@@ -192,14 +192,14 @@ Header Sender::cut(Connection& state, Cycle now) {
           .retry = resender.retry_of(ledger, serial)};
 }
 
-std::uint16_t Sender::spray(Connection& state, Serial serial) {
+std::uint16_t Sender::spray(Connection& state, Psn serial) {
   const std::uint16_t own = state.post.entropy;
   const std::uint32_t random = random_.draw();
   return sprayer_.choose(context_of(state).paths,
                          {.own = own,
                           .fresh = static_cast<std::uint16_t>(own + scale(random, spec_.entropies)),
                           .random = static_cast<std::uint16_t>(random),
-                          .container = steps(kFirstSerial, serial) / spec_.container_packets,
+                          .container = steps(kFirstPsn, serial) / spec_.container_packets,
                           .entropies = spec_.entropies});
 }
 

@@ -98,7 +98,7 @@ class Sender {
   Cycle deadline_from(const Connection& state, Cycle now) const;
   void send(Connection& state, Step& step, Cycle now);
   Header cut(Connection& state, Cycle now);
-  std::uint16_t spray(Connection& state, Serial serial);
+  std::uint16_t spray(Connection& state, Psn serial);
   void pace(Connection& state, const Header& packet, Cycle now);
   void hold_for_pace(Connection& state, Cycle now);
   Step set_context(const Command& command, Cycle now);

@@ -53,13 +53,12 @@ Handle* open(const std::string& file, const std::string& name) {
   const Scenario scenario = read_scenario(document, Purpose::verification);
   const int device = scenario.topology.device_named(name, Location::of(file));
   const bool is_nic = device < scenario.topology.hosts();
-  const SwitchSpec relay = is_nic ? SwitchSpec() : relay_spec_of(scenario, device);
-  const std::string lack =
-      is_nic ? lack_of_rtl(scenario.nic_spec) : lack_of_rtl(relay, relay.ports);
+  const SwitchSpec spec = is_nic ? SwitchSpec() : switch_spec_of(scenario, device);
+  const std::string lack = is_nic ? lack_of_rtl(scenario.nic_spec) : lack_of_rtl(spec, spec.ports);
   if (!lack.empty())
     throw InputError(Location::of(file),
                      fmt::format("{} has no pins: there is no RTL for {}", name, lack));
-  return is_nic ? open(nic_setup_of(scenario, device)) : open(relay_setup_of(scenario, device));
+  return is_nic ? open(nic_setup_of(scenario, device)) : open(switch_setup_of(scenario, device));
 }
 
 void require_room(const std::string& name, int width, int words) {

@@ -49,7 +49,7 @@ PortInputs ReferencePort::take_inputs() {
   inputs.rx_speed = rx_speed_.read<std::uint32_t>();
   inputs.tx_speed = tx_speed_.read<std::uint32_t>();
   if (offered_.valid() && offered_.last && inputs.tx_ready)
-    payloads_->by_ticket.erase(offered_.ticket);
+    payloads_->by_handle.erase(offered_.handle);
   return inputs;
 }
 
@@ -71,8 +71,8 @@ Beat ReferencePort::take_beat() {
   if (framing.first) {
     is_garbled_ = link_ && crc_of_first_beat() != link_->rx_crc.read<std::uint32_t>();
     rx_header_ = is_garbled_ ? Header{.length = kHeaderBytes} : rx_data_.read<Header>();
-    rx_beat_ = {&rx_header_, payloads_ != nullptr ? payloads_->next++ % kNoTicket : 0};
-    if (payloads_ != nullptr) payloads_->by_ticket[rx_beat_.ticket] = {};
+    rx_beat_ = {&rx_header_, payloads_ != nullptr ? payloads_->next++ % kNoHandle : 0};
+    if (payloads_ != nullptr) payloads_->by_handle[rx_beat_.handle] = {};
   } else {
     ++rx_beat_.index;
   }
@@ -84,9 +84,9 @@ Beat ReferencePort::take_beat() {
                                 ": `last` should be set where the header's length ends");
   }
   if (payloads_ == nullptr) return rx_beat_;
-  arrivals_[0] = {rx_beat_.ticket, framing.first};
-  if (const auto kept = payloads_->by_ticket.find(rx_beat_.ticket);
-      kept != payloads_->by_ticket.end()) {
+  arrivals_[0] = {rx_beat_.handle, framing.first};
+  if (const auto kept = payloads_->by_handle.find(rx_beat_.handle);
+      kept != payloads_->by_handle.end()) {
     const std::span<std::byte> beat = rx_data_.bytes().first(beat_bytes_);
     kept->second.insert(kept->second.end(), beat.begin(), beat.end());
   }
@@ -122,7 +122,7 @@ void ReferencePort::drive(const PortOutputs& outputs) {
 void ReferencePort::forget_unkept(const Routed& routed) const {
   const bool is_ignored = arrivals_[1].is_first && !routed.valid;
   if (is_ignored || (routed.valid && routed.dropped != Refusal::none))
-    payloads_->by_ticket.erase(arrivals_[1].ticket);
+    payloads_->by_handle.erase(arrivals_[1].handle);
 }
 
 void ReferencePort::drive_data(const PortOutputs& outputs) {
@@ -136,7 +136,7 @@ void ReferencePort::drive_data(const PortOutputs& outputs) {
     std::ranges::copy(*kept, data.begin());
     return;
   }
-  std::copy_n(&payloads_->by_ticket.at(offered_.ticket).at(offered_.index * data.size()),
+  std::copy_n(&payloads_->by_handle.at(offered_.handle).at(offered_.index * data.size()),
               data.size(), data.begin());
   if (offered_.index == 0) tx_data_.value.overlay(*offered_.header);
   if (kept != nullptr) kept->assign(data.begin(), data.end());

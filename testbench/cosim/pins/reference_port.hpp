@@ -15,8 +15,8 @@ namespace weft {
 
 /// The beats of the packets in a switch, whose model holds only their headers.
 struct Payloads {
-  std::map<Ticket, Bytes> by_ticket;
-  Ticket next = 0;
+  std::map<PacketHandle, Bytes> by_handle;
+  PacketHandle next = 0;
 };
 
 /// An output of the reference, and which of its bits are specified.
@@ -60,7 +60,7 @@ class ReferencePort {
     BlockCrc offered{};  // and with the one on offer
   };
   struct Arrival {
-    Ticket ticket = kNoTicket;
+    PacketHandle handle = kNoHandle;
     bool is_first = false;
   };
 

@@ -16,7 +16,7 @@ constexpr std::size_t kOutputPackets = 2;
 
 struct Stored {
   Header header;
-  Ticket ticket = 0;
+  PacketHandle handle = 0;
   Body body;
 };
 
@@ -79,11 +79,11 @@ class AxiCore final : public SwitchCore {
     if (pins.credit.valid) port.credits.update(pins.credit);
     if (!pins.rx.valid() || !pins.rx.last) return;
     count_rx(port.counters, *pins.rx.header);
-    port.arrived.push_back({*pins.rx.header, pins.rx.ticket, pins.body()});
+    port.arrived.push_back({*pins.rx.header, pins.rx.handle, pins.body()});
   }
 
   void offer(int input, const CoreInputs& inputs) {
-    const auto& [header, ticket, body] = ports_[input].arrived.front();
+    const auto& [header, handle, body] = ports_[input].arrived.front();
     const int output =
         routes_
             ->route(
@@ -93,9 +93,9 @@ class AxiCore final : public SwitchCore {
     Bytes bytes = expand_packet(header, body, spec_->beat_bytes());
     bytes.resize(divide_up<std::size_t>(bytes.size(), device_->length_step()) *
                  device_->length_step());
-    inside_[ticket] = header;
+    inside_[handle] = header;
     device_->send({to_string(header), input, setup_->routes.to(header.destination).mask(),
-                   header.lane, std::move(bytes), false, ticket},
+                   header.lane, std::move(bytes), false, handle},
                   output, header.destination);
   }
 
@@ -110,10 +110,10 @@ class AxiCore final : public SwitchCore {
     if (activity.delivered)
       port.leaving.push_back({inside_.extract(*activity.delivered).mapped(), *activity.delivered});
     if (port.leaving.empty()) return;
-    const auto& [header, ticket, body] = port.leaving.front();
+    const auto& [header, handle, body] = port.leaving.front();
     if (!port.is_paid && ((port.credits.open_lanes() >> header.lane) & 1U) == 0) return;
     if (!std::exchange(port.is_paid, true)) port.credits.charge(header.lane, header.length);
-    pins.tx = {&header, ticket, port.beats_sent,
+    pins.tx = {&header, handle, port.beats_sent,
                is_last_beat(port.beats_sent, spec_->beat_bytes(), header.length)};
   }
 
@@ -123,7 +123,7 @@ class AxiCore final : public SwitchCore {
   std::unique_ptr<RouteStage> routes_;
   std::vector<AdapterPort> ports_;
   std::vector<AxiSwitch::Pace> paces_;
-  std::map<Ticket, Header> inside_;
+  std::map<PacketHandle, Header> inside_;
   CoreOutputs pins_;
 };
 

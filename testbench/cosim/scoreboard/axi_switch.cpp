@@ -192,7 +192,7 @@ PortActivity::Side AxiSwitch::sample(Input& input, Cycle now) {
   history_.note(
       now,
       side.is_last ? "in {}: packet {}, bytes {} to {}, TLAST" : "in {}: packet {}, bytes {} to {}",
-      input.packet.input, input.packet.ticket, input.sent, end - 1);
+      input.packet.input, input.packet.handle, input.sent, end - 1);
   scoreboard_.count_beat(input.packet.input);
   input.sent = end;
   input.is_offering = false;

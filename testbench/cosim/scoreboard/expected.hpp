@@ -18,7 +18,7 @@ struct Expected {
   int lane = 0;
   Bytes bytes;
   bool is_bad = false;
-  Ticket ticket = 0;
+  PacketHandle handle = 0;
   // The scoreboard's own.
   std::int64_t number = 0;
   Cycle entered = 0;

@@ -17,7 +17,7 @@ struct PortActivity {
 
   Side in;
   Side out;
-  std::optional<Ticket> delivered;
+  std::optional<PacketHandle> delivered;
 };
 
 }  // namespace weft

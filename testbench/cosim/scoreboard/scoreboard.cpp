@@ -93,8 +93,9 @@ Scoreboard::Place Scoreboard::choose(int output, bool is_bad) {
   return best == candidates.end() ? history_.inside.end() : *best;
 }
 
-std::optional<Ticket> Scoreboard::leave(Cycle now, int output, std::span<const std::byte> beat,
-                                        bool is_last, bool is_bad) {
+std::optional<PacketHandle> Scoreboard::leave(Cycle now, int output,
+                                              std::span<const std::byte> beat, bool is_last,
+                                              bool is_bad) {
   if (beat.empty() && !is_last) return std::nullopt;
   if (beat.empty() && outputs_[output].offset == 0) fail(output, "it sends a packet of no bytes");
   narrow(output, beat, is_last);
@@ -112,7 +113,7 @@ std::optional<Ticket> Scoreboard::leave(Cycle now, int output, std::span<const s
   for (Output& other : outputs_) std::erase(other.candidates, packet);
   history_.gone.splice(history_.gone.end(), history_.inside, packet);
   if (history_.gone.size() > kMostRemembered) history_.gone.pop_front();
-  return history_.gone.back().ticket;
+  return history_.gone.back().handle;
 }
 
 void Scoreboard::check_whole(const Expected& packet, int output, bool is_bad) {

@@ -23,9 +23,9 @@ class Scoreboard {
   void count_beat(int input);
   /// The input's latest packet ends with a bad tail.
   void mark_bad(int input);
-  /// A beat that an output has handed over. After a last one, returns the packet's ticket.
-  std::optional<Ticket> leave(Cycle now, int output, std::span<const std::byte> beat, bool is_last,
-                              bool is_bad);
+  /// A beat that an output has handed over. After a last one, returns the packet's handle.
+  std::optional<PacketHandle> leave(Cycle now, int output, std::span<const std::byte> beat,
+                                    bool is_last, bool is_bad);
   /// The cycles up to `now` have passed. Those in which the bench holds the switch back do not
   /// count against it.
   void pass_time(Cycle now, bool is_held_back, bool has_moved);

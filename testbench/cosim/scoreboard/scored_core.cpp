@@ -8,7 +8,7 @@
 namespace weft {
 namespace {
 
-constexpr Ticket kCameMarked = 1;
+constexpr PacketHandle kCameMarked = 1;
 
 /// A switch may mark any packet.
 void ignore_mark(Bytes& packet) {
@@ -72,7 +72,7 @@ void ScoredCore::enter(Cycle now, int port, const Header& header, const Body& bo
       has_new_routes_ ? ~std::uint64_t{0} : setup_->routes.to(header.destination).mask(),
       header.lane, expand_packet(header, body, setup_->spec.beat_bytes())};
   ignore_mark(packet.bytes);
-  packet.ticket = header.marked ? kCameMarked : 0;
+  packet.handle = header.marked ? kCameMarked : 0;
   scoreboard_.enter(now, std::move(packet));
 }
 
@@ -82,9 +82,9 @@ void ScoredCore::leave(Cycle now, int port, const Beat& beat) {
   if (beat.index == 0) ignore_mark(bytes);
   const int left = beat.header->length - beat.index * setup_->spec.beat_bytes();
   if (left > 0 && left < std::ssize(bytes)) bytes.resize(left);
-  const std::optional<Ticket> ticket =
+  const std::optional<PacketHandle> handle =
       scoreboard_.leave(now, port, bytes, beat.last, beat.last && beat.tail != Tail::good);
-  if (ticket == kCameMarked && !beat.header->marked)
+  if (handle == kCameMarked && !beat.header->marked)
     throw Failure(
         fmt::format("output {}: packet {} has lost its ECN mark", port, beat.header->serial));
 }

@@ -57,11 +57,11 @@ void RtlCore<Setup>::find_pins(const Setup& setup) {
   }
   // This pin has a byte for each.
   const auto built_ports = static_cast<int>(device_->pin("tx_ready_i").bytes().size());
-  tickets_ = {};
+  handles_ = {};
   ports_.clear();
   for (int port = 0; port < setup.spec.ports; ++port) {
     ports_.emplace_back(*device_, port, built_ports, beat_bytes_of(setup.spec),
-                        kIsNic ? nullptr : &tickets_);
+                        kIsNic ? nullptr : &handles_);
     if constexpr (kIsNic) {
       if (setup.spec.dma) ports_.back().add_dma(*device_, built_ports);
     } else if (setup.retrying.has(port)) {

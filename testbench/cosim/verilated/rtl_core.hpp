@@ -51,7 +51,7 @@ class RtlCore final : public Core<Setup> {
   Pin now_, wake_, write_, post_, sent_, taken_, received_, send_event_, receive_event_, command_,
       command_ready_;
   RouteLayout layout_;
-  TicketBook tickets_;
+  HandleTable handles_;
   std::vector<RtlPort> ports_;
   CoreOutputs outputs_;
   Cycle last_tick_ = kSetUpCycle;

@@ -9,7 +9,7 @@
 
 namespace weft {
 
-TicketBook::Identity TicketBook::identity(const Header& header, int output) {
+HandleTable::Identity HandleTable::identity(const Header& header, int output) {
   using Word = std::uint64_t;
   return {Word{header.source} << 48 | Word{header.destination} << 32 |
               Word{header.connection} << 16 | header.reply_connection,
@@ -18,15 +18,15 @@ TicketBook::Identity TicketBook::identity(const Header& header, int output) {
               (is_for_receiver(header.kind) ? 0 : static_cast<Word>(header.kind))};
 }
 
-TicketBook::Entry TicketBook::take(const Header& header, int output) {
-  const auto found = tickets_.lower_bound(identity(header, output));
-  if (found == tickets_.end() || found->first != identity(header, output)) return {};
-  return tickets_.extract(found).mapped();
+HandleTable::Entry HandleTable::take(const Header& header, int output) {
+  const auto found = handles_.lower_bound(identity(header, output));
+  if (found == handles_.end() || found->first != identity(header, output)) return {};
+  return handles_.extract(found).mapped();
 }
 
 RtlPort::RtlPort(const PinDevice& device, int port, int built_ports, int beat_bytes,
-                 TicketBook* tickets)
-    : port_(port), beat_bytes_(beat_bytes), tickets_(tickets) {
+                 HandleTable* handles)
+    : port_(port), beat_bytes_(beat_bytes), handles_(handles) {
   const auto pin = [&](const char* name) { return device.pin(name).element(port, built_ports); };
   rx_ = pin("rx_i");
   rx_data_ = pin("rx_data_i");
@@ -37,7 +37,7 @@ RtlPort::RtlPort(const PinDevice& device, int port, int built_ports, int beat_by
   credit_in_ = pin("credit_i");
   down_ = pin("down_i");
   counters_ = pin("counters_o");
-  if (tickets_ != nullptr) {
+  if (handles_ != nullptr) {
     routed_ = pin("routed_o");
     tells_routing_ = device.has_pin("routed_o");
     rx_speed_ = pin("rx_speed_i");
@@ -50,7 +50,7 @@ RtlPort::RtlPort(const PinDevice& device, int port, int built_ports, int beat_by
 void RtlPort::add_link_layer(const PinDevice& device, int built_ports, std::uint32_t retry_beats) {
   replay_places_ = std::bit_ceil(retry_beats + 1);
   framing_.emplace(device, port_, built_ports, beat_bytes_);
-  tickets_->expects_errors = true;
+  handles_->expects_errors = true;
 }
 
 void RtlPort::drive(const PortInputs& inputs) {
@@ -64,12 +64,12 @@ void RtlPort::drive(const PortInputs& inputs) {
   taken_ = offered_.valid() && inputs.tx_ready;
   if (counted_ && rx.valid() && rx.index == 0) count_rx(*counted_, *rx.header);
   if (counted_ && taken_ && offered_.index == 0) count_tx(*counted_, tx_header_);
-  if (tickets_ == nullptr) return;
+  if (handles_ == nullptr) return;
   if (!tells_routing_ && rx.valid() && rx.index == 0)
-    tickets_->add(*rx.header, TicketBook::kAnyOutput, {rx.ticket, inputs.body()});
+    handles_->add(*rx.header, HandleTable::kAnyOutput, {rx.handle, inputs.body()});
   routing_ = std::exchange(arriving_, std::nullopt);
   if (rx.valid() && (rx.index == 0 || rx.last))
-    arriving_ = {*rx.header, {rx.ticket, inputs.body()}};
+    arriving_ = {*rx.header, {rx.handle, inputs.body()}};
   rx_speed_.write(inputs.rx_speed);
   tx_speed_.write(inputs.tx_speed);
 }
@@ -78,8 +78,8 @@ void RtlPort::note_routing(PortOutputs& outputs) {
   outputs.routed = routed_.read_if_valid<Routed>();
   if (routing_ && outputs.routed.valid) {
     if (outputs.routed.dropped == Refusal::none)
-      tickets_->add(routing_->header, outputs.routed.port, routing_->entry);
-    if (outputs.routed.dropped == Refusal::damaged) tickets_->forget(routing_->entry.ticket);
+      handles_->add(routing_->header, outputs.routed.port, routing_->entry);
+    if (outputs.routed.dropped == Refusal::damaged) handles_->forget(routing_->entry.handle);
   }
 }
 
@@ -96,16 +96,16 @@ void RtlPort::sample(PortOutputs& outputs) {
   offered_.last = framing.last;
   offered_.tail = framing.tail;
   if (framing_) framing_->sample(outputs, offered_, !is_held, tx_data_);
-  if (starts && tickets_ != nullptr) recognise(outputs.tx_frame);
+  if (starts && handles_ != nullptr) recognise(outputs.tx_frame);
   outputs.tx = offered_.valid() ? offered_ : Beat{};
   outputs.credit = credit_out_.read_if_valid<Credit>();
 }
 
 void RtlPort::recognise(const Frame& frame) {
-  TicketBook::Entry entry;
+  HandleTable::Entry entry;
   if (!frame.replay)
-    entry = tickets_->take(tx_header_, tells_routing_ ? port_ : TicketBook::kAnyOutput);
-  offered_.ticket = entry.ticket;
+    entry = handles_->take(tx_header_, tells_routing_ ? port_ : HandleTable::kAnyOutput);
+  offered_.handle = entry.handle;
   tx_body_ = std::move(entry.body);
   if (tx_body_) replayable_.resize(replay_places_);
   if (replayable_.empty()) return;
@@ -121,7 +121,7 @@ void RtlPort::sample(DmaOutputs& outputs) {
 std::optional<Difference> RtlPort::damage() {
   if (!offered_.valid()) return std::nullopt;
   if (framing_ && framing_->damage()) return framing_->damage();
-  if (tickets_ == nullptr || !tickets_->expects_errors) return beat_damage();
+  if (handles_ == nullptr || !handles_->expects_errors) return beat_damage();
   if (!payload_damage_) payload_damage_ = beat_damage();
   if (offered_.tail != Tail::good) payload_damage_.reset();
   return offered_.last ? payload_damage_ : std::nullopt;

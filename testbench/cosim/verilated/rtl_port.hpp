@@ -14,25 +14,25 @@
 
 namespace weft {
 
-/// The RTL carries no tickets, so a packet that leaves it is known again by its header:
+/// The RTL carries no handles, so a packet that leaves it is known again by its header:
 /// by its port, and the fields that neither routing, marking nor trimming changes.
-class TicketBook {
+class HandleTable {
  public:
   /// For a device that does not say where it sends a packet.
   static constexpr int kAnyOutput = -1;
 
   struct Entry {
-    Ticket ticket = kNoTicket;
+    PacketHandle handle = kNoHandle;
     Body body;
   };
 
   void add(const Header& header, int output, Entry entry) {
-    tickets_.emplace(identity(header, output), std::move(entry));
+    handles_.emplace(identity(header, output), std::move(entry));
   }
-  /// The oldest, or one with kNoTicket.
+  /// The oldest, or one with kNoHandle.
   Entry take(const Header& header, int output);
-  void forget(Ticket ticket) {
-    std::erase_if(tickets_, [&](const auto& entry) { return entry.second.ticket == ticket; });
+  void forget(PacketHandle handle) {
+    std::erase_if(handles_, [&](const auto& entry) { return entry.second.handle == handle; });
   }
 
   /// A packet that a link has damaged may pass through, with the bit flipped.
@@ -42,14 +42,14 @@ class TicketBook {
   using Identity = std::array<std::uint64_t, 3>;
   static Identity identity(const Header& header, int output);
 
-  std::multimap<Identity, Entry> tickets_;
+  std::multimap<Identity, Entry> handles_;
 };
 
 /// The pins of one port of a device. Beats become bits here, and bits beats.
 class RtlPort {
  public:
-  /// `tickets` is null for a NIC.
-  RtlPort(const PinDevice& device, int port, int built_ports, int beat_bytes, TicketBook* tickets);
+  /// `handles` is null for a NIC.
+  RtlPort(const PinDevice& device, int port, int built_ports, int beat_bytes, HandleTable* handles);
 
   void add_link_layer(const PinDevice& device, int built_ports, std::uint32_t retry_beats);
   void add_dma(const PinDevice& device, int built_ports) {
@@ -87,10 +87,10 @@ class RtlPort {
   std::uint32_t replay_places_ = 0;
   std::vector<Body> replayable_;              // by serial number, once any packet has had a body
   std::optional<Difference> payload_damage_;  // in the packet that is leaving
-  TicketBook* tickets_;
+  HandleTable* handles_;
   struct Arrival {
     Header header;
-    TicketBook::Entry entry;
+    HandleTable::Entry entry;
   };
 
   std::optional<Arrival> arriving_;  // a beat of it is on the pins

@@ -9,7 +9,7 @@
 
 #include "verilated/runtime/printed.hpp"
 #include "weft/base/failure.hpp"
-#include "weft/kernel/agenda.hpp"
+#include "weft/kernel/event_scheduler.hpp"
 
 namespace weft {
 namespace {

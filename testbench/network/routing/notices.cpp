@@ -18,7 +18,7 @@ std::vector<Time> Notices::delays(const Topology& topology, const std::vector<in
   const Time each_hop = crossing + (kind == Kind::hop_by_hop ? handling : Time{});
   for (int number = 0; number < std::ssize(topology.links()); ++number) {
     const Topology::Link& link = topology.links()[number];
-    if (topology.joins_relays(link) && !std::ranges::binary_search(down, number)) {
+    if (topology.joins_switches(link) && !std::ranges::binary_search(down, number)) {
       add_edge(link.one, link.other, Weight((link.spec.delay + each_hop).count()), graph);
     }
   }

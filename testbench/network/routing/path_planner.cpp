@@ -114,7 +114,7 @@ std::optional<int> PathPlanner::walk(int router, int host, SourceRoute route, co
                                      const std::function<void(int link)>& visit) const {
   struct Place {
     int device;
-    int rank;
+    int level;
     int falls;
     bool operator==(const Place&) const = default;
   };
@@ -133,10 +133,10 @@ std::optional<int> PathPlanner::walk(int router, int host, SourceRoute route, co
         if (visit) visit(far.link);
         goes_on = true;
         if (far.device == host) return;
-        const int rank = topology_.rank_at(place.device, port);
-        const int falls = place.falls + (rank <= place.rank ? 1 : 0);
+        const int level = topology_.level_at(place.device, port);
+        const int falls = place.falls + (level <= place.level ? 1 : 0);
         is_legal &= falls <= 1 && far.device >= topology_.hosts();
-        add_once(next, Place{far.device, rank, falls});
+        add_once(next, Place{far.device, level, falls});
       });
       if (!goes_on || !is_legal) return std::nullopt;
     }
@@ -204,9 +204,9 @@ std::vector<PortPlace> places_of(const Topology& topology, int router) {
   for (const Topology::Neighbour& far : topology.device(router).ports) {
     const bool is_host = far.device < topology.hosts();
     places.push_back({.in_rank = static_cast<std::uint16_t>(
-                          is_host ? 0 : topology.rank_at(far.device, far.port)),
+                          is_host ? 0 : topology.level_at(far.device, far.port)),
                       .out_rank = static_cast<std::uint16_t>(
-                          topology.rank_at(router, static_cast<int>(places.size()))),
+                          topology.level_at(router, static_cast<int>(places.size()))),
                       .neighbour = static_cast<std::uint16_t>(far.number),
                       .is_host = is_host});
   }

@@ -16,7 +16,7 @@ struct PathPolicy {
   Location where;  ///< of the setting, for errors
 };
 
-/// The control software of all-path routing: it chooses source routes whose ranks fall at most
+/// The control software of all-path routing: it chooses source routes whose levels fall at most
 /// once, and that avoid the links that are down. The routers' tables never change.
 class PathPlanner {
  public:
@@ -43,7 +43,7 @@ class PathPlanner {
   std::vector<int> ports_for(int host, int router, const std::vector<Planned>& paths) const;
 
   /// Follows every branch of a route, and calls `visit` for its links. Gives the links of the
-  /// longest or, if a branch is lost or its ranks fall twice, nothing.
+  /// longest or, if a branch is lost or its levels fall twice, nothing.
   std::optional<int> walk(int router, int host, SourceRoute route, const DownLinks& down,
                           const std::function<void(int link)>& visit = {}) const;
 

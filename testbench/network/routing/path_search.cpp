@@ -10,14 +10,14 @@
 namespace weft {
 namespace {
 
-/// A search's state is a router, the rank that it was reached by and the falls so far, so the graph
-/// is unfolded as it goes.
+/// A search's state is a router, the level that it was reached by and the falls so far, so the
+/// graph is unfolded as it goes.
 template <class MayCross>
 std::optional<Path> search(const Topology& topology, int router, int host, const DownLinks& down,
                            MayCross may_cross) {
   struct State {
     int device;
-    int rank;
+    int level;
     int falls;
     int parent;
   };
@@ -36,23 +36,23 @@ std::optional<Path> search(const Topology& topology, int router, int host, const
         std::ranges::reverse(path);
         return path;
       }
-      const int rank = topology.rank_at(state.device, port);
-      const int falls = state.falls + (rank <= state.rank ? 1 : 0);
+      const int level = topology.level_at(state.device, port);
+      const int falls = state.falls + (level <= state.level ? 1 : 0);
       if (far.device >= topology.hosts() && falls <= 1 && may_cross(state.device, far.device) &&
-          seen.emplace(far.device, rank, falls).second) {
-        states.push_back({far.device, rank, falls, at});
+          seen.emplace(far.device, level, falls).second) {
+        states.push_back({far.device, level, falls, at});
       }
     }
   }
   return std::nullopt;
 }
 
-/// The relays, breadth first from the first of each part of the graph.
+/// The switches, breadth first from the first of each part of the graph.
 std::vector<int> in_order_of_depth(const Topology& topology) {
   using Graph = boost::adjacency_list<boost::vecS, boost::vecS, boost::undirectedS>;
   Graph graph(topology.devices().size());
   for (const Topology::Link& link : topology.links()) {
-    if (topology.joins_relays(link)) add_edge(link.one, link.other, graph);
+    if (topology.joins_switches(link)) add_edge(link.one, link.other, graph);
   }
   std::vector<int> turns(num_vertices(graph));
   std::vector<boost::default_color_type> colours(num_vertices(graph), boost::white_color);
@@ -70,7 +70,7 @@ std::vector<int> in_order_of_depth(const Topology& topology) {
 
 }  // namespace
 
-void rank_by_depth(Topology& topology) {
+void assign_levels_by_depth(Topology& topology) {
   constexpr int kMiddle = 1 << 15;
   if (std::ssize(topology.devices()) - topology.hosts() >= kMiddle) {
     throw InputError(
@@ -79,13 +79,13 @@ void rank_by_depth(Topology& topology) {
                     kMiddle));
   }
   const std::vector<int> turns = in_order_of_depth(topology);
-  const auto rank = [&](int from, int to) {
+  const auto level = [&](int from, int to) {
     return static_cast<std::uint16_t>(turns[to] < turns[from] ? kMiddle - turns[from]
                                                               : kMiddle + turns[to]);
   };
   for (Topology::Link& link : topology.links()) {
-    if (topology.joins_relays(link))
-      link.ranks = {rank(link.one, link.other), rank(link.other, link.one)};
+    if (topology.joins_switches(link))
+      link.levels = {level(link.one, link.other), level(link.other, link.one)};
   }
 }
 

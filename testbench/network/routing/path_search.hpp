@@ -9,10 +9,10 @@
 
 namespace weft {
 
-/// Ranks the links as up*/down* routing does: those towards the first router, then those away.
-void rank_by_depth(Topology& topology);
+/// Levels the links as up*/down* routing does: those towards the first router, then those away.
+void assign_levels_by_depth(Topology& topology);
 
-/// One with the fewest links, of those whose ranks fall at most once.
+/// One with the fewest links, of those whose levels fall at most once.
 std::optional<Path> search_path(const Topology& topology, int router, int host,
                                 const DownLinks& down);
 

@@ -16,10 +16,10 @@ constexpr Distance kUnreached = std::numeric_limits<Distance>::max();
 
 Distance length_of(const Topology::Link& link) { return Distance{link.cost} * kMaxDevices + 1; }
 
-class RelayGraph {
+class SwitchGraph {
  public:
   /// Edges run against the traffic, and never into a host, so that no path passes through one.
-  RelayGraph(const Topology& topology, const DownLinks& down) : graph_(topology.devices().size()) {
+  SwitchGraph(const Topology& topology, const DownLinks& down) : graph_(topology.devices().size()) {
     for (int number = 0; number < std::ssize(topology.links()); ++number) {
       if (std::ranges::binary_search(down, number)) continue;
       const Topology::Link& link = topology.links()[number];
@@ -30,7 +30,7 @@ class RelayGraph {
     usual_ = topology.links().empty() ? 0 : length_of(topology.links().front());
   }
 
-  /// For each relay that can reach the host; `kUnreached` for every other device.
+  /// For each switch or router that can reach the host; `kUnreached` for every other device.
   std::vector<Distance> distances_to(int host) const {
     std::vector<Distance> distances(num_vertices(graph_));
     if (has_costs_) {
@@ -124,7 +124,7 @@ DownLinks links_down_at(const Topology& topology, Time time) {
 std::vector<RouteTable> shortest_paths(const Topology& topology, const DownLinks& down) {
   const int devices = static_cast<int>(topology.devices().size());
   std::vector<RouteTable> tables(devices);
-  const RelayGraph graph(topology, down);
+  const SwitchGraph graph(topology, down);
   const std::vector<Ports> live = live_ports(topology, down);
   for (const auto& [neighbours, hosts] : hosts_by_neighbours(topology, live)) {
     const std::vector<Distance> distances = graph.distances_to(hosts.front());

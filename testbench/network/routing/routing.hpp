@@ -14,8 +14,8 @@ DownLinks links_down_at(const Topology& topology, Time time);
 /// By device: every port that is on a path of least cost, and of those of fewest links. Hosts relay
 /// nothing.
 std::vector<RouteTable> shortest_paths(const Topology& topology, const DownLinks& down = {});
-/// The relays' tables once they have been made anew. Where no path is left the healthy route stays,
-/// and its packets are lost at the link that is down.
+/// The switches' tables once they have been made anew. Where no path is left the healthy route
+/// stays, and its packets are lost at the link that is down.
 std::vector<RouteTable> routes_without(const Topology& topology,
                                        const std::vector<RouteTable>& healthy,
                                        const DownLinks& down);

@@ -52,7 +52,7 @@ Topology build(Section& section, const Topology::Cable& cable) {
   const int first_router = topology.add_numbered("R", grid.nodes(), Role::router, where);
   grid.for_each_link([&](int one, int other, int dimension) {
     topology.join(first_router + one, first_router + other,
-                  cable.ranked(dimension + 1, dimension + 1), where);
+                  cable.at_levels(dimension + 1, dimension + 1), where);
   });
   for (int node = 0; node < grid.nodes(); ++node) {
     for (int link = 0; link < local_links; ++link)

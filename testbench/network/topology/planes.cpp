@@ -90,9 +90,9 @@ void add_devices(const Planes& shape, const Location& where, Topology& topology)
 
 Topology build(Section& section, const Topology::Cable& cable) {
   const Planes shape = read_planes(section);
-  Topology::Cable uplink = cable.delayed(section, "uplink_delay").ranked(2, 3);
+  Topology::Cable uplink = cable.delayed(section, "uplink_delay").at_levels(2, 3);
   uplink.spec.rate = section.rate("uplink_rate", cable.spec.rate);
-  const Topology::Cable to_leaf = cable.ranked(1, 4).made_of(section);
+  const Topology::Cable to_leaf = cable.at_levels(1, 4).made_of(section);
   const Topology::Cable local = read_local_cable(section, cable);
   if (!shape.is_ub) section.ignore("local_delay", "without ub a host has no router");
   const Location where = section.where();

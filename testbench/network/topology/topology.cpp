@@ -18,9 +18,9 @@ constexpr Time kLongestCopper = std::chrono::nanoseconds(25);
 
 }  // namespace
 
-Topology::Cable Topology::Cable::ranked(int there, int back) const {
+Topology::Cable Topology::Cable::at_levels(int there, int back) const {
   Cable cable = *this;
-  cable.ranks = {static_cast<std::uint16_t>(there), static_cast<std::uint16_t>(back)};
+  cable.levels = {static_cast<std::uint16_t>(there), static_cast<std::uint16_t>(back)};
   return cable;
 }
 
@@ -93,11 +93,11 @@ void Topology::join(int one, int other, const Cable& cable, const Location& wher
     if (device.role == Role::router) link.spec.pad_to = kUbFlitBytes;
   }
 
-  Device& relay = devices_[std::max(one, other)];
-  if (std::min(one, other) < hosts_ && relay.role == Role::router) {
+  Device& node = devices_[std::max(one, other)];
+  if (std::min(one, other) < hosts_ && node.role == Role::router) {
     link.medium = Medium::chip;
     link.spec.bit_error_rate = 0;
-    if (relay.chip == Chip::lrs) relay.chip = Chip::npu;
+    if (node.chip == Chip::lrs) node.chip = Chip::npu;
   }
   if (!link.medium)
     link.medium = link.spec.delay <= kLongestCopper ? Medium::copper : Medium::optical;

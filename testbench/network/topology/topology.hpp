@@ -56,17 +56,17 @@ class Topology {
     std::string part;       ///< and in one that is only dense
   };
   /// From the first end to the second, and back. docs/routing.md gives their rule.
-  using Ranks = std::array<std::uint16_t, 2>;
+  using Levels = std::array<std::uint16_t, 2>;
   /// A link's settings, before it has ends.
   struct Cable {
     LinkSpec spec;
     Section* delay_section;  ///< with `delay_key`, where the delay was set, unless in a file
     std::string delay_key = "delay";
     std::optional<Medium> medium;  ///< if not given, `join` goes by the ends and the delay
-    Ranks ranks{};
+    Levels levels{};
     int cost = 1;  ///< routes take the paths of least cost, and of those the shortest
 
-    Cable ranked(int there, int back) const;
+    Cable at_levels(int there, int back) const;
     /// With the section's `medium`, if it gives one.
     Cable made_of(Section& section) const;
     /// With the delay that `key` gives, or else `usual` or its own.
@@ -147,13 +147,13 @@ class Topology {
     return links_[devices_[device].ports[port].link].spec;
   }
   /// Of the direction that leaves by a port.
-  int rank_at(int device, int port) const {
+  int level_at(int device, int port) const {
     const Link& link = links_[devices_[device].ports[port].link];
-    return link.ranks[link.one == device ? 0 : 1];
+    return link.levels[link.one == device ? 0 : 1];
   }
   /// The sum of its links, before any fault.
   Rate rate_of(int device) const;
-  bool joins_relays(const Link& link) const { return link.one >= hosts_ && link.other >= hosts_; }
+  bool joins_switches(const Link& link) const { return link.one >= hosts_ && link.other >= hosts_; }
 
   std::optional<int> find(const std::string& name) const;
   /// Like `find`, but refuses an unknown name.

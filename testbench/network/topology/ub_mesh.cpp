@@ -22,11 +22,11 @@ UbMesh::Place UbMesh::place_of(int host) const {
 
 namespace {
 
-/// The ranks rise in the order in which the tables use the links: the rack's mesh, up to a board's
+/// The levels rise in the order in which the tables use the links: the rack's mesh, up to a board's
 /// LRS, out and in again for each dimension of the pod and for the HRSs, and down.
-class Ranks {
+class Levels {
  public:
-  explicit Ranks(const UbMesh& mesh)
+  explicit Levels(const UbMesh& mesh)
       : up(mesh.npus.dimensions() + 1), down(outwards(mesh.racks.dimensions()) + 4) {}
 
   /// From a board's LRS to an edge of that dimension. The links beyond it follow.
@@ -41,7 +41,7 @@ class Builder {
  public:
   Builder(const UbMesh& mesh, Section& section, const Topology::Cable& cable)
       : mesh_(mesh),
-        ranks_(mesh),
+        levels_(mesh),
         where_(section.where()),
         in_rack_(cable),
         between_racks_(cable.delayed(section, "rack_delay")),
@@ -94,7 +94,7 @@ class Builder {
   }
 
   void join(int one, int other, const Topology::Cable& cable, int there, int back) {
-    topology_.join(one, other, cable.ranked(there, back), where_);
+    topology_.join(one, other, cable.at_levels(there, back), where_);
   }
 
   void wire_npus(int rack) {
@@ -108,25 +108,25 @@ class Builder {
   void wire_plane(int rack, int plane) {
     for (int npu = 0; npu < mesh_.npus.nodes(); ++npu) {
       join(mesh_.router(rack, npu), mesh_.board_lrs(rack, plane, mesh_.board_of(npu)), in_rack_,
-           ranks_.up, ranks_.down + 1);
+           levels_.up, levels_.down + 1);
     }
     Topology::Cable backplane = in_rack_;
     backplane.medium = Medium::board;
     for (int board = 0; board < mesh_.boards; ++board) {
       const int lrs = mesh_.board_lrs(rack, plane, board);
       for (int service = 0; service < mesh_.services(); ++service) {
-        join(mesh_.service_lrs(rack, plane, service), lrs, backplane, ranks_.up + 1, ranks_.down);
+        join(mesh_.service_lrs(rack, plane, service), lrs, backplane, levels_.up + 1, levels_.down);
       }
       for (int edge = 0; edge < mesh_.edges; ++edge) {
         const int dimension = mesh_.racks.dimension_of_port(edge);
-        join(lrs, mesh_.edge_lrs(rack, plane, edge), backplane, ranks_.outwards(dimension),
-             ranks_.inwards(dimension));
+        join(lrs, mesh_.edge_lrs(rack, plane, edge), backplane, levels_.outwards(dimension),
+             levels_.inwards(dimension));
       }
     }
     for (int member = mesh_.npus.nodes(); member < mesh_.members(); ++member) {
       for (int service = 0; service < mesh_.services(); ++service) {
         join(mesh_.router(rack, member), mesh_.service_lrs(rack, plane, service), in_rack_,
-             ranks_.up, ranks_.down + 1);
+             levels_.up, levels_.down + 1);
       }
     }
   }
@@ -149,27 +149,27 @@ class Builder {
   void wire_racks(int plane) {
     for (int first = 0; first < mesh_.all_racks(); first += mesh_.racks.nodes()) {
       mesh_.racks.for_each_link([&](int one, int other, int dimension) {
-        const int rank = ranks_.outwards(dimension) + 1;
+        const int level = levels_.outwards(dimension) + 1;
         for (int link = 0; link < mesh_.edge_links; ++link) {
           join(mesh_.edge_lrs(first + one, plane, mesh_.edge_to(one, other)),
                mesh_.edge_lrs(first + other, plane, mesh_.edge_to(other, one)), between_racks_,
-               rank, rank);
+               level, level);
         }
       });
     }
-    const int rank = ranks_.outwards(mesh_.racks.dimensions()) + 1;
+    const int level = levels_.outwards(mesh_.racks.dimensions()) + 1;
     for (int rack = 0; rack < mesh_.all_racks() && mesh_.pods > 1; ++rack) {
       for (int uplink = 0; uplink < UbMesh::kUplinkEdges; ++uplink) {
         for (int link = 0; link < mesh_.edge_links; ++link) {
           join(mesh_.edge_lrs(rack, plane, mesh_.uplink_edge(uplink)),
-               mesh_.hrs(plane, uplink, link), uplink_, rank, rank + 1);
+               mesh_.hrs(plane, uplink, link), uplink_, level, level + 1);
         }
       }
     }
   }
 
   const UbMesh& mesh_;
-  Ranks ranks_;
+  Levels levels_;
   Location where_;
   Topology::Cable in_rack_;
   Topology::Cable between_racks_;

@@ -18,8 +18,8 @@ constexpr std::array kWorkKeys{"operations", "unified_memory"};
 
 class Rows {
  public:
-  Rows(const Scenario& scenario, const Census& census, const Ending& ending)
-      : scenario_(scenario), census_(census), ending_(ending) {}
+  Rows(const Scenario& scenario, const Snapshot& snapshot, const Ending& ending)
+      : scenario_(scenario), snapshot_(snapshot), ending_(ending) {}
 
   json::object of(const OperationStream& stream, const HostProgress::Operations& progress) const {
     json::object row{{"name", stream.name},
@@ -84,11 +84,11 @@ class Rows {
     row["time_ns"] = if_finished(work.finish - start);
     row["goodput_gbps"] = gbps(bytes, work.has_finished ? work.finish - start : Time{});
     if (!work.has_finished)
-      row["unfinished"] = ending_.why_unfinished(census_.seen.hosts.has_given_up(), true);
+      row["unfinished"] = ending_.why_unfinished(snapshot_.seen.hosts.has_given_up(), true);
   }
 
   const Scenario& scenario_;
-  const Census& census_;
+  const Snapshot& snapshot_;
   const Ending& ending_;
 };
 
@@ -111,10 +111,10 @@ std::string section_for(const json::object& result, const char* key, const Colum
 
 }  // namespace
 
-void add_hosts(const Scenario& scenario, const Census& census, const Ending& ending,
+void add_hosts(const Scenario& scenario, const Snapshot& snapshot, const Ending& ending,
                json::object& result) {
-  const Rows rows(scenario, census, ending);
-  const HostProgress& seen = census.seen.hosts;
+  const Rows rows(scenario, snapshot, ending);
+  const HostProgress& seen = snapshot.seen.hosts;
   const auto add = [&](const char* key, json::object row) {
     result.emplace(key, json::array()).first->value().as_array().push_back(std::move(row));
   };

@@ -9,7 +9,7 @@
 namespace weft {
 
 /// `operations`, `unified_memory` and `hosts`, where the hosts are real.
-void add_hosts(const Scenario& scenario, const Census& census, const Ending& ending,
+void add_hosts(const Scenario& scenario, const Snapshot& snapshot, const Ending& ending,
                boost::json::object& result);
 
 // From a result.

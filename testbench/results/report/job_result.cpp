@@ -150,10 +150,10 @@ std::string accounts_section(const json::value& job) {
 
 }  // namespace
 
-json::array jobs_of(const Scenario& scenario, const Census& census, const Ending& ending) {
+json::array jobs_of(const Scenario& scenario, const Snapshot& snapshot, const Ending& ending) {
   json::array rows;
   for (const Job& job : scenario.traffic.workload.jobs) {
-    const JobProgress& progress = census.seen.jobs[rows.size()];
+    const JobProgress& progress = snapshot.seen.jobs[rows.size()];
     json::object row{
         {"name", job.name},
         {"kind", job.kind},
@@ -162,7 +162,7 @@ json::array jobs_of(const Scenario& scenario, const Census& census, const Ending
         {"start_ns", in_ns(job.start)},
         {"finish_ns", progress.finished() ? json::value(in_ns(progress.finish)) : json::value()}};
     if (!progress.finished()) {
-      row["unfinished"] = ending.why_unfinished(progress.abandoned, census.has_losses());
+      row["unfinished"] = ending.why_unfinished(progress.abandoned, snapshot.has_losses());
       row["unfinished_ranks"] = progress.ranks - progress.ranks_done;
       row["waits"] = waits_of(scenario, job, progress);
     }

@@ -8,7 +8,8 @@
 namespace weft {
 
 /// A result's `jobs`.
-boost::json::array jobs_of(const Scenario& scenario, const Census& census, const Ending& ending);
+boost::json::array jobs_of(const Scenario& scenario, const Snapshot& snapshot,
+                           const Ending& ending);
 
 /// For a terminal.
 std::string summarise_jobs(const boost::json::array& jobs);

@@ -61,17 +61,17 @@ json::object flow_row(const Scenario& scenario, const Flow& flow,
   return row;
 }
 
-json::array flows_of(const Scenario& scenario, const Census& census, const Ending& ending) {
+json::array flows_of(const Scenario& scenario, const Snapshot& snapshot, const Ending& ending) {
   json::array flows;
-  for (const Measurements::FlowProgress& progress : census.seen.flows)
+  for (const Measurements::FlowProgress& progress : snapshot.seen.flows)
     flows.push_back(flow_row(scenario, scenario.traffic.flows[flows.size()], progress, ending));
   return flows;
 }
 
-json::object port_row(const Scenario& scenario, const Census& census, int device, int index,
+json::object port_row(const Scenario& scenario, const Snapshot& snapshot, int device, int index,
                       const Ending& ending) {
   const Topology& topology = scenario.topology;
-  const Census::PortEntry& port = census.devices[device].ports[index];
+  const Snapshot::PortEntry& port = snapshot.devices[device].ports[index];
   const PortCounters& counters = port.statistics.counters;
   // A run that is stopped may have committed the wire beyond its end.
   const Time busy = port.statistics.busy - std::max(port.free_at - ending.simulated, Time{});
@@ -92,29 +92,29 @@ json::object port_row(const Scenario& scenario, const Census& census, int device
   }
   row["max_queued_bytes"] = port.waiting.most_bytes;
   if (Sprayers::get(scenario.nic_spec.spray).is_resequenced) {
-    row["max_reordered_bytes"] = census.devices[device].most_resequenced;
+    row["max_reordered_bytes"] = snapshot.devices[device].most_resequenced;
   }
   return row;
 }
 
-json::array ports_of(const Scenario& scenario, const Census& census, const Ending& ending) {
+json::array ports_of(const Scenario& scenario, const Snapshot& snapshot, const Ending& ending) {
   json::array ports;
   for (int device = 0; device < std::ssize(scenario.fidelities); ++device) {
-    for (int index = 0; index < std::ssize(census.devices[device].ports); ++index) {
-      ports.push_back(port_row(scenario, census, device, index, ending));
+    for (int index = 0; index < std::ssize(snapshot.devices[device].ports); ++index) {
+      ports.push_back(port_row(scenario, snapshot, device, index, ending));
     }
   }
   return ports;
 }
 
-json::array switches_of(const Scenario& scenario, const Census& census) {
+json::array switches_of(const Scenario& scenario, const Snapshot& snapshot) {
   const Topology& topology = scenario.topology;
   json::array rows;
   for (int device = topology.hosts(); device < std::ssize(topology.devices()); ++device) {
     const SwitchMemory memory = memory_of(scenario, device);
     // Without credit packets are admitted by their bytes, so their cells can add up to more.
     const std::int64_t cells =
-        std::min(census.devices[device].peak_cells, memory.total() / memory.cell);
+        std::min(snapshot.devices[device].peak_cells, memory.total() / memory.cell);
     rows.push_back({{"device", topology.device(device).name},
                     {"sram_bytes", memory.total()},
                     {"peak_buffer_bytes", cells * memory.cell}});
@@ -133,13 +133,13 @@ json::object backlog_of(const Scenario& scenario, const BacklogVerdict& verdict)
   return row;
 }
 
-json::array incidents_of(const Scenario& scenario, const Census& census) {
+json::array incidents_of(const Scenario& scenario, const Snapshot& snapshot) {
   const Topology& topology = scenario.topology;
   json::array rows;
   for (int device = 0; device < std::ssize(topology.devices()); ++device) {
-    for (int port = 0; port < std::ssize(census.devices[device].ports); ++port) {
+    for (int port = 0; port < std::ssize(snapshot.devices[device].ports); ++port) {
       for (const auto& [incident, count] :
-           census.devices[device].ports[port].statistics.incidents) {
+           snapshot.devices[device].ports[port].statistics.incidents) {
         rows.push_back({{"what", name_of(incident.kind)},
                         {"reason", name_of(incident.reason)},
                         {"of", incident.is_data ? "data" : "control"},
@@ -158,7 +158,7 @@ json::value after(Time at, Time later) {
 }
 
 /// When the last packet that a fault cost was sent.
-Time last_loss_of(const Scenario& scenario, const Census& census, const Fault& fault) {
+Time last_loss_of(const Scenario& scenario, const Snapshot& snapshot, const Fault& fault) {
   const Topology& topology = scenario.topology;
   Time last = fault.at;
   for (const int number : fault.links) {
@@ -169,7 +169,7 @@ Time last_loss_of(const Scenario& scenario, const Census& census, const Fault& f
       const std::vector<Topology::Neighbour>& ports = topology.device(end).ports;
       const auto port = static_cast<int>(
           std::ranges::find(ports, number, &Topology::Neighbour::link) - ports.begin());
-      last = std::max(last, census.devices[end].ports[port].statistics.last_losses[outage]);
+      last = std::max(last, snapshot.devices[end].ports[port].statistics.last_losses[outage]);
     }
   }
   return last;
@@ -180,11 +180,11 @@ Time recovery_of(const Fault& fault, Time last_loss) {
   return fault.told == kNever ? last_loss : std::max(fault.told, last_loss);
 }
 
-json::array faults_of(const Scenario& scenario, const Census& census, const Ending& ending) {
+json::array faults_of(const Scenario& scenario, const Snapshot& snapshot, const Ending& ending) {
   json::array rows;
   for (const Fault& fault : scenario.faults) {
     if (fault.at > ending.simulated) break;
-    const Time last_loss = last_loss_of(scenario, census, fault);
+    const Time last_loss = last_loss_of(scenario, snapshot, fault);
     rows.push_back({{"at_ns", in_ns(fault.at)},
                     {"link", scenario.topology.link_name(fault.links.front())},
                     {"links", fault.links.size()},
@@ -193,7 +193,7 @@ json::array faults_of(const Scenario& scenario, const Census& census, const Endi
                     {"told_ns", after(fault.at, fault.told)},
                     {"last_loss_ns", after(fault.at, last_loss)},
                     {"recovery_ns", after(fault.at, recovery_of(fault, last_loss))},
-                    {"resent_ns", after(fault.at, census.seen.last_resends.at(fault.at))}});
+                    {"resent_ns", after(fault.at, snapshot.seen.last_resends.at(fault.at))}});
   }
   return rows;
 }
@@ -212,8 +212,8 @@ json::array buffers_of(const Topology& topology, const std::vector<BufferId>& cy
   return buffers;
 }
 
-json::object make_result(const Scenario& scenario, const Census& census, const Ending& ending) {
-  const Measurements& seen = census.seen;
+json::object make_result(const Scenario& scenario, const Snapshot& snapshot, const Ending& ending) {
+  const Measurements& seen = snapshot.seen;
   json::object result{{"format", kFormat},
                       {"status", kStatusNames[static_cast<int>(ending.status)]}};
   if (ending.interrupted) result["interrupted"] = true;
@@ -223,40 +223,40 @@ json::object make_result(const Scenario& scenario, const Census& census, const E
   }
   result["began_ns"] = in_ns(ending.began);
   result["simulated_ns"] = in_ns(ending.simulated);
-  result["flows"] = flows_of(scenario, census, ending);
-  if (!seen.jobs.empty()) result["jobs"] = jobs_of(scenario, census, ending);
-  add_hosts(scenario, census, ending, result);
+  result["flows"] = flows_of(scenario, snapshot, ending);
+  if (!seen.jobs.empty()) result["jobs"] = jobs_of(scenario, snapshot, ending);
+  add_hosts(scenario, snapshot, ending, result);
 
   result["packets"] = {{"injected", seen.injected},
                        {"delivered", seen.delivered},
-                       {"dropped", census.count(Incident::Kind::drop)},
-                       {"in_flight", census.in_flight},
-                       {"trimmed", census.count(Incident::Kind::trim)},
-                       {"retransmitted", census.count(Incident::Kind::resend)},
+                       {"dropped", snapshot.count(Incident::Kind::drop)},
+                       {"in_flight", snapshot.in_flight},
+                       {"trimmed", snapshot.count(Incident::Kind::trim)},
+                       {"retransmitted", snapshot.count(Incident::Kind::resend)},
                        {"marked", seen.marked}};
-  result["control"] = {{"dropped", census.count(Incident::Kind::drop, false)},
-                       {"pauses", census.count(Incident::Kind::pause)}};
+  result["control"] = {{"dropped", snapshot.count(Incident::Kind::drop, false)},
+                       {"pauses", snapshot.count(Incident::Kind::pause)}};
   if (scenario.has_link_retry()) {
     const auto count = [&](Incident::Kind kind) {
-      return census.count(kind) + census.count(kind, false);
+      return snapshot.count(kind) + snapshot.count(kind, false);
     };
     result["link_retry"] = {{"damaged", count(Incident::Kind::damage)},
                             {"replayed", count(Incident::Kind::replay)},
                             {"bad_copies", count(Incident::Kind::discard)}};
   }
-  if (!scenario.faults.empty()) result["faults"] = faults_of(scenario, census, ending);
+  if (!scenario.faults.empty()) result["faults"] = faults_of(scenario, snapshot, ending);
   add_latencies(seen, result);
   result["slowdown_by_size"] = slowdown_by_size(result.at("flows").as_array());
   result["load"] = {{"offered", rounded(ending.load.offered)},
                     {"accepted", rounded(ending.load.accepted)}};
   if (ending.backlog) result["backlog"] = backlog_of(scenario, *ending.backlog);
-  result["lockstep"] = {{"cycles", census.lockstep.cycles},
-                        {"busy_cycles", census.busy_lockstep_cycles},
-                        {"mismatches", census.lockstep.mismatches}};
-  result["work"] = {{"packet_hops", census.packet_hops}, {"flit_hops", census.flit_hops}};
-  result["incidents"] = incidents_of(scenario, census);
-  result["switches"] = switches_of(scenario, census);
-  result["ports"] = ports_of(scenario, census, ending);
+  result["lockstep"] = {{"cycles", snapshot.lockstep.cycles},
+                        {"busy_cycles", snapshot.busy_lockstep_cycles},
+                        {"mismatches", snapshot.lockstep.mismatches}};
+  result["work"] = {{"packet_hops", snapshot.packet_hops}, {"flit_hops", snapshot.flit_hops}};
+  result["incidents"] = incidents_of(scenario, snapshot);
+  result["switches"] = switches_of(scenario, snapshot);
+  result["ports"] = ports_of(scenario, snapshot, ending);
   add_search(scenario, result);
   result["scenario"] = to_json(scenario.settings);
   if (scenario.traffic.open_loop) {

@@ -7,7 +7,7 @@
 namespace weft {
 
 /// The result of a run, as docs/results.md describes it.
-boost::json::object make_result(const Scenario& scenario, const Census& census,
+boost::json::object make_result(const Scenario& scenario, const Snapshot& snapshot,
                                 const Ending& ending);
 
 /// As a result names the buffers of a cycle.

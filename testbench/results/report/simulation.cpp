@@ -5,7 +5,7 @@
 #include <boost/json/value.hpp>
 #include <optional>
 
-#include "ranks/parcel.hpp"
+#include "processes/messages.hpp"
 #include "recorders/packet_logs.hpp"
 #include "recorders/port_series.hpp"
 #include "report/result.hpp"
@@ -27,29 +27,30 @@ Watch watch_for(const Scenario& scenario, const SimulationOptions& options) {
                   kMostWatchedPorts));
 }
 
-/// What the ranks have found of the user's RTL, as they loaded it.
-void review_designs(const Scenario& scenario, Ranks& ranks, const Cosimulation& cosim) {
+/// What the processes have found of the user's RTL, as they loaded it.
+void review_designs(const Scenario& scenario, ProcessGroup& processes, const Cosimulation& cosim) {
   std::set<std::string> warnings = cosim.warnings();
-  gather(ranks, warnings, {}, [&](auto& theirs) { warnings.merge(theirs); });
+  gather(processes, warnings, {}, [&](auto& theirs) { warnings.merge(theirs); });
   bool is_used = cosim.uses_stand_in();
-  gather(ranks, is_used, {}, [&](bool theirs) { is_used |= theirs; });
-  if (!ranks.leads()) return;
+  gather(processes, is_used, {}, [&](bool theirs) { is_used |= theirs; });
+  if (!processes.leads()) return;
   if (!is_used && std::ranges::any_of(scenario.fidelities, uses_rtl)) cosim.require_stand_in_use();
   for (const std::string& warning : warnings) fmt::print(stderr, "{}\n", warning);
 }
 
-CodeCoverage coverage_of(Ranks& ranks, const Cosimulation& cosim) {
+CodeCoverage coverage_of(ProcessGroup& processes, const Cosimulation& cosim) {
   CodeCoverage coverage = cosim.coverage();
-  gather(ranks, coverage.counts(), {}, [&](const std::string& theirs) { coverage.add(theirs); });
+  gather(processes, coverage.counts(), {},
+         [&](const std::string& theirs) { coverage.add(theirs); });
   return coverage;
 }
 
-boost::json::object simulate_on(Ranks& ranks, const Scenario& scenario,
+boost::json::object simulate_on(ProcessGroup& processes, const Scenario& scenario,
                                 const SimulationOptions& options) {
   const Watch watch = watch_for(scenario, options);
   Cosimulation cosim(options.cosim, scenario.module_design());
-  auto fabric = std::make_unique<Fabric>(scenario, ranks, cosim, options.tick_every_cycle);
-  review_designs(scenario, ranks, cosim);
+  auto fabric = std::make_unique<Fabric>(scenario, processes, cosim, options.tick_every_cycle);
+  review_designs(scenario, processes, cosim);
 
   std::vector<std::unique_ptr<OrderedFile>> logs;
   if (!options.hops.empty()) logs.push_back(log_hops(*fabric, options.hops));
@@ -64,10 +65,10 @@ boost::json::object simulate_on(Ranks& ranks, const Scenario& scenario,
   };
   const auto settle = [&](Time time) { each_file([&](OrderedFile& file) { file.settle(time); }); };
 
-  const auto [census, ending] = [&] {
+  const auto [snapshot, ending] = [&] {
     try {
       return run(*fabric,
-                 {ranks.leads() ? options.progress : nullptr, settle, options.fills_buffers});
+                 {processes.leads() ? options.progress : nullptr, settle, options.fills_buffers});
     } catch (const sc_core::sc_report&) {
       each_file(std::mem_fn(&OrderedFile::repeat_error));
       throw;
@@ -76,14 +77,14 @@ boost::json::object simulate_on(Ranks& ranks, const Scenario& scenario,
 
   settle(kNever);
   cosim.commit();
-  if (options.coverage != nullptr) *options.coverage = coverage_of(ranks, cosim);
+  if (options.coverage != nullptr) *options.coverage = coverage_of(processes, cosim);
   boost::json::object series = watcher ? watcher->finish(ending.simulated) : boost::json::object();
-  if (!ranks.leads()) return {};
+  if (!processes.leads()) return {};
   for (const auto& log : logs) log->commit();
   // A large fabric's result then takes its place in memory.
   watcher.reset();
   fabric.reset();
-  boost::json::object result = make_result(scenario, census, ending);
+  boost::json::object result = make_result(scenario, snapshot, ending);
   if (timeline) timeline->commit(result, series);
   if (!scenario.watch.ports.empty()) {
     result["series"] = std::move(series);
@@ -98,8 +99,9 @@ boost::json::object simulate_on(Ranks& ranks, const Scenario& scenario,
 boost::json::object simulate(const Scenario& scenario, const SimulationOptions& options) {
   if (options.launched != nullptr) return simulate_on(*options.launched, scenario, options);
   boost::json::object result;
-  on_local_ranks(options.local_ranks,
-                 [&](Ranks& ranks) { result = simulate_on(ranks, scenario, options); });
+  on_local_processes(options.local_processes, [&](ProcessGroup& processes) {
+    result = simulate_on(processes, scenario, options);
+  });
   return result;
 }
 

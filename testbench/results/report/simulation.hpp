@@ -5,7 +5,7 @@
 #include <functional>
 
 #include "plan/scenario.hpp"
-#include "ranks/ranks.hpp"
+#include "processes/process_group.hpp"
 #include "verilated/cosim_options.hpp"
 
 namespace weft {
@@ -22,14 +22,14 @@ struct SimulationOptions {
   /// If the scenario watches no port, this gets the series of all, unless they are too many.
   boost::json::object* series = nullptr;
   /// The processes to run on: those that have been launched, or else so many on this machine.
-  Ranks* launched = nullptr;
-  int local_ranks = 1;
+  ProcessGroup* launched = nullptr;
+  int local_processes = 1;
   /// Else an open loop ends once it is known to be saturated, and its load may be overstated.
   bool fills_buffers = true;
 };
 
 /// Runs a scenario and returns the result that docs/results.md describes. Once a process. Each
-/// launched rank calls it, and all but the leader get nothing.
+/// launched process calls it, and all but the leader get nothing.
 boost::json::object simulate(const Scenario& scenario, const SimulationOptions& options = {});
 
 }  // namespace weft

@@ -36,7 +36,7 @@ std::string record_of(const json::object& event, const std::string& times = {}) 
 
 Timeline::Timeline(const Fabric& fabric, const Watch& watch, const std::filesystem::path& path)
     : topology_(fabric.scenario().topology),
-      file_(fabric.ranks(), path,
+      file_(fabric.processes(), path,
             R"({"displayTimeUnit":"ns","traceEvents":[)" +
                 json::serialize(naming("process_name", kFlowsProcess, kFlowsProcess, "flows"))) {
   std::map<int, std::set<int>> watched;
@@ -44,7 +44,7 @@ Timeline::Timeline(const Fabric& fabric, const Watch& watch, const std::filesyst
   for (const auto& [device, ports] : watched) {
     const int process = process_of(device);
     const auto name = [&](const char* what, int thread, const std::string& text) {
-      if (fabric.ranks().leads()) file_.append(record_of(naming(what, process, thread, text)));
+      if (fabric.processes().leads()) file_.append(record_of(naming(what, process, thread, text)));
     };
     name("process_name", process, topology_.device(device).name);
     for (const int port : ports) {
@@ -89,7 +89,7 @@ void Timeline::add_operation(const EndedOperation& ended) {
 
 void Timeline::add_packet(int device, int port, const Packet& packet, const Departure& departure) {
   const Header& header = packet.header;
-  const Journey& journey = packet.journey;
+  const PacketMetadata& metadata = packet.metadata;
   const auto host = [&](int address) { return topology_.device(topology_.host_at(address)).name; };
   const double start = std::round(in_ns(departure.start));
   json::object details{{"serial", header.serial},
@@ -97,8 +97,8 @@ void Timeline::add_packet(int device, int port, const Packet& packet, const Depa
                        {"lane", header.lane},
                        {"marked", header.marked}};
   if (header.kind == Kind::data) {
-    details["age_ns"] = in_ns(departure.start - journey.created);
-    details["waited_for_credit_ns"] = in_ns(journey.credit);
+    details["age_ns"] = in_ns(departure.start - metadata.created);
+    details["waited_for_credit_ns"] = in_ns(metadata.credit);
   }
   const json::object slice{
       {"ph", "X"},
@@ -110,9 +110,9 @@ void Timeline::add_packet(int device, int port, const Packet& packet, const Depa
 
       // These draw arrows from each hop to the next.
       {"bind_id", fmt::format("0x{:x}", std::uint64_t{header.source} << 48 ^
-                                            static_cast<std::uint64_t>(journey.sent.count()) << 6 ^
+                                            static_cast<std::uint64_t>(metadata.sent.count()) << 6 ^
                                             header.reply_connection % 64U)},
-      {"flow_in", journey.hops > 0},
+      {"flow_in", metadata.hops > 0},
       {"flow_out", true},
       {"args", std::move(details)}};
   file_.add(departure.start, device, port,

@@ -29,15 +29,15 @@ NicSpec nic_spec_of(const Scenario& scenario, int device) {
   return spec;
 }
 
-SwitchSpec relay_spec_of(const Scenario& scenario, int device) {
-  SwitchSpec spec = scenario.relay_spec(device);
+SwitchSpec switch_spec_of(const Scenario& scenario, int device) {
+  SwitchSpec spec = scenario.switch_spec_at(device);
   spec.ports = ports_of(scenario, device);
   return spec;
 }
 
 BufferSpec buffer_of(const Scenario& scenario, int device) {
   return device < scenario.topology.hosts() ? nic_spec_of(scenario, device).buffer()
-                                            : relay_spec_of(scenario, device).buffer();
+                                            : switch_spec_of(scenario, device).buffer();
 }
 
 NicSetup nic_setup_of(const Scenario& scenario, int device) {
@@ -46,9 +46,9 @@ NicSetup nic_setup_of(const Scenario& scenario, int device) {
       scenario, device);
 }
 
-SwitchSetup relay_setup_of(const Scenario& scenario, int device) {
+SwitchSetup switch_setup_of(const Scenario& scenario, int device) {
   SwitchSetup setup = with_surroundings(
-      SwitchSetup{.spec = relay_spec_of(scenario, device), .fastest_port = Rate(1'000'000)},
+      SwitchSetup{.spec = switch_spec_of(scenario, device), .fastest_port = Rate(1'000'000)},
       scenario, device);
   for (int port = 0; port < setup.spec.ports; ++port) {
     const LinkSpec& link = scenario.topology.link_at(device, port);

@@ -6,13 +6,13 @@ namespace weft {
 
 /// A scenario's spec, for one device.
 NicSpec nic_spec_of(const Scenario& scenario, int device);
-SwitchSpec relay_spec_of(const Scenario& scenario, int device);
+SwitchSpec switch_spec_of(const Scenario& scenario, int device);
 
 /// What each of its inputs offers.
 BufferSpec buffer_of(const Scenario& scenario, int device);
 
 /// What the device is told at reset in the scenario's fabric, for a bench that has no fabric.
 NicSetup nic_setup_of(const Scenario& scenario, int device);
-SwitchSetup relay_setup_of(const Scenario& scenario, int device);
+SwitchSetup switch_setup_of(const Scenario& scenario, int device);
 
 }  // namespace weft

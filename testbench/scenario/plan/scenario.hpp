@@ -68,7 +68,7 @@ struct Scenario {
   Seed seed;
   Topology topology;
   std::vector<RouteTable> routes;                         ///< by device
-  std::map<int, std::vector<RouteChange>> route_changes;  ///< by relay, after faults
+  std::map<int, std::vector<RouteChange>> route_changes;  ///< by switch or router, after faults
   std::map<int, std::vector<RouteChange>> nic_changes;    ///< and by host
   Time reroute{};  ///< from a fault to those changes, at the most
   std::vector<Role> centrally_routed;
@@ -95,7 +95,7 @@ struct Scenario {
   Node settings;  ///< every setting in force; it reads back as the same scenario
   std::vector<std::string> warnings;
 
-  const SwitchSpec& relay_spec(int device) const {
+  const SwitchSpec& switch_spec_at(int device) const {
     return topology.device(device).role == Role::router ? router_spec : switch_spec;
   }
   /// The user's RTL for a device, or for a module inside Weft's; null if there is none.

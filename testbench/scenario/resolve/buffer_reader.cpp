@@ -65,10 +65,10 @@ std::uint32_t read_queue_limit(Section& parent, const SwitchSpec& spec, std::uin
 
 /// The thresholds of Ultra Ethernet's reference simulator, unless the congestion control has its
 /// own. Those shrink to fit a queue that the user has made short.
-Marking usual_marking(const Relays& relays, const Scenario& scenario, const RoundTrip& trip,
+Marking usual_marking(const SwitchRole& switches, const Scenario& scenario, const RoundTrip& trip,
                       std::int64_t depth, std::uint32_t limit) {
-  const SwitchSpec& spec = relays.spec;
-  const std::optional<Marking> own = marking_of_control(relays, scenario, trip);
+  const SwitchSpec& spec = switches.spec;
+  const std::optional<Marking> own = marking_of_control(switches, scenario, trip);
   if (!own) {
     const std::optional<Marking>& fixed =
         CongestionControls::get(scenario.nic_spec.congestion).marking;
@@ -80,19 +80,19 @@ Marking usual_marking(const Relays& relays, const Scenario& scenario, const Roun
       *own, std::min<std::int64_t>({own->from, of_input / 2, spec.pfc.xoff / 2, limit / 2}));
 }
 
-void warn_of_idle_marks(const Relays& relays, const QueueRules& rules) {
+void warn_of_idle_marks(const SwitchRole& switches, const QueueRules& rules) {
   const Marking& marking = rules.marking;
-  if (!relays.present || marking.from == kNoLimit || !relays.spec.is_lossy()) return;
+  if (!switches.present || marking.from == kNoLimit || !switches.spec.is_lossy()) return;
   if (marking.rate || marking.from < rules.limit) return;
-  relays.section.warn("queue_limit",
-                      fmt::format("is {} B, and ecn.min is {} B, so no packet is ever marked",
-                                  rules.limit, marking.from));
+  switches.section.warn("queue_limit",
+                        fmt::format("is {} B, and ecn.min is {} B, so no packet is ever marked",
+                                    rules.limit, marking.from));
 }
 
 /// Marking is on by default only where something reads the marks.
-void read_queues(const Relays& relays, const std::vector<Section*>& lanes, const Scenario& scenario,
-                 const RoundTrip& trip) {
-  SwitchSpec& spec = relays.spec;
+void read_queues(const SwitchRole& switches, const std::vector<Section*>& lanes,
+                 const Scenario& scenario, const RoundTrip& trip) {
+  SwitchSpec& spec = switches.spec;
   const NicSpec& nic = scenario.nic_spec;
   const CongestionKind& congestion = CongestionControls::get(nic.congestion);
   const std::int64_t bdp = trip.bytes;
@@ -104,15 +104,15 @@ void read_queues(const Relays& relays, const std::vector<Section*>& lanes, const
   const std::uint32_t trim_at = capped(std::max(std::min(usual_lossy_queue(spec, trip), space),
                                                 std::int64_t{4} * spec.largest_packet));
   const std::uint32_t limit = read_queue_limit(
-      relays.section, spec, spec.flow_control == FlowControl::trim ? trim_at : kNoLimit, bdp);
+      switches.section, spec, spec.flow_control == FlowControl::trim ? trim_at : kNoLimit, bdp);
   const Marking usual = usual_marking(
-      relays, scenario, trip, std::min<std::int64_t>(depth, spec.is_lossy() ? limit : depth),
+      switches, scenario, trip, std::min<std::int64_t>(depth, spec.is_lossy() ? limit : depth),
       spec.is_lossy() ? limit : kNoLimit);
   const bool is_read = congestion.reads_marks || Sprayers::get(nic.spray).learn != nullptr;
 
-  const Marking marking = read_marking(relays.section, usual, is_read);
+  const Marking marking = read_marking(switches.section, usual, is_read);
   const bool marks = marking.from != kNoLimit;
-  warn_of_idle_marks(relays, {marking, limit});
+  warn_of_idle_marks(switches, {marking, limit});
   spec.queues.fill({marking, limit});
   for (std::size_t lane = 0; lane < lanes.size(); ++lane) {
     const QueueRules rules{read_marking(*lanes[lane], marks ? marking : usual, marks),
@@ -120,10 +120,10 @@ void read_queues(const Relays& relays, const std::vector<Section*>& lanes, const
     std::fill_n(&spec.queues[lane * nic.lanes().per_class()], nic.lanes().per_class(), rules);
   }
   const auto is_off = [](const QueueRules& rules) { return rules.marking.from == kNoLimit; };
-  if (relays.present && congestion.reads_marks &&
+  if (switches.present && congestion.reads_marks &&
       std::all_of(spec.queues.begin(), spec.queues.begin() + nic.data_lanes, is_off)) {
-    relays.section.refuse("ecn",
-                          "cannot be off: congestion " + nic.congestion + " works from its marks");
+    switches.section.refuse(
+        "ecn", "cannot be off: congestion " + nic.congestion + " works from its marks");
   }
 }
 
@@ -165,12 +165,12 @@ void read_pools(Section& section, SwitchSpec& spec) {
 
 }  // namespace
 
-std::optional<Marking> marking_of_control(const Relays& relays, const Scenario& scenario,
+std::optional<Marking> marking_of_control(const SwitchRole& switches, const Scenario& scenario,
                                           const RoundTrip& trip) {
   const std::optional<Marking>& own = CongestionControls::get(scenario.nic_spec.congestion).marking;
   // A queue that trims is too short for them.
-  if (!own || !own->rate || relays.spec.flow_control == FlowControl::trim) return std::nullopt;
-  const Rate fastest = fastest_link(scenario.topology, relays.role);
+  if (!own || !own->rate || switches.spec.flow_control == FlowControl::trim) return std::nullopt;
+  const Rate fastest = fastest_link(scenario.topology, switches.role);
   Marking marking = own->at(fastest);
   marking.rate = fastest;
   // The queue must outlast the round trip that a sender takes to hear of it.
@@ -180,17 +180,17 @@ std::optional<Marking> marking_of_control(const Relays& relays, const Scenario& 
 void read_buffers(Section& root, Scenario& scenario, const RoundTrip& trip) {
   NicSpec& nic = scenario.nic_spec;
   bool nic_has_shares = false;
-  for (const Relays& relays : relays_of(root, scenario)) {
-    Section& section = relays.section;
-    SwitchSpec& spec = relays.spec;
-    if (nic.lanes().count() > kMaxLanes && relays.present && section.has("virtual_lanes")) {
+  for (const SwitchRole& switches : switch_roles_of(root, scenario)) {
+    Section& section = switches.section;
+    SwitchSpec& spec = switches.spec;
+    if (nic.lanes().count() > kMaxLanes && switches.present && section.has("virtual_lanes")) {
       section.refuse("virtual_lanes",
                      fmt::format("should be {} or fewer: acknowledgements need a lane too",
                                  (kMaxLanes / nic.lanes().per_class() - 1) /
                                      (scenario.cfs ? 2 : 1) * nic.lanes().per_class()));
     }
     spec.lanes.has_control = nic.lanes().has_control;
-    read_capacity(relays, scenario, trip);
+    read_capacity(switches, scenario, trip);
 
     const std::vector<Section*> lanes = section.sections("lanes");
     const int choices = nic.data_lanes / nic.lanes().per_class();
@@ -204,11 +204,11 @@ void read_buffers(Section& root, Scenario& scenario, const RoundTrip& trip) {
     spec.shares = read_shares(section, lanes, root.section("nic"), scenario);
     // NICs share their links as the switches do or, if there are none, the routers.
     if (!nic_has_shares) nic.shares = spec.shares;
-    nic_has_shares |= relays.present;
+    nic_has_shares |= switches.present;
 
     read_pools(section, spec);
-    spec.pfc = read_pfc(relays, scenario);
-    read_queues(relays, lanes, scenario, trip);
+    spec.pfc = read_pfc(switches, scenario);
+    read_queues(switches, lanes, scenario, trip);
     read_control_weight(section, spec);
   }
 }

@@ -18,34 +18,35 @@ std::int64_t round_up(std::int64_t bytes, std::int64_t step) {
 }
 
 /// Under credit or PFC, a lane with less than this cannot fill its link.
-std::int64_t least_to_fill_link(const Relays& relays, const Scenario& scenario) {
-  const SwitchSpec& spec = relays.spec;
-  const Time wait = spec.uses_credit() ? spec.latency : read_pause_response(relays, scenario);
-  return link_round_trip_bytes(scenario.topology, relays.role, wait) + spec.largest_packet;
+std::int64_t least_to_fill_link(const SwitchRole& switches, const Scenario& scenario) {
+  const SwitchSpec& spec = switches.spec;
+  const Time wait = spec.uses_credit() ? spec.latency : read_pause_response(switches, scenario);
+  return link_round_trip_bytes(scenario.topology, switches.role, wait) + spec.largest_packet;
 }
 
 /// Also allows for the pipelines, and for a packet that is stored whole and then crosses.
-std::int64_t enough_to_fill_link(const Relays& relays, const Scenario& scenario) {
-  const Time period = std::max(relays.spec.clock.period(), scenario.nic_spec.clock.period());
-  return least_to_fill_link(relays, scenario) + std::int64_t{2} * relays.spec.largest_packet +
-         fastest_link(scenario.topology, relays.role).bytes_in(kPipelineCycles * period);
+std::int64_t enough_to_fill_link(const SwitchRole& switches, const Scenario& scenario) {
+  const Time period = std::max(switches.spec.clock.period(), scenario.nic_spec.clock.period());
+  return least_to_fill_link(switches, scenario) + std::int64_t{2} * switches.spec.largest_packet +
+         fastest_link(scenario.topology, switches.role).bytes_in(kPipelineCycles * period);
 }
 
-std::int64_t usual_buffer(const Relays& relays, const Scenario& scenario, const RoundTrip& trip) {
-  const SwitchSpec& spec = relays.spec;
+std::int64_t usual_buffer(const SwitchRole& switches, const Scenario& scenario,
+                          const RoundTrip& trip) {
+  const SwitchSpec& spec = switches.spec;
   const int lanes = spec.lanes.data;
   // A share for each lane, and one more for all.
   std::int64_t bytes = (lanes + 1) * (spec.is_lossy() ? usual_lossy_queue(spec, trip)
-                                                      : enough_to_fill_link(relays, scenario));
+                                                      : enough_to_fill_link(switches, scenario));
   // A queue must be able to grow well into its marks before it pauses, blocks or drops.
-  if (const std::optional<Marking> marking = marking_of_control(relays, scenario, trip))
+  if (const std::optional<Marking> marking = marking_of_control(switches, scenario, trip))
     bytes = std::max(bytes, std::int64_t{2} * marking->from * lanes);
   return std::clamp<std::int64_t>(round_up(bytes, 1 << 16), spec.buffer_bytes, kMostBytes);
 }
 
-void read_buffer(const Relays& relays, const Scenario& scenario, const RoundTrip& trip) {
-  Section& section = relays.section;
-  SwitchSpec& spec = relays.spec;
+void read_buffer(const SwitchRole& switches, const Scenario& scenario, const RoundTrip& trip) {
+  Section& section = switches.section;
+  SwitchSpec& spec = switches.spec;
   if (section.has("credits")) {
     const int cell = spec.flit_bytes * spec.cell_flits;
     spec.buffer_bytes =
@@ -57,7 +58,7 @@ void read_buffer(const Relays& relays, const Scenario& scenario, const RoundTrip
   const std::optional<std::int64_t> of_file =
       spec.is_router ? std::nullopt : scenario.topology.switch_buffer;
   spec.buffer_bytes = section.quantity(
-      "buffer", kBytes, of_file.value_or(usual_buffer(relays, scenario, trip)), {1, kMostBytes});
+      "buffer", kBytes, of_file.value_or(usual_buffer(switches, scenario, trip)), {1, kMostBytes});
   if (spec.buffer_bytes < spec.least_buffer_bytes()) {
     section.refuse("buffer",
                    fmt::format("should be {} or more: a packet, in whole credit cells, for "
@@ -68,9 +69,9 @@ void read_buffer(const Relays& relays, const Scenario& scenario, const RoundTrip
 
 /// By default a lane can fill its link however much of the pool the others hold. If the buffer is
 /// too small for that, the reserves shrink first, so that a lone lane still can.
-void read_lane_reserve(const Relays& relays, std::int64_t enough) {
-  Section& section = relays.section;
-  SwitchSpec& spec = relays.spec;
+void read_lane_reserve(const SwitchRole& switches, std::int64_t enough) {
+  Section& section = switches.section;
+  SwitchSpec& spec = switches.spec;
   const std::string given =
       section.has("lane_reserve") ? section.peek("lane_reserve").value_or("") : "auto";
   const std::int64_t all = spec.buffer_bytes / spec.lanes.data;
@@ -90,26 +91,27 @@ void read_lane_reserve(const Relays& relays, std::int64_t enough) {
   if (!has_effect) section.ignore("lane_reserve", "it needs credit, and two data lanes or more");
 }
 
-void warn_of_short_credit(const Relays& relays, std::int64_t least) {
-  const BufferSpec offer = relays.spec.buffer();
+void warn_of_short_credit(const SwitchRole& switches, std::int64_t least) {
+  const BufferSpec offer = switches.spec.buffer();
   const std::int64_t of_lane =
       std::int64_t{offer.reserve + offer.own + offer.shared} * offer.cell_bytes;
   if (of_lane >= least) return;
-  const char* key = relays.spec.buffer_bytes >= least && relays.section.has("lane_reserve")
+  const char* key = switches.spec.buffer_bytes >= least && switches.section.has("lane_reserve")
                         ? "lane_reserve"
-                    : relays.section.has("credits") ? "credits"
-                                                    : "buffer";
-  relays.section.warn(key,
-                      fmt::format("leaves a lane {} B of credit, and a link's round trip takes "
-                                  "{} B, so it limits that link's rate",
-                                  of_lane, least));
+                    : switches.section.has("credits") ? "credits"
+                                                      : "buffer";
+  switches.section.warn(key,
+                        fmt::format("leaves a lane {} B of credit, and a link's round trip takes "
+                                    "{} B, so it limits that link's rate",
+                                    of_lane, least));
 }
 
 /// Under credit, control packets can fill a link. Without it, an input can hold a bandwidth-delay
 /// product of trimmed headers.
-void read_control_buffer(const Relays& relays, const Scenario& scenario, const RoundTrip& trip) {
-  Section& section = relays.section;
-  SwitchSpec& spec = relays.spec;
+void read_control_buffer(const SwitchRole& switches, const Scenario& scenario,
+                         const RoundTrip& trip) {
+  Section& section = switches.section;
+  SwitchSpec& spec = switches.spec;
   const Range<int> range{spec.ack_bytes, kMostBytes};
   const auto read = [&](std::int64_t usual) {
     return section.bytes("control_buffer",
@@ -119,12 +121,12 @@ void read_control_buffer(const Relays& relays, const Scenario& scenario, const R
   if (spec.uses_credit()) {
     const BufferSpec offer = spec.buffer();
     const std::int64_t packets = divide_up<std::int64_t>(
-        link_round_trip_bytes(scenario.topology, relays.role, spec.latency), spec.ack_bytes);
+        link_round_trip_bytes(scenario.topology, switches.role, spec.latency), spec.ack_bytes);
     const std::int64_t enough = packets * offer.control_packet * offer.cell_bytes;
     spec.control_credit = read(std::max(enough, std::int64_t{offer.control} * offer.cell_bytes));
     // One acknowledgement for each full packet that comes the other way.
     const std::int64_t least = enough * spec.ack_bytes / spec.largest_packet;
-    if (relays.present && spec.lanes.has_control && spec.control_credit < least) {
+    if (switches.present && spec.lanes.has_control && spec.control_credit < least) {
       section.warn(
           "control_buffer",
           fmt::format("is below the {} B of acknowledgements in a link's round trip, so it "
@@ -158,16 +160,16 @@ std::int64_t usual_lossy_queue(const SwitchSpec& spec, const RoundTrip& trip) {
   return std::max(trip.loaded_bytes, trip.loaded_bytes * 3 / 4 + room);
 }
 
-void read_capacity(const Relays& relays, const Scenario& scenario, const RoundTrip& trip) {
-  const SwitchSpec& spec = relays.spec;
-  read_buffer(relays, scenario, trip);
-  read_lane_reserve(relays, enough_to_fill_link(relays, scenario));
-  read_control_buffer(relays, scenario, trip);
-  if (!relays.present) return;
-  if (spec.uses_credit()) warn_of_short_credit(relays, least_to_fill_link(relays, scenario));
+void read_capacity(const SwitchRole& switches, const Scenario& scenario, const RoundTrip& trip) {
+  const SwitchSpec& spec = switches.spec;
+  read_buffer(switches, scenario, trip);
+  read_lane_reserve(switches, enough_to_fill_link(switches, scenario));
+  read_control_buffer(switches, scenario, trip);
+  if (!switches.present) return;
+  if (spec.uses_credit()) warn_of_short_credit(switches, least_to_fill_link(switches, scenario));
   if (spec.buffer().cells() >= 1U << (kCreditBits - 1)) {
-    relays.section.refuse("buffer",
-                          "holds too many credit cells for their counters; keep below 2^23");
+    switches.section.refuse("buffer",
+                            "holds too many credit cells for their counters; keep below 2^23");
   }
 }
 

@@ -65,7 +65,7 @@ void warn_of_idle_designs(Scenario& scenario) {
 /// The crossbar's 32-bit timer must outlast a packet that is cut through.
 void refuse_slow_packets(const Scenario& scenario, int number) {
   constexpr Cycle kMostCycles = Cycle{1} << 30;
-  const SwitchSpec& spec = scenario.relay_spec(number);
+  const SwitchSpec& spec = scenario.switch_spec_at(number);
   const Topology& topology = scenario.topology;
   const Topology::Device& device = topology.device(number);
   for (int port = 0; spec.cut_through && port < std::ssize(device.ports); ++port) {
@@ -89,7 +89,7 @@ void refuse_what_rtl_lacks(Section& root, const Scenario& scenario, int number) 
     if (!Sprayers::get(spray).code) refuse("nic", "spray", "is " + spray + ", which has");
     return;
   }
-  const SwitchSpec& spec = scenario.relay_spec(number);
+  const SwitchSpec& spec = scenario.switch_spec_at(number);
   const char* section = spec.is_router ? "router" : "switch";
   if (spec.queueing == Queueing::output) refuse(section, "queueing", "is output, an ideal with");
   if (spec.shared_bytes != 0) refuse(section, "shared_buffer", "has");

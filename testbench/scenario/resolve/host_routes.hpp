@@ -17,7 +17,7 @@ struct Onward {
 /// Keeps each NIC to the ports that still lead to the hosts that it sends to.
 class HostRoutes {
  public:
-  using Ask = std::function<Onward(int relay, int host)>;
+  using Ask = std::function<Onward(int device, int host)>;
 
   explicit HostRoutes(Scenario& scenario) : scenario_(scenario) {}
 

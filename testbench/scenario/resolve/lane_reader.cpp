@@ -13,15 +13,15 @@ constexpr double kUsualCfsWeight = 32;
 /// Lanes run from end to end, so one number serves the whole fabric.
 int read_class_lanes(Section& root, Scenario& scenario) {
   std::optional<int> lanes;
-  for (const Relays& relays : relays_of(root, scenario)) {
-    if (!relays.present || !relays.section.has("virtual_lanes")) continue;
-    const int given = relays.section.count("virtual_lanes", kRequired, {1, kMaxLanes});
+  for (const SwitchRole& switches : switch_roles_of(root, scenario)) {
+    if (!switches.present || !switches.section.has("virtual_lanes")) continue;
+    const int given = switches.section.count("virtual_lanes", kRequired, {1, kMaxLanes});
     if (lanes.value_or(given) != given) {
-      relays.section.refuse("virtual_lanes", "should equal switch.virtual_lanes");
+      switches.section.refuse("virtual_lanes", "should equal switch.virtual_lanes");
     }
     lanes = given;
     if (!scenario.nic_spec.paired_lanes || given % 2 == 0) continue;
-    relays.section.warn(
+    switches.section.warn(
         "virtual_lanes",
         fmt::format("is lowered to {}: all-path routing uses lanes in pairs", given - 1));
   }
@@ -60,16 +60,16 @@ void read_lanes(Section& root, Scenario& scenario) {
   }
 }
 
-LaneShares read_shares(Section& relay, const std::vector<Section*>& lanes, Section& nic,
+LaneShares read_shares(Section& section, const std::vector<Section*>& lanes, Section& nic,
                        const Scenario& scenario) {
   const bool has_weights =
       std::ranges::any_of(lanes, [](Section* lane) { return lane->has("weight"); });
   const Scheduling usual =
       scenario.cfs || has_weights ? Scheduling::weighted : Scheduling::round_robin;
-  LaneShares shares{static_cast<Scheduling>(
-      relay.option("scheduling", static_cast<int>(usual), {"round-robin", "strict", "weighted"}))};
+  LaneShares shares{static_cast<Scheduling>(section.option("scheduling", static_cast<int>(usual),
+                                                           {"round-robin", "strict", "weighted"}))};
   if (scenario.cfs && shares.scheduling != Scheduling::weighted) {
-    relay.refuse(
+    section.refuse(
         "scheduling",
         "should be weighted: CFS puts urgent traffic first, and starves nothing, by weights");
   }
@@ -86,7 +86,7 @@ LaneShares read_shares(Section& relay, const std::vector<Section*>& lanes, Secti
     shares.weights.insert(shares.weights.end(), per_class, weight);
   }
   if (scenario.nic_spec.data_lanes > per_class) return shares;
-  relay.ignore("scheduling", "there is one data lane");
+  section.ignore("scheduling", "there is one data lane");
   if (!lanes.empty()) lanes.front()->ignore("weight", "there is one data lane");
   return {};
 }

@@ -57,11 +57,11 @@ std::int64_t usual_retry_beats(const LinkSpec& link, const SwitchSpec& spec) {
 }
 
 void require_credit(Section& root, Scenario& scenario) {
-  for (const Relays& relays : relays_of(root, scenario)) {
-    if (!relays.present || relays.spec.uses_credit()) continue;
-    relays.section.refuse("flow_control",
-                          "should be credit where routers retry after bit errors: a replay uses "
-                          "the credit of its first try");
+  for (const SwitchRole& switches : switch_roles_of(root, scenario)) {
+    if (!switches.present || switches.spec.uses_credit()) continue;
+    switches.section.refuse("flow_control",
+                            "should be credit where routers retry after bit errors: a replay uses "
+                            "the credit of its first try");
   }
 }
 

@@ -77,7 +77,7 @@ void raise_short_delays(Section& root, Scenario& scenario) {
   Time period = scenario.nic_spec.clock.period();
   for (int device = scenario.topology.hosts(); device < std::ssize(scenario.topology.devices());
        ++device) {
-    period = std::max(period, scenario.relay_spec(device).clock.period());
+    period = std::max(period, scenario.switch_spec_at(device).clock.period());
   }
   std::set<std::pair<Section*, std::string>> raised;
   for (Topology::Link& link : scenario.topology.links()) {

@@ -46,10 +46,10 @@ std::int64_t headroom_needed(const Scenario& scenario, Role role, const SwitchSp
          {std::pair{link.one, link.other}, {link.other, link.one}}) {
       if (topology.device(receiver).role != role) continue;
       const bool is_nic = sender < topology.hosts();
-      const Clock clock = is_nic ? scenario.nic_spec.clock : scenario.relay_spec(sender).clock;
+      const Clock clock = is_nic ? scenario.nic_spec.clock : scenario.switch_spec_at(sender).clock;
       const std::int64_t staged =
           is_nic ? scenario.nic_spec.staged_bytes()
-                 : scenario.relay_spec(sender).staged_limit(fastest_port_of(topology, sender));
+                 : scenario.switch_spec_at(sender).staged_limit(fastest_port_of(topology, sender));
       const Time pipeline = kPipelineCycles * std::max(clock.period(), spec.clock.period());
       const std::int64_t in_flight =
           link.spec.fastest().bytes_in(2 * link.spec.delay + spec.pfc.response + pipeline);
@@ -59,16 +59,16 @@ std::int64_t headroom_needed(const Scenario& scenario, Role role, const SwitchSp
   return most;
 }
 
-Time read_pause_response(const Relays& relays, const Scenario& scenario) {
-  return relays.section.section("pfc").time(
-      "response", response_of(fastest_link(scenario.topology, relays.role)),
+Time read_pause_response(const SwitchRole& switches, const Scenario& scenario) {
+  return switches.section.section("pfc").time(
+      "response", response_of(fastest_link(scenario.topology, switches.role)),
       std::chrono::seconds(1));
 }
 
-Pfc read_pfc(const Relays& relays, const Scenario& scenario) {
-  const SwitchSpec& spec = relays.spec;
+Pfc read_pfc(const SwitchRole& switches, const Scenario& scenario) {
+  const SwitchSpec& spec = switches.spec;
   const bool is_used = spec.flow_control == FlowControl::pfc;
-  Section& section = relays.section.section("pfc");
+  Section& section = switches.section.section("pfc");
 
   const auto space =
       static_cast<int>(spec.shared_bytes != 0 ? spec.shared_bytes : spec.buffer_bytes);
@@ -76,9 +76,9 @@ Pfc read_pfc(const Relays& relays, const Scenario& scenario) {
       section.bytes("xoff", spec.shared_bytes != 0 ? space : space / spec.lanes.data, {0, space});
   const int xon =
       section.bytes("xon", std::max(xoff - 2 * spec.largest_packet, xoff / 2), {0, xoff});
-  const Time response = relays.spec.pfc.response = read_pause_response(relays, scenario);
-  const std::int64_t to_resume = link_round_trip_bytes(scenario.topology, relays.role, response);
-  if (is_used && relays.present && xon < to_resume) {
+  const Time response = switches.spec.pfc.response = read_pause_response(switches, scenario);
+  const std::int64_t to_resume = link_round_trip_bytes(scenario.topology, switches.role, response);
+  if (is_used && switches.present && xon < to_resume) {
     const std::string what = fmt::format(
         "lets a lane resume with {} B left, and a link carries {} B before its packets come "
         "again, so an output can run dry",
@@ -86,11 +86,11 @@ Pfc read_pfc(const Relays& relays, const Scenario& scenario) {
     const char* buffer = spec.shared_bytes != 0 ? "shared_buffer" : "buffer";
     section.has("xon") || section.has("xoff")
         ? section.warn(section.has("xon") ? "xon" : "xoff", what)
-        : relays.section.warn(buffer, what);
+        : switches.section.warn(buffer, what);
   }
-  const std::int64_t needed = is_used ? headroom_needed(scenario, relays.role, spec) : 0;
+  const std::int64_t needed = is_used ? headroom_needed(scenario, switches.role, spec) : 0;
   if (needed > kMostBytes && !section.has("headroom")) {
-    relays.section.refuse(
+    switches.section.refuse(
         "flow_control",
         fmt::format("is pfc, and these links need {} B of headroom; the limit is 1 GiB", needed));
   }
@@ -103,7 +103,7 @@ Pfc read_pfc(const Relays& relays, const Scenario& scenario) {
                     needed));
   }
   if (!is_used) {
-    relays.section.ignore("pfc", "flow_control is not pfc");
+    switches.section.ignore("pfc", "flow_control is not pfc");
     return {};
   }
   return {static_cast<std::uint32_t>(xoff), static_cast<std::uint32_t>(xon),

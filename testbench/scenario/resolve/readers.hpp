@@ -41,7 +41,7 @@ void read_lanes(Section& root, Scenario& scenario);
 /// `nic`, but for what depends on the round trip.
 void read_nic(Section& root, Scenario& scenario);
 /// The datapaths of `switch` and `router`.
-void read_relays(Section& root, Scenario& scenario);
+void read_switches(Section& root, Scenario& scenario);
 void raise_short_delays(Section& root, Scenario& scenario);
 /// The routers' SerDes budgets, and which links retry.
 void read_link_layer(Section& root, Scenario& scenario);
@@ -69,21 +69,21 @@ void require_rtl(Section& root, const Scenario& scenario, int device);
 // For the steps.
 
 /// The switches or the routers. A kind that is not there still has its keys checked.
-struct Relays {
+struct SwitchRole {
   Role role;
   bool present;
   Section& section;
   SwitchSpec& spec;
 };
-std::array<Relays, 2> relays_of(Section& root, Scenario& scenario);
+std::array<SwitchRole, 2> switch_roles_of(Section& root, Scenario& scenario);
 
 void read_faults(Section& root, Scenario& scenario);
 /// Scheduling and the lanes' weights. `lanes` is the section's list of that name.
-LaneShares read_shares(Section& relay, const std::vector<Section*>& lanes, Section& nic,
+LaneShares read_shares(Section& section, const std::vector<Section*>& lanes, Section& nic,
                        const Scenario& scenario);
 /// `buffer`, and its parts for each lane and for control packets.
-void read_capacity(const Relays& relays, const Scenario& scenario, const RoundTrip& trip);
-Pfc read_pfc(const Relays& relays, const Scenario& scenario);
+void read_capacity(const SwitchRole& switches, const Scenario& scenario, const RoundTrip& trip);
+Pfc read_pfc(const SwitchRole& switches, const Scenario& scenario);
 /// What can still come to an input of that kind after its pause.
 std::int64_t headroom_needed(const Scenario& scenario, Role role, const SwitchSpec& spec);
 /// The most that a packet's chance can be of vanishing on its way, with no queue to blame.
@@ -92,9 +92,9 @@ double chance_of_loss(const Scenario& scenario, const RoundTrip& trip);
 double expected_losses(const Scenario& scenario, const RoundTrip& trip);
 Time usual_timeout(const Scenario& scenario, const RoundTrip& trip, Time most);
 /// A sender's time to obey a pause.
-Time read_pause_response(const Relays& relays, const Scenario& scenario);
-/// Where a congestion control has thresholds of its own: those for the relays' fastest port.
-std::optional<Marking> marking_of_control(const Relays& relays, const Scenario& scenario,
+Time read_pause_response(const SwitchRole& switches, const Scenario& scenario);
+/// Where a congestion control has thresholds of its own: those for the switches' fastest port.
+std::optional<Marking> marking_of_control(const SwitchRole& switches, const Scenario& scenario,
                                           const RoundTrip& trip);
 std::int64_t usual_lossy_queue(const SwitchSpec& spec, const RoundTrip& trip);
 /// The most that one of its links carries in a round trip and `delay` more.

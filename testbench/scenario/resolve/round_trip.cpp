@@ -16,7 +16,7 @@ Time one_way(const Scenario& scenario, const std::vector<Step>& path, int bytes)
   Time serialisation{};  // of the slowest link since the packet was last stored whole
   for (const Step& step : path) {
     if (step.device >= scenario.topology.hosts()) {
-      const SwitchSpec& spec = scenario.relay_spec(step.device);
+      const SwitchSpec& spec = scenario.switch_spec_at(step.device);
       time += spec.latency;
       if (!spec.cut_through) time += std::exchange(serialisation, Time{});
     }

@@ -10,22 +10,22 @@
 namespace weft {
 namespace {
 
-/// How one kind of relay gets its tables.
+/// How one kind of switch gets its tables.
 struct Control {
   Role role;
   bool is_central;
   std::optional<Time> delay;  // from a fault to the tables that suit it
 };
 
-Control read_control(const Relays& relays, const Scenario& scenario) {
-  Section& section = relays.section;
+Control read_control(const SwitchRole& switches, const Scenario& scenario) {
+  Section& section = switches.section;
   const std::string balancing =
       section.choice("balancing", "ecmp", {"ecmp", "adaptive", "central", "containers"});
-  if (balancing == "adaptive") relays.spec.balancing = Balancing::adaptive;
-  if (balancing == "containers") relays.spec.balancing = Balancing::containers;
+  if (balancing == "adaptive") switches.spec.balancing = Balancing::adaptive;
+  if (balancing == "containers") switches.spec.balancing = Balancing::containers;
 
-  Control control{relays.role, balancing == "central", {}};
-  if (control.is_central && relays.present && scenario.path_policy &&
+  Control control{switches.role, balancing == "central", {}};
+  if (control.is_central && switches.present && scenario.path_policy &&
       !scenario.path_policy->prefers_tables) {
     section.warn("balancing",
                  "is central, which gives a host one path; all-path routing uses ecmp instead");
@@ -67,8 +67,8 @@ void reroute_tables(Scenario& scenario, std::optional<Time> delay) {
                 .told = delay ? at + *delay : kNever,
                 .is_heard = delay.has_value()};
     const std::vector<RouteTable> left = shortest_paths(topology, down);
-    host_routes.follow(fault, down, [&](int relay, int host) {
-      return Onward{.reaches = !left[relay].to(topology.address(host)).ports.empty(),
+    host_routes.follow(fault, down, [&](int device, int host) {
+      return Onward{.reaches = !left[device].to(topology.address(host)).ports.empty(),
                     .told = fault.told};
     });
     if (delay) {
@@ -155,7 +155,7 @@ void read_strategy(Section& root, Scenario& scenario, bool expects_faults) {
 
   scenario.path_policy = {strategy, !leaves_tables, router.where("routing")};
   scenario.nic_spec.paired_lanes = can_pair;
-  if (!topology.routing) rank_by_depth(topology);
+  if (!topology.routing) assign_levels_by_depth(topology);
   if (!can_pair) {
     router.warn(has_one_lane ? "virtual_lanes" : "queueing",
                 "leaves detours one lane, on which they can deadlock; weft inspect shows whether "
@@ -165,12 +165,12 @@ void read_strategy(Section& root, Scenario& scenario, bool expects_faults) {
 
 void read_routing(Section& root, Scenario& scenario) {
   std::vector<Control> controls;
-  for (const Relays& relays : relays_of(root, scenario)) {
-    const Control control = read_control(relays, scenario);
-    if (!relays.present) continue;
+  for (const SwitchRole& switches : switch_roles_of(root, scenario)) {
+    const Control control = read_control(switches, scenario);
+    if (!switches.present) continue;
     if (!controls.empty() && scenario.has_outages() && control.delay != controls.front().delay) {
-      relays.section.refuse("reroute",
-                            "should equal switch.reroute: old and new routes together could loop");
+      switches.section.refuse(
+          "reroute", "should equal switch.reroute: old and new routes together could loop");
     }
     controls.push_back(control);
     if (control.is_central) scenario.centrally_routed.push_back(control.role);

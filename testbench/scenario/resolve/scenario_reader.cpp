@@ -105,7 +105,7 @@ void read_into(Scenario& scenario, const Node& given, Purpose purpose,
   read_strategy(root, scenario, purpose == Purpose::fault_survey);
   read_lanes(root, scenario);
   read_nic(root, scenario);
-  read_relays(root, scenario);
+  read_switches(root, scenario);
   raise_short_delays(root, scenario);
   read_link_layer(root, scenario);
   scenario.traffic.workload.plan(scenario.sketch());

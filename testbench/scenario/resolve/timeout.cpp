@@ -37,7 +37,7 @@ double longest_queue(const Scenario& scenario) {
 
   double longest = 0;
   for (int device = topology.hosts(); device < std::ssize(topology.devices()); ++device) {
-    const SwitchSpec& spec = scenario.relay_spec(device);
+    const SwitchSpec& spec = scenario.switch_spec_at(device);
     const bool pushes_back = !spec.is_lossy();
     // A lossless queue reaches back to every sender.
     const int inputs =
@@ -74,7 +74,7 @@ double wait_for_headers(const Scenario& scenario, Rate slowest, double data_queu
   double most = 0;
   for (int device = scenario.topology.hosts(); device < std::ssize(scenario.topology.devices());
        ++device) {
-    const SwitchSpec spec = relay_spec_of(scenario, device);
+    const SwitchSpec spec = switch_spec_of(scenario, device);
     const LaneCosts costs = spec.control_costs();
     // Even under strict priority, headers that fill a link soon stop their senders.
     const double share = costs == LaneCosts{} ? 0.95 : 1.0 * costs[1] / (costs[0] + costs[1]);

@@ -168,11 +168,11 @@ void check_target_delay(Section& root, Scenario& scenario, const RoundTrip& trip
   if (target == nic.tuning.end() || trip.time == Time{}) return;
   const double needed =
       target->second / static_cast<double>(trip.time.count()) * static_cast<double>(trip.bytes);
-  for (const Relays& relays : relays_of(root, scenario)) {
-    const auto lanes = std::span(relays.spec.queues).first(nic.data_lanes);
+  for (const SwitchRole& switches : switch_roles_of(root, scenario)) {
+    const auto lanes = std::span(switches.spec.queues).first(nic.data_lanes);
     const std::uint32_t limit = std::ranges::min(lanes, {}, &QueueRules::limit).limit;
-    if (!relays.present || !relays.spec.is_lossy() || limit >= needed) continue;
-    relays.section.warn(
+    if (!switches.present || !switches.spec.is_lossy() || limit >= needed) continue;
+    switches.section.warn(
         "queue_limit", fmt::format("is {} B, and {}'s target_delay is a queue of {:.0f} B, so "
                                    "flows may share unevenly; raise it, or the buffer that caps it",
                                    limit, nic.congestion, needed));

@@ -1,7 +1,7 @@
 // The routes of a direct-connect fabric. To each host they form a tree, which grows outwards by
 // the shortest paths whose ranks fall at most once.
 //
-// It reaches all. Ranks go by depth from host 0, so that host's shortest paths never fall; and a
+// It reaches all. Levels go by depth from host 0, so that host's shortest paths never fall; and a
 // step towards host 0 adds no fall to any path.
 
 #include <algorithm>
@@ -38,7 +38,7 @@ class Tree {
   void for_each_link(int host, auto visit) const {
     const int hosts = topology_.hosts();
     for (const Topology::Neighbour& far : topology_.device(hosts + host).ports) {
-      if (far.device >= hosts) visit(far.device - hosts, topology_.rank_at(far.device, far.port));
+      if (far.device >= hosts) visit(far.device - hosts, topology_.level_at(far.device, far.port));
     }
   }
 

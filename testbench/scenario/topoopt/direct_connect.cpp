@@ -41,7 +41,7 @@ Topology DirectConnect::build(const Topology::Cable& cable, const Topology::Cabl
     for (std::size_t left = topology.device(hosts + host).ports.size(); left > 0; --left)
       topology.join(host, hosts + host, local, where);
   }
-  rank_by_depth(topology);
+  assign_levels_by_depth(topology);
   topology.rings = rings;
   topology.tables_fall = true;
   topology.routing = direct_connect_routes;

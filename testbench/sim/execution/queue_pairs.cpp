@@ -133,16 +133,16 @@ void QueuePairs::feed(int number, Time now) {
   }
 }
 
-Time QueuePairs::departing(const Header& packet, Journey& journey) {
+Time QueuePairs::departing(const Header& packet, PacketMetadata& metadata) {
   SendSlot& slot = send_slots_[packet.reply_connection];
-  journey.tag = slot.tag;
+  metadata.tag = slot.tag;
   if (packet.cause != Cause::none) return slot.posted;
   Outgoing& queue = outgoing_[slot.queue];
   const bool was_full = queue.undeparted > lead_;
   queue.undeparted -= packet.payload;
   slot.undeparted -= packet.payload;
   if (!queue.waiting.empty() && queue.undeparted <= lead_ && (was_full || slot.undeparted == 0))
-    listener_.feed_later(slot.queue, journey.sent + Time{1});
+    listener_.feed_later(slot.queue, metadata.sent + Time{1});
   return slot.posted;
 }
 
@@ -159,7 +159,7 @@ void QueuePairs::sent(const Sent& message, Time now) {
 
 void QueuePairs::kept(const Packet& packet) {
   ReceiveSlot& slot = receive_slots_[packet.header.connection];
-  if (packet.header.closes && !slot.is_for_receipts) slot.tags.push_back(packet.journey.tag);
+  if (packet.header.closes && !slot.is_for_receipts) slot.tags.push_back(packet.metadata.tag);
 }
 
 void QueuePairs::received(const Received& message, Time now) {

@@ -48,7 +48,7 @@ class QueuePairs {
   Ring<TimedPost>& posts() { return posts_; }
   const Ring<TimedPost>& posts() const { return posts_; }
   /// Returns when its message was posted.
-  Time departing(const Header& packet, Journey& journey);
+  Time departing(const Header& packet, PacketMetadata& metadata);
   void sent(const Sent& message, Time now);
   void kept(const Packet& packet);
   void received(const Received& message, Time now);

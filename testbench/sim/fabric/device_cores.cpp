@@ -13,7 +13,7 @@ namespace {
 template <class Visit>
 RtlDesign with_setup(const Scenario& scenario, int device, Visit visit) {
   return device < scenario.topology.hosts() ? visit(nic_setup_of(scenario, device))
-                                            : visit(relay_setup_of(scenario, device));
+                                            : visit(switch_setup_of(scenario, device));
 }
 
 /// The model, alone or in lockstep.
@@ -60,10 +60,10 @@ DeviceCore<NicSetup> make_nic_core(const Scenario& scenario, int device, Cosimul
       cosim.make_rtl(setup, scenario.topology.device(device).name, scenario.design_for(device))};
 }
 
-DeviceCore<SwitchSetup> make_relay_core(const Scenario& scenario, int device, Cosimulation& cosim,
-                                        LockstepScore& score) {
-  if (is_plain_model(scenario, device, cosim)) return {make_core(scenario.relay_spec(device))};
-  const SwitchSetup setup = relay_setup_of(scenario, device);
+DeviceCore<SwitchSetup> make_switch_core_at(const Scenario& scenario, int device,
+                                            Cosimulation& cosim, LockstepScore& score) {
+  if (is_plain_model(scenario, device, cosim)) return {make_core(scenario.switch_spec_at(device))};
+  const SwitchSetup setup = switch_setup_of(scenario, device);
   if (scenario.fidelities[device] != Fidelity::rtl)
     return around_model(setup, scenario, device, cosim, score);
 

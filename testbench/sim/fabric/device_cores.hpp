@@ -23,7 +23,7 @@ struct DeviceCore {
 /// For a device at one of the clocked fidelities. Throws `InputError`.
 DeviceCore<NicSetup> make_nic_core(const Scenario& scenario, int device, Cosimulation& cosim,
                                    LockstepScore& score);
-DeviceCore<SwitchSetup> make_relay_core(const Scenario& scenario, int device, Cosimulation& cosim,
-                                        LockstepScore& score);
+DeviceCore<SwitchSetup> make_switch_core_at(const Scenario& scenario, int device,
+                                            Cosimulation& cosim, LockstepScore& score);
 
 }  // namespace weft

@@ -15,27 +15,28 @@ std::string module_name(int number) { return "device" + std::to_string(number); 
 
 }  // namespace
 
-Fabric::Fabric(const Scenario& scenario, Ranks& ranks, Cosimulation& cosim, bool ticks_every_cycle)
+Fabric::Fabric(const Scenario& scenario, ProcessGroup& processes, Cosimulation& cosim,
+               bool ticks_every_cycle)
     : scenario_(scenario),
-      ranks_(ranks),
-      partition_(partition(scenario, ranks.count())),
+      processes_(processes),
+      partition_(partition(scenario, processes.count())),
       cosim_(cosim),
       ticks_every_cycle_(ticks_every_cycle),
       measurements_(scenario),
       devices_(scenario.topology.devices().size()),
-      border_(ranks.count()) {
+      boundary_(processes.count()) {
   const int hosts = scenario.topology.hosts();
   for (int number = 0; number < std::ssize(devices_); ++number) {
     if (owns(number)) own_.push_back(number);
   }
   const std::vector<int> own_hosts(own_.begin(), std::ranges::lower_bound(own_, hosts));
   hosts_ = make_hosts(scenario, own_hosts, measurements_);
-  for (const int number : own_) number < hosts ? add_nic(number) : add_relay(number);
+  for (const int number : own_) number < hosts ? add_nic(number) : add_switch(number);
   if (scenario.keeps_order() && !scenario.has_outages()) {
     for (const int number : own_hosts) nic(number).promise_order();
   }
   for (const auto& [number, changes] : scenario.route_changes) {
-    if (owns(number)) relay(number).reroute(changes);
+    if (owns(number)) switch_at(number).reroute(changes);
   }
   for (const auto& [number, changes] : scenario.nic_changes) {
     if (owns(number)) nic(number).reroute(changes);
@@ -45,9 +46,9 @@ Fabric::Fabric(const Scenario& scenario, Ranks& ranks, Cosimulation& cosim, bool
 
 void Fabric::bind_links() {
   const Topology& topology = scenario_.topology;
-  const auto leave_rank = [&](int number, int port, int far) {
+  const auto leave_process = [&](int number, int port, int far) {
     device(number).port(port).attach(topology.link_at(number, port), buffer_of(scenario_, far));
-    border_.add(device(number).port(port), partition_.ranks[far]);
+    boundary_.add(device(number).port(port), partition_.processes[far]);
   };
   for (int number = 0; number < std::ssize(devices_); ++number) {
     for (int port = 0; const Topology::Neighbour& far : topology.device(number).ports) {
@@ -57,16 +58,16 @@ void Fabric::bind_links() {
         connect(device(number).port(near), device(far.device).port(far.port),
                 topology.link_at(number, near));
       } else if (owns(number)) {
-        leave_rank(number, near, far.device);
+        leave_process(number, near, far.device);
       } else if (owns(far.device)) {
-        leave_rank(far.device, far.port, number);
+        leave_process(far.device, far.port, number);
       }
     }
   }
 }
 
 Fabric::~Fabric() {
-  border_.clear();
+  boundary_.clear();
   // SystemC searches its lists from the end, so any other order takes quadratic time.
   while (!devices_.empty()) devices_.pop_back();
   while (!hosts_.empty()) hosts_.pop_back();
@@ -105,21 +106,21 @@ void Fabric::add_nic(int number) {
                 needs_every_cycle);
 }
 
-void Fabric::add_relay(int number) {
-  const SwitchSpec spec = relay_spec_of(scenario_, number);
+void Fabric::add_switch(int number) {
+  const SwitchSpec spec = switch_spec_of(scenario_, number);
   const std::string name = module_name(number);
   if (scenario_.fidelities[number] == Fidelity::tlm) {
     adopt(number, std::make_unique<TlmSwitch>(name.c_str(), spec));
   } else {
-    auto [core, needs_every_cycle] = make_relay_core(scenario_, number, cosim_, lockstep_);
+    auto [core, needs_every_cycle] = make_switch_core_at(scenario_, number, cosim_, lockstep_);
     adopt_clocked(number, std::make_unique<ClockedSwitch>(name.c_str(), spec, std::move(core)),
                   needs_every_cycle);
   }
   if (scenario_.fidelities[number] == Fidelity::rtl && scenario_.design_for(number) != nullptr)
-    relay(number).allow_any_pipeline();
+    switch_at(number).allow_any_pipeline();
   if (!scenario_.path_policy) return;
-  relay(number).places() = places_of(scenario_.topology, number);
-  relay(number).paths() = scenario_.paths[number];
+  switch_at(number).places() = places_of(scenario_.topology, number);
+  switch_at(number).paths() = scenario_.paths[number];
 }
 
 std::uint64_t Fabric::busy_lockstep_cycles() const {
@@ -138,7 +139,7 @@ void Fabric::interrupt(Time stop) {
   measurements_.is_interrupted = true;
   measurements_.may_go_on = false;
   measurements_.stop_at(stop);
-  Agenda::instance().stop_after(measurements_.stop);
+  EventScheduler::instance().stop_after(measurements_.stop);
 }
 
 void Fabric::finish() {

@@ -4,36 +4,36 @@
 #include <memory>
 #include <vector>
 
-#include "fabric/border.hpp"
 #include "fabric/device_cores.hpp"
 #include "fabric/partition.hpp"
+#include "fabric/partition_boundary.hpp"
 #include "hosts/traffic_hosts.hpp"
 #include "weft/nic/nic.hpp"
 #include "weft/switch/switch.hpp"
 
 namespace weft {
 
-/// This rank's share of a scenario's devices, as SystemC modules bound to each other.
+/// This process's share of a scenario's devices, as SystemC modules bound to each other.
 class Fabric {
  public:
   /// Keeps a reference to the first three.
-  Fabric(const Scenario& scenario, Ranks& ranks, Cosimulation& cosim,
+  Fabric(const Scenario& scenario, ProcessGroup& processes, Cosimulation& cosim,
          bool ticks_every_cycle = false);
   Fabric(const Fabric&) = delete;
   Fabric& operator=(const Fabric&) = delete;
   ~Fabric();
 
   const Scenario& scenario() const { return scenario_; }
-  Ranks& ranks() const { return ranks_; }
-  Border& border() { return border_; }
+  ProcessGroup& processes() const { return processes_; }
+  PartitionBoundary& boundary() { return boundary_; }
   Time lookahead() const { return partition_.lookahead; }
 
   /// Devices go by their numbers in the topology.
   const std::vector<int>& own_devices() const { return own_; }
-  bool owns(int number) const { return partition_.ranks[number] == ranks_.own(); }
+  bool owns(int number) const { return partition_.processes[number] == processes_.own(); }
   Device& device(int number) const { return *devices_[number]; }
   Nic& nic(int number) const { return static_cast<Nic&>(device(number)); }
-  Switch& relay(int number) const { return static_cast<Switch&>(device(number)); }
+  Switch& switch_at(int number) const { return static_cast<Switch&>(device(number)); }
 
   const Measurements& measurements() const { return measurements_; }
   Measurements& measurements() { return measurements_; }
@@ -53,11 +53,11 @@ class Fabric {
   template <class Kind>
   Kind& adopt_clocked(int number, std::unique_ptr<Kind> device, bool needs_every_cycle);
   void add_nic(int number);
-  void add_relay(int number);
+  void add_switch(int number);
   void bind_links();
 
   const Scenario& scenario_;
-  Ranks& ranks_;
+  ProcessGroup& processes_;
   Partition partition_;
   Cosimulation& cosim_;
   bool ticks_every_cycle_;
@@ -65,9 +65,9 @@ class Fabric {
   LockstepScore lockstep_;
   TrafficHosts hosts_;
   std::vector<int> own_;
-  std::vector<std::unique_ptr<Device>> devices_;  // null for those of other ranks
+  std::vector<std::unique_ptr<Device>> devices_;  // null for those of other processes
   std::vector<std::function<std::uint64_t()>> busy_cycle_counts_;
-  Border border_;
+  PartitionBoundary boundary_;
 };
 
 }  // namespace weft

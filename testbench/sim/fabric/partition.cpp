@@ -10,9 +10,9 @@
 namespace weft {
 namespace {
 
-/// For ranks that share no link. It only paces the progress bar.
+/// For processes that share no link. It only paces the progress bar.
 constexpr Time kLongestLookahead = std::chrono::milliseconds(1);
-/// A longer lookahead is worth this much more work on the busiest rank.
+/// A longer lookahead is worth this much more work on the busiest process.
 constexpr double kTolerance = 1.1;
 /// Roughly, of a byte, by fidelity.
 constexpr std::array kCosts{1.0, 30.0, 600.0, 700.0};
@@ -91,11 +91,11 @@ std::vector<int> groups_of(const Scenario& scenario, Time least_cut) {
 }
 
 struct Cut {
-  std::vector<int> ranks;     // by device
-  std::vector<double> loads;  // by rank
+  std::vector<int> processes;  // by device
+  std::vector<double> loads;   // by process
 };
 
-/// Each rank takes the next span of the tier, which brings it up to an equal share.
+/// Each process takes the next span of the tier, which brings it up to an equal share.
 void deal(std::vector<int>& tier, const std::vector<Place>& places, Cut& cut) {
   std::ranges::stable_sort(tier, {}, [&](int group) { return places[group].position; });
   double total = std::reduce(cut.loads.begin(), cut.loads.end());
@@ -109,11 +109,11 @@ void deal(std::vector<int>& tier, const std::vector<Place>& places, Cut& cut) {
     if (roomy != cut.loads.end()) load = roomy;
     const auto taker = roomy != cut.loads.end() ? roomy : std::ranges::min_element(cut.loads);
     *taker += work;
-    cut.ranks[group] = static_cast<int>(taker - cut.loads.begin());
+    cut.processes[group] = static_cast<int>(taker - cut.loads.begin());
   }
 }
 
-Cut cut_among(int ranks, std::vector<Place> places, const std::vector<int>& groups) {
+Cut cut_among(int processes, std::vector<Place> places, const std::vector<int>& groups) {
   std::map<int, std::vector<int>> by_tier;
   for (int device = 0; device < std::ssize(groups); ++device) {
     if (groups[device] == device) {
@@ -129,33 +129,33 @@ Cut cut_among(int ranks, std::vector<Place> places, const std::vector<int>& grou
     for (const int group : members) most = std::max(most, places[group].work);
     coarse_first.emplace(most, std::move(members));
   }
-  Cut cut{std::vector<int>(groups.size()), std::vector<double>(ranks)};
+  Cut cut{std::vector<int>(groups.size()), std::vector<double>(processes)};
   for (auto& [most, members] : coarse_first) deal(members, places, cut);
   for (std::size_t device = 0; device < groups.size(); ++device)
-    cut.ranks[device] = cut.ranks[groups[device]];
+    cut.processes[device] = cut.processes[groups[device]];
   return cut;
 }
 
 }  // namespace
 
-Partition partition(const Scenario& scenario, int ranks) {
+Partition partition(const Scenario& scenario, int processes) {
   const Topology& topology = scenario.topology;
-  if (ranks == 1) return {std::vector<int>(topology.devices().size()), kLongestLookahead};
+  if (processes == 1) return {std::vector<int>(topology.devices().size()), kLongestLookahead};
   std::set<Time> delays;
   for (const Topology::Link& link : topology.links()) delays.insert(link.spec.delay);
 
   const std::vector<Place> places = place_devices(scenario);
-  Cut best = cut_among(ranks, places, groups_of(scenario, Time{}));
+  Cut best = cut_among(processes, places, groups_of(scenario, Time{}));
   const double bearable = kTolerance * std::ranges::max(best.loads);
   for (auto delay = delays.upper_bound(*delays.begin()); delay != delays.end();
        delay = delays.upper_bound(*delay * 3 / 2)) {
-    Cut longer = cut_among(ranks, places, groups_of(scenario, *delay));
+    Cut longer = cut_among(processes, places, groups_of(scenario, *delay));
     if (std::ranges::max(longer.loads) <= bearable) best = std::move(longer);
   }
 
-  Partition chosen{std::move(best.ranks), kLongestLookahead};
+  Partition chosen{std::move(best.processes), kLongestLookahead};
   for (const Topology::Link& link : topology.links()) {
-    if (chosen.ranks[link.one] != chosen.ranks[link.other])
+    if (chosen.processes[link.one] != chosen.processes[link.other])
       chosen.lookahead = std::min(chosen.lookahead, link.spec.delay);
   }
   return chosen;

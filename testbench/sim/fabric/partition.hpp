@@ -6,14 +6,14 @@
 
 namespace weft {
 
-/// Which rank runs each device. No result depends on it.
+/// Which process runs each device. No result depends on it.
 struct Partition {
-  std::vector<int> ranks;  ///< by device
-  Time lookahead;          ///< no link between two ranks has less delay
+  std::vector<int> processes;  ///< by device
+  Time lookahead;              ///< no link between two processes has less delay
 };
 
 /// Balances each tier of the fabric by itself, since traffic reaches the tiers at different times,
 /// and cuts only links that are as long as that balance allows.
-Partition partition(const Scenario& scenario, int ranks);
+Partition partition(const Scenario& scenario, int processes);
 
 }  // namespace weft

@@ -51,8 +51,8 @@ void DmaTraffic::begin(const Post& post) {
   });
 }
 
-void DmaTraffic::departing(const Header& packet, Journey& journey) {
-  ideal_.departing(packet, journey);
+void DmaTraffic::departing(const Header& packet, PacketMetadata& metadata) {
+  ideal_.departing(packet, metadata);
   wait_for_ideal();
 }
 

@@ -16,7 +16,7 @@ class DmaTraffic final : DmaEngine::SendingClient, DmaEngine::ReceivingClient {
   DmaTraffic(Platform& platform, TrafficHost& ideal);
 
   bool owns(int connection) const { return connection < machine_.traffic_connections; }
-  void departing(const Header& packet, Journey& journey);
+  void departing(const Header& packet, PacketMetadata& metadata);
 
  private:
   struct Landing {

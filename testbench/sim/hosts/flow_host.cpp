@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <set>
 
-#include "hosts/firings.hpp"
 #include "hosts/traffic_hosts.hpp"
+#include "hosts/trigger_counts.hpp"
 
 namespace weft {
 namespace {
@@ -12,7 +12,7 @@ namespace {
 class FlowHost final : public TrafficHost {
  public:
   FlowHost(const Scenario& scenario, int host, Measurements& measurements,
-           std::shared_ptr<Firings> firings)
+           std::shared_ptr<TriggerCounts> firings)
       : flows_(scenario.traffic.flows),
         acknowledged_(scenario.nic_spec.acknowledged()),
         reliable_(scenario.nic_spec.reliable()),
@@ -21,7 +21,7 @@ class FlowHost final : public TrafficHost {
         lead_(scenario.host_rate(host).bytes_in(scenario.hosts.time_to_send() +
                                                 scenario.nic_spec.latency)),
         measurements_(measurements),
-        firings_(std::move(firings)) {}
+        trigger_counts_(std::move(firings)) {}
 
   void accept(std::size_t flow) { incoming_.push_back(flow); }
   void add(std::size_t flow, const Post& post) {
@@ -69,20 +69,20 @@ class FlowHost final : public TrafficHost {
     return {.connection = aborts_.extract(aborts_.begin()).value().second};
   }
 
-  void departing(const Header& packet, Journey& journey) override {
+  void departing(const Header& packet, PacketMetadata& metadata) override {
     Outgoing& message = outgoing_.at(packet.reply_connection);
     const Flow& flow = flows_[message.flow];
     Measurements::FlowProgress& progress = measurements_.flows[message.flow];
-    measurements_.depart(flow.from, packet, progress.start, nic_time_, journey);
+    measurements_.depart(flow.from, packet, progress.start, nic_time_, metadata);
     if (packet.cause != Cause::none) return static_cast<void>(++progress.resends);
     if (flow.given_up_at != kNever && packet.opens)
-      aborts_.emplace(std::max(flow.given_up_at, journey.sent + Time{1}), packet.reply_connection);
+      aborts_.emplace(std::max(flow.given_up_at, metadata.sent + Time{1}), packet.reply_connection);
     if (!flow.first_message) return;
-    count_undeparted(message.line, -packet.payload, journey.sent + Time{1});
+    count_undeparted(message.line, -packet.payload, metadata.sent + Time{1});
     message.departed += packet.payload;
     // As in htsim, a message is done when it has left, and a flow when it is acknowledged.
     if (message.departed == message.post.bytes)
-      firings_->fire(flow.fires_when_sent, journey.sent + rate_.time_of(packet.length));
+      trigger_counts_->fire(flow.fires_when_sent, metadata.sent + rate_.time_of(packet.length));
   }
 
   void sent(const Sent& message, Time at) override {
@@ -91,7 +91,7 @@ class FlowHost final : public TrafficHost {
     flow.abandoned = message.abandoned;
     if (message.abandoned) return;
     if (acknowledged_) flow.acknowledged = at;
-    if (!flows_[index].first_message) firings_->fire(flows_[index].fires_when_sent, at);
+    if (!flows_[index].first_message) trigger_counts_->fire(flows_[index].fires_when_sent, at);
   }
 
   void arrived(const Transmission& transmission) override { measurements_.deliver(transmission); }
@@ -113,7 +113,7 @@ class FlowHost final : public TrafficHost {
   void received(const Received& message, Time at) override {
     const std::size_t index = incoming_.at(message.connection);
     measurements_.flows[index].finished = true;
-    firings_->fire(flows_[index].fires_when_received, at);
+    trigger_counts_->fire(flows_[index].fires_when_received, at);
   }
 
  private:
@@ -171,7 +171,7 @@ class FlowHost final : public TrafficHost {
   Rate rate_;
   std::int64_t lead_;  // bytes that leave while a post gets going
   Measurements& measurements_;
-  std::shared_ptr<Firings> firings_;
+  std::shared_ptr<TriggerCounts> trigger_counts_;
   std::function<void()> wake_;
   std::vector<std::size_t> incoming_;  // these two by connection
   std::vector<Outgoing> outgoing_;
@@ -202,7 +202,7 @@ TrafficHosts make_flow_hosts(const Scenario& scenario, const std::vector<int>& h
   const std::vector<Flow>& flows = scenario.traffic.flows;
   const auto by_number = std::make_shared<std::vector<FlowHost*>>(scenario.topology.hosts());
   const auto firings =
-      std::make_shared<Firings>(scenario, [&flows, by_number](std::size_t flow, Time start) {
+      std::make_shared<TriggerCounts>(scenario, [&flows, by_number](std::size_t flow, Time start) {
         (*by_number)[flows[flow].from]->release(flows[flow].connections.at_sender, start);
       });
   TrafficHosts made(by_number->size());

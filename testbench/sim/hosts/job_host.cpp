@@ -54,9 +54,9 @@ class JobHost final : public TrafficHost, Rank::Machine, QueuePairs::Listener {
     return post;
   }
 
-  void departing(const Header& packet, Journey& journey) override {
-    measurements_.depart(host_, packet, queue_pairs_.departing(packet, journey), nic_time_,
-                         journey);
+  void departing(const Header& packet, PacketMetadata& metadata) override {
+    measurements_.depart(host_, packet, queue_pairs_.departing(packet, metadata), nic_time_,
+                         metadata);
   }
   void sent(const Sent& message, Time at) override { queue_pairs_.sent(message, now_ = at); }
   void arrived(const Transmission& transmission) override { measurements_.deliver(transmission); }

@@ -47,11 +47,11 @@ class OpenLoopHost final : public TrafficHost {
             .bytes = static_cast<std::uint64_t>(loop_.packet_bytes)};
   }
 
-  void departing(const Header& packet, Journey& journey) override {
+  void departing(const Header& packet, PacketMetadata& metadata) override {
     ++measurements_.injected;
     ++counts_.departed;
-    journey.created = created_[packet.reply_connection];
-    free_.push({journey.sent + Time{1}, packet.reply_connection});
+    metadata.created = created_[packet.reply_connection];
+    free_.push({metadata.sent + Time{1}, packet.reply_connection});
     update_next_post();
   }
 
@@ -123,8 +123,8 @@ class OpenLoopHost final : public TrafficHost {
   int lanes_;
   int wire_bytes_;
   Rate rate_;
-  Dice arrivals_;
-  Dice choices_;
+  Rng arrivals_;
+  Rng choices_;
   std::uint16_t entropy_;
   int connections_;
   bool has_one_port_;

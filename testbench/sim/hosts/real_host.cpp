@@ -47,10 +47,10 @@ class RealHost final : public TrafficHost {
   Time next_abort() const override { return ideal_->next_abort(); }
   Post take_abort() override { return ideal_->take_abort(); }
 
-  void departing(const Header& packet, Journey& journey) override {
-    if (traffic_.owns(packet.reply_connection)) return traffic_.departing(packet, journey);
+  void departing(const Header& packet, PacketMetadata& metadata) override {
+    if (traffic_.owns(packet.reply_connection)) return traffic_.departing(packet, metadata);
     measurements_.depart(platform_.host(), packet, Time{},
-                         platform_.scenario().nic_spec.idle_time(), journey);
+                         platform_.scenario().nic_spec.idle_time(), metadata);
   }
   void arrived(const Transmission& transmission) override { measurements_.deliver(transmission); }
   void kept(const Transmission& transmission, bool fresh) override {

@@ -26,8 +26,8 @@ class SharedHost final : public TrafficHost {
   Time next_alarm() const override { return jobs_->next_alarm(); }
   void ring_alarms(Time now) override { jobs_->ring_alarms(now); }
 
-  void departing(const Header& packet, Journey& journey) override {
-    sender(packet.reply_connection).departing(packet, journey);
+  void departing(const Header& packet, PacketMetadata& metadata) override {
+    sender(packet.reply_connection).departing(packet, metadata);
   }
   void sent(const Sent& message, Time at) override { sender(message.connection).sent(message, at); }
   void arrived(const Transmission& transmission) override { flows_->arrived(transmission); }

@@ -24,7 +24,7 @@ struct Backlogs {
   std::array<std::vector<BacklogSamples>, 3> by_kind;
   std::int64_t refused = 0;  ///< packets dropped or trimmed for want of room
 
-  /// Adds another rank's.
+  /// Adds another process's.
   void merge(const Backlogs& other);
   void serialize(auto& archive) {
     archive(by_kind[destination], by_kind[output], by_kind[source], refused);

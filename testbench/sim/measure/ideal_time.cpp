@@ -43,8 +43,8 @@ Passage over_link(const Train& train, const Passage& ready, const LinkSpec& link
 }
 
 /// A switch stores a packet whole if it comes more slowly than it will leave.
-Passage through_relay(const Train& train, const Passage& in, const SwitchSpec& spec, Rate rate,
-                      const LinkSpec& out) {
+Passage through_switch(const Train& train, const Passage& in, const SwitchSpec& spec, Rate rate,
+                       const LinkSpec& out) {
   const bool whole = !spec.cut_through || rate.mbps() < out.slowest().mbps();
   const auto wait = [&](int length) {
     return spec.latency + rate.time_of(whole ? length : std::min(length, spec.header_bytes));
@@ -75,8 +75,8 @@ Time follow(const Scenario& scenario, const Train& train, Fronts here, int to, S
       for_each_output(topology, scenario.routes, device, to, route, [&](int port) {
         const LinkSpec& link = topology.link_at(device, port);
         const Rate rate = best_rate(link, span);
-        const Passage ready = through_relay(train, front.second, scenario.relay_spec(device),
-                                            front.first.second, link);
+        const Passage ready = through_switch(train, front.second, scenario.switch_spec_at(device),
+                                             front.first.second, link);
         add(next, topology.device(device).ports[port].device, rate,
             over_link(train, ready, link, rate));
       });

@@ -9,19 +9,19 @@
 namespace weft {
 
 LatencyParts split_latency(const Transmission& arrival) {
-  const Journey& journey = arrival.packet.journey;
-  const Time serialisation = journey.serialisation + arrival.tail - arrival.head;
-  const Time queueing = arrival.tail - journey.sent - serialisation - journey.wire -
-                        journey.pipeline - journey.credit;
+  const PacketMetadata& metadata = arrival.packet.metadata;
+  const Time serialisation = metadata.serialisation + arrival.tail - arrival.head;
+  const Time queueing = arrival.tail - metadata.sent - serialisation - metadata.wire -
+                        metadata.pipeline - metadata.credit;
   if (queueing < Time{})
     throw Failure(to_string(arrival.packet.header) + " has come sooner than its path allows");
-  const Time held = std::min(journey.held, journey.sent - journey.created);
-  return {journey.sent - journey.created - held,
+  const Time held = std::min(metadata.held, metadata.sent - metadata.created);
+  return {metadata.sent - metadata.created - held,
           serialisation,
-          journey.wire,
-          journey.pipeline,
+          metadata.wire,
+          metadata.pipeline,
           queueing,
-          journey.credit + held};
+          metadata.credit + held};
 }
 
 void LatencySplit::Sums::add(const Sums& other) {

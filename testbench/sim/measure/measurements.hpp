@@ -99,21 +99,22 @@ struct Measurements {
   }
 
   /// A packet of a message is made when an idle NIC, which takes `nic_time`, would have had to.
-  void depart(int sender, const Header& packet, Time posted, Time nic_time, Journey& journey) {
+  void depart(int sender, const Header& packet, Time posted, Time nic_time,
+              PacketMetadata& metadata) {
     ++injected;
-    journey.created = std::max(posted, journey.sent - nic_time - journey.held);
-    journey.held = std::max(journey.sent - nic_time - journey.created, Time{});
-    if (packet.cause == Cause::none) offer(journey.sent, sender, packet.length);
+    metadata.created = std::max(posted, metadata.sent - nic_time - metadata.held);
+    metadata.held = std::max(metadata.sent - nic_time - metadata.created, Time{});
+    if (packet.cause == Cause::none) offer(metadata.sent, sender, packet.length);
   }
 
   void deliver(const Transmission& transmission) {
     const Header& header = transmission.packet.header;
-    const Journey& journey = transmission.packet.journey;
+    const PacketMetadata& metadata = transmission.packet.metadata;
     ++delivered;
     marked += header.marked ? 1 : 0;
-    if (!covers(journey.sent)) return;
-    latency.add(transmission.tail - journey.sent);
-    split.add(total_latency.add(transmission.tail - journey.created), split_latency(transmission));
+    if (!covers(metadata.sent)) return;
+    latency.add(transmission.tail - metadata.sent);
+    split.add(total_latency.add(transmission.tail - metadata.created), split_latency(transmission));
   }
 
   /// A packet's payload is kept, for the first time.
@@ -127,7 +128,7 @@ struct Measurements {
       std::prev(later)->second = std::max(std::prev(later)->second, at);
   }
 
-  /// Adds what another rank's hosts have seen. Each figure of a flow comes from one of its ends.
+  /// Adds what another process's hosts have seen. Each figure of a flow comes from one of its ends.
   void merge(const Measurements& other) {
     for (const auto total :
          {&Measurements::injected, &Measurements::delivered, &Measurements::marked,
@@ -194,7 +195,7 @@ struct Measurements {
   std::vector<FlowProgress> flows;
   std::vector<JobProgress> jobs;
   HostProgress hosts;
-  std::vector<OpenHost> open_hosts;   ///< by number; only this rank's count
+  std::vector<OpenHost> open_hosts;   ///< by number; only this process's count
   std::map<Time, Time> last_resends;  ///< by fault: the last that was kept before the next fault
 };
 

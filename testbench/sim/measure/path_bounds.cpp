@@ -38,7 +38,7 @@ PathBounds follow(const Scenario& scenario, int first, const Reach& entry, int t
         bounds.slowest = std::max(bounds.slowest, reach.slowest);
         continue;
       }
-      const SwitchSpec& spec = scenario.relay_spec(device);
+      const SwitchSpec& spec = scenario.switch_spec_at(device);
       const int awaited = spec.cut_through ? std::min(length, spec.header_bytes) : length;
       for_each_output(topology, scenario.routes, device, to, route,
                       [&, device = device, reach = reach](int port) {

@@ -5,7 +5,7 @@
 namespace weft {
 
 SwitchMemory memory_of(const Scenario& scenario, int device) {
-  const SwitchSpec spec = relay_spec_of(scenario, device);
+  const SwitchSpec spec = switch_spec_of(scenario, device);
   const BufferSpec offer = spec.buffer();
   const std::int64_t ports = spec.ports;
   SwitchMemory memory{

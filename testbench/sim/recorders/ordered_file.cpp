@@ -1,23 +1,24 @@
 #include "recorders/ordered_file.hpp"
 
 #include "input/input_error.hpp"
-#include "ranks/parcel.hpp"
-#include "weft/kernel/agenda.hpp"
+#include "processes/messages.hpp"
+#include "weft/kernel/event_scheduler.hpp"
 
 namespace weft {
 
-OrderedFile::OrderedFile(Ranks& ranks, const std::filesystem::path& path, std::string_view heading)
-    : ranks_(ranks) {
-  if (ranks.leads()) file_.emplace(path).write(heading);
+OrderedFile::OrderedFile(ProcessGroup& processes, const std::filesystem::path& path,
+                         std::string_view heading)
+    : processes_(processes) {
+  if (processes.leads()) file_.emplace(path).write(heading);
 }
 
 void OrderedFile::add(Time at, int device, int port, std::string record) {
   pending_.emplace(Key{at, device, port, turns_++}, std::move(record));
-  if (ranks_.count() == 1) settle(kernel_time());
+  if (processes_.count() == 1) settle(kernel_time());
 }
 
 void OrderedFile::settle(Time time) {
-  gather(ranks_, pending_, {}, [&](auto& theirs) { pending_.merge(theirs); });
+  gather(processes_, pending_, {}, [&](auto& theirs) { pending_.merge(theirs); });
   if (!file_) return pending_.clear();
   try {
     while (!pending_.empty() && pending_.begin()->first.at < time)

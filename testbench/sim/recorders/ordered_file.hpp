@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "ranks/ranks.hpp"
+#include "processes/process_group.hpp"
 #include "system/output_file.hpp"
 #include "weft/base/time.hpp"
 
@@ -15,11 +15,11 @@ namespace weft {
 /// so a record waits here until none can come before it.
 class OrderedFile {
  public:
-  OrderedFile(Ranks& ranks, const std::filesystem::path& path, std::string_view heading);
+  OrderedFile(ProcessGroup& processes, const std::filesystem::path& path, std::string_view heading);
 
   /// `at` is not before the kernel's time.
   void add(Time at, int device, int port, std::string record);
-  /// Every rank calls it, once all have done all work before `time`.
+  /// Every process calls it, once all have done all work before `time`.
   void settle(Time time);
   /// The kernel turns one that it has thrown into a report.
   void repeat_error() const;
@@ -33,12 +33,12 @@ class OrderedFile {
     Time at;
     int device;
     int port;
-    std::uint64_t turn;  // a multimap's equal keys would not keep their order in a parcel
+    std::uint64_t turn;  // a multimap's equal keys would not keep their order in a message
 
     auto operator<=>(const Key&) const = default;
   };
 
-  Ranks& ranks_;
+  ProcessGroup& processes_;
   std::optional<OutputFile> file_;
   std::map<Key, std::string> pending_;
   std::uint64_t turns_ = 0;

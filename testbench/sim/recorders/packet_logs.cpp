@@ -19,13 +19,13 @@ std::string identity(const Topology& topology, const Header& header) {
 
 std::unique_ptr<OrderedFile> log_hops(const Fabric& fabric, const std::filesystem::path& path) {
   auto file = std::make_unique<OrderedFile>(
-      fabric.ranks(), path,
+      fabric.processes(), path,
       "kind,from,to,connection,serial,length_bytes,lane,device,input_port,output_port,"
       "arrived_ns,left_ns,waited_ns\n");
   const Topology& topology = fabric.scenario().topology;
   for (const int device : fabric.own_devices()) {
     if (device < topology.hosts()) continue;
-    fabric.relay(device).on_hop([&rows = *file, &topology, device](const Hop& hop) {
+    fabric.switch_at(device).on_hop([&rows = *file, &topology, device](const Hop& hop) {
       rows.add(hop.left, device, hop.output,
                fmt::format("{},{},{},{},{},{},{:.3f},{:.3f},{:.3f}\n", name_of(hop.header.kind),
                            identity(topology, hop.header), hop.header.lane,
@@ -38,7 +38,7 @@ std::unique_ptr<OrderedFile> log_hops(const Fabric& fabric, const std::filesyste
 
 std::unique_ptr<OrderedFile> log_packets(const Fabric& fabric, const std::filesystem::path& path) {
   auto file = std::make_unique<OrderedFile>(
-      fabric.ranks(), path,
+      fabric.processes(), path,
       fmt::format("from,to,connection,serial,length_bytes,created_ns,arrived_ns,{}_ns\n",
                   fmt::join(kLatencyParts, "_ns,")));
   const Topology& topology = fabric.scenario().topology;
@@ -46,7 +46,7 @@ std::unique_ptr<OrderedFile> log_packets(const Fabric& fabric, const std::filesy
   const auto add_row = [&rows = *file, &topology](const Transmission& arrival, Time taken) {
     const Header& header = arrival.packet.header;
     std::string row = fmt::format("{},{:.3f},{:.3f}", identity(topology, header),
-                                  in_ns(arrival.packet.journey.created), in_ns(arrival.tail));
+                                  in_ns(arrival.packet.metadata.created), in_ns(arrival.tail));
     for (const Time part : split_latency(arrival)) row += fmt::format(",{:.3f}", in_ns(part));
     rows.add(taken, header.destination, header.source, row + '\n');
   };

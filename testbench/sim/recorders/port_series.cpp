@@ -4,7 +4,7 @@
 #include <cmath>
 #include <set>
 
-#include "ranks/parcel.hpp"
+#include "processes/messages.hpp"
 
 namespace weft {
 namespace {
@@ -50,7 +50,7 @@ PortSeries::PortSeries(const Fabric& fabric, const Watch& watch)
                  [](Sample& sample, std::int64_t ps) { sample.busy_ps += ps; });
         });
     if (device < fabric.scenario().topology.hosts()) continue;
-    fabric.relay(device).on_hop([this, device](const Hop& hop) {
+    fabric.switch_at(device).on_hop([this, device](const Hop& hop) {
       queue(device, hop.output, hop.arrived, hop.left, hop.header.length);
     });
   }
@@ -82,13 +82,14 @@ boost::json::object PortSeries::finish(Time simulated) {
   const Topology& topology = fabric_.scenario().topology;
   for (const int device : fabric_.own_devices()) {
     if (device < topology.hosts()) continue;
-    fabric_.relay(device).transit().for_each_resident([&](const TransitChecker::Resident& stuck) {
-      queue(device, stuck.output, stuck.arrival.head, simulated,
-            stuck.arrival.packet.header.length);
-    });
+    fabric_.switch_at(device).transit().for_each_resident(
+        [&](const TransitChecker::Resident& stuck) {
+          queue(device, stuck.output, stuck.arrival.head, simulated,
+                stuck.arrival.packet.header.length);
+        });
   }
-  gather(fabric_.ranks(), table_, {}, [&](Table& other) { table_.merge(other); });
-  if (!fabric_.ranks().leads()) return {};
+  gather(fabric_.processes(), table_, {}, [&](Table& other) { table_.merge(other); });
+  if (!fabric_.processes().leads()) return {};
   const Time lasted = std::max(simulated - origin_, Time{});
   while (lasted > table_.interval * most_samples_) table_.double_interval();
 

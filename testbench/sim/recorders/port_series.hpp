@@ -14,7 +14,7 @@ class PortSeries {
  public:
   PortSeries(const Fabric& fabric, const Watch& watch);
 
-  /// Every rank calls it once, when the run is over. Only the leader gets the series.
+  /// Every process calls it once, when the run is over. Only the leader gets the series.
   boost::json::object finish(Time simulated);
 
  private:
@@ -44,7 +44,7 @@ class PortSeries {
   void queue(int device, int port, Time from, Time to, int bytes);
 
   const Fabric& fabric_;
-  Table table_;  // of this rank's ports
+  Table table_;  // of this process's ports
   std::int64_t most_samples_;
   Time origin_;  // of the first sample
   Time end_;

@@ -4,7 +4,7 @@
 #include <cstring>
 #include <utility>
 
-#include "ranks/parcel.hpp"
+#include "processes/messages.hpp"
 #include "run/backlog_meter.hpp"
 #include "system/interrupts.hpp"
 #include "weft/base/failure.hpp"
@@ -51,7 +51,7 @@ std::string failure_in(const std::function<void()>& work) {
   return {};
 }
 
-/// What a rank tells all after each window. It ends each parcel.
+/// What a process tells all after each window. It ends each message.
 struct Standing {
   Time next = kNever;  // of its own work, and of what it has sent
   std::uint64_t kept_bytes = 0;
@@ -59,16 +59,16 @@ struct Standing {
   bool is_interrupted = false;
 };
 
-/// Runs the kernel in stretches. Every rank makes the same calls.
+/// Runs the kernel in stretches. Every process makes the same calls.
 class Runner {
  public:
   Runner(Fabric& fabric, const RunHooks& hooks)
       : fabric_(fabric), hooks_(hooks), meter_(fabric, hooks) {
-    if (fabric.ranks().count() > 1) return;
+    if (fabric.processes().count() > 1) return;
     Time furthest_ahead{};
     for (const Topology::Link& link : fabric.scenario().topology.links())
       furthest_ahead = std::max(furthest_ahead, link.spec.delay);
-    Agenda::instance().before_each_round([&fabric, furthest_ahead](Time now) {
+    EventScheduler::instance().before_each_round([&fabric, furthest_ahead](Time now) {
       if (is_interrupted()) fabric.interrupt(now + furthest_ahead);
     });
   }
@@ -76,7 +76,7 @@ class Runner {
   /// Does all work before `limit`, and none after. False if the run has failed or stopped sooner.
   bool run_until(Time limit) {
     if (all_.has_failed) return false;
-    if (fabric_.ranks().count() > 1) {
+    if (fabric_.processes().count() > 1) {
       while (!all_.has_failed && (all_.next < limit || !has_begun_)) run_a_window(limit);
     } else {
       failure_ = failure_in([&] { run_alone(limit); });
@@ -84,14 +84,14 @@ class Runner {
     }
     return !all_.has_failed && limit <= fabric_.measurements().stop;
   }
-  /// This rank's.
+  /// This process's.
   const std::string& failure() const { return failure_; }
 
  private:
   bool has_work() { return !std::exchange(has_begun_, true) || sc_core::sc_pending_activity(); }
 
   void run_alone(Time limit) {
-    Agenda::instance().hold_at(limit);
+    EventScheduler::instance().hold_at(limit);
     if (!has_work()) return;
     if (!hooks_.progress) return sc_core::sc_start();
     if (!sc_core::sc_start_of_simulation_invoked()) sc_core::sc_start(sc_core::SC_ZERO_TIME);
@@ -107,30 +107,32 @@ class Runner {
     }
   }
 
-  /// Nothing that is still to happen, from the earliest work anywhere on, can cross the border
-  /// within the lookahead. So all ranks run that far, and then exchange what has crossed.
+  /// Nothing that is still to happen, from the earliest work anywhere on, can cross the boundary
+  /// within the lookahead. So all processes run that far, and then exchange what has crossed.
   void run_a_window(Time limit) {
-    Agenda& agenda = Agenda::instance();
+    EventScheduler& scheduler = EventScheduler::instance();
     if (hooks_.settled) hooks_.settled(all_.next);
     meter_.tell(all_.kept_bytes, all_.next);
     const Time fence = std::min(all_.next + fabric_.lookahead(), limit);
     if (all_.is_interrupted) fabric_.interrupt(fence);
-    agenda.hold_at(fence);
+    scheduler.hold_at(fence);
     if (failure_.empty() && has_work()) failure_ = failure_in([] { sc_core::sc_start(); });
 
-    const Standing own{std::min(agenda.next_round(), fabric_.border().first_arrival()),
+    const Standing own{std::min(scheduler.next_round(), fabric_.boundary().first_arrival()),
                        fabric_.measurements().kept_bytes, !failure_.empty(), is_interrupted()};
-    std::vector<Parcel> parcels = fabric_.border().take();
-    for (Parcel& parcel : parcels) parcel.append(reinterpret_cast<const char*>(&own), sizeof own);
-    parcels = fabric_.ranks().exchange(std::move(parcels));
+    std::vector<ProcessMessage> messages = fabric_.boundary().take();
+    for (ProcessMessage& message : messages)
+      message.append(reinterpret_cast<const char*>(&own), sizeof own);
+    messages = fabric_.processes().exchange(std::move(messages));
     all_ = {};
-    for (int rank = 0; rank < std::ssize(parcels); ++rank) {
-      const std::string_view calls(parcels[rank].data(), parcels[rank].size() - sizeof own);
+    for (int process = 0; process < std::ssize(messages); ++process) {
+      const std::string_view calls(messages[process].data(), messages[process].size() - sizeof own);
       Standing theirs;
       std::memcpy(&theirs, calls.data() + calls.size(), sizeof theirs);
       all_ = {std::min(all_.next, theirs.next), all_.kept_bytes + theirs.kept_bytes,
               all_.has_failed || theirs.has_failed, all_.is_interrupted || theirs.is_interrupted};
-      if (failure_.empty()) failure_ = failure_in([&] { fabric_.border().deliver(rank, calls); });
+      if (failure_.empty())
+        failure_ = failure_in([&] { fabric_.boundary().deliver(process, calls); });
     }
   }
 
@@ -173,7 +175,7 @@ struct TimedHalt {
 }  // namespace
 
 Halt advance(Fabric& fabric, const RunHooks& hooks) {
-  Agenda::instance().stop_after(fabric.measurements().stop);
+  EventScheduler::instance().stop_after(fabric.measurements().stop);
   Runner runner(fabric, hooks);
   std::optional<BacklogVerdict> backlog;
   if (fabric.scenario().traffic.open_loop)
@@ -181,14 +183,14 @@ Halt advance(Fabric& fabric, const RunHooks& hooks) {
   runner.run_until(kNever);
   TimedHalt own;
   own.halt.failure = runner.failure();
-  own.halt.at_rest = Agenda::instance().idle();
+  own.halt.at_rest = EventScheduler::instance().idle();
   own.at = own.halt.failure.empty() ? kNever : kernel_time();
-  gather(fabric.ranks(), own, {}, [&](TimedHalt& other) {
+  gather(fabric.processes(), own, {}, [&](TimedHalt& other) {
     const bool at_rest = own.halt.at_rest && other.halt.at_rest;
     if (other.at < own.at) own = std::move(other);
     own.halt.at_rest = at_rest;
   });
-  broadcast(fabric.ranks(), own);
+  broadcast(fabric.processes(), own);
   own.halt.backlog = backlog;
   return own.halt;
 }

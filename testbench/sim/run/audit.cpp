@@ -6,7 +6,7 @@
 #include <map>
 
 #include "fabric/fabric.hpp"
-#include "ranks/parcel.hpp"
+#include "processes/messages.hpp"
 #include "weft/base/failure.hpp"
 
 namespace weft {
@@ -25,7 +25,7 @@ std::string audit_devices(Fabric& fabric, bool has_losses) {
       failures[number < hosts ? devices + number : number] = failure.what();
     }
   }
-  gather(fabric.ranks(), failures, {}, [&](auto& theirs) { failures.merge(theirs); });
+  gather(fabric.processes(), failures, {}, [&](auto& theirs) { failures.merge(theirs); });
   return failures.empty() ? "" : failures.begin()->second;
 }
 
@@ -71,25 +71,25 @@ std::string audit_memory_work(const Scenario& scenario, const HostProgress& seen
 
 }  // namespace
 
-std::string audit(Fabric& fabric, const Census& census, bool drained) {
+std::string audit(Fabric& fabric, const Snapshot& snapshot, bool drained) {
   const Scenario& scenario = fabric.scenario();
-  const Measurements& seen = census.seen;
+  const Measurements& seen = snapshot.seen;
   const std::uint64_t lost =
-      census.count(Incident::Kind::drop) + census.count(Incident::Kind::trim);
-  bool has_losses = census.has_losses();
-  broadcast(fabric.ranks(), drained, has_losses);
+      snapshot.count(Incident::Kind::drop) + snapshot.count(Incident::Kind::trim);
+  bool has_losses = snapshot.has_losses();
+  broadcast(fabric.processes(), drained, has_losses);
   std::string failure = drained ? audit_devices(fabric, has_losses) : "";
-  if (!fabric.ranks().leads()) return {};
+  if (!fabric.processes().leads()) return {};
 
-  if (seen.injected != seen.delivered + lost + census.in_flight) {
+  if (seen.injected != seen.delivered + lost + snapshot.in_flight) {
     return fmt::format(
         "{} packets were injected, but {} are delivered, {} dropped or trimmed and {} in flight",
-        seen.injected, seen.delivered, lost, census.in_flight);
+        seen.injected, seen.delivered, lost, snapshot.in_flight);
   }
   if (failure.empty()) failure = audit_flows(scenario, seen, drained, has_losses);
   if (failure.empty() && drained) failure = audit_memory_work(scenario, seen.hosts, has_losses);
   if (failure.empty() && std::ranges::count(scenario.fidelities, Fidelity::lockstep) > 0 &&
-      census.lockstep.cycles == 0) {
+      snapshot.lockstep.cycles == 0) {
     return "lockstep compared no cycle: nothing reached the devices in lockstep";
   }
   return failure;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "ranks/parcel.hpp"
+#include "processes/messages.hpp"
 
 namespace weft {
 namespace {
@@ -43,7 +43,7 @@ void BacklogMeter::sample() {
   std::vector<std::int64_t> by_destination(hosts);
   sample_sources(now);
   for (const int device : fabric_.own_devices()) {
-    if (device >= hosts) sample_relay(device, now, by_destination);
+    if (device >= hosts) sample_switch(device, now, by_destination);
   }
   for (int host = 0; host < hosts; ++host)
     note(Backlogs::destination, host, by_destination[host],
@@ -67,19 +67,19 @@ void BacklogMeter::sample_sources(Time now) {
   }
 }
 
-void BacklogMeter::sample_relay(int device, Time now, std::vector<std::int64_t>& by_destination) {
-  const Switch& relay = fabric_.relay(device);
-  std::vector<std::int64_t> by_output(relay.port_count());
-  relay.transit().for_each_resident([&](const TransitChecker::Resident& resident) {
+void BacklogMeter::sample_switch(int device, Time now, std::vector<std::int64_t>& by_destination) {
+  const Switch& node = fabric_.switch_at(device);
+  std::vector<std::int64_t> by_output(node.port_count());
+  node.transit().for_each_resident([&](const TransitChecker::Resident& resident) {
     const Transmission& arrival = resident.arrival;
-    if (!arrival.packet.is_live_data() || arrival.tail + relay.spec().latency > now) return;
+    if (!arrival.packet.is_live_data() || arrival.tail + node.spec().latency > now) return;
     ++by_destination[scenario_.topology.host_at(arrival.packet.header.destination)];
     if (resident.output >= 0) ++by_output[resident.output];
   });
-  for (int output = 0; output < relay.port_count(); ++output) {
-    const Port& port = relay.port(output);
+  for (int output = 0; output < node.port_count(); ++output) {
+    const Port& port = node.port(output);
     const int index = first_outputs_[device] + output;
-    const std::uint64_t refused = relay.waiting(output).refused;
+    const std::uint64_t refused = node.waiting(output).refused;
     const Time idle = std::max(now, port.wire().free_at()) - port.statistics().busy;
     Overflow& overflow = overflows_[index];
     if (taken_ > 0) {
@@ -108,17 +108,17 @@ void BacklogMeter::note(Backlogs::Kind kind, int index, std::int64_t waiting, st
 }
 
 BacklogVerdict BacklogMeter::judge() {
-  Ranks& ranks = fabric_.ranks();
-  gather(ranks, backlogs_, {}, [&](const Backlogs& theirs) { backlogs_.merge(theirs); });
+  ProcessGroup& processes = fabric_.processes();
+  gather(processes, backlogs_, {}, [&](const Backlogs& theirs) { backlogs_.merge(theirs); });
   BacklogVerdict verdict;
-  if (ranks.leads()) {
+  if (processes.leads()) {
     verdict = judge_backlogs(backlogs_, std::max(2 * loop_.burst * loop_.burst_load, 1.0),
                              window_.to - window_.from >= loop_.long_window);
   }
   // No queue can show before the first packets have reached it.
   if (verdict.trend == Trend::steady && window_.to < 2 * scenario_.round_trip)
     verdict.trend = Trend::unclear;
-  broadcast(ranks, verdict);
+  broadcast(processes, verdict);
   return verdict;
 }
 

@@ -7,7 +7,7 @@
 
 namespace weft {
 
-/// Samples this rank's share of an open loop's backlogs, over one window.
+/// Samples this process's share of an open loop's backlogs, over one window.
 class BacklogMeter {
  public:
   /// Keeps a reference to it.
@@ -17,7 +17,7 @@ class BacklogMeter {
   Time next_sample() const;
   /// All work before that time is done, and none after.
   void sample();
-  /// Every rank calls it, and gets the same.
+  /// Every process calls it, and gets the same.
   BacklogVerdict judge();
 
  private:
@@ -29,7 +29,7 @@ class BacklogMeter {
   };
 
   void sample_sources(Time now);
-  void sample_relay(int device, Time now, std::vector<std::int64_t>& by_destination);
+  void sample_switch(int device, Time now, std::vector<std::int64_t>& by_destination);
   void note(Backlogs::Kind kind, int index, std::int64_t waiting, std::int64_t served);
 
   const Fabric& fabric_;

@@ -6,17 +6,17 @@
 namespace weft {
 namespace {
 
-using Waiter = Census::Waiter;
+using Waiter = Snapshot::Waiter;
 
 /// Which buffers a set of packets keeps closed: too full for another largest packet, or to end a
 /// pause.
 class Occupancy {
  public:
-  Occupancy(const Scenario& scenario, const Census& census, const std::vector<Waiter>& waiters,
+  Occupancy(const Scenario& scenario, const Snapshot& snapshot, const std::vector<Waiter>& waiters,
             bool at_rest)
-      : scenario_(&scenario), census_(&census), at_rest_(at_rest) {
+      : scenario_(&scenario), snapshot_(&snapshot), at_rest_(at_rest) {
     for (const Waiter& waiter : waiters) {
-      const BufferSpec& buffer = census.devices[waiter.in.device].buffer;
+      const BufferSpec& buffer = snapshot.devices[waiter.in.device].buffer;
       usage_[{waiter.in.device, waiter.in.port}][waiter.in.lane] +=
           buffer.uses_credit() ? buffer.cells_of(waiter.length) : waiter.length;
     }
@@ -25,11 +25,11 @@ class Occupancy {
   bool operator()(const BufferId& id) const {
     const auto found = usage_.find({id.device, id.port});
     if (found == usage_.end()) return false;
-    const Census::DeviceEntry& device = census_->devices[id.device];
+    const Snapshot::DeviceEntry& device = snapshot_->devices[id.device];
     const BufferSpec& buffer = device.buffer;
     CreditChecker::Usage usage = found->second;
     if (!buffer.uses_credit()) {
-      const std::uint32_t least = at_rest_ ? 0 : scenario_->relay_spec(id.device).pfc.xon;
+      const std::uint32_t least = at_rest_ ? 0 : scenario_->switch_spec_at(id.device).pfc.xon;
       return (device.ports[id.port].pausing_lanes >> id.lane & 1U) != 0 && usage[id.lane] > least;
     }
     usage[id.lane] += id.lane < buffer.lanes.data ? buffer.reserve : buffer.control_packet;
@@ -38,19 +38,20 @@ class Occupancy {
 
  private:
   const Scenario* scenario_;
-  const Census* census_;
+  const Snapshot* snapshot_;
   bool at_rest_;
   std::map<std::pair<int, int>, CreditChecker::Usage> usage_;
 };
 
 }  // namespace
 
-std::vector<BufferId> find_deadlock(const Scenario& scenario, const Census& census, bool at_rest) {
-  std::vector<Waiter> stuck = census.waiters;
-  Occupancy is_full(scenario, census, stuck, at_rest);
+std::vector<BufferId> find_deadlock(const Scenario& scenario, const Snapshot& snapshot,
+                                    bool at_rest) {
+  std::vector<Waiter> stuck = snapshot.waiters;
+  Occupancy is_full(scenario, snapshot, stuck, at_rest);
   const auto can_move = [&](const Waiter& waiter) { return !is_full(waiter.next); };
   while (!at_rest && std::erase_if(stuck, can_move) > 0)
-    is_full = Occupancy(scenario, census, stuck, at_rest);
+    is_full = Occupancy(scenario, snapshot, stuck, at_rest);
 
   // Numbered in order, so that the cycle found does not depend on the order of the packets.
   std::vector<BufferId> buffers;

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "routing/buffer_graph.hpp"
-#include "run/census.hpp"
+#include "run/snapshot.hpp"
 
 namespace weft {
 
@@ -12,6 +12,7 @@ namespace weft {
 ///
 /// `at_rest`: nothing will move again. Otherwise a packet counts as stuck only if its way on
 /// is filled by packets that are themselves stuck.
-std::vector<BufferId> find_deadlock(const Scenario& scenario, const Census& census, bool at_rest);
+std::vector<BufferId> find_deadlock(const Scenario& scenario, const Snapshot& snapshot,
+                                    bool at_rest);
 
 }  // namespace weft

@@ -3,22 +3,23 @@
 #include <algorithm>
 #include <set>
 
-#include "ranks/parcel.hpp"
+#include "processes/messages.hpp"
 #include "run/audit.hpp"
 
 namespace weft {
 namespace {
 
 /// Of a packet, or of a real host.
-Time last_event(const Topology& topology, const Census& census) {
+Time last_event(const Topology& topology, const Snapshot& snapshot) {
   Time last{};
-  for (int device = 0; device < std::ssize(census.devices); ++device) {
-    for (int index = 0; const Census::PortEntry& port : census.devices[device].ports) {
+  for (int device = 0; device < std::ssize(snapshot.devices); ++device) {
+    for (int index = 0; const Snapshot::PortEntry& port : snapshot.devices[device].ports) {
       const Time delay = topology.link_at(device, index++).delay;
       if (port.free_at > Time{}) last = std::max(last, port.free_at + delay);
     }
   }
-  for (const auto& [host, usage] : census.seen.hosts.usage) last = std::max(last, usage.last_event);
+  for (const auto& [host, usage] : snapshot.seen.hosts.usage)
+    last = std::max(last, usage.last_event);
   return last;
 }
 
@@ -49,17 +50,18 @@ Load load_of(const Scenario& scenario, const Measurements& seen, Time measured) 
 }
 
 /// Given its failure and its deadlock.
-void judge(const Scenario& scenario, const Census& census, bool at_rest, Ending& ending) {
-  const Time stop = census.seen.stop;
-  ending.interrupted = census.seen.is_interrupted && !at_rest && stop != scenario.stop;
+void judge(const Scenario& scenario, const Snapshot& snapshot, bool at_rest, Ending& ending) {
+  const Time stop = snapshot.seen.stop;
+  ending.interrupted = snapshot.seen.is_interrupted && !at_rest && stop != scenario.stop;
   const bool cut_short = ending.failure.empty() && ending.deadlock.empty() &&
-                         (ending.interrupted || has_work_left(scenario, census.seen));
+                         (ending.interrupted || has_work_left(scenario, snapshot.seen));
   ending.stopped = cut_short && (!at_rest || scenario.traffic.open_loop);
-  ending.simulated = ending.stopped ? stop : std::min(last_event(scenario.topology, census), stop);
+  ending.simulated =
+      ending.stopped ? stop : std::min(last_event(scenario.topology, snapshot), stop);
   ending.began = std::min(scenario.traffic.first_start(), ending.simulated);
-  const Span span = census.seen.span;
+  const Span span = snapshot.seen.span;
   ending.measured = scenario.measure ? span.to - span.from : ending.lasted();
-  ending.load = load_of(scenario, census.seen, ending.measured);
+  ending.load = load_of(scenario, snapshot.seen, ending.measured);
 
   if (ending.backlog && ending.backlog->trend == Trend::growing) ending.status = Status::saturated;
   if (cut_short) ending.status = Status::incomplete;
@@ -80,16 +82,16 @@ const char* Ending::why_unfinished(bool was_abandoned, bool may_be_lost) const {
 
 Outcome run(Fabric& fabric, const RunHooks& hooks) {
   const Scenario& scenario = fabric.scenario();
-  const bool leads = fabric.ranks().leads();
+  const bool leads = fabric.processes().leads();
   const Halt halt = advance(fabric, hooks);
-  Outcome outcome{take_census(fabric), {.backlog = halt.backlog, .failure = halt.failure}};
-  auto& [census, ending] = outcome;
+  Outcome outcome{take_snapshot(fabric), {.backlog = halt.backlog, .failure = halt.failure}};
+  auto& [snapshot, ending] = outcome;
   if (ending.failure.empty()) {
-    if (leads) ending.deadlock = find_deadlock(scenario, census, halt.at_rest);
-    ending.failure = audit(fabric, census, halt.at_rest && ending.deadlock.empty());
+    if (leads) ending.deadlock = find_deadlock(scenario, snapshot, halt.at_rest);
+    ending.failure = audit(fabric, snapshot, halt.at_rest && ending.deadlock.empty());
   }
-  if (leads) judge(scenario, census, halt.at_rest, ending);
-  broadcast(fabric.ranks(), ending.simulated);
+  if (leads) judge(scenario, snapshot, halt.at_rest, ending);
+  broadcast(fabric.processes(), ending.simulated);
   return outcome;
 }
 

@@ -42,11 +42,11 @@ struct Ending {
 
 /// Only the leader's is whole; the others have `ending.simulated`.
 struct Outcome {
-  Census census;
+  Snapshot snapshot;
   Ending ending;
 };
 
-/// Simulates, and judges the end. Every rank calls it, once a process.
+/// Simulates, and judges the end. Every process calls it, once a process.
 Outcome run(Fabric& fabric, const RunHooks& hooks = {});
 
 }  // namespace weft

@@ -88,7 +88,7 @@ FaultSurvey survey_source_routes(const Scenario& scenario) {
 
   FaultSurvey survey;
   for (int link = 0; link < std::ssize(users); ++link) {
-    if (!topology.joins_relays(topology.links()[link])) continue;
+    if (!topology.joins_switches(topology.links()[link])) continue;
     Dependencies graph = healthy;
     bool cuts_off = false;
     for (const auto& [host, router] : users[link]) {
@@ -144,7 +144,7 @@ FaultSurvey survey_link_faults(const Scenario& scenario) {
   const Topology& topology = scenario.topology;
   FaultSurvey survey;
   for (int link = 0; link < std::ssize(topology.links()); ++link) {
-    if (!topology.joins_relays(topology.links()[link])) continue;
+    if (!topology.joins_switches(topology.links()[link])) continue;
     tally(link, cycle_in_tables(scenario, scenario.tables_without({link})),
           cuts_hosts_off(scenario, link), survey);
   }

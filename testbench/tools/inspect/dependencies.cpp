@@ -62,12 +62,12 @@ void Dependencies::follow(int host, std::vector<State> states, bool stops_at_pag
       continue;
     }
     if (state.port >= 0) note(state, host);
-    const int rank = rank_of(state);
-    if (!is_new(state.device, {rank, state.lane, state.route})) continue;
+    const int level = level_of(state);
+    if (!is_new(state.device, {level, state.lane, state.route})) continue;
     for_each_output(*topology_, *tables_, state.device, host, state.route, [&](int output) {
       const Topology::Neighbour& far = topology_->device(state.device).ports[output];
       if (far.device < topology_->hosts()) return;
-      states.push_back({far.device, far.port, next_lane(state.device, rank, state.lane, output),
+      states.push_back({far.device, far.port, next_lane(state.device, level, state.lane, output),
                         state.route.after_hop()});
     });
   }
@@ -91,14 +91,14 @@ bool Dependencies::is_new(int device, const Visit& visit) {
   return true;
 }
 
-int Dependencies::rank_of(const State& state) const {
+int Dependencies::level_of(const State& state) const {
   if (state.port < 0 || lanes_ == 1) return 0;
   const Topology::Neighbour& sender = topology_->device(state.device).ports[state.port];
-  return topology_->rank_at(sender.device, sender.port);
+  return topology_->level_at(sender.device, sender.port);
 }
 
-int Dependencies::next_lane(int device, int rank, int lane, int output) const {
-  return lanes_ > 1 && topology_->rank_at(device, output) <= rank ? 1 : lane;
+int Dependencies::next_lane(int device, int level, int lane, int output) const {
+  return lanes_ > 1 && topology_->level_at(device, output) <= level ? 1 : lane;
 }
 
 std::vector<BufferId> Dependencies::cycle() const {
@@ -111,11 +111,11 @@ std::vector<BufferId> Dependencies::cycle() const {
         const Topology::Neighbour& far = ports[output];
         // A host always drains, and a device that drops or trims holds no sender back.
         if (!needs_[bit(device, state.port, state.lane, output)] ||
-            far.device < topology_->hosts() || scenario_->relay_spec(far.device).is_lossy())
+            far.device < topology_->hosts() || scenario_->switch_spec_at(far.device).is_lossy())
           continue;
         edges.emplace_back(
             buffer(device, state.port, state.lane),
-            buffer(far.device, far.port, next_lane(device, rank_of(state), state.lane, output)));
+            buffer(far.device, far.port, next_lane(device, level_of(state), state.lane, output)));
       }
     }
   }

@@ -39,7 +39,7 @@ class Dependencies {
   };
   /// What decides how a packet goes on from a device.
   struct Visit {
-    int rank;
+    int level;
     int lane;
     SourceRoute route;
     bool operator==(const Visit&) const = default;
@@ -48,8 +48,8 @@ class Dependencies {
   void follow(int host, std::vector<State> states, bool stops_at_pages);
   void note(const State& state, int host);
   bool is_new(int device, const Visit& visit);
-  int rank_of(const State& state) const;
-  int next_lane(int device, int rank, int lane, int output) const;
+  int level_of(const State& state) const;
+  int next_lane(int device, int level, int lane, int output) const;
   int buffer(int device, int port, int lane) const {
     return (first_ports_[device] + port) * lanes_ + lane;
   }

@@ -33,7 +33,7 @@ Leg follow(const Scenario& scenario, int start, int host, Stops stops_at) {
     const Route& route = scenario.routes[leg.end].to(topology.address(host));
     if (route.ports.empty()) break;
     const Topology::Neighbour& far = topology.device(leg.end).ports[route.ports.front()];
-    leg = {far.device, leg.hops + (topology.joins_relays(topology.links()[far.link]) ? 1 : 0)};
+    leg = {far.device, leg.hops + (topology.joins_switches(topology.links()[far.link]) ? 1 : 0)};
     if (far.device < topology.hosts()) break;
   }
   return leg;

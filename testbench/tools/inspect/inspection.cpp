@@ -71,7 +71,7 @@ json::object inspect(const Scenario& scenario, const InspectionOptions& options)
       {"routers", count(Role::router)},
       {"links", std::ranges::count_if(
                     topology.links(),
-                    [&](const Topology::Link& link) { return topology.joins_relays(link); })},
+                    [&](const Topology::Link& link) { return topology.joins_switches(link); })},
       {"mean_hops",
        hops.pairs > 0 ? static_cast<double>(hops.total) / static_cast<double>(hops.pairs) : 0.0},
       {"max_hops", hops.most},

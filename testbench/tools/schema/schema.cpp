@@ -5,7 +5,7 @@
 #include <boost/json/value.hpp>
 
 #include "schema/survey.hpp"
-#include "verify/rig.hpp"
+#include "verify/harness.hpp"
 
 namespace weft {
 namespace {
@@ -66,10 +66,10 @@ json::object scenario_schema() {
   SurveyedKey root = survey_keys();
   // The commands take these off before the scenario is read.
   for (const char* key : {"study", "verify"}) root.children[key].kinds = {map, open_map};
-  // A block on a bench of its own has further keys, which are its rig's.
+  // A block on a bench of its own has further keys, which are its harness's.
   SurveyedKey& design = root.children["design"];
   design.kinds.insert(open_map);
-  for (const std::string& name : BlockRigs::names())
+  for (const std::string& name : BlockHarnesses::names())
     design.children["interface"].options.insert(name);
   json::object schema{{"$schema", "http://json-schema.org/draft-07/schema#"},
                       {"title", "A Weft scenario"}};

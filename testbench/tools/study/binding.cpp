@@ -19,20 +19,20 @@ struct Limit {
 };
 
 /// A change to one of the last alters most, and would often hide the real cause.
-constexpr auto kRelayLimits = std::to_array<Limit>({{"queue_limit", "none"},
-                                                    {"lanes.*.queue_limit", "none"},
-                                                    {"alpha", "none"},
-                                                    {"injected_loss", "0"},
-                                                    {"pfc.headroom"},
-                                                    {"control_buffer"},
-                                                    {"shared_buffer"},
-                                                    {"buffer"},
-                                                    {"credits"},
-                                                    {"pfc.xoff", "null"},
-                                                    {"retry_buffer"},
-                                                    {"ecn.min"},
-                                                    {"queueing", "voq"},
-                                                    {"speedup"}});
+constexpr auto kSwitchLimits = std::to_array<Limit>({{"queue_limit", "none"},
+                                                     {"lanes.*.queue_limit", "none"},
+                                                     {"alpha", "none"},
+                                                     {"injected_loss", "0"},
+                                                     {"pfc.headroom"},
+                                                     {"control_buffer"},
+                                                     {"shared_buffer"},
+                                                     {"buffer"},
+                                                     {"credits"},
+                                                     {"pfc.xoff", "null"},
+                                                     {"retry_buffer"},
+                                                     {"ecn.min"},
+                                                     {"queueing", "voq"},
+                                                     {"speedup"}});
 constexpr auto kOtherLimits = std::to_array<Limit>({{"link.loss", "0"},
                                                     {"link.bit_error_rate", "0"},
                                                     {"stop", "none"},
@@ -85,9 +85,9 @@ std::vector<Relaxation> candidates(const Node& document, const std::string& soug
     if (const auto change = relax(document, settings, key, limit)) all.push_back(*change);
   };
   add(sought, {});
-  for (const Limit& limit : kRelayLimits) {
-    for (const std::string relay : {"switch.", "router."}) {
-      if (relay + limit.key != sought) add(relay + limit.key, limit);
+  for (const Limit& limit : kSwitchLimits) {
+    for (const std::string section : {"switch.", "router."}) {
+      if (section + limit.key != sought) add(section + limit.key, limit);
     }
   }
   for (const Limit& limit : kOtherLimits) {

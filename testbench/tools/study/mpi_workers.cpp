@@ -20,7 +20,8 @@ class MpiWorkers final : public Workers {
   MpiWorkers(const MpiWorkers&) = delete;
   MpiWorkers& operator=(const MpiWorkers&) = delete;
   ~MpiWorkers() override {
-    for (int rank = 1; leads() && rank < world_.size(); ++rank) world_.send(rank, kJobTag, kNoMore);
+    for (int process = 1; leads() && process < world_.size(); ++process)
+      world_.send(process, kJobTag, kNoMore);
   }
 
   bool leads() const override { return world_.rank() == 0; }
@@ -32,9 +33,9 @@ class MpiWorkers final : public Workers {
     ForkedJobs own;
     auto next = numbers.begin();
     int away = 0;
-    const auto hand_to = [&](int rank) {
+    const auto hand_to = [&](int process) {
       if (next == numbers.end()) return;
-      world_.send(rank, kJobTag, *next++);
+      world_.send(process, kJobTag, *next++);
       ++away;
     };
     for (int slot = 0; slot < jobs_ * (world_.size() - 1); ++slot)
@@ -72,7 +73,7 @@ class MpiWorkers final : public Workers {
   static constexpr int kNoMore = -1;
   static constexpr int kPollMilliseconds = 1;
 
-  // An error in the user's input ends the ranks in good order, with its own exit status.
+  // An error in the user's input ends the processes in good order, with its own exit status.
   mpi::environment environment_{false};
   mpi::communicator world_;
   int jobs_;

@@ -23,8 +23,8 @@ double most_in_flight(const Scenario& scenario, Role role, Time more) {
   return most;
 }
 
-std::optional<Textbook> of_relay(const Scenario& scenario, Role role, const SwitchSpec& spec,
-                                 const std::string& key) {
+std::optional<Textbook> of_switch(const Scenario& scenario, Role role, const SwitchSpec& spec,
+                                  const std::string& key) {
   const double packet = spec.largest_packet;
   if (key == "pfc.headroom")
     return Textbook{most_in_flight(scenario, role, spec.pfc.response) + 2 * packet,
@@ -70,8 +70,8 @@ std::optional<Textbook> of_nic(const Scenario& scenario, const std::string& key)
 std::optional<Textbook> textbook_value(const Scenario& scenario, const std::string& key) {
   const std::string section = key.substr(0, key.find('.'));
   const std::string rest = key.substr(key.find('.') + 1);
-  if (section == "switch") return of_relay(scenario, Role::switch_, scenario.switch_spec, rest);
-  if (section == "router") return of_relay(scenario, Role::router, scenario.router_spec, rest);
+  if (section == "switch") return of_switch(scenario, Role::switch_, scenario.switch_spec, rest);
+  if (section == "router") return of_switch(scenario, Role::router, scenario.router_spec, rest);
   return section == "nic" ? of_nic(scenario, rest) : std::nullopt;
 }
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "ranks/ranks.hpp"
+#include "processes/process_group.hpp"
 
 namespace weft {
 namespace {
@@ -26,7 +26,7 @@ class LocalWorkers final : public Workers {
 }  // namespace
 
 std::unique_ptr<Workers> make_workers(int jobs) {
-  if (is_launched_rank()) return make_mpi_workers(std::max(jobs, 1));
+  if (is_launched_process()) return make_mpi_workers(std::max(jobs, 1));
   return std::make_unique<LocalWorkers>(jobs > 0 ? jobs : core_count());
 }
 

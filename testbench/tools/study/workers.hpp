@@ -7,7 +7,7 @@
 
 namespace weft {
 
-/// Where a study's jobs run: on this machine's cores, or on the ranks that mpirun has started.
+/// Where a study's jobs run: on this machine's cores, or on the processes that mpirun has started.
 class Workers {
  public:
   virtual ~Workers() = default;
@@ -23,7 +23,7 @@ class Workers {
   virtual void serve(const ForkedJob& /*job*/) {}
 };
 
-/// `jobs` is for each process; 0 is a core each, or one for a rank. Throws `InputError`.
+/// `jobs` is for each process; 0 is a core each, or one for a process. Throws `InputError`.
 std::unique_ptr<Workers> make_workers(int jobs);
 /// Null in a build without MPI.
 std::unique_ptr<Workers> make_mpi_workers(int jobs);

@@ -85,7 +85,7 @@ RtlDesign design_to_cover(const Scenario& scenario, const std::vector<int>& devi
     const std::string lack =
         device < scenario.topology.hosts()
             ? lack_of_rtl(scenario.nic_spec)
-            : lack_of_rtl(scenario.relay_spec(device), static_cast<int>(part.ports.size()));
+            : lack_of_rtl(scenario.switch_spec_at(device), static_cast<int>(part.ports.size()));
     if (!lack.empty())
       throw InputError(part.where, fmt::format("{} cannot be synthesised: there is no RTL for {}",
                                                part.name, lack));

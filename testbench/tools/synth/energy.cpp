@@ -41,7 +41,7 @@ json::object EnergyModel::energy_of(const json::object& result) const {
   const json::value* port = result.at("ports").as_array().begin();
   for (int device = 0; device < std::ssize(busy); ++device) {
     const int beat_bytes =
-        is_nic(device) ? kNicBeatBytes : scenario_.relay_spec(device).beat_bytes();
+        is_nic(device) ? kNicBeatBytes : scenario_.switch_spec_at(device).beat_bytes();
     for (std::size_t left = topology.device(device).ports.size(); left > 0; --left, ++port) {
       busy[device] += busy_cycles(*port, beat_bytes);
       bits += is_nic(device) ? 8 * number(*port, "rx_bytes") : 0;
@@ -57,7 +57,7 @@ json::object EnergyModel::energy_of(const json::object& result) const {
     const json::value figures = kind.figures;
     const int first = kind.devices.front();
     const Clock clock =
-        is_nic(first) ? scenario_.nic_spec.clock : scenario_.relay_spec(first).clock;
+        is_nic(first) ? scenario_.nic_spec.clock : scenario_.switch_spec_at(first).clock;
     const double per_cycle = number(figures, "idle_pj_per_cycle");
     const double idle = static_cast<double>(kind.devices.size()) * ns *
                         (per_cycle / in_ns(clock.period()) + number(figures, "leakage_mw"));

@@ -56,19 +56,19 @@ void narrow_troubles(Section& verify, Constraints& can) {
   can.resets &= keeps("resets");
 }
 
-void play(Rig& rig, Feed& feed, Cycle& now) {
-  rig.reset(kSetUpCycle);
+void play(Harness& harness, Feed& feed, Cycle& now) {
+  harness.reset(kSetUpCycle);
   for (Cycle settled = 0; settled < kSettlingCycles;) {
     if (feed.advance(now)) {
       // A core cannot be reset before it has ticked.
-      if (now > 0) now += rig.reset(now);
+      if (now > 0) now += harness.reset(now);
       continue;
     }
-    rig.step(now, feed);
-    settled = feed.is_spent() && rig.is_drained() ? settled + 1 : 0;
+    harness.step(now, feed);
+    settled = feed.is_spent() && harness.is_drained() ? settled + 1 : 0;
     ++now;
   }
-  rig.audit();
+  harness.audit();
 }
 
 }  // namespace
@@ -83,10 +83,10 @@ Bench::Bench(Node document, CosimOptions options) : options_(std::move(options))
 
   // Only the design's own pins can say what it may be given.
   Cosimulation cosim(options_, scenario_ ? scenario_->module_design() : nullptr);
-  const std::unique_ptr<Rig> rig = make_rig_({cosim, Seed(), is_lockstep_});
+  const std::unique_ptr<Harness> harness = make_harness_({cosim, Seed(), is_lockstep_});
   cosim.require_stand_in_use();
   warnings_.insert(warnings_.end(), cosim.warnings().begin(), cosim.warnings().end());
-  read_cases(verify, rig->limits());
+  read_cases(verify, harness->limits());
   verify.refuse_unknown_keys();
   settings_.set("verify", verify.settings());
 }
@@ -107,9 +107,9 @@ void Bench::plan_device(const Node& document, Section& verify) {
   const bool is_axi = design != nullptr && design->interface == kAxiStream;
   if (is_axi && is_lockstep_)
     verify.refuse("compare", "is lockstep, and the model has no AXI4-Stream pins; use scoreboard");
-  make_rig_ = (is_nic   ? plan_nic_rig
-               : is_axi ? plan_axi_rig
-                        : plan_flit_rig)(verify, scenario, device);
+  make_harness_ = (is_nic   ? plan_nic_harness
+                   : is_axi ? plan_axi_harness
+                            : plan_flit_harness)(verify, scenario, device);
 
   if (design == nullptr) design = scenario.module_design();
   name_ += design != nullptr ? " (" + design->top + ')' : " (Weft's RTL)";
@@ -125,9 +125,9 @@ void Bench::plan_block(const Node& document) {
                 fmt::format("is missing, and gives a device its ports and routes; try "
                             "{{kind: star, hosts: 4}}, with design.stands_for: switch"));
   }
-  Design design = read_design(section, BlockRigs::names());
+  Design design = read_design(section, BlockHarnesses::names());
   read_start_up(section, design);
-  make_rig_ = BlockRigs::get(design.interface)(section, design);
+  make_harness_ = BlockHarnesses::get(design.interface)(section, design);
   root.refuse_unknown_keys();
   settings_ = root.settings();
   name_ = design.top;
@@ -155,18 +155,19 @@ Stimuli Bench::stimuli_of(std::uint64_t seed) const {
 CaseOutcome Bench::run(std::uint64_t seed, const Stimuli& stimuli,
                        const CosimOptions& options) const {
   Cosimulation cosim(options, scenario_ ? scenario_->module_design() : nullptr);
-  const std::unique_ptr<Rig> rig = make_rig_({cosim, Seed(seed), is_lockstep_, &constraints_});
+  const std::unique_ptr<Harness> harness =
+      make_harness_({cosim, Seed(seed), is_lockstep_, &constraints_});
 
   Feed feed(stimuli, constraints_.inputs, Seed(seed));
   CaseOutcome outcome;
   try {
-    play(*rig, feed, outcome.cycles);
+    play(*harness, feed, outcome.cycles);
   } catch (const Failure& failure) {
     outcome.failure = fmt::format("cycle {}: {}", outcome.cycles, failure.what());
   }
   cosim.commit();
-  outcome.checked = rig->checked;
-  outcome.corners = rig->corners;
+  outcome.checked = harness->checked;
+  outcome.corners = harness->corners;
   outcome.coverage = cosim.coverage();
   return outcome;
 }

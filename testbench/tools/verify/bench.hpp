@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "verify/rig.hpp"
+#include "verify/harness.hpp"
 #include "verilated/cosim_options.hpp"
 
 namespace weft {
@@ -20,7 +20,7 @@ struct CaseOutcome {
   CodeCoverage coverage;
 };
 
-/// What `weft verify` puts a design on: a rig, and the cases for it. See docs/own-rtl.md.
+/// What `weft verify` puts a design on: a harness, and the cases for it. See docs/own-rtl.md.
 class Bench {
  public:
   /// It builds the design. Throws `InputError`.
@@ -47,8 +47,8 @@ class Bench {
   void read_cases(Section& verify, const Constraints& limits);
 
   CosimOptions options_;
-  std::unique_ptr<Scenario> scenario_;  // the rigs of devices refer to it
-  RigMaker make_rig_;
+  std::unique_ptr<Scenario> scenario_;  // the harnesses of devices refer to it
+  HarnessMaker make_harness_;
   std::string name_;
   bool is_lockstep_ = false;
 

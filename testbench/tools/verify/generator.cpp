@@ -10,7 +10,7 @@ using enum Stimulus::Kind;
 
 class Generator {
  public:
-  Generator(const Constraints& constraints, Seed seed) : can_(constraints), dice_(seed) {}
+  Generator(const Constraints& constraints, Seed seed) : can_(constraints), rng_(seed) {}
 
   Stimuli draw() {
     add_packets();
@@ -30,11 +30,11 @@ class Generator {
   enum class Sizes : std::uint8_t { mixed, shortest, longest };
   enum class Pattern : std::uint8_t { uniform, one_output, one_input, pairs };
 
-  bool has(bool is_allowed, double probability) { return dice_.chance(probability) && is_allowed; }
-  int between(int least, int most) { return least + dice_.below(most - least + 1); }
+  bool has(bool is_allowed, double probability) { return rng_.chance(probability) && is_allowed; }
+  int between(int least, int most) { return least + rng_.below(most - least + 1); }
   template <class Value>
   Value pick(std::initializer_list<Value> options) {
-    return options.begin()[dice_.below(static_cast<int>(options.size()))];
+    return options.begin()[rng_.below(static_cast<int>(options.size()))];
   }
 
   int draw_size(Sizes sizes) {
@@ -46,7 +46,7 @@ class Generator {
     if (sizes == Sizes::mixed) {
       const int near_a_beat = beat * between(1, 4) + between(-1, 1);
       bytes = pick({least, most, near_a_beat, near_a_beat, near_a_beat, between(least, most),
-                    least + dice_.below(8 * beat), least + dice_.below(8 * beat)});
+                    least + rng_.below(8 * beat), least + rng_.below(8 * beat)});
     }
     return std::clamp(bytes / can_.byte_step * can_.byte_step, least, most);
   }
@@ -59,36 +59,36 @@ class Generator {
     const double bad_share = has(can_.errors, 0.5) ? 0.2 : 0;
     const double slow_share = has(can_.gaps, 0.4) ? 0.4 : 0;
     const auto destinations = static_cast<int>(can_.destinations.size());
-    const int chosen = dice_.below(destinations);
+    const int chosen = rng_.below(destinations);
     const int count = between(divide_up(can_.most_packets, 4), can_.most_packets);
     for (int number = 0; number < count; ++number) {
       const int input =
-          pattern == Pattern::one_input ? chosen % can_.inputs : dice_.below(can_.inputs);
-      const int any = dice_.below(destinations);
+          pattern == Pattern::one_input ? chosen % can_.inputs : rng_.below(can_.inputs);
+      const int any = rng_.below(destinations);
       const int place = pattern == Pattern::one_output ? chosen
                         : pattern == Pattern::pairs    ? (input + chosen) % destinations
                                                        : any;
       stimuli_.push_back({.port = input,
                           .to = can_.destinations[place],
                           .bytes = draw_size(sizes),
-                          .lane = dice_.below(can_.lanes),
-                          .gap = dice_.chance(slow_share) ? between(1, 3) : 0,
-                          .is_bad = dice_.chance(bad_share)});
+                          .lane = rng_.below(can_.lanes),
+                          .gap = rng_.chance(slow_share) ? between(1, 3) : 0,
+                          .is_bad = rng_.chance(bad_share)});
       span_ += std::max(divide_up(stimuli_.back().bytes, can_.beat_bytes), 1);
     }
     if (pattern == Pattern::uniform || pattern == Pattern::pairs)
       span_ = divide_up(span_, can_.inputs);
     // All at once, at about the rate that they can leave, or with room between them.
     const int spread = pick({0, 0, 1, 3}) * span_;
-    for (Stimulus& each : stimuli_) each.at = dice_.below(spread + 1);
+    for (Stimulus& each : stimuli_) each.at = rng_.below(spread + 1);
     span_ = std::max(span_, spread);
   }
 
   void add_spans(Stimulus::Kind kind) {
     for (int count = between(1, 2 * can_.outputs); count > 0; --count) {
       stimuli_.push_back({.kind = kind,
-                          .port = dice_.below(can_.outputs),
-                          .at = dice_.chance(0.3) ? 0 : dice_.below(span_),
+                          .port = rng_.below(can_.outputs),
+                          .at = rng_.chance(0.3) ? 0 : rng_.below(span_),
                           .cycles = between(1, pick({4, 40, span_ + 40, 2 * span_ + 40})),
                           .percent = kind == stall ? pick({100, 100, 90, 50, 10}) : 100});
     }
@@ -99,12 +99,12 @@ class Generator {
     const Cycle at = between(1, span_);
     stimuli_.push_back({.kind = reset, .at = at});
     for (Stimulus& each : stimuli_) {
-      if (each.kind == packet && dice_.chance(0.3)) each.at = at + 1 + dice_.below(8);
+      if (each.kind == packet && rng_.chance(0.3)) each.at = at + 1 + rng_.below(8);
     }
   }
 
   const Constraints& can_;
-  Dice dice_;
+  Rng rng_;
   Stimuli stimuli_;
   int span_ = 0;  // about as many cycles as the packets take
 };

@@ -5,7 +5,7 @@
 
 namespace weft {
 
-/// What the rigs of a switch can be given, whatever its pins.
+/// What the harnesses of a switch can be given, whatever its pins.
 Constraints switch_limits(const SwitchSetup& setup);
 /// The header that a bench gives a packet.
 Header header_for(const Feed::Numbered& numbered);

@@ -3,7 +3,7 @@
 #include <regex>
 
 #include "output/json_text.hpp"
-#include "ranks/parcel.hpp"
+#include "processes/messages.hpp"
 #include "report/failure_text.hpp"
 #include "system/forked_jobs.hpp"
 #include "verify/shrink.hpp"

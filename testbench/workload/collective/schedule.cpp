@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
-#include "system/dice.hpp"
+#include "system/rng.hpp"
 #include "weft/base/integer.hpp"
 
 namespace weft {
@@ -130,8 +130,7 @@ void Schedule::fill(int member, int channel, int slice, const Stage& stage, int 
   };
   convert(moves.sends, stage.is_reversed ? transfers.receives : transfers.sends);
   convert(moves.receives, stage.is_reversed ? transfers.sends : transfers.receives);
-  if (order_ && stage.pattern == &kDirect)
-    Dice(*order_ / member / channel).shuffle(transfers.sends);
+  if (order_ && stage.pattern == &kDirect) Rng(*order_ / member / channel).shuffle(transfers.sends);
 }
 
 }  // namespace weft

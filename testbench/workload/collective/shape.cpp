@@ -50,8 +50,8 @@ Shape shape_of(const Topology& topology, const std::vector<int>& hosts) {
   }
   Shape shape = by_levels(topology.levels, hosts);
   if (topology.levels.empty()) {
-    const auto first_relay = [&](int host) { return topology.device(host).ports.front().device; };
-    if (const int run = common_run(hosts, first_relay); run > 1) shape.push_back({run});
+    const auto first_switch = [&](int host) { return topology.device(host).ports.front().device; };
+    if (const int run = common_run(hosts, first_switch); run > 1) shape.push_back({run});
   }
   if (members_of(shape) < members) shape.push_back({members / members_of(shape)});
   return shape;

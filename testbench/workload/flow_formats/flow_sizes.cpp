@@ -44,8 +44,8 @@ class Distribution {
     return static_cast<double>(sum);
   }
 
-  std::int64_t draw(Dice& dice) const {
-    const long double percent = 100.0L * dice.share();
+  std::int64_t draw(Rng& rng) const {
+    const long double percent = 100.0L * rng.share();
     const auto above = std::ranges::upper_bound(points_, percent, {}, &Point::percent);
     const Point& below = above[-1];
     const long double part = (percent - below.percent) / (above->percent - below.percent);
@@ -83,15 +83,15 @@ FlowList read(const FlowFormat::Source& source) {
 
   std::vector<std::tuple<Time, int, int, std::int64_t>> arrivals;
   for (int from = 0; from < hosts; ++from) {
-    Dice dice(seed / from);
+    Rng rng(seed / from);
     const double flows = flows_of(from);
     double sum = 0;  // of the gaps, in mean gaps
     while (true) {
-      sum -= std::log1p(-dice.share());
+      sum -= std::log1p(-rng.share());
       if (sum >= flows) break;
-      const int to = dice.other_than(from, hosts);
+      const int to = rng.other_than(from, hosts);
       arrivals.emplace_back(std::llround(sum / flows * static_cast<double>(duration.count())), from,
-                            to, sizes.draw(dice));
+                            to, sizes.draw(rng));
     }
   }
   if (arrivals.empty()) section.refuse("duration", "is so short that no flow arrives");

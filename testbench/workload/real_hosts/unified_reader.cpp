@@ -8,7 +8,7 @@
 #include "real_hosts/page_policy.hpp"
 #include "real_hosts/parts.hpp"
 #include "real_hosts/work_readers.hpp"
-#include "system/dice.hpp"
+#include "system/rng.hpp"
 #include "weft/base/integer.hpp"
 #include "weft/host/driver.h"
 
@@ -34,9 +34,9 @@ void read_pattern(Section& section, Seed seed, UnifiedRun& run) {
   run.accesses = steps * section.count("passes", 1, {1, static_cast<int>(kMostOperations / steps)});
   const double writes = section.number("writes", 0, {0, 1});
   run.touch = [=, blocks = stride / run.access](std::int64_t number) {
-    Dice dice(seed / number);
-    const std::int64_t step = is_random ? dice.below(static_cast<int>(steps)) : number % steps;
-    return UnifiedRun::Touch{static_cast<std::uint32_t>(step * blocks), dice.chance(writes)};
+    Rng rng(seed / number);
+    const std::int64_t step = is_random ? rng.below(static_cast<int>(steps)) : number % steps;
+    return UnifiedRun::Touch{static_cast<std::uint32_t>(step * blocks), rng.chance(writes)};
   };
 }
 

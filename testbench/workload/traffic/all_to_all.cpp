@@ -23,13 +23,13 @@ Traffic build(Section& section, const Topology& topology, Seed seed) {
   const bool is_shuffled = section.choice("order", "random", {"random", "shift"}) == "random";
   note_size(hosts, static_cast<std::size_t>(hosts) * (hosts - 1));
 
-  Dice dice(seed);
-  Dice order(seed / "order");
+  Rng rng(seed);
+  Rng order(seed / "order");
   Traffic traffic;
   std::vector<std::pair<int, std::int64_t>> sends;  // to whom, and how much
   for (int from = 0; from < hosts; ++from, sends.clear()) {
     for (int step = 1; step < hosts; ++step)
-      sends.emplace_back((from + step) % hosts, largest >> dice.below(sizes));
+      sends.emplace_back((from + step) % hosts, largest >> rng.below(sizes));
     if (is_shuffled) order.shuffle(sends);
     for (const auto& [to, bytes] : sends)
       traffic.flows.push_back(numbered_flow(traffic, from, to, bytes, section.where()));

@@ -18,7 +18,7 @@ Traffic build(Section& section, const Topology& topology, Seed /*seed*/) {
   OpenLoop loop = read_open_loop(section, topology, false);
   loop.senders = senders;
   loop.receivers = {target};
-  loop.destination = [target](int /*from*/, Dice& /*dice*/) { return target; };
+  loop.destination = [target](int /*from*/, Rng& /*rng*/) { return target; };
   return {{}, loop};
 }
 

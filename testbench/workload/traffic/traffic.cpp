@@ -151,8 +151,8 @@ OpenLoop read_open_loop(Section& section, const Topology& topology, bool include
   if (hosts == 1 && !includes_self) section.refuse("pattern", "needs two hosts or more");
   loop.receivers = loop.senders = span_of(0, hosts);
   read_bursts(section, loop);
-  loop.destination = [hosts, includes_self](int from, Dice& dice) {
-    return includes_self ? dice.below(hosts) : dice.other_than(from, hosts);
+  loop.destination = [hosts, includes_self](int from, Rng& rng) {
+    return includes_self ? rng.below(hosts) : rng.other_than(from, hosts);
   };
   return loop;
 }
@@ -180,7 +180,7 @@ Traffic traffic_to_partners(Section& section, const Topology& topology,
   Traffic traffic;
   OpenLoop& loop = traffic.open_loop.emplace(read_open_loop(section, topology, includes_self));
   loop.receivers = loop.senders = senders;
-  loop.destination = [partners](int from, Dice& /*dice*/) { return partners[from]; };
+  loop.destination = [partners](int from, Rng& /*rng*/) { return partners[from]; };
   return traffic;
 }
 

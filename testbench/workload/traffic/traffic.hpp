@@ -10,7 +10,7 @@
 
 #include "jobs/workload.hpp"
 #include "real_hosts/memory_work.hpp"
-#include "system/dice.hpp"
+#include "system/rng.hpp"
 #include "topology/topology.hpp"
 
 namespace weft {
@@ -51,7 +51,7 @@ struct Trigger {
   std::vector<std::size_t> waiting;
   std::set<int> hosts;  ///< at which it is fired or awaited
 
-  /// Firings count from 0.
+  /// TriggerCounts count from 0.
   std::span<const std::size_t> released_by(std::size_t firing) const;
 };
 
@@ -64,7 +64,7 @@ struct OpenLoop {
   double burst_load = 1;  ///< while it is on
   std::vector<int> senders;
   std::vector<int> receivers;
-  std::function<int(int from, Dice& dice)> destination;
+  std::function<int(int from, Rng& rng)> destination;
   /// A `measure` of this length tells whether a load is carried, to about a hundredth of it.
   Time long_window{};
   bool measures_on =

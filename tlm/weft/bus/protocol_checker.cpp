@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "weft/kernel/agenda.hpp"
+#include "weft/kernel/event_scheduler.hpp"
 
 namespace weft {
 namespace {

@@ -119,7 +119,7 @@ bool MessageChecker::kept(const Header& packet) {
 void MessageChecker::note_acknowledgement(const Header& ack) {
   if (ack.connection >= outgoing_.size()) return;
   Outgoing& message = outgoing_[ack.connection];
-  const std::uint32_t news = wrap<kSequenceBits>(ack.serial - kFirstSerial - message.acknowledged);
+  const std::uint32_t news = wrap<kSequenceBits>(ack.serial - kFirstPsn - message.acknowledged);
   if (ack.message == message.post.message && news <= message.departed - message.acknowledged) {
     message.acknowledged += news;
   }

@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "weft/base/ring.hpp"
-#include "weft/protocol/serial.hpp"
+#include "weft/protocol/psn.hpp"
 #include "weft/protocol/transmission.hpp"
 
 namespace weft {
@@ -32,11 +32,11 @@ class RetryChecker {
  private:
   struct Owed {
     Packet packet;
-    Serial serial = 0;
+    Psn serial = 0;
   };
 
   int beat_bytes_;
-  Serial next_ = kFirstSerial;
+  Psn next_ = kFirstPsn;
   Ring<Owed> owed_;
 };
 

@@ -9,7 +9,7 @@
 namespace weft {
 
 /// Holds a switch to its tables: a packet takes a port that its route or its source route names,
-/// and changes lanes only by the rule of ranks. After a change, the old entry and the new both
+/// and changes lanes only by the rule of levels. After a change, the old entry and the new both
 /// count.
 class RouteChecker {
  public:

@@ -23,49 +23,49 @@ class TransitChecker {
     bool is_unpaid() const { return arrival.fate == Transmission::Fate::damaged; }
   };
 
-  Ticket enter(int input, const Transmission& arrival) {
-    const Ticket ticket = residents_.take();
-    Resident& resident = residents_[ticket];
+  PacketHandle enter(int input, const Transmission& arrival) {
+    const PacketHandle handle = residents_.take();
+    Resident& resident = residents_[handle];
     resident.arrival = arrival;
     resident.input = input;
     resident.output = -1;
     resident.arrival_lane = arrival.packet.header.lane;
     resident.arrival.packet.bad |= resident.is_unpaid();
-    return ticket;
+    return handle;
   }
 
   /// Good until the next `enter`.
-  const Resident& operator[](Ticket ticket) const { return residents_[ticket]; }
+  const Resident& operator[](PacketHandle handle) const { return residents_[handle]; }
 
   /// `leaving` is what a core made of the packet.
-  void check_intact(Ticket ticket, const Header& leaving) const {
-    if (!holds(ticket)) fail_unknown(to_string(leaving));
-    Header expected = residents_[ticket].arrival.packet.header;
+  void check_intact(PacketHandle handle, const Header& leaving) const {
+    if (!holds(handle)) fail_unknown(to_string(leaving));
+    Header expected = residents_[handle].arrival.packet.header;
     expected.marked |= leaving.marked;
     if (expected != leaving) fail_changed(expected, leaving);
   }
 
   /// The packet that is about to leave. Follow with `leave`.
-  Resident& claim(Ticket ticket) {
-    if (!holds(ticket)) fail_unknown("a packet");
-    return residents_[ticket];
+  Resident& claim(PacketHandle handle) {
+    if (!holds(handle)) fail_unknown("a packet");
+    return residents_[handle];
   }
 
-  void leave(Ticket ticket) {
-    residents_[ticket].input = -1;
-    residents_.give_back(ticket);
+  void leave(PacketHandle handle) {
+    residents_[handle].input = -1;
+    residents_.give_back(handle);
   }
 
   template <class Visit>
   void for_each_resident(Visit visit) const {
-    for (Ticket ticket = 0; ticket < residents_.capacity(); ++ticket) {
-      if (residents_[ticket].input >= 0) visit(residents_[ticket]);
+    for (PacketHandle handle = 0; handle < residents_.capacity(); ++handle) {
+      if (residents_[handle].input >= 0) visit(residents_[handle]);
     }
   }
 
  private:
-  bool holds(Ticket ticket) const {
-    return ticket < residents_.capacity() && residents_[ticket].input >= 0;
+  bool holds(PacketHandle handle) const {
+    return handle < residents_.capacity() && residents_[handle].input >= 0;
   }
   [[noreturn]] static void fail_unknown(const std::string& packet);
   [[noreturn]] static void fail_changed(const Header& expected, const Header& leaving);

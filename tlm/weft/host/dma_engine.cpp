@@ -71,7 +71,7 @@ void DmaEngine::loop_back(const std::shared_ptr<Outgoing>& message, std::uint64_
     for (std::uint64_t number = first; number < end; ++number) {
       const Header header{.source = post.destination,
                           .connection = post.peer_connection,
-                          .serial = advanced(kFirstSerial, static_cast<Serial>(number))};
+                          .serial = advanced(kFirstPsn, static_cast<Psn>(number))};
       const Packet packet{.header = header, .body = message->body_of(header.serial)};
       message->depart(header);
       message->acknowledge(advanced(header.serial, 1));
@@ -141,16 +141,16 @@ Post DmaEngine::take_post() {
   return post;
 }
 
-void DmaEngine::departing(const Header& packet, Journey& journey) {
-  if (watcher_ != nullptr) watcher_->departing(packet, journey);
+void DmaEngine::departing(const Header& packet, PacketMetadata& metadata) {
+  if (watcher_ != nullptr) watcher_->departing(packet, metadata);
   if (find(packet.reply_connection, packet.message) == nullptr) return;
   const std::shared_ptr<Outgoing> message = outgoing_[packet.reply_connection];
   message->depart(packet);
-  allow(*message, journey.sent);
+  allow(*message, metadata.sent);
   if (packet.cause != Cause::none) return;
   if (!message->report || !message->report->abandoned) settle(*message);
   if (message->held == 0) return;
-  Alarms::instance().set(journey.sent,
+  Alarms::instance().set(metadata.sent,
                          [this, message, bytes = packet.payload] { release(*message, bytes); });
 }
 

@@ -75,7 +75,7 @@ class DmaEngine final : public DmaHost {
   Post take_post() override;
   Time next_abort() const override { return watcher_ != nullptr ? watcher_->next_abort() : kNever; }
   Post take_abort() override { return watcher_->take_abort(); }
-  void departing(const Header& packet, Journey& journey) override;
+  void departing(const Header& packet, PacketMetadata& metadata) override;
   void arrived(const Transmission& transmission) override;
   void sent(const Sent& message, Time at) override;
   void received(const Received& message, Time at) override;

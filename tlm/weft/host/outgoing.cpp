@@ -37,7 +37,7 @@ void Outgoing::fill(const Blank& packet, bool is_sound) {
   while (filled_ < begun_ && bodies_[filled_ - dropped_]) ++filled_;
 }
 
-Body Outgoing::body_of(Serial serial) const {
+Body Outgoing::body_of(Psn serial) const {
   return place_of(serial) < bodies_.size() ? bodies_[place_of(serial)] : nullptr;
 }
 
@@ -49,7 +49,7 @@ void Outgoing::depart(const Header& packet) {
   for (; dropped_ < filled_ && !bodies_.front(); ++dropped_) bodies_.pop_front();
 }
 
-void Outgoing::acknowledge(Serial first_missing) {
+void Outgoing::acknowledge(Psn first_missing) {
   const std::uint32_t count = place_of(first_missing);
   if (!reliable_ || count > filled_ - dropped_) return;
   bodies_.erase(bodies_.begin(), bodies_.begin() + count);

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "weft/host/transaction.hpp"
-#include "weft/protocol/serial.hpp"
+#include "weft/protocol/psn.hpp"
 #include "weft/spec/nic_spec.hpp"
 
 namespace weft {
@@ -48,11 +48,11 @@ class Outgoing {
 
   // To the NIC.
   /// Null if it is no longer kept.
-  Body body_of(Serial serial) const;
+  Body body_of(Psn serial) const;
   void depart(const Header& packet);
   bool has_departed() const { return departed_ == packets_; }
   /// Drops the bodies before this one.
-  void acknowledge(Serial first_missing);
+  void acknowledge(Psn first_missing);
   /// The packets that the NIC may cut, beyond those that it has been allowed so far.
   std::uint32_t take_allowance();
 
@@ -61,8 +61,8 @@ class Outgoing {
   std::optional<Sent> report;
 
  private:
-  std::uint32_t place_of(Serial serial) const {
-    return steps(advanced(kFirstSerial, static_cast<Serial>(dropped_)), serial);
+  std::uint32_t place_of(Psn serial) const {
+    return steps(advanced(kFirstPsn, static_cast<Psn>(dropped_)), serial);
   }
 
   DmaMessage message_;

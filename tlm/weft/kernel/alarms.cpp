@@ -5,7 +5,7 @@
 namespace weft {
 
 Alarms& Alarms::instance() {
-  // Never destroyed, as the agenda is not.
+  // Never destroyed, as the scheduler is not.
   static auto* const alarms = [] {
     auto* made = new Alarms;
     made->set_lookahead(Time{1});

@@ -4,13 +4,13 @@
 #include <functional>
 #include <vector>
 
-#include "weft/kernel/agenda.hpp"
+#include "weft/kernel/event_scheduler.hpp"
 
 namespace weft {
 
 /// Calls back the models of hosts at the kernel's time. Those due together go in the order in which
 /// they were set, which the kernel does not promise for its own events.
-class Alarms final : Agenda::Client {
+class Alarms final : EventScheduler::Client {
  public:
   using Call = std::function<void()>;
 

@@ -7,13 +7,13 @@
 #include <vector>
 
 #include "weft/base/random.hpp"
-#include "weft/kernel/agenda.hpp"
+#include "weft/kernel/event_scheduler.hpp"
 #include "weft/link/port.hpp"
 
 namespace weft {
 
 /// A module with ports, at any fidelity.
-class Device : public sc_core::sc_module, public Agenda::Client {
+class Device : public sc_core::sc_module, public EventScheduler::Client {
  public:
   ~Device() override;
 

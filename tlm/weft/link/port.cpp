@@ -87,7 +87,7 @@ Departure Port::transmit(const Packet& packet, Time earliest, Rate rate, const F
   const Time start = wire_.start_for(earliest);
   Transmission transmission = wire_.transmit(packet, earliest, rate);
   statistics_.busy += wire_.free_at() - start;
-  transmission.packet.journey.wire += link().delay;
+  transmission.packet.metadata.wire += link().delay;
   if (retries_) {
     transmission.frame = frame;
     settle_fate(transmission, start);

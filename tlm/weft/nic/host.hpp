@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "weft/kernel/agenda.hpp"
+#include "weft/kernel/event_scheduler.hpp"
 #include "weft/link/protocol.hpp"
 #include "weft/spec/context_table.hpp"
 
@@ -36,8 +36,9 @@ class Host {
   virtual void sent(const Sent& /*message*/, Time /*at*/) {}
   virtual void received(const Received& /*message*/, Time /*at*/) {}
 
-  /// A data packet is starting on the link at `journey.sent`. The host may say when it was created.
-  virtual void departing(const Header& /*packet*/, Journey& /*journey*/) {}
+  /// A data packet is starting on the link at `metadata.sent`. The host may say when it was
+  /// created.
+  virtual void departing(const Header& /*packet*/, PacketMetadata& /*metadata*/) {}
   /// A data packet has come off the link.
   virtual void arrived(const Transmission& /*transmission*/) {}
   /// The NIC keeps such a packet's payload. DCP may keep a packet twice; then it is not `fresh`.
@@ -55,7 +56,7 @@ class Host {
 
  private:
   friend class Nic;
-  Agenda::Client* nic_ = nullptr;
+  EventScheduler::Client* nic_ = nullptr;
 };
 
 }  // namespace weft

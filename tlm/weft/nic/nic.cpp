@@ -109,17 +109,17 @@ Time Nic::run_resequencer(Time until) {
   return resequencer_->run(until, [&](const Transmission& in_order) { accept(0, in_order, 0); });
 }
 
-Departure Nic::emit(int port, Ticket /*ticket*/, const Header& header, const Frame& /*frame*/,
+Departure Nic::emit(int port, PacketHandle /*handle*/, const Header& header, const Frame& /*frame*/,
                     Time earliest, const Body& body) {
   checker_.departed(header);
   Port& out = this->port(port);
   const Time start = out.wire().start_for(earliest);
   Packet packet{header, {.created = start, .sent = start}, false, body};
   if (StallMeter* meter = out.stalls(); meter != nullptr && header.kind == Kind::data) {
-    packet.journey.held = meter->latest(header.lane);
+    packet.metadata.held = meter->latest(header.lane);
     if (meter->is_long()) meter->forget_before(start);
   }
-  if (header.kind == Kind::data) host_.departing(header, packet.journey);
+  if (header.kind == Kind::data) host_.departing(header, packet.metadata);
   if (header.kind == Kind::data && rerouter_) rerouter_->departed(header, start);
   if (header.cause != Cause::none)
     out.count({Incident::Kind::resend, reason_of(header.cause), true});

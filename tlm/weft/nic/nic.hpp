@@ -75,15 +75,15 @@ class Nic : public Device {
   Time next_flip(Time time) const;
 
   /// Called ahead of the times that it carries.
-  virtual void accept(int port, const Transmission& arrival, Ticket ticket) = 0;
+  virtual void accept(int port, const Transmission& arrival, PacketHandle handle) = 0;
   /// Call before any other work up to `until`. Returns when it is next needed.
   Time prepare(Time until) {
     if (dma_ != nullptr) dma_->catch_up();
     return resequencer_ ? run_resequencer(until) : kNever;
   }
   /// Starts a packet on a port's wire, at `earliest` or when the wire is free.
-  Departure emit(int port, Ticket ticket, const Header& header, const Frame& frame, Time earliest,
-                 const Body& body = {});
+  Departure emit(int port, PacketHandle handle, const Header& header, const Frame& frame,
+                 Time earliest, const Body& body = {});
   /// A packet's last bit has come.
   void deliver(int port, const Transmission& transmission, Time at);
   void report_sent(const Sent& message, Time at);

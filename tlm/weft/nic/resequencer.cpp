@@ -38,7 +38,7 @@ void Resequencer::arrive(const Transmission& arrival) {
   }
   if (header.opens && header.closes) return in_order_.push(arrival);
   const std::uint32_t ahead =
-      steps(advanced(kFirstSerial, static_cast<Serial>(connection.next)), header.serial);
+      steps(advanced(kFirstPsn, static_cast<Psn>(connection.next)), header.serial);
   if (header.message != connection.message || is_backward(ahead)) return in_order_.push(arrival);
 
   connection.held.emplace(connection.next + ahead, arrival);

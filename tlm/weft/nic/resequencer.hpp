@@ -6,7 +6,7 @@
 
 #include "weft/base/ring.hpp"
 #include "weft/link/protocol.hpp"
-#include "weft/protocol/serial.hpp"
+#include "weft/protocol/psn.hpp"
 
 namespace weft {
 

@@ -30,7 +30,7 @@ void TlmNic::start() {
   flips_at_ = next_flip(Time{});
 }
 
-void TlmNic::accept(int port, const Transmission& arrival, Ticket /*ticket*/) {
+void TlmNic::accept(int port, const Transmission& arrival, PacketHandle /*handle*/) {
   End& end = ends_[port];
   const Time whole = arrival.last_beat(kNicBeatBytes);
   if (end.arriving.empty()) timers_.set(port, whole + intake_);

@@ -34,7 +34,7 @@ class TlmNic final : public Nic {
 
   void start() override;
   Time advance(Time until) override;
-  void accept(int port, const Transmission& arrival, Ticket ticket) override;
+  void accept(int port, const Transmission& arrival, PacketHandle handle) override;
   void on_credit(int port, Time arrival) override;
 
   void step(Time now);

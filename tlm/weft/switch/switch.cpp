@@ -63,9 +63,9 @@ void Switch::reroute(std::vector<RouteChange> changes) {
   for (const RouteChange& change : route_changes_) route_checker_.expect(change);
 }
 
-void Switch::note_routing(Ticket ticket, const Routed& routed) {
-  if (routed.dropped == Refusal::damaged) return note_scrapping(ticket);
-  TransitChecker::Resident& resident = transit_.claim(ticket);
+void Switch::note_routing(PacketHandle handle, const Routed& routed) {
+  if (routed.dropped == Refusal::damaged) return note_scrapping(handle);
+  TransitChecker::Resident& resident = transit_.claim(handle);
   Header& header = resident.arrival.packet.header;
   route_checker_.check(header, resident.input, routed);
   resident.output = routed.port;
@@ -83,7 +83,7 @@ void Switch::note_routing(Ticket ticket, const Routed& routed) {
   if (routed.dropped != Refusal::none) {
     if (spec().uses_credit()) throw Failure(to_string(header) + " had credit, and is dropped");
     count_refusal(Incident::Kind::drop, routed.dropped, resident);
-    return transit_.leave(ticket);
+    return transit_.leave(handle);
   }
   Waiting& waiting = waiting_[routed.port];
   waiting.bytes += header.length;
@@ -105,15 +105,15 @@ void Switch::hold(const Transmission& arrival) {
   held_.settle(known, 8 * residents);
 }
 
-void Switch::note_scrapping(Ticket ticket) {
-  const TransitChecker::Resident& resident = transit_.claim(ticket);
+void Switch::note_scrapping(PacketHandle handle) {
+  const TransitChecker::Resident& resident = transit_.claim(handle);
   const Header& header = resident.arrival.packet.header;
   if (!resident.is_unpaid() || resident.output < 0)
     throw Failure(to_string(header) + " is sound, and is scrapped");
   waiting_[resident.output].bytes -= header.length;
   held_.change(resident.arrival.tail, -cells_of(header));
   count_refusal(Incident::Kind::discard, Refusal::damaged, resident);
-  transit_.leave(ticket);
+  transit_.leave(handle);
 }
 
 void Switch::count_refusal(Incident::Kind kind, Refusal refusal,
@@ -125,8 +125,9 @@ void Switch::count_refusal(Incident::Kind kind, Refusal refusal,
     ++waiting_[resident.output].refused;
 }
 
-Departure Switch::forward(int output, Ticket ticket, bool mark, Time earliest, const Frame& frame) {
-  auto& [arrival, input, routed_to, arrival_lane] = transit_.claim(ticket);
+Departure Switch::forward(int output, PacketHandle handle, bool mark, Time earliest,
+                          const Frame& frame) {
+  auto& [arrival, input, routed_to, arrival_lane] = transit_.claim(handle);
   Packet& packet = arrival.packet;
   const Header& header = packet.header;
   if (output != routed_to) {
@@ -135,7 +136,8 @@ Departure Switch::forward(int output, Ticket ticket, bool mark, Time earliest, c
   }
   if (mark && !header.marked) port(output).count({Incident::Kind::mark, Reason::ecn, true});
   packet.header.marked |= mark;
-  if (++packet.journey.hops > kMostHops) throw Failure(to_string(header) + " goes round in a loop");
+  if (++packet.metadata.hops > kMostHops)
+    throw Failure(to_string(header) + " goes round in a loop");
 
   Port& out = port(output);
   const Time start = out.wire().start_for(earliest);
@@ -148,9 +150,9 @@ Departure Switch::forward(int output, Ticket ticket, bool mark, Time earliest, c
   const Time idle_start = forwardable_at(arrival, waits_for_tail(arrival, rate)) + latency_;
   if (start < idle_start) throw Failure(to_string(header) + " leaves sooner than it could");
   if (header.kind == Kind::data) {
-    packet.journey.serialisation += idle_start - latency_ - arrival.head;
-    packet.journey.pipeline += latency_;
-    packet.journey.credit += time_stalled(output, header.lane, idle_start, start);
+    packet.metadata.serialisation += idle_start - latency_ - arrival.head;
+    packet.metadata.pipeline += latency_;
+    packet.metadata.credit += time_stalled(output, header.lane, idle_start, start);
   }
   const Departure departure = out.send(packet, earliest, rate, frame);
 
@@ -165,7 +167,7 @@ Departure Switch::forward(int output, Ticket ticket, bool mark, Time earliest, c
   }
   for (const auto& observer : observers_)
     observer({header, input, output, arrival.head, start, waited});
-  transit_.leave(ticket);
+  transit_.leave(handle);
   return departure;
 }
 

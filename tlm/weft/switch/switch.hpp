@@ -82,34 +82,35 @@ class Switch : public Device {
   const RouteChange& take_route_change() { return route_changes_[next_change_++]; }
 
   /// Called ahead of the times that it carries.
-  virtual void accept(int input, const Transmission& arrival, Ticket ticket) = 0;
+  virtual void accept(int input, const Transmission& arrival, PacketHandle handle) = 0;
   /// Checks and records a packet's routing, and carries out its trimming or dropping.
-  void note_routing(Ticket ticket, const Routed& routed);
+  void note_routing(PacketHandle handle, const Routed& routed);
   /// Starts a packet on an output's wire, at `earliest` or when the wire is free.
-  Departure forward(int output, Ticket ticket, bool mark, Time earliest, const Frame& frame = {});
+  Departure forward(int output, PacketHandle handle, bool mark, Time earliest,
+                    const Frame& frame = {});
   /// The same, for a header that has been through a core and must be checked.
-  Departure emit(int output, Ticket ticket, const Header& header, const Frame& frame,
+  Departure emit(int output, PacketHandle handle, const Header& header, const Frame& frame,
                  Time earliest) {
     if (frame.replay) return port(output).replay(header, frame, earliest);
-    transit_.check_intact(ticket, header);
-    if (!has_known_pipeline_ && transit_[ticket].output < 0)
-      note_routing(ticket, {.valid = true,
+    transit_.check_intact(handle, header);
+    if (!has_known_pipeline_ && transit_[handle].output < 0)
+      note_routing(handle, {.valid = true,
                             .port = static_cast<std::uint16_t>(output),
                             .lane = header.lane,
                             .route = header.route});
-    return forward(output, ticket, header.marked, earliest, frame);
+    return forward(output, handle, header.marked, earliest, frame);
   }
 
  private:
   void on_packet(int input, const Transmission& arrival) final {
     const bool enters = arrival.fate != Transmission::Fate::discarded;
-    accept(input, arrival, enters ? transit_.enter(input, arrival) : kNoTicket);
+    accept(input, arrival, enters ? transit_.enter(input, arrival) : kNoHandle);
   }
   std::uint32_t staged_bytes() const final {
     return setup_.staged_limit() + 2 * spec().largest_packet;
   }
   Time time_stalled(int output, int lane, Time from, Time to);
-  void note_scrapping(Ticket ticket);
+  void note_scrapping(PacketHandle handle);
   int cells_of(const Header& header) const { return divide_up<int>(header.length, cell_bytes_); }
   void hold(const Transmission& arrival);
   void count_refusal(Incident::Kind kind, Refusal refusal,

@@ -16,7 +16,7 @@ namespace weft {
 class TlmLinkLayer {
  public:
   struct Staged {
-    Ticket ticket = 0;
+    PacketHandle handle = 0;
     std::uint16_t length = 0;
     bool mark = false;
     Time earliest{};

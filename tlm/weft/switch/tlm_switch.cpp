@@ -51,11 +51,11 @@ Time TlmSwitch::head_at(const Transmission& arrival) const {
   return arrival.time_of(beat_bytes()) + kPinsToRouted * period_;
 }
 
-void TlmSwitch::accept(int input, const Transmission& arrival, Ticket ticket) {
+void TlmSwitch::accept(int input, const Transmission& arrival, PacketHandle handle) {
   if (port(input).link().retries && !outputs_[input].link_layer->receive(arrival)) return;
   const Time due = looks_at_heads_ ? head_at(arrival) : due_at(arrival, !spec().cut_through);
   Ring<Arriving>& arriving = inputs_[input].arriving;
-  arriving.push({due, ticket});
+  arriving.push({due, handle});
   if (arriving.size() > 1) return;
   set_timer(looks_at_heads_ ? Timer::head : Timer::due, input, due);
   wake_by(due);
@@ -89,18 +89,18 @@ void TlmSwitch::step(Time now) {
     ring(static_cast<Timer>(timer >> port_bits_), timer & ((1 << port_bits_) - 1), now);
   }
   // Counted only now: packets routed in one cycle do not see each other.
-  for (const Crossing& crossing : routed_)
-    outputs_[crossing.output].backlog.add(crossing.lane, crossing.length);
+  for (const CrossbarRequest& request : routed_)
+    outputs_[request.output].backlog.add(request.lane, request.length);
   routed_.clear();
   if (admission_) admission_->end_cycle();
-  for (const Crossing& crossing : due_)
-    outputs_[crossing.output].backlog.make_ready(crossing.lane, crossing.length);
-  for (const Crossing& crossing : due_) {
-    if (due_.size() == 1 && can_go_alone(crossing, now)) {
-      scheduler_->grant_alone(crossing);
-      cross(crossing, now);
+  for (const CrossbarRequest& request : due_)
+    outputs_[request.output].backlog.make_ready(request.lane, request.length);
+  for (const CrossbarRequest& request : due_) {
+    if (due_.size() == 1 && can_go_alone(request, now)) {
+      scheduler_->grant_alone(request);
+      cross(request, now);
     } else {
-      enqueue(crossing, now);
+      enqueue(request, now);
     }
   }
   due_.clear();
@@ -127,15 +127,15 @@ void TlmSwitch::allocate(Time now) {
     return free_.inputs.has(input);
   });
   const Grants& grants = scheduler_->grant(free_);
-  for (const Crossing& crossing : grants.crossings) {
-    cross(crossing, now);
-    set_ready(crossing.output, false);
-    Output& output = outputs_[crossing.output];
-    if (--output.queued > 0) set_timer(Timer::output, crossing.output, output.free_at);
+  for (const CrossbarRequest& request : grants.requests) {
+    cross(request, now);
+    set_ready(request.output, false);
+    Output& output = outputs_[request.output];
+    if (--output.queued > 0) set_timer(Timer::output, request.output, output.free_at);
   }
 
   // In a FIFO, a grant uncovers a packet that may be for any output.
-  const bool uncovered = spec().queueing == Queueing::fifo && !grants.crossings.empty();
+  const bool uncovered = spec().queueing == Queueing::fifo && !grants.requests.empty();
   if (grants.contended) {
     retry_at_ = now + period_;
   } else if (grants.awaits_input || uncovered) {
@@ -156,8 +156,8 @@ bool TlmSwitch::is_stored_whole(const Transmission& arrival, int input, int outp
 }
 
 /// A bad copy goes on only if it is cut through before its tail shows what it is.
-bool TlmSwitch::will_scrap(Ticket ticket, bool whole) {
-  const TransitChecker::Resident& resident = transit()[ticket];
+bool TlmSwitch::will_scrap(PacketHandle handle, bool whole) {
+  const TransitChecker::Resident& resident = transit()[handle];
   if (!resident.is_unpaid()) return false;
   if (!whole && due_at(resident.arrival, false) != due_at(resident.arrival, true)) {
     inputs_[resident.input].bad_copy_until = kNever;
@@ -166,14 +166,14 @@ bool TlmSwitch::will_scrap(Ticket ticket, bool whole) {
   return true;
 }
 
-void TlmSwitch::scrap(Ticket ticket) {
-  note_routing(ticket, {.valid = true, .dropped = Refusal::damaged});
+void TlmSwitch::scrap(PacketHandle handle) {
+  note_routing(handle, {.valid = true, .dropped = Refusal::damaged});
 }
 
-Crossing TlmSwitch::crossing_of(Ticket ticket) const {
-  const auto& [arrival, input, output, arrival_lane] = transit()[ticket];
+CrossbarRequest TlmSwitch::request_of(PacketHandle handle) const {
+  const auto& [arrival, input, output, arrival_lane] = transit()[handle];
   const Header& header = arrival.packet.header;
-  return {ticket,
+  return {handle,
           static_cast<std::uint16_t>(input),
           static_cast<std::uint16_t>(output),
           header.length,
@@ -183,8 +183,8 @@ Crossing TlmSwitch::crossing_of(Ticket ticket) const {
 
 void TlmSwitch::route_arrival(int index, Time now) {
   Input& input = inputs_[index];
-  const Ticket ticket = input.arriving.front().ticket;
-  const Transmission& arrival = transit()[ticket].arrival;
+  const PacketHandle handle = input.arriving.front().handle;
+  const Transmission& arrival = transit()[handle].arrival;
   if (!input.is_routed) input.routed = route(index, arrival.packet.header, now);
   port(input.routed.port).warm_up();
   prefetch(outputs_[input.routed.port]);
@@ -194,11 +194,11 @@ void TlmSwitch::route_arrival(int index, Time now) {
     input.is_routed = true;
     return set_timer(Timer::due, index, due_at(arrival, true));
   }
-  note_routing(ticket, input.routed);
-  if (will_scrap(ticket, whole)) {
-    scrap(ticket);
+  note_routing(handle, input.routed);
+  if (will_scrap(handle, whole)) {
+    scrap(handle);
   } else {
-    due_.push_back(routed_.emplace_back(crossing_of(ticket)));
+    due_.push_back(routed_.emplace_back(request_of(handle)));
   }
 
   await_next_arrival(Timer::due, index, now);
@@ -206,8 +206,8 @@ void TlmSwitch::route_arrival(int index, Time now) {
 
 void TlmSwitch::admit_arrival(int index, Time now) {
   Input& input = inputs_[index];
-  const Ticket ticket = input.arriving.front().ticket;
-  const Transmission& arrival = transit()[ticket].arrival;
+  const PacketHandle handle = input.arriving.front().handle;
+  const Transmission& arrival = transit()[handle].arrival;
   const Header& header = arrival.packet.header;
   Routed routed = route(index, header, now);
   const int output = routed.port;
@@ -216,25 +216,25 @@ void TlmSwitch::admit_arrival(int index, Time now) {
   const bool whole = is_stored_whole(arrival, index, output);
   if (admission_)
     admission_->admit(index, header, outputs_[output].backlog.waiting(routed.lane), routed);
-  note_routing(ticket, routed);
+  note_routing(handle, routed);
   if (admission_) tell_pauses(index, now);
   if (routed.dropped == Refusal::none) {
-    const bool is_scrapped = will_scrap(ticket, whole);
+    const bool is_scrapped = will_scrap(handle, whole);
     const Time at = is_scrapped ? arrival.last_beat(beat_bytes()) + kPinsToRouted * period_
                                 : due_at(arrival, whole);
     queue_timed(
         Timer::due, input.admitted,
-        {std::max(at, now + period_), routed_.emplace_back(crossing_of(ticket)), is_scrapped});
+        {std::max(at, now + period_), routed_.emplace_back(request_of(handle)), is_scrapped});
   }
 
   await_next_arrival(Timer::head, index, now);
 }
 
 void TlmSwitch::release_admitted(int input, Time now) {
-  const auto [at, crossing, is_scrapped] = take_timed(Timer::due, inputs_[input].admitted, now);
-  if (!is_scrapped) return due_.push_back(crossing);
-  outputs_[crossing.output].backlog.withdraw(crossing.lane, crossing.length);
-  scrap(crossing.packet);
+  const auto [at, request, is_scrapped] = take_timed(Timer::due, inputs_[input].admitted, now);
+  if (!is_scrapped) return due_.push_back(request);
+  outputs_[request.output].backlog.withdraw(request.lane, request.length);
+  scrap(request.packet);
 }
 
 void TlmSwitch::await_next_arrival(Timer timer, int input, Time now) {
@@ -242,11 +242,11 @@ void TlmSwitch::await_next_arrival(Timer timer, int input, Time now) {
   arriving.pop();
   if (arriving.empty()) return set_timer(timer, input, kNever);
   set_timer(timer, input, std::max(arriving.front().at, now + Time{1}));
-  prefetch(transit()[arriving.front().ticket]);
+  prefetch(transit()[arriving.front().handle]);
 }
 
 void TlmSwitch::free_buffer(int input, Time now) {
-  const Crossing gone = take_timed(Timer::gone, inputs_[input].leaving, now).crossing;
+  const CrossbarRequest gone = take_timed(Timer::gone, inputs_[input].leaving, now).request;
   admission_->release(input, gone.arrival_lane, gone.length);
   tell_pauses(input, now);
 }
@@ -258,14 +258,14 @@ void TlmSwitch::tell_pauses(int input, Time now) {
 }
 
 void TlmSwitch::queue_timed(Timer timer, Ring<Timed>& queue, const Timed& timed) {
-  if (queue.empty()) set_timer(timer, timed.crossing.input, timed.at);
+  if (queue.empty()) set_timer(timer, timed.request.input, timed.at);
   queue.push(timed);
 }
 
 TlmSwitch::Timed TlmSwitch::take_timed(Timer timer, Ring<Timed>& queue, Time now) {
   const Timed first = queue.front();
   queue.pop();
-  set_timer(timer, first.crossing.input,
+  set_timer(timer, first.request.input,
             queue.empty() ? kNever : std::max(queue.front().at, now + Time{1}));
   return first;
 }
@@ -281,23 +281,23 @@ std::uint32_t TlmSwitch::load_of(int output, int lane, Time now) const {
   return out.backlog.waiting(lane) + staged + (out.link_layer ? out.link_layer->staged_bytes() : 0);
 }
 
-bool TlmSwitch::can_go_alone(const Crossing& crossing, Time now) {
-  const Input& input = inputs_[crossing.input];
-  const Output& output = outputs_[crossing.output];
+bool TlmSwitch::can_go_alone(const CrossbarRequest& request, Time now) {
+  const Input& input = inputs_[request.input];
+  const Output& output = outputs_[request.output];
   return ready_outputs_ == 0 && output.queued == 0 && spec().queueing != Queueing::fifo &&
          input.free_at <= now && output.free_at <= now &&
-         (open_lanes(crossing.output, now) & (1U << crossing.lane)) != 0;
+         (open_lanes(request.output, now) & (1U << request.lane)) != 0;
 }
 
-void TlmSwitch::enqueue(const Crossing& crossing, Time now) {
-  scheduler_->enqueue(crossing);
-  if (outputs_[crossing.output].queued++ == 0) refresh_output(crossing.output, now);
+void TlmSwitch::enqueue(const CrossbarRequest& request, Time now) {
+  scheduler_->enqueue(request);
+  if (outputs_[request.output].queued++ == 0) refresh_output(request.output, now);
 }
 
-void TlmSwitch::cross(const Crossing& crossing, Time now) {
-  Input& input = inputs_[crossing.input];
-  Output& output = outputs_[crossing.output];
-  const Transmission& arrival = transit()[crossing.packet].arrival;
+void TlmSwitch::cross(const CrossbarRequest& request, Time now) {
+  Input& input = inputs_[request.input];
+  Output& output = outputs_[request.output];
+  const Transmission& arrival = transit()[request.packet].arrival;
   const Header& header = arrival.packet.header;
 
   const bool mark = output.backlog.leave(header, spec().queues[header.lane].marking);
@@ -308,48 +308,46 @@ void TlmSwitch::cross(const Crossing& crossing, Time now) {
   const Time end = std::max(now + hold * period_, arrival.tail + kPinsToCrossed * period_);
   if (spec().queueing != Queueing::output) {
     input.free_at = end;
-    if (free_.inputs.has(crossing.input)) busy_inputs_.push_back(crossing.input);
-    free_.inputs.remove(crossing.input);
+    if (free_.inputs.has(request.input)) busy_inputs_.push_back(request.input);
+    free_.inputs.remove(request.input);
   }
-  release_buffer(crossing, end);
+  release_buffer(request, end);
   output.crossed_at = end;
-  output.last_length = crossing.length;
+  output.last_length = request.length;
   output.starved = false;
   if (output.link_layer) {
-    output.link_layer->stage(
-        {crossing.packet, crossing.length, mark, now + kGrantToWire * period_});
+    output.link_layer->stage({request.packet, request.length, mark, now + kGrantToWire * period_});
     output.free_at = kNever;
-    return set_timer(Timer::wire, crossing.output, now);
+    return set_timer(Timer::wire, request.output, now);
   }
 
   const Rate rate =
-      forward(crossing.output, crossing.packet, mark, now + kGrantToWire * period_).rate;
+      forward(request.output, request.packet, mark, now + kGrantToWire * period_).rate;
   // The wire takes a beat from the staging buffer before it sends the beat's first byte.
   const Time drained =
-      port(crossing.output).wire().free_at() - rate.time_of(staged_limit_ + beat_bytes());
+      port(request.output).wire().free_at() - rate.time_of(staged_limit_ + beat_bytes());
   output.free_at = std::max(end, drained);
 }
 
-void TlmSwitch::release_buffer(const Crossing& crossing, Time at) {
-  Input& input = inputs_[crossing.input];
-  if (admission_) return queue_timed(Timer::gone, input.leaving, {at, crossing});
-  if (transit()[crossing.packet].is_unpaid()) {
+void TlmSwitch::release_buffer(const CrossbarRequest& request, Time at) {
+  Input& input = inputs_[request.input];
+  if (admission_) return queue_timed(Timer::gone, input.leaving, {at, request});
+  if (transit()[request.packet].is_unpaid()) {
     input.bad_copy_until = at;
     return;
   }
   input.credited_at = std::max(input.credited_at, at) + period_;
-  Port& in = port(crossing.input);
-  in.return_credit(
-      input.returner.free(crossing.arrival_lane, in.buffer().cells_of(crossing.length)),
-      input.credited_at);
+  Port& in = port(request.input);
+  in.return_credit(input.returner.free(request.arrival_lane, in.buffer().cells_of(request.length)),
+                   input.credited_at);
 }
 
 void TlmSwitch::pump(int index, Time now) {
   Output& output = outputs_[index];
   const auto start = [&](const TlmLinkLayer::Staged& packet, const Frame& frame) {
-    Header header = transit()[packet.ticket].arrival.packet.header;
+    Header header = transit()[packet.handle].arrival.packet.header;
     header.marked |= packet.mark;
-    forward(index, packet.ticket, packet.mark, packet.earliest, frame);
+    forward(index, packet.handle, packet.mark, packet.earliest, frame);
     return header;
   };
   set_timer(Timer::wire, index, output.link_layer->pump(now, start));

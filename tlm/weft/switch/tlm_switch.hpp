@@ -30,11 +30,11 @@ class TlmSwitch final : public Switch {
  private:
   struct Arriving {
     Time at;  // when it is first looked at
-    Ticket ticket;
+    PacketHandle handle;
   };
   struct Timed {
     Time at;
-    Crossing crossing;
+    CrossbarRequest request;
     bool is_scrapped = false;  // then, when its tail has come
   };
 
@@ -73,7 +73,7 @@ class TlmSwitch final : public Switch {
 
   void start() override;
   Time advance(Time until) override;
-  void accept(int input, const Transmission& arrival, Ticket ticket) override;
+  void accept(int input, const Transmission& arrival, PacketHandle handle) override;
   void on_credit(int output, Time arrival) override;
   void on_receipt(int output, Time arrival) override;
 
@@ -81,9 +81,9 @@ class TlmSwitch final : public Switch {
   void ring(Timer timer, int port, Time now);
   Routed route(int input, const Header& header, Time now);
   bool is_stored_whole(const Transmission& arrival, int input, int output) const;
-  bool will_scrap(Ticket ticket, bool whole);
-  void scrap(Ticket ticket);
-  Crossing crossing_of(Ticket ticket) const;
+  bool will_scrap(PacketHandle handle, bool whole);
+  void scrap(PacketHandle handle);
+  CrossbarRequest request_of(PacketHandle handle) const;
   void route_arrival(int input, Time now);
   void admit_arrival(int input, Time now);
   void release_admitted(int input, Time now);
@@ -95,10 +95,10 @@ class TlmSwitch final : public Switch {
   Time head_at(const Transmission& arrival) const;
   Time due_at(const Transmission& arrival, bool whole) const;
   std::uint32_t load_of(int output, int lane, Time now) const;
-  bool can_go_alone(const Crossing& crossing, Time now);
-  void enqueue(const Crossing& crossing, Time now);
-  void cross(const Crossing& crossing, Time now);
-  void release_buffer(const Crossing& crossing, Time at);
+  bool can_go_alone(const CrossbarRequest& request, Time now);
+  void enqueue(const CrossbarRequest& request, Time now);
+  void cross(const CrossbarRequest& request, Time now);
+  void release_buffer(const CrossbarRequest& request, Time at);
   void pump(int output, Time now);
   void allocate(Time now);
   void refresh_output(int output, Time now);
@@ -126,8 +126,8 @@ class TlmSwitch final : public Switch {
   std::vector<Input> inputs_;
   std::vector<Output> outputs_;
   std::vector<int> busy_inputs_;
-  std::vector<Crossing> routed_;  // these two in this instant
-  std::vector<Crossing> due_;
+  std::vector<CrossbarRequest> routed_;  // these two in this instant
+  std::vector<CrossbarRequest> due_;
 };
 
 }  // namespace weft

@@ -36,19 +36,19 @@ void Clocked<Kind>::start() {
     if (this->spec().dma == inputs_.dma.empty())
       throw std::invalid_argument(this->label() + ": its core should come from make_core(spec)");
   }
-  const std::optional<Stride> stride = skips_ ? core_->take_strides(*this) : std::nullopt;
-  strides_ = stride.has_value();
+  const std::optional<BodySkipping> skipping = skips_ ? core_->skip_bodies(*this) : std::nullopt;
+  skips_bodies_ = skipping.has_value();
   const int beat_bytes = this->beat_bytes();
   phys_.assign(
       this->port_count(),
-      {Deserialiser(beat_bytes, stride ? stride->lead_beats : kMaxPacketBytes, edges_.step()),
-       Serialiser(beat_bytes, edges_.step(), stride)});
+      {Deserialiser(beat_bytes, skipping ? skipping->lead_beats : kMaxPacketBytes, edges_.step()),
+       Serialiser(beat_bytes, edges_.step(), skipping)});
   if constexpr (!kIsNic) this->wake_by(this->next_route_change());
 }
 
 template <class Kind>
-void Clocked<Kind>::accept(int port, const Transmission& arrival, Ticket ticket) {
-  phys_[port].rx.add(arrival, ticket);
+void Clocked<Kind>::accept(int port, const Transmission& arrival, PacketHandle handle) {
+  phys_[port].rx.add(arrival, handle);
   expect(port, phys_[port].rx.due());
   this->wake_by(phys_[port].rx.due());
 }
@@ -72,8 +72,8 @@ void Clocked<Kind>::plan(int index) {
   const PortOutputs& out = outputs_->ports[index];
   Time at = std::min(phys_[index].rx.due(), port.next_credit());
   if (out.tx.valid()) at = std::min(at, phys_[index].tx.ready_at());
-  if (!strides_) at = std::min(at, port.next_receipt());
-  if (strides_ && (out.credit.valid || out.routed.valid)) at = Time{};
+  if (!skips_bodies_) at = std::min(at, port.next_receipt());
+  if (skips_bodies_ && (out.credit.valid || out.routed.valid)) at = Time{};
   due_[index] = at;
   expecting_.set(index, at != kNever);
   first_due_ = std::min(first_due_, at);
@@ -191,12 +191,12 @@ bool Clocked<Kind>::exchange_with_ports(Time now) {
   }
   parity_ ^= 1U;
   inputs_.eventful.clear();
-  if (strides_ && first_due_ > now) return false;
+  if (skips_bodies_ && first_due_ > now) return false;
   first_due_ = kNever;
   bool moved = false;
-  for (int index = 0; !strides_ && index < this->port_count(); ++index)
+  for (int index = 0; !skips_bodies_ && index < this->port_count(); ++index)
     moved |= exchange(index, now);
-  if (!strides_) return moved;
+  if (!skips_bodies_) return moved;
   expecting_.for_each([&](int index) {
     if (due_[index] <= now) {
       moved |= exchange(index, now);
@@ -216,7 +216,7 @@ bool Clocked<Kind>::exchange(int index, Time now) {
   inputs_.eventful.add(index);
 
   if constexpr (!kIsNic) {
-    if (out.routed.valid) this->note_routing(phy.tickets[parity_], out.routed);
+    if (out.routed.valid) this->note_routing(phy.handles[parity_], out.routed);
   }
   in.tx_ready = phy.tx.offer(out.tx, now);
   if (in.tx_ready) take_beat(index, out, now);
@@ -228,7 +228,7 @@ bool Clocked<Kind>::exchange(int index, Time now) {
   in.rx_error = phy.rx.error();
   in.rx_body = &arrival.packet.body;
   in.rx = phy.rx.take(now);
-  phy.tickets[parity_] = in.rx.ticket;
+  phy.handles[parity_] = in.rx.handle;
   if (in.rx.index == 0) {
     in.rx_speed = arrival.rate.mbps();
     in.rx_frame = arrival.frame;
@@ -246,10 +246,10 @@ void Clocked<Kind>::take_beat(int index, const PortOutputs& out, Time now) {
     const Header& header = *out.tx.header;
     if constexpr (kIsNic) {
       const Body& body = outputs_->dma.empty() ? Body() : outputs_->dma[index].body;
-      tx.begin(header, this->emit(index, out.tx.ticket, header, out.tx_frame, now, body), now);
+      tx.begin(header, this->emit(index, out.tx.handle, header, out.tx_frame, now, body), now);
     } else {
-      if (strides_ && !out.tx.last) tx.follow(this->transit()[out.tx.ticket].arrival);
-      tx.begin(header, this->emit(index, out.tx.ticket, header, out.tx_frame, now), now);
+      if (skips_bodies_ && !out.tx.last) tx.follow(this->transit()[out.tx.handle].arrival);
+      tx.begin(header, this->emit(index, out.tx.handle, header, out.tx_frame, now), now);
     }
   }
   tx.take(out.tx, now);

@@ -15,7 +15,7 @@ namespace weft {
 
 /// A core between TLM links: the device at `cycle`, `rtl` or `lockstep`, as the core decides.
 /// `Kind` is Switch or Nic. Cycles in which nothing can happen are skipped, and a core that can
-/// is run in strides.
+/// is run if bodies are skipped.
 template <class Kind>
 class Clocked : public Kind, private MiddleBeats {
  public:
@@ -38,14 +38,14 @@ class Clocked : public Kind, private MiddleBeats {
   struct Phy {
     Deserialiser rx;
     Serialiser tx;
-    std::array<Ticket, 2> tickets{};  // of the beats of the last two ticks, by their parity
+    std::array<PacketHandle, 2> handles{};  // of the beats of the last two ticks, by their parity
   };
 
   static constexpr bool kIsNic = std::is_same_v<Kind, Nic>;
 
   void start() override;
   Time advance(Time until) override;
-  void accept(int port, const Transmission& arrival, Ticket ticket) override;
+  void accept(int port, const Transmission& arrival, PacketHandle handle) override;
   void on_credit(int port, Time arrival) override;
   void on_receipt(int port, Time arrival) override { on_credit(port, arrival); }
   Cycle taken_at(int output, int beat) const override {
@@ -75,7 +75,7 @@ class Clocked : public Kind, private MiddleBeats {
   Cycle last_progress_ = 0;
   std::uint64_t busy_cycles_ = 0;
   bool skips_ = true;
-  bool strides_ = false;
+  bool skips_bodies_ = false;
   std::uint8_t parity_ = 0;
   // Sets of ports.
   std::vector<int> retrying_;

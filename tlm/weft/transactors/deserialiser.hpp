@@ -13,10 +13,10 @@ class Deserialiser {
   Deserialiser(int beat_bytes, int lead_beats, Time period)
       : period_(period), beat_bytes_(beat_bytes), lead_beats_(lead_beats) {}
 
-  void add(const Transmission& transmission, Ticket ticket) {
+  void add(const Transmission& transmission, PacketHandle handle) {
     Arriving& added = arriving_.extend();
     added.transmission = transmission;
-    added.ticket = ticket;
+    added.handle = handle;
     if (arriving_.size() == 1) plan(0);
   }
 
@@ -34,7 +34,7 @@ class Deserialiser {
     const Arriving& packet = arriving_.front();
     const Header& header = packet.transmission.packet.header;
     const bool last = is_last_beat(index_, beat_bytes_, header.length);
-    const Beat beat{&header, packet.ticket, index_, last,
+    const Beat beat{&header, packet.handle, index_, last,
                     last && packet.transmission.packet.bad ? Tail::bad : Tail::good};
     taken_at_ = now;
     if (last) arriving_.pop();
@@ -46,7 +46,7 @@ class Deserialiser {
  private:
   struct Arriving {
     Transmission transmission;
-    Ticket ticket = 0;
+    PacketHandle handle = 0;
   };
 
   void plan(int beat) {

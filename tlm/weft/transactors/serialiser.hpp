@@ -14,11 +14,11 @@ namespace weft {
 /// buffer, lets packets follow each other with no idle time whatever their lengths.
 class Serialiser {
  public:
-  Serialiser(int beat_bytes, Time period, const std::optional<Stride>& stride)
+  Serialiser(int beat_bytes, Time period, const std::optional<BodySkipping>& skipping)
       : beat_bytes_(beat_bytes),
-        strides_(stride.has_value()),
+        skips_bodies_(skipping.has_value()),
         period_(period),
-        through_(stride.value_or(Stride{}).through_cycles * period) {}
+        through_(skipping.value_or(BodySkipping{}).through_cycles * period) {}
 
   Time ready_at() const { return ready_at_; }
   bool mid_packet() const { return index_ != 0; }
@@ -34,7 +34,7 @@ class Serialiser {
     return !refused_;
   }
 
-  /// Before `begin`, in strides: the packet may still be coming in as it leaves.
+  /// Before `begin`, if bodies are skipped: the packet may still be coming in as it leaves.
   void follow(const Transmission& arrival) {
     arrived_at_ = arrival.head;
     arrival_rate_ = arrival.rate;
@@ -53,15 +53,15 @@ class Serialiser {
       fail("sends a packet of another length than its header's");
     if (beat.tail != (beat.last && departure_.bad ? Tail::bad : Tail::good))
       fail("marks a sound packet's tail, or fails to mark a damaged one's");
-    index_ = beat.last ? 0 : strides_ ? divide_up(length_, beat_bytes_) - 1 : index_ + 1;
+    index_ = beat.last ? 0 : skips_bodies_ ? divide_up(length_, beat_bytes_) - 1 : index_ + 1;
     needed_at_ = beat.last ? departure_.end : start_of(index_);
     ready_at_ = needed_at_ - slack();
-    if (strides_ && index_ > 1)
+    if (skips_bodies_ && index_ > 1)
       ready_at_ = std::max(ready_at_, middle_beat_at(index_ - 1) + period_);
   }
 
-  /// In strides: a middle beat is taken at the first edge from this time on. Neither link is
-  /// quicker than a beat a cycle, so no beat between it and the first can hold it up more.
+  /// If bodies are skipped: a middle beat is taken at the first edge from this time on. Neither
+  /// link is quicker than a beat a cycle, so no beat between it and the first can hold it up more.
   Time middle_beat_at(int beat) const {
     const Time has_come = arrived_at_ + arrival_rate_.time_of(std::int64_t{beat + 1} * beat_bytes_);
     return std::max({begun_at_ + beat * period_, start_of(beat) - slack(), has_come + through_});
@@ -78,7 +78,7 @@ class Serialiser {
   int beat_bytes_;
   int index_ = 0;
   int length_ = 0;
-  bool strides_;
+  bool skips_bodies_;
   bool refused_ = false;
   Time period_;
   Time through_;

@@ -1,0 +1,105 @@
+#include "run/snapshot.hpp"
+
+#include "fabric/fabric.hpp"
+#include "processes/messages.hpp"
+
+namespace weft {
+
+void serialize(auto& archive, Snapshot::PortEntry& port) {
+  auto& [counters, busy, incidents, last_losses] = port.statistics;
+  archive(counters, busy, incidents, last_losses, port.free_at, port.waiting, port.pausing_lanes);
+}
+
+void serialize(auto& archive, Snapshot::DeviceEntry& device) {
+  archive(device.ports, device.buffer, device.most_resequenced, device.peak_cells);
+}
+
+void serialize(auto& archive, Snapshot& snapshot) {
+  archive(snapshot.seen, snapshot.devices, snapshot.waiters, snapshot.in_flight,
+          snapshot.packet_hops, snapshot.flit_hops, snapshot.lockstep,
+          snapshot.busy_lockstep_cycles);
+}
+
+namespace {
+
+void count_ports(const Device& device, Snapshot::DeviceEntry& entry, Snapshot& snapshot) {
+  entry.ports.reserve(device.port_count());
+  for (int index = 0; index < device.port_count(); ++index) {
+    const Port& port = device.port(index);
+    entry.ports.push_back({port.statistics(), port.wire().free_at(), {}, port.pausing_lanes()});
+    entry.buffer = port.buffer();
+    if (const RetryChecker* retries = port.retry_checker())
+      snapshot.in_flight += retries->owed_data();
+  }
+}
+
+void count_switch(const Switch& node, const Topology& topology, int number, Snapshot& snapshot) {
+  for (int port = 0; port < node.port_count(); ++port)
+    snapshot.devices[number].ports[port].waiting = node.waiting(port);
+  snapshot.devices[number].peak_cells = node.peak_cells();
+  snapshot.packet_hops += node.packet_hops();
+  snapshot.flit_hops += node.flit_hops();
+  node.transit().for_each_resident([&](const TransitChecker::Resident& resident) {
+    snapshot.in_flight += resident.arrival.packet.is_live_data() ? 1 : 0;
+    if (resident.output < 0 || resident.is_unpaid()) return;  // on its way in, or takes no credit
+    const Header& header = resident.arrival.packet.header;
+    const Topology::Neighbour& far = topology.device(number).ports[resident.output];
+    snapshot.waiters.push_back({{number, resident.input, resident.arrival_lane},
+                                header.length,
+                                {far.device, far.port, header.lane}});
+  });
+}
+
+void merge(Snapshot& snapshot, Snapshot& other) {
+  snapshot.seen.merge(other.seen);
+  for (std::size_t device = 0; device < other.devices.size(); ++device) {
+    if (!other.devices[device].ports.empty())
+      snapshot.devices[device] = std::move(other.devices[device]);
+  }
+  snapshot.waiters.insert(snapshot.waiters.end(), other.waiters.begin(), other.waiters.end());
+  snapshot.in_flight += other.in_flight;
+  snapshot.packet_hops += other.packet_hops;
+  snapshot.flit_hops += other.flit_hops;
+  snapshot.lockstep.cycles += other.lockstep.cycles;
+  snapshot.lockstep.mismatches += other.lockstep.mismatches;
+  snapshot.busy_lockstep_cycles += other.busy_lockstep_cycles;
+}
+
+}  // namespace
+
+std::uint64_t Snapshot::count(Incident::Kind kind, bool of_data) const {
+  std::uint64_t total = 0;
+  for (const DeviceEntry& device : devices) {
+    for (const PortEntry& port : device.ports) {
+      for (const auto& [incident, count] : port.statistics.incidents) {
+        if (incident.kind == kind && incident.is_data == of_data) total += count;
+      }
+    }
+  }
+  return total;
+}
+
+Snapshot take_snapshot(Fabric& fabric) {
+  const Scenario& scenario = fabric.scenario();
+  const Topology& topology = scenario.topology;
+  fabric.finish();
+  Snapshot snapshot{.seen = fabric.measurements(),
+                    .devices = std::vector<Snapshot::DeviceEntry>(topology.devices().size()),
+                    .lockstep = fabric.lockstep(),
+                    .busy_lockstep_cycles = fabric.busy_lockstep_cycles()};
+  for (const int number : fabric.own_devices()) {
+    count_ports(fabric.device(number), snapshot.devices[number], snapshot);
+    if (number >= topology.hosts()) {
+      count_switch(fabric.switch_at(number), topology, number, snapshot);
+    } else {
+      snapshot.in_flight += fabric.nic(number).packets_inbound();
+      snapshot.devices[number].most_resequenced = fabric.nic(number).most_resequenced();
+    }
+  }
+  gather(fabric.processes(), snapshot, {Measurements(scenario)},
+         [&](Snapshot& other) { merge(snapshot, other); });
+  snapshot.seen.merge_restarts(scenario.traffic.flows);
+  return snapshot;
+}
+
+}  // namespace weft

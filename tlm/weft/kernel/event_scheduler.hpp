@@ -1,0 +1,97 @@
+#pragma once
+
+#include <array>
+#include <functional>
+#include <systemc>
+#include <vector>
+
+#include "weft/base/pool.hpp"
+#include "weft/base/time_grid.hpp"
+
+namespace weft {
+
+/// The message type of the SystemC error that reports a `Failure`.
+inline constexpr const char* kFailureReport = "weft/failure";
+
+Time to_time(const sc_core::sc_time& time);
+sc_core::sc_time to_sc_time(Time time);
+inline Time kernel_time() { return to_time(sc_core::sc_time_stamp()); }
+
+/// Wakes every Weft device from one SystemC process.
+///
+/// At kernel time T every device has done all its work before T, so nothing still unsent can reach
+/// a device before T plus the least delay of its links. It may run that far ahead. Wake-ups are
+/// rounded down to multiples of that lookahead, so one kernel event serves many devices.
+class EventScheduler {
+ public:
+  class Client {
+   public:
+    Client() = default;
+    Client(const Client&) = delete;
+    Client& operator=(const Client&) = delete;
+    virtual ~Client() = default;
+
+    /// Asks for a call of `advance` that covers `time`.
+    void wake_by(Time time) {
+      if (time < booked_) EventScheduler::instance().book(*this, time);
+    }
+    /// Everything before this is done, and can no longer be changed.
+    Time horizon() const { return horizon_; }
+
+   protected:
+    /// Does all work before `until`, and returns the time of the next.
+    virtual Time advance(Time until) = 0;
+    void set_lookahead(Time lookahead) { lookahead_ = TimeGrid(lookahead); }
+
+   private:
+    friend class EventScheduler;
+    TimeGrid lookahead_;
+    Time booked_ = kNever;
+    Time horizon_{};
+    bool has_work_after_end_ = false;
+  };
+
+  /// A process elaborates once, so it has one scheduler.
+  static EventScheduler& instance();
+
+  /// No device does anything after `last`.
+  void stop_after(Time last) { end_ = last + Time{1}; }
+  /// It is told the round's time, and may bring the stop forward to beyond every device's horizon.
+  void before_each_round(std::function<void(Time)> call) { before_round_ = std::move(call); }
+  /// No device has work left, whether before or after the stop.
+  bool idle() const;
+
+  /// For a fabric that is shared among processes: no device does anything from `fence` on, until
+  /// this is called with a later time.
+  void hold_at(Time fence);
+  /// No device has work before this.
+  Time next_round() const { return rounds_.empty() ? kNever : rounds_.front().time; }
+
+ private:
+  struct Round {
+    Time time = kNever;
+    std::uint32_t list = 0;
+  };
+  static constexpr int kRecentBits = 7;
+
+  EventScheduler();
+  void book(Client& client, Time time);
+  Round& recent_round(Time time);
+  void open_round(Round& recent, Time time);
+  void run_round();
+  void run(Client& client);
+  void notify();
+
+  std::vector<Round> rounds_;                   // a heap, earliest first; several may have one time
+  std::array<Round, 1 << kRecentBits> recent_;  // some of them, by a hash of their times
+  Pool<std::vector<Client*>> lists_;
+  Time now_{};
+  Time end_ = kNever;
+  Time fence_ = kNever;
+  bool running_ = false;
+  int stopped_with_work_ = 0;  // clients
+  std::function<void(Time)> before_round_;
+  sc_core::sc_event due_;
+};
+
+}  // namespace weft
