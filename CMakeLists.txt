@@ -5,6 +5,7 @@ option(WEFT_TESTS "Offer the tests, examples and benchmark" ${PROJECT_IS_TOP_LEV
 option(WEFT_MPI "Use MPI, if it and Boost.MPI are found" ON)
 option(WEFT_PROTOBUF "Read Chakra traces, if protobuf is found" ON)
 option(WEFT_SANITIZE "Check addresses and undefined behaviour; with Clang, offer weft_fuzz" OFF)
+option(WEFT_UNITY "Compile several sources as one, which is quicker" ON)
 option(WEFT_WARNINGS_AS_ERRORS "Fail on a compiler warning" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -16,6 +17,8 @@ if(WEFT_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -g1 -D_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
 endif()
+# GCC collects its garbage less often with this, which saves a tenth of its time.
+add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU>:--param=ggc-min-heapsize=1048576>")
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -40,7 +43,19 @@ function(weft_warnings target)
                                            $<$<BOOL:${WEFT_WARNINGS_AS_ERRORS}>:-Werror>)
 endfunction()
 
-# Parsing these takes a third of the time that a source needs.
+# Most of a source's time goes on the headers and templates that it shares with its neighbours, so
+# several are compiled as one. A variant is compiled alone, so that its own names can be any.
+function(weft_compile_together target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${WEFT_UNITY} UNITY_BUILD_BATCH_SIZE 10)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source ${sources})
+    file(STRINGS ${source} registers REGEX "s::add\\(" LIMIT_COUNT 1)
+    if(registers)
+      set_property(SOURCE ${source} PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
+    endif()
+  endforeach()
+endfunction()
+
 function(weft_precompile target)
   target_precompile_headers(${target} PRIVATE <algorithm> <chrono> <cmath> <filesystem> <functional> <map>
                             <memory> <set> <sstream> <variant> <fmt/format.h> ${ARGN})
@@ -53,6 +68,7 @@ function(weft_library name)
   file(GLOB sources CONFIGURE_DEPENDS ${patterns})
   add_library(weft_${name} STATIC ${sources})
   weft_warnings(weft_${name})
+  weft_compile_together(weft_${name})
   target_compile_features(weft_${name} PUBLIC cxx_std_20)
   target_link_libraries(weft_${name} PRIVATE fmt::fmt)
   add_library(weft_${name}_whole INTERFACE)

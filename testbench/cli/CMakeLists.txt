@@ -6,6 +6,7 @@ target_compile_definitions(weft_cli PRIVATE WEFT_VERSION="${PROJECT_VERSION}")
 target_include_directories(weft_cli PUBLIC ${PROJECT_SOURCE_DIR}/testbench)
 target_link_libraries(weft_cli PUBLIC Weft::tools fmt::fmt PRIVATE CLI11::CLI11)
 weft_warnings(weft_cli)
+weft_compile_together(weft_cli)
 weft_optimise_lightly(weft_cli)
 
 add_executable(weft)

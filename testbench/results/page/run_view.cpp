@@ -18,7 +18,7 @@ constexpr std::size_t kMostSeries = 48;
 constexpr std::size_t kMostPorts = 10;
 constexpr std::size_t kMostIncidents = 50;
 
-double number(const json::value& row, const char* key) {
+double number_in(const json::value& row, const char* key) {
   const json::value* value = row.as_object().if_contains(key);
   return value == nullptr || value->is_null() ? -1 : value->to_number<double>();
 }
@@ -38,8 +38,9 @@ json::array highest(const json::array& rows, std::size_t count, auto key) {
 /// Of too many: some at even steps from the slowest to the fastest.
 json::array sample_of(const json::array& flows) {
   if (flows.size() <= kMostFlows) return flows;
-  const json::array all = highest(
-      flows, flows.size(), [](const json::value& flow) { return -number(flow, "goodput_gbps"); });
+  const json::array all = highest(flows, flows.size(), [](const json::value& flow) {
+    return -number_in(flow, "goodput_gbps");
+  });
   json::array sample;
   for (std::size_t step = 0; step < kMostFlows; ++step)
     sample.push_back(all[step * (all.size() - 1) / (kMostFlows - 1)]);
@@ -74,7 +75,7 @@ json::object loaded_fabric(const json::array& ports) {
     const std::size_t from = numbers.at(device);
     const std::size_t to = numbers.at(link.substr(0, link.rfind('/')).substr(device.size() + 1));
     Busiest& busiest = pairs[std::minmax(from, to)];
-    const double utilisation = std::max(number(port, "utilisation"), 0.0);
+    const double utilisation = std::max(number_in(port, "utilisation"), 0.0);
     if (utilisation > busiest.utilisation) busiest = {utilisation, from, to};
   }
   json::array links;
@@ -95,16 +96,17 @@ json::object run_view(const json::object& result) {
   if (result.at("status") == "complete") view["reason"] = backlog_warning(result);
   if (json::value* switches = view.if_contains("switches")) {
     *switches = highest(switches->as_array(), kMostPorts,
-                        [](const json::value& row) { return number(row, "peak_buffer_bytes"); });
+                        [](const json::value& row) { return number_in(row, "peak_buffer_bytes"); });
   }
   view["flow_count"] = result.at("flows").as_array().size();
   view["flows"] = sample_of(result.at("flows").as_array());
   view["incidents"] = highest(result.at("incidents").as_array(), kMostIncidents,
-                              [](const json::value& row) { return number(row, "count"); });
+                              [](const json::value& row) { return number_in(row, "count"); });
   view["worst_ports"] =
       highest(result.at("ports").as_array(), kMostPorts, [](const json::value& port) {
-        return std::pair(std::max(number(port, "mean_wait_ns"), 0.0) * number(port, "tx_packets"),
-                         number(port, "utilisation"));
+        return std::pair(
+            std::max(number_in(port, "mean_wait_ns"), 0.0) * number_in(port, "tx_packets"),
+            number_in(port, "utilisation"));
       });
   if (json::value* series = view.if_contains("series")) {
     json::value& ports = series->at("ports");

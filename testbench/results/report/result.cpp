@@ -19,7 +19,7 @@ namespace {
 
 namespace json = boost::json;
 
-constexpr int kFormat = 1;
+constexpr int kResultFormat = 1;
 constexpr std::array kStatusNames{"failed", "deadlocked", "incomplete", "saturated", "complete"};
 
 json::object flow_row(const Scenario& scenario, const Flow& flow,
@@ -214,7 +214,7 @@ json::array buffers_of(const Topology& topology, const std::vector<BufferId>& cy
 
 json::object make_result(const Scenario& scenario, const Snapshot& snapshot, const Ending& ending) {
   const Measurements& seen = snapshot.seen;
-  json::object result{{"format", kFormat},
+  json::object result{{"format", kResultFormat},
                       {"status", kStatusNames[static_cast<int>(ending.status)]}};
   if (ending.interrupted) result["interrupted"] = true;
   if (!ending.failure.empty()) add_failure(ending.failure, result);

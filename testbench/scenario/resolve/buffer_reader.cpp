@@ -11,10 +11,10 @@
 namespace weft {
 namespace {
 
-constexpr int kMostBytes = 1 << 30;
+constexpr int kMostThresholdBytes = 1 << 30;
 
 std::uint32_t capped(long double bytes) {
-  return static_cast<std::uint32_t>(std::min<long double>(bytes, kMostBytes));
+  return static_cast<std::uint32_t>(std::min<long double>(bytes, kMostThresholdBytes));
 }
 
 Marking starting_at(const Marking& marking, std::int64_t from) {
@@ -31,9 +31,9 @@ Marking read_marking(Section& parent, const Marking& usual, bool automatic) {
   }
   Section& ecn = parent.expand("ecn");
   Marking marking;
-  marking.from = ecn.bytes("min", static_cast<int>(usual.from), {0, kMostBytes});
-  marking.to =
-      ecn.bytes("max", static_cast<int>(std::max(usual.to, marking.from)), {0, kMostBytes});
+  marking.from = ecn.bytes("min", static_cast<int>(usual.from), {0, kMostThresholdBytes});
+  marking.to = ecn.bytes("max", static_cast<int>(std::max(usual.to, marking.from)),
+                         {0, kMostThresholdBytes});
   marking.probability = ecn.number("probability", usual.probability, {0.0001, 1});
   if (marking.to < marking.from)
     ecn.refuse("max", fmt::format("should be at least min, {}B", marking.from));
@@ -52,7 +52,7 @@ std::uint32_t read_queue_limit(Section& parent, const SwitchSpec& spec, std::uin
   } else if (const auto multiple = parse_number(given, "BDP"); multiple > 0) {
     limit = std::max<std::uint32_t>(capped(multiple.value_or(0) * bdp), spec.largest_packet);
   } else if (kBytes.parse(given)) {
-    limit = parent.bytes("queue_limit", kRequired, {spec.largest_packet, kMostBytes});
+    limit = parent.bytes("queue_limit", kRequired, {spec.largest_packet, kMostThresholdBytes});
   } else if (given != "auto") {
     parent.refuse("queue_limit",
                   "should be auto, none, a size such as 64KiB, or a multiple of the "
@@ -144,7 +144,7 @@ void read_control_weight(Section& section, SwitchSpec& spec) {
 void read_pools(Section& section, SwitchSpec& spec) {
   if (section.has("shared_buffer") && section.peek("shared_buffer") != "none") {
     spec.shared_bytes =
-        section.bytes("shared_buffer", kRequired, {spec.largest_packet, kMostBytes});
+        section.bytes("shared_buffer", kRequired, {spec.largest_packet, kMostThresholdBytes});
     if (spec.uses_credit()) {
       section.refuse("shared_buffer",
                      "cannot go with credit, which promises each input its own space; "

@@ -7,9 +7,9 @@
 namespace weft {
 namespace {
 
-constexpr int kMostBytes = 1 << 30;
+constexpr int kMostPfcBytes = 1 << 30;
 /// From an arrival to the pause on the pins, and from those at the far end to its last grant.
-constexpr Cycle kPipelineCycles = 16;
+constexpr Cycle kPauseCycles = 16;
 
 /// The longest that IEEE 802.3 lets a port take to obey a pause, in quanta of 512 bit times.
 /// A rate between two of its own takes the higher one's; beyond them all, the last one's time.
@@ -50,7 +50,7 @@ std::int64_t headroom_needed(const Scenario& scenario, Role role, const SwitchSp
       const std::int64_t staged =
           is_nic ? scenario.nic_spec.staged_bytes()
                  : scenario.switch_spec_at(sender).staged_limit(fastest_port_of(topology, sender));
-      const Time pipeline = kPipelineCycles * std::max(clock.period(), spec.clock.period());
+      const Time pipeline = kPauseCycles * std::max(clock.period(), spec.clock.period());
       const std::int64_t in_flight =
           link.spec.fastest().bytes_in(2 * link.spec.delay + spec.pfc.response + pipeline);
       most = std::max(most, in_flight + packet + std::max(packet, staged) + spec.beat_bytes());
@@ -89,13 +89,14 @@ Pfc read_pfc(const SwitchRole& switches, const Scenario& scenario) {
         : switches.section.warn(buffer, what);
   }
   const std::int64_t needed = is_used ? headroom_needed(scenario, switches.role, spec) : 0;
-  if (needed > kMostBytes && !section.has("headroom")) {
+  if (needed > kMostPfcBytes && !section.has("headroom")) {
     switches.section.refuse(
         "flow_control",
         fmt::format("is pfc, and these links need {} B of headroom; the limit is 1 GiB", needed));
   }
-  const int headroom = section.bytes(
-      "headroom", static_cast<int>(std::min<std::int64_t>(needed, kMostBytes)), {0, kMostBytes});
+  const int headroom =
+      section.bytes("headroom", static_cast<int>(std::min<std::int64_t>(needed, kMostPfcBytes)),
+                    {0, kMostPfcBytes});
   if (headroom < needed) {
     section.warn(
         "headroom",

@@ -60,8 +60,8 @@ void add(Fronts& fronts, int device, Rate rate, const Passage& passage) {
 }
 
 /// The end of the train, on the quickest branch of one route.
-Time follow(const Scenario& scenario, const Train& train, Fronts here, int to, SourceRoute route,
-            Span span) {
+Time follow_route(const Scenario& scenario, const Train& train, Fronts here, int to,
+                  SourceRoute route, Span span) {
   const Topology& topology = scenario.topology;
   Time end = kNever;
   for (; !here.empty(); route = route.after_hop()) {
@@ -98,7 +98,7 @@ Time on_one_path(const Scenario& scenario, const Flow& flow, const Train& train,
   Time end = kNever;
   for (const auto& entry : entries) {
     for (const SourceRoute route : routes_from(scenario, entry.first.first, flow.to))
-      end = std::min(end, follow(scenario, train, {entry}, flow.to, route, span));
+      end = std::min(end, follow_route(scenario, train, {entry}, flow.to, route, span));
   }
   return end;
 }

@@ -18,7 +18,7 @@ namespace {
 
 namespace json = boost::json;
 
-constexpr int kFormat = 1;
+constexpr int kInspectionFormat = 1;
 
 json::object rows_of(const std::vector<Bill::Row>& rows, bool has_ports) {
   json::object all;
@@ -65,7 +65,7 @@ json::object inspect(const Scenario& scenario, const InspectionOptions& options)
   };
   const std::int64_t workers = topology.workers();
   json::object result{
-      {"format", kFormat},
+      {"format", kInspectionFormat},
       {"hosts", workers},
       {"switches", count(Role::switch_)},
       {"routers", count(Role::router)},

@@ -20,7 +20,7 @@ namespace {
 
 namespace json = boost::json;
 
-constexpr int kFormat = 1;
+constexpr int kSizingFormat = 1;
 
 /// Of memory, over switches or over seeds. A fabric with no switch has nulls.
 void keep_most(const json::value& row, json::object& most) {
@@ -146,7 +146,7 @@ class Tester {
   json::array trials_;
 };
 
-std::string text_of(const json::object& sizing, const char* name) {
+std::string setting_text(const json::object& sizing, const char* name) {
   return cell_text(sizing.at(name));
 }
 
@@ -154,7 +154,7 @@ std::string binding_text(const json::object& sizing) {
   std::vector<std::string> limits;
   std::vector<std::string> changes;
   for (const json::value& row : sizing.at("binds").as_array()) {
-    const auto of = [&](const char* name) { return text_of(row.as_object(), name); };
+    const auto of = [&](const char* name) { return setting_text(row.as_object(), name); };
     limits.push_back(row.at("key") == sizing.at("key") ? "--to"
                                                        : of("key") + " = " + of("setting"));
     changes.push_back(of("key") + " = " + of("relaxed"));
@@ -164,12 +164,12 @@ std::string binding_text(const json::object& sizing) {
                        limits.size() == 1 ? "s" : "", fmt::join(changes, " and "));
   }
   return fmt::format("the run at {} is {}, and no other limit that was relaxed meets it either",
-                     text_of(sizing, "to"), text_of(sizing, "run_status"));
+                     setting_text(sizing, "to"), setting_text(sizing, "run_status"));
 }
 
 /// What a reader should know beside the value.
 std::string caveat_of(const json::object& sizing) {
-  const auto of = [&](const char* name) { return text_of(sizing, name); };
+  const auto of = [&](const char* name) { return setting_text(sizing, name); };
   if (sizing.at("status") == "unmet") {
     return fmt::format("no value that was tried from {} to {} meets the condition at {}; {}",
                        of("from"), of("to"), of("confirmed_at"), binding_text(sizing));
@@ -230,7 +230,7 @@ json::object size_point(const Study& study, int point, int jobs) {
     return least ? tester.last_of(answer.text(), field) : json::value();
   };
   return {
-      {"format", kFormat},
+      {"format", kSizingFormat},
       {"status", least ? "found" : "unmet"},
       {"key", goal.key},
       {"value", figure(least)},
@@ -272,7 +272,7 @@ json::object sizing_run(const Study& study, int point, int jobs) try {
 }
 
 std::string summarise_sizing(const json::object& sizing) {
-  const auto of = [&](const char* name) { return text_of(sizing, name); };
+  const auto of = [&](const char* name) { return setting_text(sizing, name); };
   const std::string caveat = caveat_of(sizing);
   json::array trials = sizing.at("trials").as_array();
   std::ranges::stable_sort(trials, {}, [](const json::value& trial) {

@@ -19,7 +19,7 @@ namespace {
 namespace fs = std::filesystem;
 namespace json = boost::json;
 
-constexpr int kFormat = 1;
+constexpr int kSynthesisFormat = 1;
 constexpr const char* kUsualLibrary = "/usr/share/qflow/tech/osu018/osu018_stdcells.lib";
 constexpr const char* kHowToInstall = "`./run tools` installs it";
 
@@ -106,8 +106,8 @@ json::object map_to_cells(const Bench& bench, const fs::path& library) {
 json::object cached(const RtlDesign& design, const fs::path& sources, const std::string& target,
                     const std::string& inputs,
                     const std::function<json::object(const Bench&)>& make) {
-  std::string key = fmt::format("{} {} {} {} {} {}", kFormat, describe(design), target, inputs,
-                                stamp_of(find_yosys()), rtl_contents(sources));
+  std::string key = fmt::format("{} {} {} {} {} {}", kSynthesisFormat, describe(design), target,
+                                inputs, stamp_of(find_yosys()), rtl_contents(sources));
   for (const fs::path& script :
        std::set<fs::path>(fs::directory_iterator(product_folder("synth-scripts")), {}))
     key += read_file(script);
@@ -144,7 +144,7 @@ fs::path find_yosys() {
 json::object synthesise(const RtlDesign& design, const SynthesisOptions& options) {
   const fs::path sources = rtl_folder(options.rtl);
   const fs::path library = library_of(options);
-  json::object figures{{"format", kFormat},
+  json::object figures{{"format", kSynthesisFormat},
                        {"block", design.top},
                        {"parameters", json::object()},
                        {"library", library.filename().string()}};

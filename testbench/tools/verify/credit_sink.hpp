@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "weft/base/random.hpp"
+#include "weft/base/time.hpp"
 #include "weft/policy/credit_returner.hpp"
 
 namespace weft {

@@ -92,7 +92,7 @@ json::object check_of(const Bench& bench, const std::string& what, const std::st
           {"passed", failure.empty()}};
 }
 
-json::array rows_of(const Corners& corners) {
+json::array corner_rows(const Corners& corners) {
   json::array rows;
   for (const Corners::Corner& corner : corners.all()) {
     rows.push_back({{"corner", corner.name},
@@ -151,7 +151,7 @@ Verification verify(const Bench& bench, int jobs, const std::function<void(int)>
     result["first_failure"] = case_of(verification.seed, verification.stimuli, *first);
     result["shrunk"] = shrink_case(bench, *first, verification);
   }
-  result.insert({{"corners", rows_of(total.corners)},
+  result.insert({{"corners", corner_rows(total.corners)},
                  {"checks", checks},
                  {"figures", json::array()},
                  {"scenario", to_json(bench.settings())}});

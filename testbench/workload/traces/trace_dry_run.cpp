@@ -14,7 +14,7 @@
 namespace weft {
 namespace {
 
-constexpr std::size_t kMostNamed = 12;
+constexpr std::size_t kMostNamedInACycle = 12;
 /// Of any message, in seconds. Only the order of events counts here.
 constexpr double kLatency = 1e-6;
 
@@ -27,9 +27,10 @@ constexpr double kLatency = 1e-6;
   while (waits_for(cycle.back()) != start) cycle.push_back(waits_for(cycle.back()));
   std::ranges::rotate(cycle, std::ranges::min_element(cycle));
   std::vector<std::string> names;
-  for (const auto [rank, node] : std::span(cycle).first(std::min(cycle.size(), kMostNamed)))
+  for (const auto [rank, node] : std::span(cycle).first(std::min(cycle.size(), kMostNamedInACycle)))
     names.push_back(fmt::format("{} of rank {}", trace.describe(rank, node), rank));
-  if (cycle.size() > kMostNamed) names.push_back(fmt::format("{} more", cycle.size() - kMostNamed));
+  if (cycle.size() > kMostNamedInACycle)
+    names.push_back(fmt::format("{} more", cycle.size() - kMostNamedInACycle));
   throw InputError(
       trace.ranks[cycle.front().rank].where(cycle.front().node),
       fmt::format(

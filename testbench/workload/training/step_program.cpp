@@ -10,7 +10,7 @@ namespace weft {
 namespace {
 
 constexpr int kMostShownRanks = 8;
-enum Tag : std::uint8_t { kActivations, kGradients };
+enum Tag : std::uint8_t { kActivationsTag, kGradientsTag };
 
 /// What all of a job's ranks share.
 struct Script {
@@ -56,11 +56,12 @@ class StepProgram final : public Program {
   }
 
   void forward_layer(bool begins_pass, bool ends_pass) {
-    if (begins_pass && !is_first_stage()) last_ = then(boundary(Action::receive, -1, kActivations));
+    if (begins_pass && !is_first_stage())
+      last_ = then(boundary(Action::receive, -1, kActivationsTag));
     for (const Block& block : passes_.forward) run(block);
     if (!ends_pass) return;
     if (is_last_stage()) return run({{Work::forward, passes_.output_seconds}});
-    then(boundary(Action::send, 1, kActivations));
+    then(boundary(Action::send, 1, kActivationsTag));
   }
 
   void backward_layer(bool begins_pass, bool ends_pass) {
@@ -68,10 +69,10 @@ class StepProgram final : public Program {
       run({{Work::backward, 2 * passes_.output_seconds}});
       average(passes_.embedding_gradients);
     } else if (begins_pass) {
-      last_ = then(boundary(Action::receive, 1, kGradients));
+      last_ = then(boundary(Action::receive, 1, kGradientsTag));
     }
     for (const Block& block : passes_.backward) run(block);
-    if (ends_pass && !is_first_stage()) then(boundary(Action::send, -1, kGradients));
+    if (ends_pass && !is_first_stage()) then(boundary(Action::send, -1, kGradientsTag));
     average(passes_.gradients);
     if (ends_pass && is_first_stage()) average(passes_.embedding_gradients);
   }
