@@ -33,13 +33,13 @@ module weft_output_offer
   // Control lanes share a priority, and so do data lanes unless they are ranked. A priority's turns are kept
   // with its first lane.
   for (genvar lane = 0; lane < Lanes; lane++) begin : gen_priority
-    logic [Lanes-1:0] priority, members;
+    logic [Lanes-1:0] same_priority, members;
     logic [Ports-1:0] waiting;
     lane_t first;
 
-    assign priority    = control[lane] ? control : settings_i.ranked ? Lanes'(1) << lane : ~control;
-    assign first   = lane_t'(lowest(set_t'(priority)));
-    assign members = first == lane_t'(lane) ? priority : '0;
+    assign same_priority = control[lane] ? control : settings_i.ranked ? Lanes'(1) << lane : ~control;
+    assign first   = lane_t'(lowest(set_t'(same_priority)));
+    assign members = first == lane_t'(lane) ? same_priority : '0;
     assign overdue[lane] = asked_i[lane] && priority_overdue[first];
 
     always_comb begin

@@ -7,6 +7,7 @@
 #include "cli/commands.hpp"
 #include "cli/destination.hpp"
 #include "fabric/device_cores.hpp"
+#include "output/json_fields.hpp"
 #include "output/json_text.hpp"
 #include "study/named_files.hpp"
 #include "system/forked_jobs.hpp"
@@ -40,10 +41,12 @@ void simulate_all(const std::vector<PlannedRun*>& runs, const Arguments& argumen
   int finished = 0;
   run_forked(
       static_cast<int>(runs.size()), arguments.jobs > 0 ? arguments.jobs : core_count(),
-      [&](int index) { return to_json_text(carry_out(*runs[index], arguments.synthesis.rtl)); },
+      [&](int index) {
+        return to_json_text(json_of(carry_out(*runs[index], arguments.synthesis.rtl)));
+      },
       [&](int index, const JobOutcome& outcome) {
         if (outcome.succeeded) {
-          runs[index]->result = parse_json(outcome.text).as_object();
+          runs[index]->result = from_json<VariantResult>(parse_json(outcome.text));
         } else {
           error =
               runs[index]->document.where.says(runs[index]->variant->name + ": " + outcome.text);
@@ -59,7 +62,7 @@ void simulate_all(const std::vector<PlannedRun*>& runs, const Arguments& argumen
 
 ExitStatus check_command(const Arguments& arguments) {
   std::list<Vector> vectors;
-  std::list<Plan> plans;
+  std::list<VectorRuns> all_runs;
   std::vector<PlannedRun*> runs;
   for (const std::string& input : arguments.inputs) {
     for (const std::filesystem::path& file : vector_files(input)) {
@@ -68,8 +71,8 @@ ExitStatus check_command(const Arguments& arguments) {
       named.push_back(file);
       refuse_shared_files(arguments, named);
       vectors.push_back(read_vector(document, file));
-      plans.push_back(plan_runs(vectors.back(), arguments.overrides));
-      for (PlannedRun& run : plans.back().runs) runs.push_back(&run);
+      all_runs.push_back(plan_runs(vectors.back(), arguments.overrides));
+      for (PlannedRun& run : all_runs.back().runs) runs.push_back(&run);
     }
   }
   Destination destination(arguments, fmt::to_string(fmt::join(arguments.inputs, ", ")));
@@ -79,26 +82,29 @@ ExitStatus check_command(const Arguments& arguments) {
   try {
     simulate_all(runs, arguments);
   } catch (const Interrupted&) {
-    plans.remove_if([](const Plan& plan) {
-      return std::ranges::any_of(plan.runs,
-                                 [](const PlannedRun& run) { return run.result.empty(); });
+    all_runs.remove_if([](const VectorRuns& planned) {
+      return std::ranges::any_of(planned.runs, [](const PlannedRun& run) { return !run.result; });
     });
   }
   const std::chrono::duration<double> took = std::chrono::steady_clock::now() - began;
   if (!is_interrupted()) fmt::print(stderr, "{} runs took {:.1f} s\n", runs.size(), took.count());
 
   CheckReport report;
-  for (const Plan& plan : plans) report.add(*plan.vector, judge(plan));
+  for (const VectorRuns& planned : all_runs) report.add(*planned.vector, judge(planned));
   boost::json::object result = report.json();
   std::string text = report.text();
-  if (plans.size() < vectors.size()) {
+  std::vector<TestCase> tests;
+  for (const CheckRow& check : report.checks()) tests.push_back(test_case_of(check));
+  if (tests.empty()) tests.push_back(destination.own_test("nothing was checked"));
+  if (all_runs.size() < vectors.size()) {
+    tests.push_back(destination.own_test("incomplete: the command was interrupted"));
     result["status"] = "incomplete";
-    text += fmt::format("incomplete: interrupted after {} of {} vectors\n", plans.size(),
+    text += fmt::format("incomplete: interrupted after {} of {} vectors\n", all_runs.size(),
                         vectors.size());
   }
-  destination.deliver(result, text);
+  destination.deliver(result, text, tests);
   if (!report.passed()) return ExitStatus::failed;
-  return plans.size() < vectors.size() ? ExitStatus::unfinished : ExitStatus::done;
+  return all_runs.size() < vectors.size() ? ExitStatus::unfinished : ExitStatus::done;
 }
 
 }  // namespace weft

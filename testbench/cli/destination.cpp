@@ -5,6 +5,7 @@
 
 #include "output/json_text.hpp"
 #include "report/junit.hpp"
+#include "report/result_json.hpp"
 #include "system/output_file.hpp"
 
 namespace weft {
@@ -27,15 +28,30 @@ void Destination::save(const boost::json::object& result) const {
 }
 
 void Destination::deliver(const boost::json::object& result, const std::string& text,
-                          const boost::json::object& extra) {
+                          std::vector<TestCase> tests, const boost::json::object& extra) {
+  if (tests.empty()) tests.push_back(own_test(""));
+  write(result, text, tests, [&](Page& page) {
+    boost::json::object shown = result;
+    shown.insert(extra.begin(), extra.end());
+    page.add(name_, shown);
+  });
+}
+
+void Destination::deliver(const RunResult& run, const std::string& text) {
+  const boost::json::object result = json_.empty() && !page_ ? boost::json::object() : to_json(run);
+  write(result, text, {test_case_of(name_, run)},
+        [&](Page& page) { page.add_run(name_, run, result); });
+}
+
+void Destination::write(const boost::json::object& result, const std::string& text,
+                        const std::vector<TestCase>& tests,
+                        const std::function<void(Page&)>& draw) {
   // First, so that a full disk does not cost the user this too.
   if (shows_text()) print(text);
   save(result);
-  if (!junit_.empty()) write_whole(junit_, junit_of(name_, result));
+  if (!junit_.empty()) write_whole(junit_, junit_of(name_, tests));
   if (page_) {
-    boost::json::object shown = result;
-    shown.insert(extra.begin(), extra.end());
-    page_->add(name_, shown);
+    draw(*page_);
     write_whole(html_, page_->html());
   }
   if (!shows_text()) print(to_json_text(result));

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <boost/json/object.hpp>
+#include <functional>
 #include <optional>
 #include <string>
 
 #include "cli/commands.hpp"
 #include "page/page.hpp"
+#include "report/junit.hpp"
 
 namespace weft {
 
@@ -21,11 +23,19 @@ class Destination {
 
   /// Writes the JSON file, if there is one, with a result that is still to grow.
   void save(const boost::json::object& result) const;
-  /// The page also gets the fields of `extra`.
+  /// With no `tests`, the JUnit file has one that passes. The page also gets the fields of `extra`.
   void deliver(const boost::json::object& result, const std::string& text,
-               const boost::json::object& extra = {});
+               std::vector<TestCase> tests = {}, const boost::json::object& extra = {});
+  void deliver(const RunResult& run, const std::string& text);
+
+  /// A test of the whole command; it passes if `failure` is empty.
+  TestCase own_test(const std::string& failure) const { return {name_, name_, failure}; }
+  const std::string& name() const { return name_; }
 
  private:
+  void write(const boost::json::object& result, const std::string& text,
+             const std::vector<TestCase>& tests, const std::function<void(Page&)>& draw);
+
   std::string name_;
   std::string json_;
   std::string html_;

@@ -17,7 +17,7 @@ ExitStatus inspect_command(const Arguments& arguments) {
   if (!arguments.picture.empty()) require_writable(arguments.picture);
   const boost::json::object inspection =
       inspect(scenario, {arguments.prices, arguments.picture, failing ? &*failing : nullptr});
-  destination.deliver(inspection, summarise_inspection(inspection),
+  destination.deliver(inspection, summarise_inspection(inspection), {},
                       destination.has_page()
                           ? boost::json::object{{"fabric", fabric_view(scenario.topology)}}
                           : boost::json::object());

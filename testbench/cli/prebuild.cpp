@@ -7,7 +7,7 @@
 
 #include "fabric/device_cores.hpp"
 #include "system/product_files.hpp"
-#include "vectors/plan.hpp"
+#include "vectors/vector_runs.hpp"
 
 namespace weft {
 namespace {

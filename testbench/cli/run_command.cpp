@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <boost/json/value.hpp>
 #include <chrono>
-#include <regex>
 
 #include "cli/commands.hpp"
 #include "cli/destination.hpp"
 #include "cli/rtl_probes.hpp"
-#include "report/simulation.hpp"
+#include "report/status_text.hpp"
 #include "report/summary.hpp"
+#include "simulate/simulate.hpp"
 #include "synth/energy.hpp"
 #include "system/interrupts.hpp"
 #include "system/progress_bar.hpp"
@@ -68,6 +68,7 @@ SimulationOptions options_of(const Arguments& arguments, ProcessGroup* launched,
           .packets = arguments.packets,
           .timeline = arguments.timeline,
           .coverage = &coverage,
+          .records_all_ports = !arguments.html.empty(),
           .launched = launched,
           .local_processes = std::max(arguments.jobs, 1)};
 }
@@ -75,21 +76,17 @@ SimulationOptions options_of(const Arguments& arguments, ProcessGroup* launched,
 /// A launched process that does not lead writes nothing.
 void follow(const Arguments& arguments, ProcessGroup& launched) {
   CodeCoverage coverage;
-  boost::json::object series;
   SimulationOptions options = options_of(arguments, &launched, coverage);
-  if (!arguments.html.empty()) options.series = &series;
   const Scenario scenario = read_scenario(load_document(arguments));
   const CatchInterrupts interrupts;
   simulate(scenario, options);
 }
 
 /// With waves of the last microsecond, if the failure has a time.
-void suggest_replay(const Arguments& arguments, const boost::json::object& result) {
-  const std::string failure(result.at("failure").as_string());
+void suggest_replay(const Arguments& arguments, const FailureReport& failure) {
   std::string window;
-  if (std::smatch at;
-      std::regex_search(failure, at, std::regex(R"( at cycle \d+ \(([\d.]+)ns\))"))) {
-    const auto ns = static_cast<std::int64_t>(std::stod(at[1]));
+  if (failure.at) {
+    const auto ns = static_cast<std::int64_t>(in_ns(*failure.at));
     window = fmt::format(" --window {}ns..{}ns", std::max<std::int64_t>(ns - 1000, 0), ns + 100);
   }
   fmt::print(stderr, "\nreplay: {} --waves failure.fst{}\n", replay_command("run", arguments),
@@ -107,34 +104,30 @@ ExitStatus lead(const Arguments& arguments, ProcessGroup* launched) {
   ProgressBar bar;
   CodeCoverage coverage;
   SimulationOptions options = options_of(arguments, launched, coverage);
-  boost::json::object series;
-  if (destination.has_page()) options.series = &series;
   if (bar.visible()) {
     options.progress = [&](double share, Time now) {
       bar.show(share, fmt::format("{:.1f} us simulated", in_ns(now) / 1000));
     };
   }
   const auto began = std::chrono::steady_clock::now();
-  boost::json::object result = simulate(scenario, options);
+  RunResult result = simulate(scenario, options);
   const std::chrono::duration<double> took = std::chrono::steady_clock::now() - began;
   bar.erase();
 
-  if (energy) result["energy"] = energy->energy_of(result);
-  boost::json::object extra;
-  if (!series.empty()) extra["series"] = std::move(series);
-  destination.deliver(result, summarise(result) + deliver_coverage(arguments, coverage), extra);
-  const std::string status(result.at("status").as_string());
-  if (!destination.shows_text() && status != "complete") {
-    fmt::print(stderr, "{}: {}\n", status, explain_status(result));
-  }
+  if (energy) result.energy = energy->energy_of(result);
+
+  destination.deliver(result, summarise(result) + deliver_coverage(arguments, coverage));
+  if (!destination.shows_text() && result.status != Status::complete)
+    fmt::print(stderr, "{}: {}\n", name_of(result.status), explain_status(result));
   if (const std::string warning = backlog_warning(result); !warning.empty())
     fmt::print(stderr, "{}\n", warning);
-  if (status == "failed" && std::ranges::any_of(scenario.fidelities, uses_rtl))
-    suggest_replay(arguments, result);
+  if (result.status == Status::failed && std::ranges::any_of(scenario.fidelities, uses_rtl))
+    suggest_replay(arguments, result.failure);
   if (bar.visible()) fmt::print(stderr, "\ntook {:.2f} s\n", took.count());
-  if (status == "failed") return ExitStatus::failed;
-  return status == "deadlocked" || status == "incomplete" ? ExitStatus::unfinished
-                                                          : ExitStatus::done;
+  if (result.status == Status::failed) return ExitStatus::failed;
+  const bool is_unfinished =
+      result.status == Status::deadlocked || result.status == Status::incomplete;
+  return is_unfinished ? ExitStatus::unfinished : ExitStatus::done;
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/destination.hpp"
+#include "output/json_fields.hpp"
 #include "output/json_text.hpp"
 #include "study/journal.hpp"
 #include "study/sizing.hpp"
@@ -46,7 +47,7 @@ class Campaign {
       const auto earlier = journal_.earlier_runs().find(number);
       earlier == journal_.earlier_runs().end()
           ? left.push_back(number)
-          : take(number, parse_json(earlier->second).as_object());
+          : take(number, from_json<PointRun>(parse_json(earlier->second)));
     }
     if (done_ > 0) fmt::print(stderr, "resuming after {} of {} runs\n", done_, runs_);
     simulating_ = 0;
@@ -101,38 +102,37 @@ class Campaign {
   void deliver() {
     const json::object table = whole_table();
     if (!arguments_.csv.empty()) write_whole(arguments_.csv, to_csv(table));
-    destination_.deliver(table, summarise_table(table));
+    std::vector<TestCase> tests = table_.test_cases(destination_.name());
+    if (done_ < runs_)
+      tests.push_back(destination_.own_test("incomplete: the command was interrupted"));
+    destination_.deliver(table, summarise_table(table, table_.outcomes()), tests);
   }
 
   void finish(int number, const JobOutcome& outcome) {
     // A run that died may have been killed, so it is tried again when the study resumes.
     has_deaths_ |= !outcome.succeeded;
     if (outcome.succeeded) journal_.add(number, outcome.text);
-    take(number, outcome.succeeded ? parse_json(outcome.text).as_object()
-                                   : json::object{{"status", "died"},
-                                                  {"reason", with_likely_cause(outcome.text)}});
+    take(number, outcome.succeeded ? from_json<PointRun>(parse_json(outcome.text))
+                                   : PointRun{Outcome::died, with_likely_cause(outcome.text)});
     bar_.show(done_ / static_cast<double>(runs_), fmt::format("{} of {}", done_, runs_));
     if (has_new_rows_ && done_ < runs_ && Stopwatch::now() >= next_save_) save();
   }
 
-  void take(int number, json::object run) {
+  void take(int number, PointRun run) {
     ++done_;
-    has_failures_ |= run.at("status") == "failed" || run.at("status") == "unmet";
-    if (const json::value* seconds = run.if_contains("seconds"))
-      simulating_ += seconds->to_number<double>();
-    for (const char* kind : {"warnings", "errors"}) {
-      if (!run.contains(kind)) continue;
-      for (const json::value& text : run.at(kind).as_array()) warn(text);
+    has_failures_ |= run.status == Outcome::failed || run.status == Outcome::unmet;
+    simulating_ += run.seconds;
+    for (const std::string& warning : run.warnings) warn(warning);
+    for (const std::optional<std::string>& error : run.errors) {
+      if (error) warn(*error);
     }
     has_new_rows_ |= table_.add(number, std::move(run));
   }
 
-  void warn(const json::value& text) {
-    if (text.is_null() || warned_.size() == kMostWarnings ||
-        !warned_.emplace(text.as_string()).second)
-      return;
+  void warn(const std::string& text) {
+    if (warned_.size() == kMostWarnings || !warned_.insert(text).second) return;
     bar_.erase();
-    fmt::print(stderr, "{}\n{}", text.as_string().c_str(),
+    fmt::print(stderr, "{}\n{}", text,
                warned_.size() == kMostWarnings ? "(further warnings are not shown)\n" : "");
   }
 
@@ -169,9 +169,11 @@ class Campaign {
 ExitStatus size_once(const Arguments& arguments, const Study& study, int jobs) {
   Destination destination(arguments, arguments.scenario);
   read_and_warn(study.document_of(0, 0), Purpose::run);
-  const json::object sizing = size_point(study, 0, jobs);
-  destination.deliver(sizing, summarise_sizing(sizing));
-  return sizing.at("status") == "found" ? ExitStatus::done : ExitStatus::failed;
+  const Sizing sizing = size_point(study, 0, jobs);
+  const bool is_found = sizing.status == Outcome::found;
+  destination.deliver(json_of(sizing).as_object(), summarise_sizing(sizing),
+                      {destination.own_test(is_found ? "" : name_of(sizing.status))});
+  return is_found ? ExitStatus::done : ExitStatus::failed;
 }
 
 ExitStatus conduct(const Arguments& arguments, bool is_sizing) {
@@ -188,9 +190,9 @@ ExitStatus conduct(const Arguments& arguments, bool is_sizing) {
   }
   const int jobs_a_search = std::max(workers->own_count() / study.points(), 1);
   const ForkedJob job = [&](int number) {
-    return json::serialize(is_sizing
-                               ? sizing_run(study, number, jobs_a_search)
-                               : sweep_run(study, number / study.seeds, number % study.seeds));
+    return json::serialize(
+        json_of(is_sizing ? sizing_run(study, number, jobs_a_search)
+                          : sweep_run(study, number / study.seeds, number % study.seeds)));
   };
   if (!workers->leads()) {
     workers->serve(job);

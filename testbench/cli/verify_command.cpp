@@ -57,10 +57,13 @@ ExitStatus verify_command(const Arguments& arguments) {
     bench.run(verification.seed, verification.stimuli, with_files);
 
   const std::string coverage = deliver_coverage(arguments, verification.coverage);
+  std::vector<TestCase> tests;
+  tests.reserve(verification.checks.size());
+  for (const CheckRow& check : verification.checks) tests.push_back(test_case_of(check));
   destination.deliver(
       verification.result,
-      summarise_verification(verification.result, command_without_seed(arguments)) + coverage);
-  return verification.result.at("status") == "complete" ? ExitStatus::done : ExitStatus::failed;
+      summarise_verification(verification, command_without_seed(arguments)) + coverage, tests);
+  return verification.has_passed ? ExitStatus::done : ExitStatus::failed;
 }
 
 }  // namespace weft

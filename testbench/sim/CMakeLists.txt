@@ -1,4 +1,4 @@
 # From a plan to a result: the fabric as SystemC modules, its hosts, and what is measured.
-weft_part(sim execution measure platform hosts fabric recorders run)
+weft_part(sim execution measure result platform hosts fabric recorders run simulate)
 weft_precompile(weft_sim <systemc> <tlm> <boost/json/value.hpp> <boost/container/small_vector.hpp>)
 target_link_libraries(weft_sim PUBLIC Weft::cosim)

@@ -7,6 +7,7 @@
 
 #include "bench/parts.hpp"
 #include "bench/sample.hpp"
+#include "report/result_json.hpp"
 #include "verilated/rtl_model.hpp"
 
 namespace weft::test {
@@ -73,7 +74,7 @@ Sample run_bare(const Scenario& scenario, const CosimOptions& options) {
 
 Sample run_whole(const Scenario& scenario, const CosimOptions& options) {
   const double began = cpu_seconds();
-  const Result result{simulate(scenario, {options})};
+  const Result result{to_json(simulate(scenario, {options}))};
   if (result.status() != "complete") throw std::runtime_error("the run is " + result.status());
   return {.seconds = cpu_seconds() - began};
 }

@@ -7,6 +7,7 @@
 
 #include "constrained_random/device_run.hpp"
 #include "output/json_text.hpp"
+#include "report/result_json.hpp"
 #include "support/random_scenario.hpp"
 #include "support/runs.hpp"
 #include "system/forked_jobs.hpp"
@@ -32,8 +33,8 @@ std::string report_of(double busy, const std::string& failure, const CodeCoverag
 std::string run_fabric(std::uint64_t seed, const CosimOptions& options) {
   const std::string yaml = random_scenario(seed, Sizes::many);
   CodeCoverage coverage;
-  const Result result{simulate(scenario_of(yaml, {"fidelity=lockstep"}),
-                               {.cosim = options, .coverage = &coverage})};
+  const Result result{to_json(simulate(scenario_of(yaml, {"fidelity=lockstep"}),
+                                       {.cosim = options, .coverage = &coverage}))};
   const std::string failure = result.text("/failure");
   return report_of(result["lockstep.busy_cycles"], failure.empty() ? "" : failure + '\n' + yaml,
                    coverage);

@@ -75,7 +75,7 @@ void read_condition(const std::string& text) {
       R"({"a": {"b": 2, "c": "text", "d": true}, "x": [], "flows": [{"name": "F1", "finish_ns": 5},
           {"name": "F2#0", "finish_ns": null}, {"name": "F2#1", "finish_ns": 7}]})");
   Condition(text, Location::of("--until", 1)).judge([](const std::string& name) {
-    return numbers_at(kResult, name);
+    return numbers_at(kResult.as_object(), name);
   });
 }
 

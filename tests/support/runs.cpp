@@ -5,6 +5,7 @@
 #include "expression/result_path.hpp"
 #include "output/json_text.hpp"
 #include "plan/overrides.hpp"
+#include "report/result_json.hpp"
 #include "system/forked_jobs.hpp"
 
 namespace weft::test {
@@ -35,7 +36,7 @@ std::string RingOfSwitches::yaml() const {
 
 double Result::operator[](const std::string& expression) const {
   return Expression{expression, {}}.number(
-      [&](const std::string& path) { return numbers_at(json, path); });
+      [&](const std::string& path) { return numbers_at(json.as_object(), path); });
 }
 
 double Result::incidents(const std::string& what, const std::string& reason,
@@ -73,7 +74,8 @@ Scenario scenario_of(const std::string& yaml, const Settings& settings) {
 
 Result run(const std::string& yaml, const Settings& settings, const SimulationOptions& options) {
   const Scenario scenario = scenario_of(yaml, settings);
-  const JobOutcome outcome = run_forked([&] { return to_json_text(simulate(scenario, options)); });
+  const JobOutcome outcome =
+      run_forked([&] { return to_json_text(to_json(simulate(scenario, options))); });
   if (!outcome.succeeded) throw std::runtime_error(outcome.text);
   return {parse_json(outcome.text)};
 }

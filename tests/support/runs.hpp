@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "report/simulation.hpp"
+#include "simulate/simulate.hpp"
 #include "system/files.hpp"
 #include "system/subprocess.hpp"
 

@@ -8,6 +8,7 @@
 
 #include "output/json_text.hpp"
 #include "page/run_view.hpp"
+#include "report/result_json.hpp"
 #include "system/files.hpp"
 #include "system/product_files.hpp"
 
@@ -74,6 +75,10 @@ Page::Page() {
   library_ = read_file(library);
 }
 
+void Page::add_run(const std::string& name, const RunResult& run, const json::object& result) {
+  views_.push_back({{"kind", "run"}, {"name", name}, {"data", run_view(run, result)}});
+}
+
 void Page::add(const std::string& name, const json::object& result) {
   const auto* kind =
       std::ranges::find_if(kKinds, [&](const auto& each) { return result.contains(each.first); });
@@ -84,9 +89,8 @@ void Page::add(const std::string& name, const json::object& result) {
     throw InputError(Location::of(name), fmt::format("its format is {}, and this Weft reads {}",
                                                      json::serialize(format), kFormat));
   try {
-    views_.push_back({{"kind", kind->second},
-                      {"name", name},
-                      {"data", kind == kKinds.begin() ? run_view(result) : result}});
+    if (kind == kKinds.begin()) return add_run(name, read_run_result(result), result);
+    views_.push_back({{"kind", kind->second}, {"name", name}, {"data", result}});
   } catch (const std::exception&) {
     throw InputError(Location::of(name), "a field of this result is missing, or of the wrong type");
   }

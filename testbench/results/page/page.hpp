@@ -4,6 +4,8 @@
 #include <filesystem>
 #include <string>
 
+#include "result/result.hpp"
+
 namespace weft {
 
 /// One HTML page that shows some results, and needs no other file. Throws `InputError`.
@@ -12,6 +14,8 @@ class Page {
   /// Finds the chart library at once.
   Page();
 
+  /// `result` is `run` as JSON.
+  void add_run(const std::string& name, const RunResult& run, const boost::json::object& result);
   /// The JSON of any command.
   void add(const std::string& name, const boost::json::object& result);
   /// Returns the result that it has read.

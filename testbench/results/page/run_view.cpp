@@ -6,7 +6,8 @@
 #include <set>
 #include <unordered_map>
 
-#include "report/summary.hpp"
+#include "output/json_fields.hpp"
+#include "report/status_text.hpp"
 
 namespace weft {
 namespace {
@@ -86,14 +87,14 @@ json::object loaded_fabric(const json::array& ports) {
 
 }  // namespace
 
-json::object run_view(const json::object& result) {
+json::object run_view(const RunResult& run, const json::object& result) {
   json::object view;
   for (const auto& field : result) {
     if (field.key() != "ports" && field.key() != "flows") view.insert(field);
   }
+  if (run.all_series) view["series"] = json_of(*run.all_series);
   view["fabric"] = loaded_fabric(result.at("ports").as_array());
-  view["reason"] = explain_status(result);
-  if (result.at("status") == "complete") view["reason"] = backlog_warning(result);
+  view["reason"] = run.status == Status::complete ? backlog_warning(run) : explain_status(run);
   if (json::value* switches = view.if_contains("switches")) {
     *switches = highest(switches->as_array(), kMostPorts,
                         [](const json::value& row) { return number_in(row, "peak_buffer_bytes"); });

@@ -2,24 +2,14 @@
 
 #include <fmt/format.h>
 
-#include <boost/json/serialize.hpp>
 #include <boost/json/value.hpp>
-#include <set>
 #include <vector>
 
 #include "output/table.hpp"
-#include "report/summary.hpp"
+#include "report/status_text.hpp"
 
 namespace weft {
 namespace {
-
-namespace json = boost::json;
-
-struct Test {
-  std::string group;
-  std::string name;
-  std::string failure;  // empty if it passed
-};
 
 /// XML 1.0 has no way to write most control characters.
 std::string escaped(const std::string& text) {
@@ -31,54 +21,8 @@ std::string escaped(const std::string& text) {
   return out;
 }
 
-std::string field(const json::value& object, const char* key) {
-  const json::value* value = object.as_object().if_contains(key);
-  return value == nullptr || value->is_null() ? "" : cell_text(*value);
-}
-
-bool is_failure(const std::string& status) {
-  return std::set<std::string>{"failed", "deadlocked", "incomplete", "unmet", "died"}.contains(
-      status);
-}
-
-Test test_of_check(const json::value& check) {
-  const std::string detail = field(check, "detail");
-  return {field(check, "vector"),
-          fmt::format("{} ({})", field(check, "what"), field(check, "fidelity")),
-          check.at("passed").as_bool()
-              ? ""
-              : fmt::format("{}; expected {}{}", field(check, "measured"), field(check, "expected"),
-                            detail.empty() ? "" : '\n' + detail)};
-}
-
-std::vector<Test> tests_of(const std::string& name, const json::object& result) {
-  std::vector<Test> tests;
-  if (const json::value* checks = result.if_contains("checks")) {
-    for (const json::value& check : checks->as_array()) tests.push_back(test_of_check(check));
-    if (tests.empty()) tests.push_back({name, name, "nothing was checked"});
-  } else if (const json::value* rows = result.if_contains("rows")) {
-    for (const json::value& row : rows->as_array()) {
-      const std::string status = field(row, "status");
-      const bool fails = is_failure(status) || status == "refused";
-      tests.push_back({name, field(row, "case") + json::serialize(row.at("settings")),
-                       fails ? status + ": " + field(row, "reason") : ""});
-    }
-  } else {
-    const std::string status = field(result, "status");
-    const bool is_run = result.contains("packets");
-    tests.push_back({name, name,
-                     !is_failure(status) ? ""
-                     : is_run            ? status + ": " + explain_status(result)
-                                         : status});
-    return tests;
-  }
-  if (field(result, "status") == "incomplete")
-    tests.push_back({name, name, "incomplete: the command was interrupted"});
-  return tests;
-}
-
 /// `fault` is the element of a test that does not pass: `failure` or `error`.
-std::string suite_of(const std::string& name, const std::vector<Test>& tests,
+std::string suite_of(const std::string& name, const std::vector<TestCase>& tests,
                      std::string_view fault) {
   std::string cases;
   int faults = 0;
@@ -103,8 +47,22 @@ std::string suite_of(const std::string& name, const std::vector<Test>& tests,
 
 }  // namespace
 
-std::string junit_of(const std::string& name, const json::object& result) {
-  return suite_of(name, tests_of(name, result), "failure");
+TestCase test_case_of(const CheckRow& check) {
+  TestCase test{check.vector, fmt::format("{} ({})", check.what, check.fidelity)};
+  if (check.passed.value_or(true)) return test;
+  test.failure =
+      fmt::format("{}; expected {}{}", check.measured.is_null() ? "" : cell_text(check.measured),
+                  check.expected.value_or(""), check.detail ? '\n' + *check.detail : "");
+  return test;
+}
+
+TestCase test_case_of(const std::string& name, const RunResult& result) {
+  const bool has_passed = result.status == Status::complete || result.status == Status::saturated;
+  return {name, name, has_passed ? "" : name_of(result.status) + ": " + explain_status(result)};
+}
+
+std::string junit_of(const std::string& name, const std::vector<TestCase>& tests) {
+  return suite_of(name, tests, "failure");
 }
 
 std::string junit_of_error(const std::string& error) {

@@ -1,13 +1,27 @@
 #pragma once
 
-#include <boost/json/object.hpp>
 #include <string>
+#include <vector>
+
+#include "report/check_row.hpp"
+#include "result/result.hpp"
 
 namespace weft {
 
-/// Any command's result, as the JUnit XML that CI servers read. Each of its `checks` or `rows` is a
-/// test; a result with neither is one test, called `name`.
-std::string junit_of(const std::string& name, const boost::json::object& result);
+/// One test of a JUnit file.
+struct TestCase {
+  std::string group;
+  std::string name;
+  std::string failure;  ///< empty if it passed
+};
+
+TestCase test_case_of(const CheckRow& check);
+/// `name` is the scenario's.
+TestCase test_case_of(const std::string& name, const RunResult& result);
+
+/// A command's verdicts, as the JUnit XML that CI servers read.
+std::string junit_of(const std::string& name, const std::vector<TestCase>& tests);
+
 /// For a command that ends with no result.
 std::string junit_of_error(const std::string& error);
 

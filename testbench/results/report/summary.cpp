@@ -1,317 +1,223 @@
 #include "report/summary.hpp"
 
-#include <fmt/ranges.h>
+#include <fmt/format.h>
 
 #include <algorithm>
-#include <boost/json/value.hpp>
 #include <map>
-#include <vector>
 
+#include "output/json_fields.hpp"
 #include "output/table.hpp"
-#include "report/failure_text.hpp"
-#include "report/host_result.hpp"
-#include "report/job_result.hpp"
-#include "report/search_result.hpp"
-#include "run/run.hpp"
+#include "report/status_text.hpp"
 
 namespace weft {
 namespace {
 
-namespace json = boost::json;
-
 constexpr std::size_t kMostFlowsShown = 20;
 constexpr std::size_t kMostPortsShown = 5;
 
-double number(const json::value& row, const char* key) { return row.at(key).to_number<double>(); }
-std::string text(const json::value& row, const char* key) {
-  return std::string(row.at(key).as_string());
+std::string decimal(std::optional<double> value) {
+  return value ? fmt::format("{:.2f}", *value) : "-";
 }
-std::string whole(const json::value& row, const char* key) {
-  return fmt::format("{:.0f}", number(row, key));
-}
-std::string decimal(const json::value& row, const char* key) {
-  return row.at(key).is_null() ? "-" : fmt::format("{:.2f}", number(row, key));
+std::string decimal_ns(std::optional<Time> time) { return time ? decimal(in_ns(*time)) : "-"; }
+
+/// The first `count` in the order of `key`; of equals, the earlier.
+template <class Row>
+std::vector<const Row*> first_by(const std::vector<Row>& rows, std::size_t count, auto key) {
+  std::vector<const Row*> first;
+  first.reserve(rows.size());
+  for (const Row& row : rows) first.push_back(&row);
+  std::ranges::sort(first, {}, [&](const Row* row) { return std::pair(key(*row), row); });
+  first.resize(std::min(count, first.size()));
+  return first;
 }
 
-const json::array& jobs_in(const json::object& result) {
-  static const json::array none;
-  return result.contains("jobs") ? result.at("jobs").as_array() : none;
+bool is_open_loop(const RunResult& result) {
+  return result.flows.empty() && result.jobs.empty() && result.operations.empty() &&
+         result.unified_memory.empty();
 }
 
-bool is_finished(const json::value& flow) { return !flow.at("finish_ns").is_null(); }
-
-std::string flows_section(const json::array& flows) {
-  if (flows.empty()) return {};
-  std::vector<const json::value*> shown;
-  for (const json::value& flow : flows) shown.push_back(&flow);
-  std::string out = "\nflows\n";
-  if (shown.size() > kMostFlowsShown) {
-    std::ranges::sort(shown, {}, [](const json::value* flow) {
-      return std::pair(is_finished(*flow) ? number(*flow, "goodput_gbps") : -1, flow);
-    });
-    shown.resize(kMostFlowsShown);
-    out = fmt::format("\nthe {} slowest of {} flows (--json has them all)\n", shown.size(),
-                      flows.size());
+std::string totals_section(const RunResult& result) {
+  const PacketCounts& packets = result.packets;
+  const Load& load = result.load;
+  Table totals("ll");
+  totals.add({"packets",
+              fmt::format("{} injected, {} delivered ({} marked), {} in flight", packets.injected,
+                          packets.delivered, packets.marked, packets.in_flight)});
+  if (packets.dropped + packets.trimmed + packets.retransmitted > 0) {
+    totals.add({"", fmt::format("{} dropped, {} trimmed, {} retransmitted", packets.dropped,
+                                packets.trimmed, packets.retransmitted)});
   }
+  totals.add({"load", fmt::format("{:.4f} offered, {:.4f} accepted, of the senders' link rate",
+                                  load.offered, load.accepted)});
+  if (is_open_loop(result)) {
+    const boost::json::value& window = result.scenario.at("measure");
+    totals.add({"measured", fmt::format("from {} to {}", cell_text(window.at("from")),
+                                        cell_text(window.at("to")))});
+    if (result.status == Status::complete && backlog_warning(result).empty() &&
+        packets.dropped + packets.trimmed == 0 && load.accepted < 0.98 * load.offered) {
+      totals.add(
+          {"",
+           "the gap is packets under way, not saturation: start `measure` later, or lengthen it"});
+    }
+  }
+  if (result.lockstep.cycles > 0) {
+    totals.add({"lockstep", fmt::format("{} device-cycles compared, {} mismatches",
+                                        result.lockstep.cycles, result.lockstep.mismatches)});
+  }
+  return totals.text();
+}
 
-  const bool has_window = flows.front().as_object().contains("window_goodput_gbps");
+std::string flows_section(const std::vector<FlowRow>& flows) {
+  if (flows.empty()) return {};
+  const bool shows_all = flows.size() <= kMostFlowsShown;
+  const auto slowest_first = [&](const FlowRow& flow) {
+    return shows_all ? 0 : flow.goodput_gbps.value_or(-1);
+  };
+  const bool has_window = flows.front().window_goodput_gbps.has_value();
   Table table("lllrrrrr");
   table.add({"name", "from", "to", "size (B)", "delivered (B)", "finish (ns)", "goodput (Gb/s)",
              has_window ? "in window (Gb/s)" : ""});
-  for (const json::value* flow : shown) {
-    table.add({text(*flow, "name"), text(*flow, "from"), text(*flow, "to"), whole(*flow, "bytes"),
-               whole(*flow, "delivered_bytes"), decimal(*flow, "finish_ns"),
-               decimal(*flow, "goodput_gbps"),
-               has_window ? decimal(*flow, "window_goodput_gbps") : ""});
+  for (const FlowRow* flow : first_by(flows, kMostFlowsShown, slowest_first)) {
+    table.add({flow->name, flow->from, flow->to, std::to_string(flow->bytes),
+               std::to_string(flow->delivered_bytes), decimal_ns(flow->finish),
+               decimal(flow->goodput_gbps), has_window ? decimal(*flow->window_goodput_gbps) : ""});
   }
-  return out + table.text();
+  return (shows_all ? "\nflows\n"
+                    : fmt::format("\nthe {} slowest of {} flows (--json has them all)\n",
+                                  kMostFlowsShown, flows.size())) +
+         table.text();
 }
 
-std::string latency_section(const json::object& result, bool is_open_loop) {
+std::string latency_section(const RunResult& result) {
   Table table("lrrrrrr");
   table.add({"", "min", "mean", "p50", "p99", "p99.9", "max"});
-  const auto add = [&](const char* label, const json::value& row) {
-    table.add({label, decimal(row, "min"), decimal(row, "mean"), decimal(row, "p50"),
-               decimal(row, "p99"), decimal(row, "p999"), decimal(row, "max")});
+  const auto add = [&](const char* label, const LatencyStatistics& row) {
+    table.add({label, decimal_ns(row.min), decimal_ns(row.mean), decimal_ns(row.p50),
+               decimal_ns(row.p99), decimal_ns(row.p999), decimal_ns(row.max)});
   };
-  add("in the network", result.at("latency_ns"));
-  if (is_open_loop) add("from creation", result.at("total_latency_ns"));
+  add("in the network", result.latency);
+  if (is_open_loop(result)) add("from creation", result.total_latency);
   return "\npacket latency (ns)\n" + table.text();
 }
 
-std::string breakdown_section(const json::value& breakdown) {
-  if (breakdown.at("all").at("total").is_null()) return {};
+std::string breakdown_section(const LatencyBreakdown& breakdown) {
+  if (!breakdown.all.total) return {};
   Table table("lrrrrrrr");
   table.add({"", "NIC", "serialisation", "wire", "pipeline", "queueing", "credit", "total"});
-  for (const auto& [key, label] :
-       {std::pair{"all", "all packets"}, {"from_p99", "the slowest 1%"}}) {
+  const auto add = [&](const char* label, const MeanLatency& mean) {
     std::vector<std::string> row{label};
-    for (const auto& part : breakdown.at(key).as_object())
-      row.push_back(decimal(breakdown.at(key), part.key_c_str()));
+    std::ranges::transform(mean.parts, std::back_inserter(row), decimal_ns);
+    row.push_back(decimal_ns(mean.total));
     table.add(std::move(row));
-  }
+  };
+  add("all packets", breakdown.all);
+  add("the slowest 1%", breakdown.from_p99);
   return "\nwhere it goes, from creation (mean ns)\n" + table.text();
 }
 
-std::string energy_section(const json::value* energy) {
-  if (energy == nullptr) return {};
+std::string energy_section(const boost::json::object& energy) {
   return section_of(
       fmt::format("energy of the logic in {}, without SRAM or SerDes: {} uJ, {} pJ a bit",
-                  text(*energy, "library"), cell_text(energy->at("total_uj")),
-                  cell_text(energy->at("pj_per_bit"))),
-      energy->at("devices").as_array());
+                  cell_text(energy.at("library")), cell_text(energy.at("total_uj")),
+                  cell_text(energy.at("pj_per_bit"))),
+      energy.at("devices").as_array());
 }
 
-std::string waits_section(const json::array& ports) {
-  std::vector<const json::value*> shown;
-  for (const json::value& port : ports) {
-    if (port.as_object().contains("mean_wait_ns") && number(port, "mean_wait_ns") >= 1)
-      shown.push_back(&port);
-  }
-  if (shown.empty()) return {};
-  std::ranges::sort(shown, {}, [](const json::value* port) {
-    return std::pair(-number(*port, "mean_wait_ns") * number(*port, "tx_packets"), port);
-  });
-  shown.resize(std::min(shown.size(), kMostPortsShown));
-
+std::string waits_section(const std::vector<PortRow>& ports) {
+  const auto has_waits = [](const PortRow& port) {
+    return port.mean_wait >= std::chrono::nanoseconds(1);
+  };
+  if (std::ranges::none_of(ports, has_waits)) return {};
+  const auto longest_first = [&](const PortRow& port) {
+    return has_waits(port) ? -in_ns(*port.mean_wait) * static_cast<double>(port.counters.tx_packets)
+                           : 1;
+  };
   Table table("lrrrrr");
   table.add({"output", "packets", "marked", "busy (%)", "mean wait (ns)", "max wait (ns)"});
-  for (const json::value* port : shown) {
-    table.add({text(*port, "link"), whole(*port, "tx_packets"), whole(*port, "tx_marked"),
-               fmt::format("{:.1f}", 100 * number(*port, "utilisation")),
-               decimal(*port, "mean_wait_ns"), decimal(*port, "max_wait_ns")});
+  for (const PortRow* port : first_by(ports, kMostPortsShown, longest_first)) {
+    if (!has_waits(*port)) break;
+    table.add({port->link, std::to_string(port->counters.tx_packets),
+               std::to_string(port->counters.tx_marked),
+               fmt::format("{:.1f}", 100 * port->utilisation), decimal_ns(port->mean_wait),
+               decimal_ns(port->max_wait)});
   }
   return "\nwhere packets waited most\n" + table.text();
 }
 
-std::string memory_section(json::array switches) {
-  const std::size_t count = switches.size();
-  std::ranges::stable_sort(switches, std::greater{},
-                           [](const json::value& row) { return number(row, "peak_buffer_bytes"); });
+std::string memory_section(const std::vector<SwitchRow>& switches) {
+  if (switches.empty()) return {};
   Table table("lrr");
   table.add({"device", "SRAM (B)", "most in use (B)"});
-  for (std::size_t index = 0; index < std::min(count, kMostPortsShown); ++index) {
-    const json::value& row = switches[index];
-    table.add({text(row, "device"), whole(row, "sram_bytes"), whole(row, "peak_buffer_bytes")});
-  }
-  if (count == 0) return {};
-  return fmt::format("\npacket memory{}\n{}",
-                     count > kMostPortsShown
-                         ? fmt::format(", of the {} fullest of {} switches", kMostPortsShown, count)
-                         : "",
-                     table.text());
-}
-
-/// Results of earlier versions have no `backlog`.
-std::string explain_saturation(const json::value* backlog) {
-  std::string out = "the fabric accepts less than is offered";
-  if (backlog == nullptr) return out;
-  if (backlog->as_object().contains("place")) {
-    out += fmt::format("; the backlog that grew most is that of {} {}, by {} packets",
-                       text(*backlog, "kind"), printable(text(*backlog, "place")),
-                       whole(*backlog, "rise_packets"));
-  }
-  if (backlog->at("filling").as_bool())
-    out += "; buffers were still filling, so it may accept less later";
-  return out;
+  const auto fullest_first = [](const SwitchRow& row) { return -row.peak_buffer_bytes; };
+  for (const SwitchRow* row : first_by(switches, kMostPortsShown, fullest_first))
+    table.add(
+        {row->device, std::to_string(row->sram_bytes), std::to_string(row->peak_buffer_bytes)});
+  return fmt::format(
+      "\npacket memory{}\n{}",
+      switches.size() > kMostPortsShown
+          ? fmt::format(", of the {} fullest of {} switches", kMostPortsShown, switches.size())
+          : "",
+      table.text());
 }
 
 /// A row for each kind and reason, with the place that had most.
-std::string incidents_section(const json::array& incidents) {
+std::string incidents_section(const std::vector<IncidentRow>& incidents) {
   struct Total {
-    double count = 0;
+    std::uint64_t count = 0;
     int places = 0;
-    const json::value* worst = nullptr;
+    const IncidentRow* worst = nullptr;
   };
-  std::map<std::vector<std::string>, Total> totals;
-  for (const json::value& row : incidents) {
-    Total& total = totals[{text(row, "what"), text(row, "reason"), text(row, "of")}];
-    total.count += number(row, "count");
+  std::map<std::array<std::string, 3>, Total> totals;
+  for (const IncidentRow& row : incidents) {
+    Total& total = totals[{row.what, row.reason, row.of}];
+    total.count += row.count;
     ++total.places;
-    if (total.worst == nullptr || number(row, "count") > number(*total.worst, "count"))
-      total.worst = &row;
+    if (total.worst == nullptr || row.count > total.worst->count) total.worst = &row;
   }
   if (totals.empty()) return {};
   Table table("lllrrlr");
   table.add({"what", "reason", "of", "count", "ports", "most at", "count there"});
   for (const auto& [kind, total] : totals) {
-    table.add({kind[0], kind[1], kind[2], fmt::format("{:.0f}", total.count),
-               std::to_string(total.places), text(*total.worst, "link"),
-               whole(*total.worst, "count")});
+    table.add({kind[0], kind[1], kind[2], std::to_string(total.count), std::to_string(total.places),
+               total.worst->link, std::to_string(total.worst->count)});
   }
   return "\nincidents\n" + table.text();
 }
 
-std::string faults_section(const json::value* faults) {
-  if (faults == nullptr || faults->as_array().empty()) return {};
+std::string faults_section(const std::vector<FaultRow>& faults) {
+  if (faults.empty()) return {};
   Table table("rlrrrrr");
   table.add({"at (ns)", "links down", "sources told", "new routes", "last loss", "recovery",
              "last resend"});
-  for (const json::value& fault : faults->as_array()) {
-    const double more = number(fault, "links") - 1;
-    table.add({decimal(fault, "at_ns"),
-               text(fault, "link") + (more > 0 ? fmt::format(" and {} more", more) : ""),
-               whole(fault, "sources_told"), decimal(fault, "told_ns"),
-               decimal(fault, "last_loss_ns"), decimal(fault, "recovery_ns"),
-               decimal(fault, "resent_ns")});
+  for (const FaultRow& fault : faults) {
+    table.add({decimal_ns(fault.at),
+               fault.link + (fault.links > 1 ? fmt::format(" and {} more", fault.links - 1) : ""),
+               std::to_string(fault.sources_told), decimal_ns(fault.told),
+               decimal_ns(fault.last_loss), decimal_ns(fault.recovery), decimal_ns(fault.resent)});
   }
   return "\nfaults (ns after each)\n" + table.text();
 }
 
-std::string unfinished_flows(const json::array& flows, bool has_stop) {
-  std::map<std::string, std::vector<std::string>> names_by_reason;
-  std::size_t count = 0;
-  for (const json::value& flow : flows) {
-    if (is_finished(flow)) continue;
-    names_by_reason[text(flow, "unfinished")].push_back(printable(text(flow, "name")));
-    ++count;
-  }
-  if (count == 0) return {};
-  std::vector<std::string> groups;
-  for (auto& [reason, names] : names_by_reason) {
-    if (names.size() > kMostFlowsShown) {
-      names.resize(kMostFlowsShown);
-      names.emplace_back("...");
-    }
-    const bool ran_an_hour = reason == kRunStopped && !has_stop;
-    groups.push_back(fmt::format("{} ({})", fmt::join(names, ", "),
-                                 ran_an_hour ? "a run ends after one simulated hour" : reason));
-  }
-  return fmt::format("{} of {} flows are unfinished: {}", count, flows.size(),
-                     fmt::join(groups, "; "));
-}
-
 }  // namespace
 
-std::string explain_status(const json::object& result) {
-  const json::string& status = result.at("status").as_string();
-  if (status == "failed") return failure_text(result);
-  if (status == "incomplete") {
-    const bool has_stop = result.at("scenario").as_object().contains("stop");
-    std::vector<std::string> reasons = unfinished_jobs(jobs_in(result));
-    reasons.push_back(unfinished_flows(result.at("flows").as_array(), has_stop));
-    std::ranges::copy(unfinished_memory_work(result), std::back_inserter(reasons));
-    std::erase(reasons, "");
-    if (!reasons.empty()) return fmt::to_string(fmt::join(reasons, "; "));
-    return result.contains("interrupted") ? "the run was interrupted"
-                                          : "the run stopped before `measure` ended";
-  }
-  if (status == "saturated") return explain_saturation(result.if_contains("backlog"));
-  if (status != "deadlocked") return {};
-  return "each of these buffers is full, and waits for the next:" +
-         list_buffers(result.at("deadlock").as_array());
-}
-
-std::string backlog_warning(const json::object& result) {
-  const json::value* backlog = result.if_contains("backlog");
-  if (backlog == nullptr || backlog->at("trend") != "unclear") return {};
-  return "warning: measure is too short to tell whether backlogs settle or keep growing; lengthen "
-         "it, or leave out measure and stop";
-}
-
-std::string list_buffers(const json::array& buffers) {
-  std::string out;
-  for (const json::value& buffer : buffers) {
-    out +=
-        printable(fmt::format("{} port {} lane {} (from link {})", text(buffer, "device"),
-                              whole(buffer, "port"), whole(buffer, "lane"), text(buffer, "link")))
-            .insert(0, "\n  ");
-  }
-  return out;
-}
-
-std::string summarise(const json::object& result) {
+std::string summarise(const RunResult& result) {
   // A job may go on computing after its last packet.
-  double end = result.at("simulated_ns").to_number<double>();
-  for (const json::value& job : jobs_in(result)) {
-    if (is_finished(job)) end = std::max(end, number(job, "finish_ns"));
-  }
+  Time end = result.simulated;
+  for (const JobRow& job : result.jobs) end = std::max(end, job.finish.value_or(end));
   const std::string why = explain_status(result);
-  std::string out = fmt::format("{} at {:.2f} ns{}{}\n", result.at("status").as_string().c_str(),
-                                end, why.empty() ? "" : ": ", why);
-  const json::value& packets = result.at("packets");
-  const json::value& load = result.at("load");
-  const json::value& lockstep = result.at("lockstep");
-  Table totals("ll");
-  totals.add({"packets", fmt::format("{} injected, {} delivered ({} marked), {} in flight",
-                                     whole(packets, "injected"), whole(packets, "delivered"),
-                                     whole(packets, "marked"), whole(packets, "in_flight"))});
-  if (number(packets, "dropped") + number(packets, "trimmed") + number(packets, "retransmitted") >
-      0) {
-    totals.add(
-        {"", fmt::format("{} dropped, {} trimmed, {} retransmitted", whole(packets, "dropped"),
-                         whole(packets, "trimmed"), whole(packets, "retransmitted"))});
-  }
-  totals.add({"load", fmt::format("{:.4f} offered, {:.4f} accepted, of the senders' link rate",
-                                  number(load, "offered"), number(load, "accepted"))});
-  const json::array& flows = result.at("flows").as_array();
-  const bool is_open_loop = flows.empty() && jobs_in(result).empty() && !has_memory_work(result);
-  if (is_open_loop) {
-    const json::value& window = result.at("scenario").at("measure");
-    totals.add(
-        {"measured", fmt::format("from {} to {}", text(window, "from"), text(window, "to"))});
-  }
-  if (is_open_loop && why.empty() && backlog_warning(result).empty() &&
-      number(packets, "dropped") + number(packets, "trimmed") == 0 &&
-      number(load, "accepted") < 0.98 * number(load, "offered")) {
-    totals.add(
-        {"",
-         "the gap is packets under way, not saturation: start `measure` later, or lengthen it"});
-  }
-  if (number(lockstep, "cycles") > 0) {
-    totals.add({"lockstep", fmt::format("{} device-cycles compared, {} mismatches",
-                                        whole(lockstep, "cycles"), whole(lockstep, "mismatches"))});
-  }
-  const json::array& sizes = result.at("slowdown_by_size").as_array();
-  return out + totals.text() + summarise_search(result) + summarise_jobs(jobs_in(result)) +
-         flows_section(flows) + summarise_hosts(result) + latency_section(result, is_open_loop) +
-         breakdown_section(result.at("latency_breakdown_ns")) +
-         (sizes.size() > 1 ? section_of("slowdown by size", sizes) : "") +
-         waits_section(result.at("ports").as_array()) +
-         memory_section(result.at("switches").as_array()) +
-         incidents_section(result.at("incidents").as_array()) +
-         faults_section(result.if_contains("faults")) +
-         energy_section(result.if_contains("energy"));
+  std::string out = fmt::format("{} at {:.2f} ns{}{}\n", name_of(result.status), in_ns(end),
+                                why.empty() ? "" : ": ", why);
+  out += totals_section(result);
+  if (result.topoopt) out += summarise_search(*result.topoopt, result.scenario.at("topology"));
+  out += summarise_jobs(result.jobs) + flows_section(result.flows) + summarise_hosts(result);
+  out += latency_section(result) + breakdown_section(result.latency_breakdown);
+  if (result.slowdown_by_size.size() > 1)
+    out += section_of("slowdown by size", json_of(result.slowdown_by_size).as_array());
+  out += waits_section(result.ports) + memory_section(result.switches) +
+         incidents_section(result.incidents);
+  if (result.faults) out += faults_section(*result.faults);
+  if (result.energy) out += energy_section(*result.energy);
+  return out;
 }
 
 }  // namespace weft

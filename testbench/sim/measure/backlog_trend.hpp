@@ -33,6 +33,8 @@ struct Backlogs {
 
 enum class Trend : std::uint8_t { steady, growing, unclear };
 
+constexpr auto names_of(Trend /*trend*/) { return std::array{"steady", "growing", "unclear"}; }
+
 struct BacklogVerdict {
   Trend trend = Trend::steady;
   /// The switches still take up part of the excess, so the fabric accepts more than it will later.

@@ -78,7 +78,7 @@ void PortSeries::Table::merge(Table& other) {
   ports.merge(other.ports);
 }
 
-boost::json::object PortSeries::finish(Time simulated) {
+Series PortSeries::finish(Time simulated) {
   const Topology& topology = fabric_.scenario().topology;
   for (const int device : fabric_.own_devices()) {
     if (device < topology.hosts()) continue;
@@ -93,24 +93,21 @@ boost::json::object PortSeries::finish(Time simulated) {
   const Time lasted = std::max(simulated - origin_, Time{});
   while (lasted > table_.interval * most_samples_) table_.double_interval();
 
-  boost::json::array rows;
+  std::vector<PortSamples> rows;
   for (auto& [port, samples] : table_.ports) {
     samples.resize(divide_up(lasted.count(), table_.interval.count()));
-    boost::json::array utilisation;
-    boost::json::array queued;
+    std::vector<double> utilisation;
+    std::vector<double> queued;
     for (const Sample& sample : samples) {
       const Time length = std::min(table_.interval, lasted - std::ssize(queued) * table_.interval);
       const auto ps = static_cast<double>(length.count());
       utilisation.push_back(std::round(1e4 * static_cast<double>(sample.busy_ps) / ps) / 1e4);
       queued.push_back(std::round(10 * static_cast<double>(sample.byte_ps) / ps) / 10);
     }
-    rows.push_back({{"link", topology.link_name(port.device, port.index)},
-                    {"utilisation", std::move(utilisation)},
-                    {"queued_bytes", std::move(queued)}});
+    rows.push_back(
+        {topology.link_name(port.device, port.index), std::move(utilisation), std::move(queued)});
   }
-  return {{"start_ns", in_ns(simulated - lasted)},
-          {"interval_ns", in_ns(table_.interval)},
-          {"ports", std::move(rows)}};
+  return {simulated - lasted, table_.interval, std::move(rows)};
 }
 
 }  // namespace weft

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <boost/json/object.hpp>
 #include <map>
 #include <vector>
 
 #include "fabric/fabric.hpp"
+#include "result/port_rows.hpp"
 
 namespace weft {
 
@@ -15,7 +15,7 @@ class PortSeries {
   PortSeries(const Fabric& fabric, const Watch& watch);
 
   /// Every process calls it once, when the run is over. Only the leader gets the series.
-  boost::json::object finish(Time simulated);
+  Series finish(Time simulated);
 
  private:
   struct Sample {

@@ -169,7 +169,7 @@ struct TimedHalt {
   Halt halt;
   Time at{};
 
-  void serialize(auto& archive) { archive(halt.failure, halt.at_rest, at); }
+  void serialize(auto& archive) { archive(halt.failure, halt.failed_at, halt.at_rest, at); }
 };
 
 }  // namespace
@@ -183,6 +183,7 @@ Halt advance(Fabric& fabric, const RunHooks& hooks) {
   runner.run_until(kNever);
   TimedHalt own;
   own.halt.failure = runner.failure();
+  own.halt.failed_at = EventScheduler::instance().failed_at();
   own.halt.at_rest = EventScheduler::instance().idle();
   own.at = own.halt.failure.empty() ? kNever : kernel_time();
   gather(fabric.processes(), own, {}, [&](TimedHalt& other) {

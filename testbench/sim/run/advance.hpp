@@ -20,7 +20,8 @@ struct RunHooks {
 
 /// How the kernel stopped, on all processes.
 struct Halt {
-  std::string failure;                    ///< the checker's message, if one has fired
+  std::string failure;  ///< the checker's message, if one has fired
+  std::optional<Time> failed_at;
   bool at_rest = false;                   ///< no device has work left, not even after `stop`
   std::optional<BacklogVerdict> backlog;  ///< of an open loop whose window has ended
 };

@@ -71,20 +71,21 @@ void judge(const Scenario& scenario, const Snapshot& snapshot, bool at_rest, End
 
 }  // namespace
 
-const char* Ending::why_unfinished(bool was_abandoned, bool may_be_lost) const {
-  if (was_abandoned) return "retries ran out";
-  if (status == Status::failed) return "the run failed";
-  if (status == Status::deadlocked) return "deadlock";
-  if (stopped) return interrupted ? "the run was interrupted" : kRunStopped;
-  return may_be_lost ? "packets were lost, with no recovery"
-                     : "a receive waits for a message that another has taken";
+Unfinished Ending::why_unfinished(bool was_abandoned, bool may_be_lost) const {
+  if (was_abandoned) return Unfinished::retries_ran_out;
+  if (status == Status::failed) return Unfinished::run_failed;
+  if (status == Status::deadlocked) return Unfinished::deadlock;
+  if (stopped) return interrupted ? Unfinished::interrupted : Unfinished::stopped;
+  return may_be_lost ? Unfinished::packets_lost : Unfinished::message_taken;
 }
 
-Outcome run(Fabric& fabric, const RunHooks& hooks) {
+FinishedRun run(Fabric& fabric, const RunHooks& hooks) {
   const Scenario& scenario = fabric.scenario();
   const bool leads = fabric.processes().leads();
   const Halt halt = advance(fabric, hooks);
-  Outcome outcome{take_snapshot(fabric), {.backlog = halt.backlog, .failure = halt.failure}};
+  FinishedRun outcome{
+      take_snapshot(fabric),
+      {.backlog = halt.backlog, .failure = halt.failure, .failed_at = halt.failed_at}};
   auto& [snapshot, ending] = outcome;
   if (ending.failure.empty()) {
     if (leads) ending.deadlock = find_deadlock(scenario, snapshot, halt.at_rest);

@@ -4,22 +4,11 @@
 #include <string>
 #include <vector>
 
+#include "result/result.hpp"
 #include "run/advance.hpp"
 #include "run/deadlock.hpp"
 
 namespace weft {
-
-/// The first that applies.
-enum class Status : std::uint8_t { failed, deadlocked, incomplete, saturated, complete };
-
-/// In shares of the host links' rate, in wire bytes.
-struct Load {
-  double offered = 0;
-  double accepted = 0;
-};
-
-/// Why work is unfinished that only needed more time.
-inline constexpr const char* kRunStopped = "the run stopped";
 
 /// How a run ended.
 struct Ending {
@@ -33,20 +22,21 @@ struct Ending {
   std::optional<BacklogVerdict> backlog;
 
   std::string failure;
+  std::optional<Time> failed_at;
   std::vector<BufferId> deadlock;
 
   Time lasted() const { return simulated - began; }
   /// Of a flow or a job.
-  const char* why_unfinished(bool was_abandoned, bool may_be_lost) const;
+  Unfinished why_unfinished(bool was_abandoned, bool may_be_lost) const;
 };
 
-/// Only the leader's is whole; the others have `ending.simulated`.
-struct Outcome {
+/// A run as the fabric leaves it. Only the leader's is whole; the others have `ending.simulated`.
+struct FinishedRun {
   Snapshot snapshot;
   Ending ending;
 };
 
 /// Simulates, and judges the end. Every process calls it, once a process.
-Outcome run(Fabric& fabric, const RunHooks& hooks = {});
+FinishedRun run(Fabric& fabric, const RunHooks& hooks = {});
 
 }  // namespace weft

@@ -58,9 +58,12 @@ void collect(const json::value& value, std::string_view path, Numbers& found) {
 
 }  // namespace
 
-Numbers numbers_at(const json::value& root, const std::string& path) {
+Numbers numbers_at(const json::object& root, const std::string& path) {
+  if (path.empty()) throw std::invalid_argument("it is not a number");
+  const std::size_t step = std::min(path.find('.'), path.size());
   Numbers found;
-  collect(root, path, found);
+  collect(member_of(root, std::string_view(path).substr(0, step)),
+          std::string_view(path).substr(std::min(step + 1, path.size())), found);
   return found;
 }
 

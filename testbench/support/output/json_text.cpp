@@ -75,9 +75,12 @@ json::value load_json(const std::filesystem::path& file) {
                    "this is not the JSON of a result: " + error.message());
 }
 
+double significant(double value) {
+  return std::strtod(fmt::format("{:.10g}", value).c_str(), nullptr);
+}
+
 json::value significant(json::value value) {
-  if (value.is_double())
-    return std::strtod(fmt::format("{:.10g}", value.get_double()).c_str(), nullptr);
+  if (value.is_double()) return significant(value.get_double());
   if (json::array* items = value.if_array()) {
     for (json::value& item : *items) item = significant(std::move(item));
   } else if (json::object* members = value.if_object()) {
@@ -88,8 +91,8 @@ json::value significant(json::value value) {
 
 double rounded(double value) { return std::round(value * 1e6) / 1e6; }
 
-json::value gbps(double bytes, Time time) {
-  return time > Time{} ? json::value(rounded(8 * bytes / in_ns(time))) : json::value();
+std::optional<double> gbps(double bytes, Time time) {
+  return time > Time{} ? std::optional(rounded(8 * bytes / in_ns(time))) : std::nullopt;
 }
 
 json::value to_json(const Node& node) {

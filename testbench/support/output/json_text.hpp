@@ -1,6 +1,7 @@
 #pragma once
 
 #include <boost/json/value.hpp>
+#include <optional>
 #include <string>
 
 #include "input/node.hpp"
@@ -18,10 +19,11 @@ boost::json::value load_json(const std::filesystem::path& file);
 /// With each fraction in it cut to ten digits, which hides the noise of arithmetic.
 boost::json::value significant(boost::json::value value);
 
+double significant(double value);
 /// To six decimals.
 double rounded(double value);
-/// Null for no time.
-boost::json::value gbps(double bytes, Time time);
+/// Nothing for no time.
+std::optional<double> gbps(double bytes, Time time);
 
 boost::json::value to_json(const Node& node);
 

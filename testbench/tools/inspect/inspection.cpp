@@ -9,9 +9,9 @@
 #include "inspect/deadlock_verdict.hpp"
 #include "inspect/metrics.hpp"
 #include "inspect/picture.hpp"
+#include "output/json_fields.hpp"
 #include "output/json_text.hpp"
-#include "report/result.hpp"
-#include "report/search_result.hpp"
+#include "simulate/make_result.hpp"
 
 namespace weft {
 namespace {
@@ -38,7 +38,7 @@ json::object survey_of(const Topology& topology, const FaultSurvey& survey) {
                    {"with_hosts_cut_off", survey.with_hosts_cut_off}};
   if (survey.first_link) {
     row["first_link"] = topology.link_name(*survey.first_link);
-    row["cycle"] = buffers_of(topology, survey.first_cycle);
+    row["cycle"] = json_of(buffer_rows(topology, survey.first_cycle));
   }
   return row;
 }
@@ -82,10 +82,10 @@ json::object inspect(const Scenario& scenario, const InspectionOptions& options)
       {"cost", bill.cost()},
       {"cost_unit", bill.unit},
       {"deadlock_free", cycle.empty()}};
-  if (!cycle.empty()) result["cycle"] = buffers_of(topology, cycle);
+  if (!cycle.empty()) result["cycle"] = json_of(buffer_rows(topology, cycle));
   if (options.each_fault != nullptr)
     result["each_fault"] = survey_of(topology, survey_link_faults(*options.each_fault));
-  add_search(scenario, result);
+  if (scenario.topoopt) result["topoopt"] = json_of(search_summary(*scenario.topoopt));
   result["scenario"] = to_json(scenario.settings);
   return result;
 }

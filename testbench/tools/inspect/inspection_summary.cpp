@@ -3,8 +3,9 @@
 #include <boost/json/value.hpp>
 
 #include "inspect/inspection.hpp"
+#include "output/json_fields.hpp"
 #include "output/table.hpp"
-#include "report/search_result.hpp"
+#include "report/status_text.hpp"
 #include "report/summary.hpp"
 
 namespace weft {
@@ -39,9 +40,16 @@ std::string survey_section(const json::value& survey) {
   if (const json::value* cycle = survey.as_object().if_contains("cycle")) {
     out += fmt::format("without {}, each of these buffers can wait for the next:{}\n",
                        printable(std::string(survey.at("first_link").as_string())),
-                       list_buffers(cycle->as_array()));
+                       list_buffers(from_json<std::vector<BufferRow>>(*cycle)));
   }
   return out;
+}
+
+std::string search_section(const json::object& inspection) {
+  const json::value* search = inspection.if_contains("topoopt");
+  if (search == nullptr) return {};
+  return summarise_search(from_json<SearchSummary>(*search),
+                          inspection.at("scenario").at("topology"));
 }
 
 }  // namespace
@@ -65,10 +73,10 @@ std::string summarise_inspection(const json::object& inspection) {
   out += cycle == nullptr
              ? "free of deadlock: no cycle of buffers can form\n"
              : fmt::format("it can deadlock: each of these buffers can wait for the next:{}\n",
-                           list_buffers(cycle->as_array()));
+                           list_buffers(from_json<std::vector<BufferRow>>(*cycle)));
   if (const json::value* survey = inspection.if_contains("each_fault"))
     out += survey_section(*survey);
-  return out + summarise_search(inspection);
+  return out + search_section(inspection);
 }
 
 }  // namespace weft

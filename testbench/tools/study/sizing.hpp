@@ -2,6 +2,8 @@
 
 #include <boost/json/object.hpp>
 
+#include "study/point_run.hpp"
+#include "study/sizing_result.hpp"
 #include "study/study.hpp"
 
 namespace weft {
@@ -11,10 +13,8 @@ void prepare_sizing(Study& study);
 
 /// Finds the least value at one point, with up to `jobs` runs at once. docs/sizing.md describes the
 /// fields. Throws `InputError`.
-boost::json::object size_point(const Study& study, int point, int jobs);
+Sizing size_point(const Study& study, int point, int jobs);
 /// The same, as `StudyTable` takes it.
-boost::json::object sizing_run(const Study& study, int point, int jobs);
-
-std::string summarise_sizing(const boost::json::object& sizing);
+PointRun sizing_run(const Study& study, int point, int jobs);
 
 }  // namespace weft

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <boost/json/serialize.hpp>
 #include <boost/json/value.hpp>
 #include <cmath>
 
@@ -15,33 +16,24 @@ namespace json = boost::json;
 
 constexpr int kFormat = 1;
 
-/// Lower is worse.
-std::ptrdiff_t rank_of(const json::object& run) {
-  constexpr std::array<std::string_view, 6> kOrder{"died",       "refused",    "failed",
-                                                   "deadlocked", "incomplete", "saturated"};
-  return std::ranges::find(kOrder, std::string_view(run.at("status").as_string())) - kOrder.begin();
-}
-
 double number_or_nan(const json::value* value) {
   return value != nullptr && value->is_number() ? value->to_number<double>() : std::nan("");
 }
 
 /// Of the seeds that have a figure which no checker has disowned.
-std::vector<double> samples_of(const std::map<int, json::object>& runs, std::size_t column) {
+std::vector<double> samples_of(const std::map<int, PointRun>& runs, std::size_t column) {
   std::vector<double> samples;
   for (const auto& [index, run] : runs) {
-    const json::value* values = run.at("status") == "failed" ? nullptr : run.if_contains("values");
-    if (values != nullptr && !values->at(column).is_null())
-      samples.push_back(values->at(column).to_number<double>());
+    if (run.status != Outcome::failed && !run.values.empty() && run.values[column])
+      samples.push_back(*run.values[column]);
   }
   return samples;
 }
 
-std::string first_column_error(const std::map<int, json::object>& runs) {
+std::string first_column_error(const std::map<int, PointRun>& runs) {
   for (const auto& [index, run] : runs) {
-    if (!run.contains("errors")) continue;
-    for (const json::value& error : run.at("errors").as_array()) {
-      if (error.is_string()) return std::string(error.as_string());
+    for (const std::optional<std::string>& error : run.errors) {
+      if (error) return *error;
     }
   }
   return {};
@@ -49,16 +41,13 @@ std::string first_column_error(const std::map<int, json::object>& runs) {
 
 }  // namespace
 
-bool StudyTable::add(int number, json::object run) {
-  if (const json::value* errors = run.if_contains("errors")) {
-    for (std::size_t column = 0; const json::value& error : errors->as_array()) {
-      if (error.is_null()) errors_[column].reset();
-      if (!error.is_null()) errors_.try_emplace(column, std::string(error.as_string()));
-      ++column;
-    }
+bool StudyTable::add(int number, PointRun run) {
+  for (std::size_t column = 0; const std::optional<std::string>& error : run.errors) {
+    if (!error) errors_[column].reset();
+    errors_.try_emplace(column++, error);
   }
   const int point = number / runs_a_point_;
-  std::map<int, json::object>& runs = unfinished_[point];
+  std::map<int, PointRun>& runs = unfinished_[point];
   runs[number % runs_a_point_] = std::move(run);
   if (std::ssize(runs) < runs_a_point_) return false;
   rows_[point] = row_of(point, runs);
@@ -66,19 +55,31 @@ bool StudyTable::add(int number, json::object run) {
   return true;
 }
 
+std::vector<TestCase> StudyTable::test_cases(const std::string& group) const {
+  std::vector<TestCase> tests;
+  for (const auto& [point, row] : rows_) {
+    tests.push_back({group, serialize(row.fields.at("settings")),
+                     is_success(row.status) ? "" : name_of(row.status) + ": " + row.reason});
+  }
+  return tests;
+}
+
+std::vector<Outcome> StudyTable::outcomes() const {
+  std::vector<Outcome> all;
+  for (const auto& [point, row] : rows_) all.push_back(row.status);
+  return all;
+}
+
 std::optional<std::string> StudyTable::shared_mistake() const {
-  const auto is_refused = [](const auto& row) {
-    return row.second.fields.at("status") == "refused";
-  };
-  if (!rows_.empty() && std::ranges::all_of(rows_, is_refused))
-    return std::string(rows_.begin()->second.fields.at("reason").as_string());
+  const auto is_refused = [](const auto& row) { return row.second.status == Outcome::refused; };
+  if (!rows_.empty() && std::ranges::all_of(rows_, is_refused)) return rows_.begin()->second.reason;
   for (const auto& [column, error] : errors_) {
     if (error) return error;
   }
   return std::nullopt;
 }
 
-StudyTable::Row StudyTable::row_of(int point, const std::map<int, json::object>& runs) const {
+StudyTable::Row StudyTable::row_of(int point, const std::map<int, PointRun>& runs) const {
   json::object settings;
   json::object figures;
   if (!study_.case_of(point).name.empty()) settings["case"] = study_.case_of(point).name;
@@ -89,9 +90,9 @@ StudyTable::Row StudyTable::row_of(int point, const std::map<int, json::object>&
       figures[study_.axes[axis].key] = quantity->figure();
   }
   const auto& [seed, worst] =
-      *std::ranges::min_element(runs, {}, [](const auto& run) { return rank_of(run.second); });
-  std::string reason(worst.at("reason").as_string());
-  if (!reason.empty() && runs_a_point_ > 1 && worst.at("status") != "refused")
+      *std::ranges::min_element(runs, {}, [](const auto& run) { return run.second.status; });
+  std::string reason = worst.reason;
+  if (!reason.empty() && runs_a_point_ > 1 && worst.status != Outcome::refused)
     reason = fmt::format("seed {} of {}: {}", seed + 1, runs_a_point_, reason);
   if (reason.empty()) reason = first_column_error(runs);
 
@@ -109,19 +110,20 @@ StudyTable::Row StudyTable::row_of(int point, const std::map<int, json::object>&
     if (all.margin) margins[name] = significant(*all.margin);
   }
 
-  Row row{{{"point", point},
+  Row row{worst.status,
+          reason,
+          {{"point", point},
            {"settings", std::move(settings)},
            {"figures", std::move(figures)},
-           {"status", worst.at("status")},
+           {"status", name_of(worst.status)},
            {"reason", reason},
            {"values", std::move(means)}}};
   if (runs_a_point_ > 1) row.fields["ci95"] = std::move(margins);
-  if (const json::value* details = worst.if_contains("details"))
-    row.fields["details"] = significant(*details);
+  if (worst.details) row.fields["details"] = significant(*worst.details);
   for (const auto& [index, run] : runs) {
-    row.accepted += number_or_nan(run.if_contains("accepted")) / runs_a_point_;
-    row.is_filling |= run.contains("filling") && run.at("filling").as_bool();
-    row.is_broken |= run.contains("broken") && run.at("broken").as_bool();
+    row.accepted += run.accepted_load.value_or(std::nan("")) / runs_a_point_;
+    row.is_filling |= run.is_filling;
+    row.is_broken |= run.is_broken;
   }
   return row;
 }
@@ -163,9 +165,9 @@ json::array StudyTable::saturation() const {
     json::value saturates;
     double most = std::nan("");
     for (const auto& [load, row] : rows_by_curve.at(to_json_text(others))) {
-      const json::value& status = row->fields.at("status");
-      if (saturates.is_null() && status == "complete") holds = load;
-      if (saturates.is_null() && (status == "saturated" || status == "deadlocked"))
+      const Outcome status = row->status;
+      if (saturates.is_null() && status == Outcome::complete) holds = load;
+      if (saturates.is_null() && (status == Outcome::saturated || status == Outcome::deadlocked))
         saturates = load;
       if (!row->is_filling) most = std::fmax(most, row->accepted);
     }

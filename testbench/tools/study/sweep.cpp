@@ -8,8 +8,9 @@
 #include <ranges>
 #include <set>
 
+#include "output/json_fields.hpp"
 #include "output/json_text.hpp"
-#include "report/summary.hpp"
+#include "report/status_text.hpp"
 #include "study/trial.hpp"
 #include "system/forked_jobs.hpp"
 
@@ -79,62 +80,61 @@ Scenario first_good_scenario(const Study& study) {
   throw InputError(first.value_or(InputError("the study has no point")));
 }
 
-json::object measure(const Study& study, const Node& document) try {
+PointRun measure(const Study& study, const Node& document) try {
   const auto began = std::chrono::steady_clock::now();
   // A search for saturation keeps no figure of a saturated run.
   Trial trial(document, study.synthesis, !study.finds_saturation);
   const std::chrono::duration<double> took = std::chrono::steady_clock::now() - began;
 
-  json::array values;
-  json::array errors;
+  PointRun run{.status = outcome_of(trial.status()),
+               .reason = explain_status(trial.result()),
+               .accepted_load = trial.result().load.accepted,
+               .is_broken = trial.is_broken(),
+               .is_filling = trial.is_filling(),
+               .warnings = trial.scenario().warnings,
+               .seconds = took.count()};
   for (const Study::Column& column : study.columns) {
+    std::optional<double>& value = run.values.emplace_back();
+    std::optional<std::string>& error = run.errors.emplace_back();
     try {
-      const double value = column.value.number(trial.lookup());
-      values.push_back(std::isfinite(value) ? json::value(value) : json::value());
-      errors.emplace_back(nullptr);
-    } catch (const InputError& error) {
-      values.emplace_back(nullptr);
-      errors.emplace_back(error.what());
+      if (const double number = column.value.number(trial.lookup()); std::isfinite(number))
+        value = number;
+    } catch (const InputError& refusal) {
+      error = refusal.what();
     }
   }
-  std::vector<std::string> warnings = trial.scenario().warnings;
   if (std::string warning = backlog_warning(trial.result()); !warning.empty())
-    warnings.push_back(std::move(warning));
-  if (trial.result().contains("energy"))
-    warnings.emplace_back("note: energy is that of the logic alone, without SRAM or SerDes");
-  return {
-      {"status", trial.status()},      {"reason", explain_status(trial.result())},
-      {"broken", trial.is_broken()},   {"values", std::move(values)},
-      {"errors", std::move(errors)},   {"accepted", trial.result().at("load").at("accepted")},
-      {"filling", trial.is_filling()}, {"warnings", json::array(warnings.begin(), warnings.end())},
-      {"seconds", took.count()}};
+    run.warnings.push_back(std::move(warning));
+  if (trial.result().energy)
+    run.warnings.emplace_back("note: energy is that of the logic alone, without SRAM or SerDes");
+  return run;
 } catch (const InputError& error) {
-  return {{"status", "refused"}, {"reason", error.what()}};
+  return {Outcome::refused, error.what()};
 }
 
 /// The run at the highest load that is not saturated.
-json::object at_saturation(const Study& study, Node document) {
+PointRun at_saturation(const Study& study, Node document) {
   const auto run_at = [&](double load) {
     document.set("traffic.load",
                  parse_yaml(fmt::format("{}", load), Location::of("--saturation", 1)));
     const JobOutcome outcome =
-        run_forked([&] { return json::serialize(measure(study, document)); });
+        run_forked([&] { return json::serialize(json_of(measure(study, document))); });
     if (!outcome.succeeded) throw std::runtime_error(outcome.text);
-    return parse_json(outcome.text).as_object();
+    return from_json<PointRun>(parse_json(outcome.text));
   };
-  json::object best = run_at(1);
+  PointRun best = run_at(1);
   double low = 0;
-  double high = best.at("status") == "saturated" || best.at("status") == "deadlocked" ? 1 : 0;
+  double high = best.status == Outcome::saturated || best.status == Outcome::deadlocked ? 1 : 0;
   for (int step = 0; step < kHalvings && high > 0; ++step) {
     const double load = (low + high) / 2;
-    json::object run = run_at(load);
-    if (run.at("status") == "failed") return run;
-    const bool holds = run.at("status") == "complete";
+    PointRun run = run_at(load);
+    if (run.status == Outcome::failed) return run;
+    const bool holds = run.status == Outcome::complete;
     (holds ? low : high) = load;
     if (holds) best = std::move(run);
   }
-  if (best.at("status") != "complete") best.erase("values");
-  best.erase("seconds");
+  if (best.status != Outcome::complete) best.values.clear();
+  best.seconds = 0;
   return best;
 }
 
@@ -170,11 +170,11 @@ void prepare_sweep(Study& study) {
   }
 }
 
-json::object sweep_run(const Study& study, int point, int seed) try {
+PointRun sweep_run(const Study& study, int point, int seed) try {
   const Node document = study.document_of(point, seed);
   return study.finds_saturation ? at_saturation(study, document) : measure(study, document);
 } catch (const InputError& error) {
-  return {{"status", "refused"}, {"reason", error.what()}};
+  return {Outcome::refused, error.what()};
 }
 
 }  // namespace weft

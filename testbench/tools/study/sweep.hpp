@@ -2,6 +2,7 @@
 
 #include <boost/json/object.hpp>
 
+#include "study/point_run.hpp"
 #include "study/study.hpp"
 
 namespace weft {
@@ -10,6 +11,6 @@ namespace weft {
 void prepare_sweep(Study& study);
 
 /// One seed of one point, as `StudyTable` takes it. Once a process.
-boost::json::object sweep_run(const Study& study, int point, int seed);
+PointRun sweep_run(const Study& study, int point, int seed);
 
 }  // namespace weft

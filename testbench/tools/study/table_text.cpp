@@ -44,7 +44,7 @@ void for_each_field(const json::object& table, const json::value* row, auto visi
   for (const char* name : {"status", "reason"}) visit(name, field(nullptr, name));
 }
 
-json::object shown_row(const json::value& row) {
+json::object shown_row(const json::value& row, Outcome outcome) {
   json::object shown = row.at("settings").as_object();
   const json::value* margins = row.as_object().if_contains("ci95");
   for (const auto& value : row.at("values").as_object()) {
@@ -60,7 +60,7 @@ json::object shown_row(const json::value& row) {
   if (const json::value* on_front = row.as_object().if_contains("pareto"))
     shown["pareto"] = on_front->as_bool() ? "*" : "";
   shown["status"] = row.at("status");
-  const std::string reason = row.at("status") == "saturated" ? "" : text_of(row.at("reason"));
+  const std::string reason = outcome == Outcome::saturated ? "" : text_of(row.at("reason"));
   shown[""] = reason.substr(0, reason.find('\n'));
   return shown;
 }
@@ -84,11 +84,11 @@ std::string to_csv(const json::object& table) {
   return is_ascii ? out : "\xef\xbb\xbf" + out;
 }
 
-std::string summarise_table(const json::object& table) {
+std::string summarise_table(const json::object& table, const std::vector<Outcome>& outcomes) {
   const json::array& rows = table.at("rows").as_array();
   json::array shown;
   for (std::size_t index = 0; index < std::min(rows.size(), kMostRowsShown); ++index)
-    shown.push_back(shown_row(rows[index]));
+    shown.push_back(shown_row(rows[index], outcomes[index]));
   std::string out = section_of(text_of(table.at("title")), shown).erase(0, 1);
   if (rows.size() > shown.size())
     out += fmt::format("  and {} more rows, which --csv and --json have\n",

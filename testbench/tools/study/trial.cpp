@@ -1,8 +1,8 @@
 #include "study/trial.hpp"
 
 #include "expression/result_path.hpp"
-#include "report/simulation.hpp"
-#include "run/run.hpp"
+#include "report/result_json.hpp"
+#include "simulate/simulate.hpp"
 #include "synth/blocks.hpp"
 #include "synth/energy.hpp"
 
@@ -12,35 +12,36 @@ Trial::Trial(const Node& document, const SynthesisOptions& synthesis, bool fills
     : synthesis_(synthesis),
       scenario_(read_scenario(document)),
       result_(
-          simulate(scenario_, {.cosim = on_rtl(synthesis.rtl), .fills_buffers = fills_buffers})) {}
+          simulate(scenario_, {.cosim = on_rtl(synthesis.rtl), .fills_buffers = fills_buffers})),
+      figures_(to_json(result_)) {}
 
 bool Trial::is_broken() const {
-  const auto is_lost = [](const boost::json::value& work) {
-    const boost::json::value* why = work.as_object().if_contains("unfinished");
-    return why != nullptr && *why != kRunStopped;
+  const auto is_lost = [](std::optional<Unfinished> why) {
+    return why && why != Unfinished::stopped;
   };
-  for (const char* key : {"flows", "jobs", "operations", "unified_memory"}) {
-    if (result().contains(key) && std::ranges::any_of(result().at(key).as_array(), is_lost))
-      return true;
-  }
-  return status() == "deadlocked" || (is_filling() && scenario_.traffic.open_loop->measures_on);
+  const auto has_lost_work = [&](const auto& row) { return is_lost(row.times.unfinished); };
+  return std::ranges::any_of(result_.flows, is_lost, &FlowRow::unfinished) ||
+         std::ranges::any_of(result_.jobs, is_lost, &JobRow::unfinished) ||
+         std::ranges::any_of(result_.operations, has_lost_work) ||
+         std::ranges::any_of(result_.unified_memory, has_lost_work) ||
+         status() == Status::deadlocked ||
+         (is_filling() && scenario_.traffic.open_loop->measures_on);
 }
 
-bool Trial::is_filling() const {
-  return status() == "saturated" && result().at("backlog").at("filling").as_bool();
-}
+bool Trial::is_filling() const { return status() == Status::saturated && result_.backlog->filling; }
 
 bool Trial::is_cut_short() const {
-  return status() == "incomplete" && !is_broken() &&
+  return status() == Status::incomplete && !is_broken() &&
          !(scenario_.measure && scenario_.stop >= scenario_.measure->to);
 }
 
 Lookup Trial::lookup() {
   return [this](const std::string& name) {
-    boost::json::object& fields = result_.get_object();
-    if (name.starts_with("energy.") && !fields.contains("energy"))
-      fields["energy"] = EnergyModel(scenario_, synthesis_).energy_of(fields);
-    if (!name.starts_with("synth.")) return numbers_at(result_, name);
+    if (name.starts_with("energy.") && !result_.energy) {
+      result_.energy = EnergyModel(scenario_, synthesis_).energy_of(result_);
+      figures_["energy"] = *result_.energy;
+    }
+    if (!name.starts_with("synth.")) return numbers_at(figures_, name);
 
     const std::size_t kind = name.find('.') + 1;
     const std::size_t field = std::min(name.find('.', kind), name.size() - 1) + 1;

@@ -4,6 +4,7 @@
 
 #include "expression/expression.hpp"
 #include "plan/scenario.hpp"
+#include "result/result.hpp"
 #include "study/study.hpp"
 
 namespace weft {
@@ -16,8 +17,8 @@ class Trial {
   Trial(const Node& document, const SynthesisOptions& synthesis, bool fills_buffers = true);
 
   const Scenario& scenario() const { return scenario_; }
-  const boost::json::object& result() const { return result_.get_object(); }
-  std::string status() const { return std::string(result().at("status").as_string()); }
+  const RunResult& result() const { return result_; }
+  Status status() const { return result_.status; }
   /// Whether it deadlocked, lost a flow, or was filling its buffers after as long as Weft
   /// measures, which makes its other figures look better than they are.
   bool is_broken() const;
@@ -31,7 +32,8 @@ class Trial {
  private:
   const SynthesisOptions& synthesis_;
   Scenario scenario_;
-  boost::json::value result_;
+  RunResult result_;
+  boost::json::object figures_;  // the same, for expressions to name
 };
 
 }  // namespace weft

@@ -13,10 +13,11 @@ namespace json = boost::json;
 double number(const json::value& row, const char* key) { return row.at(key).to_number<double>(); }
 
 /// The cycles in which a port moves a beat, as the mean of its two directions.
-double busy_cycles(const json::value& port, int beat_bytes) {
-  return (std::max(number(port, "rx_bytes") / beat_bytes, number(port, "rx_packets")) +
-          std::max(number(port, "tx_bytes") / beat_bytes, number(port, "tx_packets"))) /
-         2;
+double busy_cycles(const PortCounters& port, int beat_bytes) {
+  const auto one_way = [&](std::uint64_t bytes, std::uint64_t packets) {
+    return std::max(static_cast<double>(bytes) / beat_bytes, static_cast<double>(packets));
+  };
+  return (one_way(port.rx_bytes, port.rx_packets) + one_way(port.tx_bytes, port.tx_packets)) / 2;
 }
 
 }  // namespace
@@ -33,23 +34,22 @@ EnergyModel::EnergyModel(const Scenario& scenario, const SynthesisOptions& optio
   for (auto& [key, kind] : kinds_) kind.figures = synthesise(designs.at(&kind), options);
 }
 
-json::object EnergyModel::energy_of(const json::object& result) const {
+json::object EnergyModel::energy_of(const RunResult& result) const {
   const Topology& topology = scenario_.topology;
   const auto is_nic = [&](int device) { return device < topology.hosts(); };
   std::vector<double> busy(topology.devices().size());
   double bits = 0;  // that hosts have received
-  const json::value* port = result.at("ports").as_array().begin();
+  auto port = result.ports.begin();
   for (int device = 0; device < std::ssize(busy); ++device) {
     const int beat_bytes =
         is_nic(device) ? kNicBeatBytes : scenario_.switch_spec_at(device).beat_bytes();
     for (std::size_t left = topology.device(device).ports.size(); left > 0; --left, ++port) {
-      busy[device] += busy_cycles(*port, beat_bytes);
-      bits += is_nic(device) ? 8 * number(*port, "rx_bytes") : 0;
+      busy[device] += busy_cycles(port->counters, beat_bytes);
+      bits += is_nic(device) ? 8 * static_cast<double>(port->counters.rx_bytes) : 0;
     }
   }
 
-  const double ns =
-      result.at("simulated_ns").to_number<double>() - result.at("began_ns").to_number<double>();
+  const double ns = in_ns(result.simulated) - in_ns(result.began);
   json::array rows;
   double idle_pj = 0;
   double traffic_pj = 0;

@@ -3,6 +3,7 @@
 #include <boost/json/object.hpp>
 
 #include "plan/scenario.hpp"
+#include "result/result.hpp"
 #include "synth/synthesis.hpp"
 
 namespace weft {
@@ -13,7 +14,7 @@ class EnergyModel {
   /// Synthesises each kind and radix of device. Throws `InputError`.
   EnergyModel(const Scenario& scenario, const SynthesisOptions& options);
 
-  boost::json::object energy_of(const boost::json::object& result) const;
+  boost::json::object energy_of(const RunResult& result) const;
 
  private:
   struct Kind {

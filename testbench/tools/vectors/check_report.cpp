@@ -4,6 +4,7 @@
 
 #include <sstream>
 
+#include "output/json_fields.hpp"
 #include "output/table.hpp"
 
 namespace weft {
@@ -55,15 +56,13 @@ void CheckReport::add(const Vector& vector, const std::vector<Verdict>& verdicts
     if (!verdict.detail.empty())
       details += "  " + printable(verdict.what) + ": " + verdict.detail + '\n';
 
-    boost::json::object row{{"vector", vector.name},
-                            {"what", verdict.what},
-                            {"fidelity", verdict.fidelity},
-                            {"measured", verdict.measured},
-                            {"unit", verdict.unit}};
+    CheckRow row{vector.name, verdict.what, verdict.fidelity, verdict.measured, verdict.unit};
     if (verdict.passed) {
-      row.insert({{"expected", verdict.expected}, {"basis", verdict.basis}, {"passed", passed}});
+      row.expected = verdict.expected;
+      row.basis = verdict.basis;
+      row.passed = passed;
     }
-    if (!verdict.detail.empty()) row["detail"] = verdict.detail;
+    if (!verdict.detail.empty()) row.detail = verdict.detail;
     (verdict.passed ? checks_ : figures_).push_back(std::move(row));
     failed_ += passed ? 0 : 1;
   }
@@ -77,7 +76,7 @@ std::string CheckReport::text() const {
 }
 
 boost::json::object CheckReport::json() const {
-  return {{"format", 1}, {"checks", checks_}, {"figures", figures_}};
+  return {{"format", 1}, {"checks", json_of(checks_)}, {"figures", json_of(figures_)}};
 }
 
 }  // namespace weft

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "report/check_row.hpp"
 #include "vectors/verdicts.hpp"
 
 namespace weft {
@@ -15,13 +16,14 @@ class CheckReport {
 
   /// Checking nothing is no pass.
   bool passed() const { return failed_ == 0 && !checks_.empty(); }
+  const std::vector<CheckRow>& checks() const { return checks_; }
   std::string text() const;
   boost::json::object json() const;
 
  private:
   std::string text_;
-  boost::json::array checks_;
-  boost::json::array figures_;
+  std::vector<CheckRow> checks_;
+  std::vector<CheckRow> figures_;
   std::size_t failed_ = 0;
 };
 

@@ -51,6 +51,14 @@ Purpose read_purpose(Section& section, Purpose usual) {
       section.option("command", static_cast<int>(usual), {"run", "inspect", "inspect-each-fault"}));
 }
 
+Outcome read_status(Section& section) {
+  constexpr std::array kOutcomes{Outcome::complete, Outcome::saturated, Outcome::incomplete,
+                                 Outcome::deadlocked};
+  std::vector<std::string> names(kOutcomes.size());
+  std::ranges::transform(kOutcomes, names.begin(), [](Outcome each) { return name_of(each); });
+  return kOutcomes[section.option("status", 0, names)];
+}
+
 Variant read_variant(Section& section, const std::string& name, const Constants& constants,
                      Purpose usual) {
   const std::string refusal = section.text("refused", "");
@@ -60,9 +68,7 @@ Variant read_variant(Section& section, const std::string& name, const Constants&
           read_constants(section, constants),
           section.count("seeds", 1, {1, 100'000}),
           section.count("shortened_seeds", 1, {1, 1000}),
-          refusal.empty() ? section.choice("status", "complete",
-                                           {"complete", "saturated", "incomplete", "deadlocked"})
-                          : "refused",
+          refusal.empty() ? read_status(section) : Outcome::refused,
           section.choices("fidelities", fidelity_names()),
           read_purpose(section, usual),
           refusal};
@@ -148,7 +154,7 @@ Vector read_vector(const Node& document, const fs::path& file) {
       std::ranges::any_of(vector.expectations,
                           [](const Expectation& each) { return !each.bounds.empty(); }) ||
       std::ranges::any_of(vector.variants,
-                          [](const Variant& each) { return each.status != "complete"; });
+                          [](const Variant& each) { return each.status != Outcome::complete; });
   if (!judges)
     root.refuse("expect", "should hold an expectation with a bound, or nothing could fail");
   return vector;

@@ -9,6 +9,7 @@
 #include "expression/expression.hpp"
 #include "input/node.hpp"
 #include "plan/scenario.hpp"
+#include "report/outcome.hpp"
 
 namespace weft {
 
@@ -21,7 +22,7 @@ struct Variant {
   Constants constants;
   int seeds = 1;
   int shortened_seeds = 1;  ///< of the short form at tlm
-  std::string status = "complete";
+  Outcome status = Outcome::complete;
   std::vector<std::string> fidelities;  ///< those that can show it; empty for all
   Purpose purpose = Purpose::run;
   std::string refusal;  ///< if the scenario must be refused, some words of the error

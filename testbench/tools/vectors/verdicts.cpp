@@ -7,7 +7,6 @@
 #include <map>
 
 #include "expression/result_path.hpp"
-#include "report/summary.hpp"
 
 namespace weft {
 namespace {
@@ -22,10 +21,10 @@ struct NotRun : std::exception {};
 
 class Judge {
  public:
-  explicit Judge(const Plan& plan) : plan_(plan), vector_(*plan.vector) {}
+  explicit Judge(const VectorRuns& planned) : planned_(planned), vector_(*planned.vector) {}
 
   std::vector<Verdict> verdicts() {
-    for (const std::string& fidelity : plan_.fidelities) {
+    for (const std::string& fidelity : planned_.fidelities) {
       fidelity_ = fidelity;
       for (const Variant& variant : vector_.variants)
         judge_status(variant, runs_of(variant, fidelity, false));
@@ -39,7 +38,7 @@ class Judge {
  private:
   Runs runs_of(const Variant& variant, const std::string& fidelity, bool shortened) const {
     Runs runs;
-    for (const PlannedRun& run : plan_.runs) {
+    for (const PlannedRun& run : planned_.runs) {
       if (run.variant == &variant && run.fidelity == fidelity && run.shortened == shortened)
         runs.push_back(&run);
     }
@@ -59,22 +58,20 @@ class Judge {
   void judge_status(const Variant& variant, const Runs& runs) {
     if (runs.empty()) return;
     const auto wrong = std::ranges::find_if(runs, [&](const PlannedRun* run) {
-      const boost::json::value* error = run->result.if_contains("error");
-      return run->result.at("status").as_string() != variant.status ||
-             (error != nullptr &&
-              error->as_string().find(variant.refusal) == boost::json::string::npos);
+      const VariantResult& result = *run->result;
+      return result.outcome != variant.status ||
+             (result.outcome == Outcome::refused &&
+              result.reason.find(variant.refusal) == std::string::npos);
     });
     const bool passed = wrong == runs.end();
-    if (passed && variant.status == "complete") return;
+    if (passed && variant.status == Outcome::complete) return;
     const PlannedRun& run = passed ? *runs.front() : **wrong;
     verdicts_.push_back(
         {run.fidelity,
          label(variant, variant.refusal.empty() ? "how the run ends"
                                                 : "an error says '" + variant.refusal + "'"),
-         "", "", run.result.at("status"), variant.status, passed,
-         passed                         ? ""
-         : run.result.contains("error") ? std::string(run.result.at("error").as_string())
-                                        : explain_status(run.result)});
+         "", "", boost::json::value(name_of(run.result->outcome)), name_of(variant.status), passed,
+         passed ? "" : run.result->reason});
   }
 
   Numbers look_up(const std::string& name, const Variant* own) const {
@@ -92,7 +89,8 @@ class Judge {
     if (runs.empty()) throw NotRun();
     Numbers all;
     for (const PlannedRun* run : runs) {
-      const Numbers some = numbers_at(run->result, named != nullptr ? name.substr(dot + 1) : name);
+      const Numbers some =
+          numbers_at(run->result->figures, named != nullptr ? name.substr(dot + 1) : name);
       all.insert(all.end(), some.begin(), some.end());
     }
     return all;
@@ -141,7 +139,7 @@ class Judge {
 
     const auto measure = [](const Runs& runs, const char* text) {
       return Expression{text, {}}.number(
-          [&](const std::string& path) { return numbers_at(runs.front()->result, path); });
+          [&](const std::string& path) { return numbers_at(runs.front()->result->figures, path); });
     };
     const double cycles = measure(lockstep, "lockstep.cycles");
     const double mismatches = measure(lockstep, "lockstep.mismatches");
@@ -149,15 +147,15 @@ class Judge {
                          label(variant, fmt::format("shortened, mismatches in {} cycles", cycles)),
                          "", "", mismatches, "0", mismatches == 0 && cycles > 0, ""});
 
-    const bool has_flows = !tlm.front()->result.at("flows").as_array().empty();
+    const bool has_flows = !tlm.front()->result->figures.at("flows").as_array().empty();
     const auto [throughput, meaning] =
-        tlm.front()->result.contains("jobs")
+        tlm.front()->result->figures.contains("jobs")
             ? std::pair("1 / max(jobs.*.time_ns)", "speed of the slowest job")
         : has_flows ? std::pair("mean(flows.*.goodput_gbps)", "mean goodput")
                     : std::pair("load.accepted", "accepted load");
     const double first = measure(tlm, throughput);
     const double ratio = measure(lockstep, throughput) / first;
-    if (std::isnan(ratio) && variant.status != "complete") return;
+    if (std::isnan(ratio) && variant.status != Outcome::complete) return;
     // Where chance rules a short run, tlm differs as much from itself under another seed.
     double least = 1;
     double most = 1;
@@ -173,7 +171,7 @@ class Judge {
          expected, ratio >= least - kAgreement && ratio <= most + kAgreement, ""});
   }
 
-  const Plan& plan_;
+  const VectorRuns& planned_;
   const Vector& vector_;
   std::string fidelity_;
   std::vector<Verdict> verdicts_;
@@ -181,6 +179,6 @@ class Judge {
 
 }  // namespace
 
-std::vector<Verdict> judge(const Plan& plan) { return Judge(plan).verdicts(); }
+std::vector<Verdict> judge(const VectorRuns& planned) { return Judge(planned).verdicts(); }
 
 }  // namespace weft

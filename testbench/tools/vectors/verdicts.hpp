@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "vectors/plan.hpp"
+#include "vectors/vector_runs.hpp"
 
 namespace weft {
 
@@ -21,6 +21,6 @@ struct Verdict {
 };
 
 /// Judges a plan whose runs all have their results. Throws `InputError` for a name that they lack.
-std::vector<Verdict> judge(const Plan& plan);
+std::vector<Verdict> judge(const VectorRuns& planned);
 
 }  // namespace weft

@@ -2,9 +2,10 @@
 
 #include <regex>
 
+#include "output/json_fields.hpp"
 #include "output/json_text.hpp"
 #include "processes/messages.hpp"
-#include "report/failure_text.hpp"
+#include "result/status.hpp"
 #include "system/forked_jobs.hpp"
 #include "verify/shrink.hpp"
 
@@ -41,8 +42,9 @@ json::object case_of(std::uint64_t seed, const Stimuli& stimuli, const CaseOutco
       {"seed", seed},
       {"packets", std::ranges::count(stimuli, Stimulus::Kind::packet, &Stimulus::kind)},
       {"cycle", outcome.cycles}};
-  add_failure(outcome.failure, described);
-  return described;
+  json_fields::Writer writer{std::move(described)};
+  FailureReport::of(outcome.failure).fields(writer);
+  return writer.object;
 }
 
 /// A failure's words, without its numbers and details.
@@ -81,15 +83,14 @@ json::object shrink_case(const Bench& bench, CaseOutcome outcome, Verification& 
   return shrunk;
 }
 
-json::object check_of(const Bench& bench, const std::string& what, const std::string& failure) {
-  return {{"vector", bench.name()},
-          {"what", what},
-          {"fidelity", bench.is_lockstep() ? "lockstep" : "rtl"},
-          {"measured", failure.empty() ? "no failure" : first_line(failure)},
-          {"unit", ""},
-          {"expected", "no failure"},
-          {"basis", bench.is_lockstep() ? "model" : "scoreboard"},
-          {"passed", failure.empty()}};
+CheckRow check_of(const Bench& bench, const std::string& what, const std::string& failure) {
+  return {.vector = bench.name(),
+          .what = what,
+          .fidelity = bench.is_lockstep() ? "lockstep" : "rtl",
+          .measured = json::value(failure.empty() ? "no failure" : first_line(failure)),
+          .expected = "no failure",
+          .basis = bench.is_lockstep() ? "model" : "scoreboard",
+          .passed = failure.empty()};
 }
 
 json::array corner_rows(const Corners& corners) {
@@ -122,7 +123,7 @@ Verification verify(const Bench& bench, int jobs, const std::function<void(int)>
       });
 
   CaseOutcome total;
-  json::array checks;
+  std::vector<CheckRow>& checks = verification.checks;
   for (const CaseOutcome& outcome : outcomes) {
     checks.push_back(check_of(bench, "seed " + std::to_string(bench.first_seed() + checks.size()),
                               outcome.failure));
@@ -136,9 +137,10 @@ Verification verify(const Bench& bench, int jobs, const std::function<void(int)>
   if (is_idle)
     checks.push_back(check_of(bench, "all cases", "nothing came through, so nothing was checked"));
 
+  verification.has_passed = !is_idle && first == outcomes.end();
   json::object& result = verification.result;
   result = {{"format", 1},
-            {"status", is_idle || first != outcomes.end() ? "failed" : "complete"},
+            {"status", name_of(verification.has_passed ? Status::complete : Status::failed)},
             {"design", bench.name()},
             {"compare", bench.is_lockstep() ? "lockstep" : "scoreboard"},
             {"cases", bench.cases()},
@@ -152,7 +154,7 @@ Verification verify(const Bench& bench, int jobs, const std::function<void(int)>
     result["shrunk"] = shrink_case(bench, *first, verification);
   }
   result.insert({{"corners", corner_rows(total.corners)},
-                 {"checks", checks},
+                 {"checks", json_of(checks)},
                  {"figures", json::array()},
                  {"scenario", to_json(bench.settings())}});
   return verification;

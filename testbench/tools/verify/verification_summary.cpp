@@ -2,8 +2,9 @@
 
 #include <boost/json/value_to.hpp>
 
+#include "output/json_fields.hpp"
 #include "output/table.hpp"
-#include "report/failure_text.hpp"
+#include "report/status_text.hpp"
 #include "system/shell_words.hpp"
 #include "verify/verification.hpp"
 
@@ -36,12 +37,12 @@ std::string failures_text(const json::object& result, const std::string& command
   const json::object& first = result.at("first_failure").as_object();
   const json::object& shrunk = result.at("shrunk").as_object();
   const std::string replay = fmt::format("{} --seed {} --cases 1", command, text(first, "seed"));
-  std::string out =
-      fmt::format("\nseed {}, {}\nreplay: {}\n", text(first, "seed"), failure_text(first), replay);
+  std::string out = fmt::format("\nseed {}, {}\nreplay: {}\n", text(first, "seed"),
+                                failure_text(from_json<FailureReport>(first)), replay);
   const auto stimuli = json::value_to<std::vector<std::string>>(shrunk.at("directed"));
   out += fmt::format("\nshrunk from {} packets to {}", text(first, "packets"),
                      text(shrunk, "packets"));
-  std::string failure = failure_text(shrunk) + '\n';
+  std::string failure = failure_text(from_json<FailureReport>(shrunk)) + '\n';
   if (shrunk.at("passes_from_zeros").as_bool())
     failure += "It passes if registers and memories start as zeros, so some state is not reset.\n";
   if (stimuli.size() > kMostStimuliShown) return out + ", which --json lists:\n" + failure;
@@ -54,8 +55,9 @@ std::string failures_text(const json::object& result, const std::string& command
 
 }  // namespace
 
-std::string summarise_verification(const json::object& result, const std::string& command) {
-  const bool has_passed = result.at("status") == "complete";
+std::string summarise_verification(const Verification& verification, const std::string& command) {
+  const json::object& result = verification.result;
+  const bool has_passed = verification.has_passed;
   std::string out = fmt::format(
       "{} {}, {}: {} of {} cases fail; {} checked in {} cycles\n", has_passed ? "PASS" : "FAIL",
       printable(text(result, "design")), text(result, "compare"), text(result, "failed_cases"),

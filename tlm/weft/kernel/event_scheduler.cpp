@@ -101,6 +101,7 @@ void EventScheduler::run_round() {
       lists_.give_back(list);
     }
   } catch (const Failure& failure) {
+    failed_at_ = failure.at();
     SC_REPORT_ERROR(kFailureReport, failure.what());
     return;
   }

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <functional>
+#include <optional>
 #include <systemc>
 #include <vector>
 
@@ -61,6 +62,9 @@ class EventScheduler {
   /// No device has work left, whether before or after the stop.
   bool idle() const;
 
+  /// The time of the `Failure` that has been reported, which a SystemC report cannot carry.
+  std::optional<Time> failed_at() const { return failed_at_; }
+
   /// For a fabric that is shared among processes: no device does anything from `fence` on, until
   /// this is called with a later time.
   void hold_at(Time fence);
@@ -88,6 +92,7 @@ class EventScheduler {
   Time now_{};
   Time end_ = kNever;
   Time fence_ = kNever;
+  std::optional<Time> failed_at_;
   bool running_ = false;
   int stopped_with_work_ = 0;  // clients
   std::function<void(Time)> before_round_;

@@ -36,7 +36,7 @@ void Device::audit() {
 }
 
 void Device::fail(Time at, const std::string& what) const {
-  throw Failure(fmt::format("{} at {}: {}", label_, to_string(at), what));
+  throw Failure(fmt::format("{} at {}: {}", label_, to_string(at), what), at);
 }
 
 std::vector<BufferSpec> Device::peer_buffers() const {

@@ -108,7 +108,8 @@ Time Clocked<Kind>::advance(Time until) {
     }
   } catch (const Failure& failure) {
     throw Failure(fmt::format("{} at cycle {} ({}): {}", this->label(), cycle_,
-                              to_string(time_of(cycle_)), failure.what()));
+                              to_string(time_of(cycle_)), failure.what()),
+                  time_of(cycle_));
   }
   return resequence_at;
 }

@@ -5,6 +5,7 @@
 
 #include "fabric/fabric.hpp"
 #include "recorders/ordered_file.hpp"
+#include "result/result.hpp"
 
 namespace weft {
 
@@ -18,7 +19,7 @@ class Timeline {
   OrderedFile& file() { return file_; }
   /// Adds the flows, and the queues as counters. It is for the leader, once the file is settled.
   /// The fabric may be gone by then.
-  void commit(const boost::json::object& result, const boost::json::object& series);
+  void commit(const RunResult& result, const Series& series);
 
  private:
   void add_packet(int device, int port, const Packet& packet, const Departure& departure);

@@ -7,9 +7,23 @@
 #include <vector>
 
 #include "plan/overrides.hpp"
+#include "report/outcome.hpp"
 #include "vectors/vector.hpp"
 
 namespace weft {
+
+/// What one simulation or inspection of a variant gave.
+struct VariantResult {
+  Outcome outcome{};
+  std::string reason;           ///< why it ended so
+  boost::json::object figures;  ///< its whole result, for expectations to name
+
+  void fields(auto& field) {
+    field("outcome", outcome);
+    field("reason", reason);
+    field("figures", figures);
+  }
+};
 
 /// One simulation that a check needs.
 struct PlannedRun {
@@ -17,11 +31,11 @@ struct PlannedRun {
   std::string fidelity;  ///< empty: as the scenario has it
   bool shortened;
   Node document;
-  boost::json::object result;
+  std::optional<VariantResult> result;
 };
 
 /// A vector, and every simulation of it.
-struct Plan {
+struct VectorRuns {
   const Vector* vector;
   std::vector<std::string> fidelities;  ///< at full size
   std::vector<PlannedRun> runs;
@@ -29,9 +43,9 @@ struct Plan {
 
 /// With no fidelity given: the full size at the vector's own, and its short form, if it has one, at
 /// `tlm` and in `lockstep`. Keeps a reference to `vector`.
-Plan plan_runs(const Vector& vector, const Overrides& overrides);
+VectorRuns plan_runs(const Vector& vector, const Overrides& overrides);
 
 /// Simulates it, inspects it or, where its variant expects that, has it refused.
-boost::json::object carry_out(const PlannedRun& run, const std::filesystem::path& rtl);
+VariantResult carry_out(const PlannedRun& run, const std::filesystem::path& rtl);
 
 }  // namespace weft

@@ -1,4 +1,4 @@
-#include "report/simulation.hpp"
+#include "simulate/simulate.hpp"
 
 #include <fmt/format.h>
 
@@ -8,15 +8,15 @@
 #include "processes/messages.hpp"
 #include "recorders/packet_logs.hpp"
 #include "recorders/port_series.hpp"
-#include "report/result.hpp"
-#include "report/timeline.hpp"
+#include "recorders/timeline.hpp"
 #include "run/run.hpp"
+#include "simulate/make_result.hpp"
 
 namespace weft {
 namespace {
 
 Watch watch_for(const Scenario& scenario, const SimulationOptions& options) {
-  if (!scenario.watch.ports.empty() || (options.timeline.empty() && options.series == nullptr))
+  if (!scenario.watch.ports.empty() || (options.timeline.empty() && !options.records_all_ports))
     return scenario.watch;
   if (2 * scenario.topology.links().size() <= kMostWatchedPorts)
     return watch_all(scenario.topology);
@@ -45,8 +45,8 @@ CodeCoverage coverage_of(ProcessGroup& processes, const Cosimulation& cosim) {
   return coverage;
 }
 
-boost::json::object simulate_on(ProcessGroup& processes, const Scenario& scenario,
-                                const SimulationOptions& options) {
+RunResult simulate_on(ProcessGroup& processes, const Scenario& scenario,
+                      const SimulationOptions& options) {
   const Watch watch = watch_for(scenario, options);
   Cosimulation cosim(options.cosim, scenario.module_design());
   auto fabric = std::make_unique<Fabric>(scenario, processes, cosim, options.tick_every_cycle);
@@ -65,7 +65,7 @@ boost::json::object simulate_on(ProcessGroup& processes, const Scenario& scenari
   };
   const auto settle = [&](Time time) { each_file([&](OrderedFile& file) { file.settle(time); }); };
 
-  const auto [snapshot, ending] = [&] {
+  const FinishedRun finished = [&] {
     try {
       return run(*fabric,
                  {processes.leads() ? options.progress : nullptr, settle, options.fills_buffers});
@@ -78,27 +78,24 @@ boost::json::object simulate_on(ProcessGroup& processes, const Scenario& scenari
   settle(kNever);
   cosim.commit();
   if (options.coverage != nullptr) *options.coverage = coverage_of(processes, cosim);
-  boost::json::object series = watcher ? watcher->finish(ending.simulated) : boost::json::object();
+  std::optional<Series> series;
+  if (watcher) series = watcher->finish(finished.ending.simulated);
   if (!processes.leads()) return {};
   for (const auto& log : logs) log->commit();
   // A large fabric's result then takes its place in memory.
   watcher.reset();
   fabric.reset();
-  boost::json::object result = make_result(scenario, snapshot, ending);
-  if (timeline) timeline->commit(result, series);
-  if (!scenario.watch.ports.empty()) {
-    result["series"] = std::move(series);
-  } else if (options.series != nullptr) {
-    *options.series = std::move(series);
-  }
+  RunResult result = make_result(scenario, finished);
+  if (timeline) timeline->commit(result, series.value_or(Series()));
+  (scenario.watch.ports.empty() ? result.all_series : result.series) = std::move(series);
   return result;
 }
 
 }  // namespace
 
-boost::json::object simulate(const Scenario& scenario, const SimulationOptions& options) {
+RunResult simulate(const Scenario& scenario, const SimulationOptions& options) {
   if (options.launched != nullptr) return simulate_on(*options.launched, scenario, options);
-  boost::json::object result;
+  RunResult result;
   on_local_processes(options.local_processes, [&](ProcessGroup& processes) {
     result = simulate_on(processes, scenario, options);
   });

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <boost/json/object.hpp>
 #include <filesystem>
 #include <functional>
 
 #include "plan/scenario.hpp"
 #include "processes/process_group.hpp"
+#include "result/result.hpp"
 #include "verilated/cosim_options.hpp"
 
 namespace weft {
@@ -19,8 +19,8 @@ struct SimulationOptions {
   bool tick_every_cycle = false;
   CodeCoverage* coverage = nullptr;  ///< gets what `cosim` asks to be counted
   std::function<void(double share, Time now)> progress;
-  /// If the scenario watches no port, this gets the series of all, unless they are too many.
-  boost::json::object* series = nullptr;
+  /// If the scenario watches no port, the result gets `all_series`, unless the ports are too many.
+  bool records_all_ports = false;
   /// The processes to run on: those that have been launched, or else so many on this machine.
   ProcessGroup* launched = nullptr;
   int local_processes = 1;
@@ -28,8 +28,8 @@ struct SimulationOptions {
   bool fills_buffers = true;
 };
 
-/// Runs a scenario and returns the result that docs/results.md describes. Once a process. Each
-/// launched process calls it, and all but the leader get nothing.
-boost::json::object simulate(const Scenario& scenario, const SimulationOptions& options = {});
+/// Runs a scenario, once a process. Each launched process calls it, and only the leader gets a
+/// result.
+RunResult simulate(const Scenario& scenario, const SimulationOptions& options = {});
 
 }  // namespace weft

@@ -1,10 +1,12 @@
-#include "report/timeline.hpp"
+#include "recorders/timeline.hpp"
 
 #include <fmt/format.h>
 
 #include <boost/json/serialize.hpp>
 #include <cmath>
 #include <set>
+
+#include "output/json_fields.hpp"
 
 namespace weft {
 namespace {
@@ -120,27 +122,28 @@ void Timeline::add_packet(int device, int port, const Packet& packet, const Depa
                       stamp("ts", start) + stamp("dur", std::round(in_ns(departure.end)) - start)));
 }
 
-void Timeline::commit(const json::object& result, const json::object& series) {
+void Timeline::commit(const RunResult& result, const Series& series) {
   int number = 0;
-  for (const json::value& flow : result.at("flows").as_array()) {
-    if (flow.at("start_ns").is_null()) continue;
-    const json::value& finish = flow.at("finish_ns");
-    const auto start = flow.at("start_ns").to_number<double>();
-    const auto end = (finish.is_null() ? result.at("simulated_ns") : finish).to_number<double>();
-    json::object event{{"ph", "b"},      {"cat", "flow"},        {"name", flow.at("name")},
-                       {"id", ++number}, {"pid", kFlowsProcess}, {"tid", kFlowsProcess},
-                       {"args", flow}};
+  for (const FlowRow& flow : result.flows) {
+    if (!flow.start) continue;
+    const double start = in_ns(*flow.start);
+    const double end = in_ns(flow.finish.value_or(result.simulated));
+    json::object event{{"ph", "b"},
+                       {"cat", "flow"},
+                       {"name", flow.name},
+                       {"id", ++number},
+                       {"pid", kFlowsProcess},
+                       {"tid", kFlowsProcess},
+                       {"args", json_of(flow)}};
     file_.append(record_of(event, stamp("ts", start)));
     event.erase("args");
     event["ph"] = "e";
     file_.append(record_of(event, stamp("ts", std::max(start, end))));
   }
-  const auto origin = series.at("start_ns").to_number<double>();
-  const auto interval = series.at("interval_ns").to_number<double>();
-  for (const json::value& port : series.at("ports").as_array()) {
-    const std::string link(port.at("link").as_string());
+  const double origin = in_ns(series.start);
+  const double interval = in_ns(series.interval);
+  for (const auto& [link, utilisation, queued] : series.ports) {
     const int device = devices_by_link_.at(link);
-    const json::array& queued = port.at("queued_bytes").as_array();
     for (std::size_t at = 0; at < queued.size() && device >= topology_.hosts(); ++at) {
       if (at > 0 && queued[at] == queued[at - 1]) continue;
       file_.append(record_of({{"ph", "C"},

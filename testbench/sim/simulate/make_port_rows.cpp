@@ -1,0 +1,69 @@
+#include <algorithm>
+
+#include "measure/switch_memory.hpp"
+#include "output/json_text.hpp"
+#include "simulate/make_result.hpp"
+#include "weft/policy/sprayer.hpp"
+
+namespace weft {
+namespace {
+
+PortRow port_row(const Scenario& scenario, const FinishedRun& run, int device, int index) {
+  const Topology& topology = scenario.topology;
+  const Snapshot::PortEntry& port = run.snapshot.devices[device].ports[index];
+  // A run that is stopped may have committed the wire beyond its end.
+  const Time busy = port.statistics.busy - std::max(port.free_at - run.ending.simulated, Time{});
+  PortRow row{.device = topology.device(device).name,
+              .port = index,
+              .link = topology.link_name(device, index),
+              .counters = port.statistics.counters,
+              .utilisation = busy > Time{} ? rounded(in_ns(busy) / in_ns(run.ending.lasted())) : 0,
+              .max_queued_bytes = port.waiting.most_bytes};
+  if (device >= topology.hosts()) {
+    const Wide mean = port.waiting.total_ps / std::max<std::uint64_t>(row.counters.tx_packets, 1);
+    row.mean_wait = Time{static_cast<std::int64_t>(mean)};
+    row.max_wait = port.waiting.longest;
+  }
+  if (Sprayers::get(scenario.nic_spec.spray).is_resequenced)
+    row.max_reordered_bytes = run.snapshot.devices[device].most_resequenced;
+  return row;
+}
+
+SwitchRow switch_row(const Scenario& scenario, const Snapshot& snapshot, int device) {
+  const SwitchMemory memory = memory_of(scenario, device);
+  // Without credit packets are admitted by their bytes, so their cells can add up to more.
+  const std::int64_t cells =
+      std::min(snapshot.devices[device].peak_cells, memory.total() / memory.cell);
+  return {scenario.topology.device(device).name, memory.total(), cells * memory.cell};
+}
+
+}  // namespace
+
+void add_ports(const Scenario& scenario, const FinishedRun& run, RunResult& result) {
+  const Topology& topology = scenario.topology;
+  result.ports.reserve(2 * topology.links().size());
+  for (int device = 0; device < std::ssize(topology.devices()); ++device) {
+    if (device >= topology.hosts())
+      result.switches.push_back(switch_row(scenario, run.snapshot, device));
+    for (int index = 0; const Snapshot::PortEntry& port : run.snapshot.devices[device].ports) {
+      const PortRow& row = result.ports.emplace_back(port_row(scenario, run, device, index++));
+      for (const auto& [incident, count] : port.statistics.incidents) {
+        result.incidents.push_back({name_of(incident.kind), name_of(incident.reason),
+                                    incident.is_data ? "data" : "control", row.device, row.port,
+                                    row.link, count});
+      }
+    }
+  }
+}
+
+std::vector<BufferRow> buffer_rows(const Topology& topology, const std::vector<BufferId>& cycle) {
+  std::vector<BufferRow> rows;
+  for (const BufferId& buffer : cycle) {
+    const Topology::Neighbour& sender = topology.device(buffer.device).ports[buffer.port];
+    rows.push_back({topology.device(buffer.device).name, buffer.port,
+                    topology.link_name(sender.device, sender.port), buffer.lane});
+  }
+  return rows;
+}
+
+}  // namespace weft

@@ -1,0 +1,61 @@
+#include "vectors/vector_runs.hpp"
+
+#include <algorithm>
+
+#include "inspect/inspection.hpp"
+#include "report/result_json.hpp"
+#include "report/status_text.hpp"
+#include "simulate/simulate.hpp"
+
+namespace weft {
+namespace {
+
+void add_runs(VectorRuns& planned, const Variant& variant, const std::string& fidelity,
+              bool shortened, Overrides overrides) {
+  if (!variant.fidelities.empty() && !fidelity.empty() &&
+      std::ranges::count(variant.fidelities, fidelity) == 0) {
+    return;
+  }
+  Node document = planned.vector->scenario_of(variant, shortened);
+  overrides.fidelity = fidelity;
+  overrides.apply_to(document);
+
+  const int short_seeds = fidelity == "tlm" ? variant.shortened_seeds : 1;
+  for (int step = 0; step < (shortened ? short_seeds : variant.seeds); ++step) {
+    advance_seed(document, step == 0 ? 0 : 1);
+    planned.runs.push_back({&variant, fidelity, shortened, document, {}});
+  }
+}
+
+}  // namespace
+
+VectorRuns plan_runs(const Vector& vector, const Overrides& overrides) {
+  VectorRuns planned{&vector, vector.fidelities, {}};
+  if (!overrides.fidelity.empty() || planned.fidelities.empty())
+    planned.fidelities = {overrides.fidelity};
+  for (const Variant& variant : vector.variants) {
+    for (const std::string& fidelity : planned.fidelities)
+      add_runs(planned, variant, fidelity, false, overrides);
+    if (!vector.shortened || !overrides.fidelity.empty() || !variant.simulates()) continue;
+    for (const char* fidelity : {"tlm", "lockstep"})
+      add_runs(planned, variant, fidelity, true, overrides);
+  }
+  return planned;
+}
+
+VariantResult carry_out(const PlannedRun& run, const std::filesystem::path& rtl) try {
+  const Purpose purpose = run.variant->purpose;
+  const Scenario scenario = read_scenario(run.document, std::min(purpose, Purpose::inspection));
+  if (purpose == Purpose::run) {
+    const RunResult result = simulate(scenario, {on_rtl(rtl)});
+    return {outcome_of(result.status), explain_status(result), to_json(result)};
+  }
+  std::optional<Scenario> failing;
+  if (purpose == Purpose::fault_survey) failing = read_scenario(run.document, purpose);
+  return {Outcome::complete, "", inspect(scenario, {.each_fault = failing ? &*failing : nullptr})};
+} catch (const InputError& error) {
+  if (run.variant->refusal.empty()) throw;
+  return {Outcome::refused, error.what()};
+}
+
+}  // namespace weft
