@@ -25,12 +25,12 @@ void prepare(const std::vector<PlannedRun*>& runs, const std::string& rtl) {
   const CosimOptions options = on_rtl(rtl);
   for (const PlannedRun* run : runs) {
     if (!run->variant->refusal.empty()) continue;
-    const Scenario scenario = read_scenario(run->document, run->variant->purpose);
-    for (const std::string& warning : scenario.warnings) {
+    const Plan plan = resolve(run->document, run->variant->purpose);
+    for (const std::string& warning : plan.warnings) {
       if (warnings.insert(warning).second) fmt::print(stderr, "{}\n", warning);
     }
     if (run->variant->purpose != Purpose::run) continue;
-    for (const RtlDesign& design : rtl_designs(scenario, options)) designs.insert(design);
+    for (const RtlDesign& design : rtl_designs(plan, options)) designs.insert(design);
   }
   for (const RtlDesign& design : designs) options.builder->library(design);
 }

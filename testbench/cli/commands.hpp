@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "plan/overrides.hpp"
-#include "plan/scenario.hpp"
+#include "plan/plan.hpp"
 #include "study/study.hpp"
 
 namespace weft {
@@ -49,7 +49,7 @@ struct Arguments {
 /// keeps its section `verify`.
 Node load_document(const Arguments& arguments, Purpose purpose = Purpose::run);
 Study load_study(const Arguments& arguments, bool is_sizing);
-Scenario read_and_warn(const Node& document, Purpose purpose);
+Plan read_and_warn(const Node& document, Purpose purpose);
 /// An output must not replace another, a file that the command reads, or one `named` in that.
 void refuse_shared_files(const Arguments& arguments,
                          const std::vector<std::filesystem::path>& named);

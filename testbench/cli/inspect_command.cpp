@@ -10,16 +10,16 @@ namespace weft {
 
 ExitStatus inspect_command(const Arguments& arguments) {
   const Node document = load_document(arguments, Purpose::inspection);
-  const Scenario scenario = read_and_warn(document, Purpose::inspection);
-  std::optional<Scenario> failing;
-  if (arguments.each_fault) failing = read_scenario(document, Purpose::fault_survey);
+  const Plan plan = read_and_warn(document, Purpose::inspection);
+  std::optional<Plan> failing;
+  if (arguments.each_fault) failing = resolve(document, Purpose::fault_survey);
   Destination destination(arguments, arguments.scenario);
   if (!arguments.picture.empty()) require_writable(arguments.picture);
   const boost::json::object inspection =
-      inspect(scenario, {arguments.prices, arguments.picture, failing ? &*failing : nullptr});
+      inspect(plan, {arguments.prices, arguments.picture, failing ? &*failing : nullptr});
   destination.deliver(inspection, summarise_inspection(inspection), {},
                       destination.has_page()
-                          ? boost::json::object{{"fabric", fabric_view(scenario.topology)}}
+                          ? boost::json::object{{"fabric", fabric_view(plan.topology)}}
                           : boost::json::object());
   return ExitStatus::done;
 }

@@ -121,10 +121,10 @@ Study load_study(const Arguments& arguments, bool is_sizing) {
   return study;
 }
 
-Scenario read_and_warn(const Node& document, Purpose purpose) {
-  Scenario scenario = read_scenario(document, purpose);
-  for (const std::string& warning : scenario.warnings) fmt::print(stderr, "{}\n", warning);
-  return scenario;
+Plan read_and_warn(const Node& document, Purpose purpose) {
+  Plan plan = resolve(document, purpose);
+  for (const std::string& warning : plan.warnings) fmt::print(stderr, "{}\n", warning);
+  return plan;
 }
 
 }  // namespace weft

@@ -20,7 +20,7 @@ void prebuild(std::span<char*> suites) {
       const Vector vector = read_vector(load_yaml(file), file);
       for (const PlannedRun& run : plan_runs(vector, {}).runs) {
         if (!run.variant->simulates()) continue;
-        for (const RtlDesign& design : rtl_designs(read_scenario(run.document))) {
+        for (const RtlDesign& design : rtl_designs(resolve(run.document))) {
           wanted.insert(builder.prebuild(design));
         }
       }

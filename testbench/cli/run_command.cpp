@@ -17,8 +17,8 @@
 namespace weft {
 namespace {
 
-void check_flags(const Arguments& arguments, const Scenario& scenario) {
-  const bool has_rtl = std::ranges::any_of(scenario.fidelities, uses_rtl);
+void check_flags(const Arguments& arguments, const Plan& plan) {
+  const bool has_rtl = std::ranges::any_of(plan.fidelities, uses_rtl);
   for (const auto& [flag, file] :
        {std::pair{"waves", arguments.waves}, {"coverage", arguments.coverage}}) {
     if (file.empty() || has_rtl) continue;
@@ -28,7 +28,7 @@ void check_flags(const Arguments& arguments, const Scenario& scenario) {
   const auto has_model = [](Fidelity level) {
     return level == Fidelity::cycle || level == Fidelity::lockstep;
   };
-  if (!arguments.record.empty() && std::ranges::none_of(scenario.fidelities, has_model)) {
+  if (!arguments.record.empty() && std::ranges::none_of(plan.fidelities, has_model)) {
     throw InputError(Location::of("--record", 1),
                      "each device at cycle or in lockstep is recorded, and there is none; try "
                      "--set fidelity.NAME=cycle");
@@ -77,9 +77,9 @@ SimulationOptions options_of(const Arguments& arguments, ProcessGroup* launched,
 void follow(const Arguments& arguments, ProcessGroup& launched) {
   CodeCoverage coverage;
   SimulationOptions options = options_of(arguments, &launched, coverage);
-  const Scenario scenario = read_scenario(load_document(arguments));
+  const Plan plan = resolve(load_document(arguments));
   const CatchInterrupts interrupts;
-  simulate(scenario, options);
+  simulate(plan, options);
 }
 
 /// With waves of the last microsecond, if the failure has a time.
@@ -94,11 +94,11 @@ void suggest_replay(const Arguments& arguments, const FailureReport& failure) {
 }
 
 ExitStatus lead(const Arguments& arguments, ProcessGroup* launched) {
-  const Scenario scenario = read_and_warn(load_document(arguments), Purpose::run);
-  check_flags(arguments, scenario);
+  const Plan plan = read_and_warn(load_document(arguments), Purpose::run);
+  check_flags(arguments, plan);
   Destination destination(arguments, arguments.scenario);
   std::optional<EnergyModel> energy;
-  if (arguments.energy) energy.emplace(scenario, arguments.synthesis);
+  if (arguments.energy) energy.emplace(plan, arguments.synthesis);
 
   const CatchInterrupts interrupts;
   ProgressBar bar;
@@ -110,7 +110,7 @@ ExitStatus lead(const Arguments& arguments, ProcessGroup* launched) {
     };
   }
   const auto began = std::chrono::steady_clock::now();
-  RunResult result = simulate(scenario, options);
+  RunResult result = simulate(plan, options);
   const std::chrono::duration<double> took = std::chrono::steady_clock::now() - began;
   bar.erase();
 
@@ -121,7 +121,7 @@ ExitStatus lead(const Arguments& arguments, ProcessGroup* launched) {
     fmt::print(stderr, "{}: {}\n", name_of(result.status), explain_status(result));
   if (const std::string warning = backlog_warning(result); !warning.empty())
     fmt::print(stderr, "{}\n", warning);
-  if (result.status == Status::failed && std::ranges::any_of(scenario.fidelities, uses_rtl))
+  if (result.status == Status::failed && std::ranges::any_of(plan.fidelities, uses_rtl))
     suggest_replay(arguments, result.failure);
   if (bar.visible()) fmt::print(stderr, "\ntook {:.2f} s\n", took.count());
   if (result.status == Status::failed) return ExitStatus::failed;

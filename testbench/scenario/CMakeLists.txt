@@ -1,5 +1,5 @@
 # From a scenario's file to the plan of a run.
-weft_part(scenario topoopt plan resolve assume)
+weft_part(scenario topoopt keys plan resolve resolve/* assume)
 weft_shareable(weft_scenario)
 weft_guide_fuzzer(weft_scenario)
 weft_precompile(weft_scenario)

@@ -52,8 +52,8 @@ TEST(Agreement, SkippingBodiesEqualsTickingEveryBeat) {
 
 TEST(Agreement, UnderLoadTlmIsWithinItsBands) {
   for (int number = 1; number <= 6; ++number) {
-    const LoadedScenario scenario = loaded_scenario(number);
-    EXPECT_LE(compare_fidelities(scenario, 3).worst(), 1) << scenario.yaml;
+    const LoadedScenario plan = loaded_scenario(number);
+    EXPECT_LE(compare_fidelities(plan, 3).worst(), 1) << plan.yaml;
   }
 }
 
@@ -156,8 +156,8 @@ TEST(Agreement, TlmAndAnyMixOfFidelitiesKeepTheRules) {
 
     Rng rng(Seed(seed) / "mix");
     Settings mix;
-    const Scenario scenario = scenario_of(yaml);
-    for (const Topology::Device& device : scenario.topology.devices()) {
+    const Plan plan = plan_of(yaml);
+    for (const Topology::Device& device : plan.topology.devices()) {
       mix.push_back("fidelity." + device.name + "=" +
                     fidelity_names()[rng.below(seed % 10 == 0 ? 3 : 2)]);
     }

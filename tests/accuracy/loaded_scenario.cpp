@@ -49,10 +49,10 @@ std::string flows_of(const std::string& pattern, int hosts, Rng& rng) {
 }
 
 std::string one_slow_link(const std::string& yaml, int gbps, Rng& rng) {
-  const Scenario scenario = scenario_of(yaml);
-  const int link = rng.below(static_cast<int>(scenario.topology.links().size()));
+  const Plan plan = plan_of(yaml);
+  const int link = rng.below(static_cast<int>(plan.topology.links().size()));
   return fmt::format("faults: [{{link: {}, at: 0us, rate: {}Gbps}}]\n",
-                     scenario.topology.link_name(link), gbps / pick(rng, {2, 4, 10}));
+                     plan.topology.link_name(link), gbps / pick(rng, {2, 4, 10}));
 }
 
 }  // namespace

@@ -33,7 +33,7 @@ struct Recording {
   std::vector<std::size_t> turns;  // the tape of each tick
 };
 
-Recording record(const Scenario& scenario, CosimOptions options) {
+Recording record(const Plan& plan, CosimOptions options) {
   Recording made;
   options.supply = [&](const RtlDesign& design, const std::string& name, Seed seed) {
     const std::size_t index = made.tapes.size();
@@ -46,7 +46,7 @@ Recording record(const Scenario& scenario, CosimOptions options) {
     };
     return model;
   };
-  simulate(scenario, {options});
+  simulate(plan, {options});
   return made;
 }
 
@@ -65,16 +65,16 @@ void play(const Recording& recording) {
   }
 }
 
-Sample run_bare(const Scenario& scenario, const CosimOptions& options) {
-  const Recording recording = record(scenario, options);
+Sample run_bare(const Plan& plan, const CosimOptions& options) {
+  const Recording recording = record(plan, options);
   const double began = cpu_seconds();
   play(recording);
   return {static_cast<double>(recording.turns.size()), cpu_seconds() - began};
 }
 
-Sample run_whole(const Scenario& scenario, const CosimOptions& options) {
+Sample run_whole(const Plan& plan, const CosimOptions& options) {
   const double began = cpu_seconds();
-  const Result result{to_json(simulate(scenario, {options}))};
+  const Result result{to_json(simulate(plan, {options}))};
   if (result.status() != "complete") throw std::runtime_error("the run is " + result.status());
   return {.seconds = cpu_seconds() - began};
 }
@@ -94,14 +94,13 @@ Table cosimulation_overhead(int repeats) {
   Table table("lrrrrr");
   table.add({"workload", "ticks", "CPU s", "ratio", "with --exact-rtl", "gain of --exact-rtl"});
   for (const auto& [name, yaml] : workloads) {
-    const Scenario scenario = scenario_of(yaml, {"fidelity=rtl"});
+    const Plan plan = plan_of(yaml, {"fidelity=rtl"});
     const CosimOptions usual = on_rtl({});
     const CosimOptions exact{.builder = usual.builder, .fit = Fit::exact};
     // Bare loops go first, since their recordings build the models.
     const Samples samples(
-        repeats,
-        {[&] { return run_bare(scenario, usual); }, [&] { return run_whole(scenario, usual); },
-         [&] { return run_bare(scenario, exact); }, [&] { return run_whole(scenario, exact); }});
+        repeats, {[&] { return run_bare(plan, usual); }, [&] { return run_whole(plan, usual); },
+                  [&] { return run_bare(plan, exact); }, [&] { return run_whole(plan, exact); }});
     const auto ratio = [&](int above, int below) {
       return samples.spread(
           [=](const auto& runs) { return runs[above].seconds / runs[below].seconds; });

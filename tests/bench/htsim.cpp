@@ -24,10 +24,10 @@ traffic: {pattern: permutation, flow_size: 2MB}
 namespace {
 
 Sample run_htsim(const std::string& program, const Settings& settings) {
-  const Scenario scenario = scenario_of(kHtsimScenario, settings);
-  const std::vector<Flow>& flows = scenario.traffic.flows;
+  const Plan plan = plan_of(kHtsimScenario, settings);
+  const std::vector<Flow>& flows = plan.traffic.flows;
   std::string matrix =
-      fmt::format("Nodes {}\nConnections {}\n", scenario.topology.hosts(), flows.size());
+      fmt::format("Nodes {}\nConnections {}\n", plan.topology.hosts(), flows.size());
   for (int id = 0; const Flow& flow : flows)
     matrix += fmt::format("{}->{} id {} start 0 size {}\n", flow.from, flow.to, ++id, flow.bytes);
 

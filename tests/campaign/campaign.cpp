@@ -33,8 +33,8 @@ std::string report_of(double busy, const std::string& failure, const CodeCoverag
 std::string run_fabric(std::uint64_t seed, const CosimOptions& options) {
   const std::string yaml = random_scenario(seed, Sizes::many);
   CodeCoverage coverage;
-  const Result result{to_json(simulate(scenario_of(yaml, {"fidelity=lockstep"}),
-                                       {.cosim = options, .coverage = &coverage}))};
+  const Result result{to_json(
+      simulate(plan_of(yaml, {"fidelity=lockstep"}), {.cosim = options, .coverage = &coverage}))};
   const std::string failure = result.text("/failure");
   return report_of(result["lockstep.busy_cycles"], failure.empty() ? "" : failure + '\n' + yaml,
                    coverage);

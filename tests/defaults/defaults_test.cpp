@@ -28,7 +28,7 @@ TEST(Defaults, ALoneFlowFillsAnyLinkWithNoWarning) {
                            "traffic: {{flows: [{{from: H0, to: H2, size: 1GB}}]}}\n"
                            "measure: {{from: {}ns, to: {}ns}}\nstop: {}ns\n",
                            preset, gbps, delay_ns, 2 * trip_ns, 3 * trip_ns, 3 * trip_ns);
-      EXPECT_THAT(scenario_of(yaml).warnings, IsEmpty()) << yaml;
+      EXPECT_THAT(plan_of(yaml).warnings, IsEmpty()) << yaml;
       // GSE grants 99% of the link.
       EXPECT_GT(run(yaml)["flows.0.window_goodput_gbps"], 0.98 * gbps * 4096 / 4178) << yaml;
     }
@@ -128,11 +128,11 @@ TEST(Defaults, AQueueHasRoomForAnIncastLateInALongList) {
     flows += fmt::format("{{from: H{}, to: H{}, size: 1kB}}, ", host, host ^ 1);
   for (int host = 2; host < 22; ++host)
     flows += fmt::format("{{from: H{}, to: H0, size: 1MB}}, ", host);
-  const Scenario scenario = scenario_of(
+  const Plan plan = plan_of(
       "preset: uec\ntopology: {kind: leaf-spine, leaves: 65, spines: 1, hosts_per_leaf: 64}\n"
       "traffic: {flows: [" +
       flows + "]}");
-  EXPECT_GT(scenario.switch_spec.queues[0].limit, 20 * 4178);
+  EXPECT_GT(plan.switch_spec.queues[0].limit, 20 * 4178);
 }
 
 TEST(Defaults, DcqcnsMarksFollowEachPortsRate) {
@@ -145,7 +145,7 @@ topology:
   links: [{between: [H0, S], rate: 100Gbps}, {between: [H1, S], rate: 400Gbps}]
 traffic: {flows: [{from: H1, to: H0, size: 5MB}]}
 )";
-  const SwitchSetup setup = switch_setup_of(scenario_of(yaml), 2);
+  const SwitchSetup setup = switch_setup_of(plan_of(yaml), 2);
   // HPCC's simulations start marking at 100 kB for each 25 Gb/s.
   EXPECT_EQ(setup.spec.queues[0].marking.at(setup.rate_of(0)).from, 400'000U);
   EXPECT_EQ(setup.spec.queues[0].marking.at(setup.rate_of(1)).from, 1'600'000U);
@@ -185,7 +185,7 @@ traffic: {pattern: incast, flow_size: 1MB}
       {{"preset=uec", "switch.ecn.min=10MB"}, "ecn.min is"},
       {{"switch.speedup=4"}, "switch.speedup is 2 in effect"}};
   for (const auto& [settings, words] : cases)
-    EXPECT_THAT(scenario_of(yaml, settings).warnings, Contains(HasSubstr(words)));
+    EXPECT_THAT(plan_of(yaml, settings).warnings, Contains(HasSubstr(words)));
 }
 
 TEST(Defaults, ASliceOfTheCampaignKeepsItsRules) {

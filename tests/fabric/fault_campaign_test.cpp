@@ -24,16 +24,15 @@ void expect_balance(const Result& result) {
   }
 }
 
-void expect_a_true_reason(const Scenario& scenario, const Result& result,
-                          const std::string& reason) {
+void expect_a_true_reason(const Plan& plan, const Result& result, const std::string& reason) {
   const bool has_losses = result["packets.dropped + packets.trimmed + control.dropped"] > 0;
   if (reason == "retries ran out") {
-    EXPECT_TRUE(scenario.nic_spec.reliable());
+    EXPECT_TRUE(plan.nic_spec.reliable());
   } else if (reason == "deadlock") {
     EXPECT_EQ(result.status(), "deadlocked");
   } else {
     EXPECT_EQ(reason, "packets were lost, with no recovery");
-    EXPECT_TRUE(has_losses && !scenario.nic_spec.reliable());
+    EXPECT_TRUE(has_losses && !plan.nic_spec.reliable());
   }
 }
 
@@ -42,16 +41,16 @@ void judge(std::uint64_t seed, std::map<std::string, int>& endings) {
   const std::string yaml = random_scenario(seed, Sizes::any);
   SCOPED_TRACE(yaml);
   const Settings settings{seed % 8 == 0 ? "fidelity=cycle" : "fidelity=tlm"};
-  const Scenario scenario = scenario_of(yaml, settings);
+  const Plan plan = plan_of(yaml, settings);
   const Result result = run(yaml, settings);
   ASSERT_EQ(result.text("/failure"), "");
   expect_balance(result);
   // Only while tables change can packets wait for each other in ways that no one table shows.
-  if (result.status() == "deadlocked" && (scenario.path_policy || scenario.route_changes.empty())) {
-    EXPECT_FALSE(dependency_cycle(scenario).empty());
+  if (result.status() == "deadlocked" && (plan.path_policy || plan.route_changes.empty())) {
+    EXPECT_FALSE(dependency_cycle(plan).empty());
   }
-  if (scenario.nic_spec.paired_lanes) {
-    EXPECT_TRUE(dependency_cycle(scenario).empty());
+  if (plan.nic_spec.paired_lanes) {
+    EXPECT_TRUE(dependency_cycle(plan).empty());
   }
 
   bool all_arrived = true;
@@ -61,9 +60,9 @@ void judge(std::uint64_t seed, std::map<std::string, int>& endings) {
     ++endings[reason];
     all_arrived &= reason.empty();
     if (reason.empty()) {
-      EXPECT_EQ(result["flows." + flow + ".delivered_bytes"], scenario.traffic.flows[index].bytes);
+      EXPECT_EQ(result["flows." + flow + ".delivered_bytes"], plan.traffic.flows[index].bytes);
     } else {
-      expect_a_true_reason(scenario, result, reason);
+      expect_a_true_reason(plan, result, reason);
     }
   }
   if (result.status() != "deadlocked") {
@@ -71,11 +70,10 @@ void judge(std::uint64_t seed, std::map<std::string, int>& endings) {
   }
 
   // With recovery at its defaults and every link back up, only DCP under real loss may give up.
-  const bool heals = std::ranges::none_of(
-      scenario.topology.links(),
-      [](const Topology::Link& link) { return link.spec.is_down(kLongestTime); });
-  if (heals && scenario.nic_spec.recovery == "selective" &&
-      yaml.find("timeout") == std::string::npos) {
+  const bool heals = std::ranges::none_of(plan.topology.links(), [](const Topology::Link& link) {
+    return link.spec.is_down(kLongestTime);
+  });
+  if (heals && plan.nic_spec.recovery == "selective" && yaml.find("timeout") == std::string::npos) {
     EXPECT_NE(result.status(), "incomplete");
   }
 }

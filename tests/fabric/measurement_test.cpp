@@ -230,7 +230,7 @@ TEST(Slowdown, NoFlowBeatsItsIdealTime) {
   int flows = 0;
   for (int seed = 1; seed <= 400; ++seed) {
     const std::string yaml = random_scenario(seed, Sizes::any);
-    if (scenario_of(yaml).has_outages()) continue;
+    if (plan_of(yaml).has_outages()) continue;
     const Result result = run(yaml, {"fidelity=tlm"});
     for (const boost::json::value& flow : result.json.at("flows").as_array()) {
       if (flow.at("slowdown").is_null()) continue;

@@ -42,8 +42,7 @@ TEST(Options, EachChangesTheResultOrDrawsAWarning) {
   };
   const std::string plain = outcome({});
   for (const std::string& option : kOptions) {
-    EXPECT_TRUE(outcome({option}) != plain || !scenario_of(kBusy, {option}).warnings.empty())
-        << option;
+    EXPECT_TRUE(outcome({option}) != plain || !plan_of(kBusy, {option}).warnings.empty()) << option;
   }
 }
 

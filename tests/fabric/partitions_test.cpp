@@ -30,8 +30,8 @@ TEST(ProcessGroup, RandomScenariosGiveTheSameBytes) {
     const std::string yaml = random_scenario(seed, Sizes::any);
     Rng rng(Seed(seed) / "mix");
     Settings settings;
-    const Scenario scenario = scenario_of(yaml);
-    for (const Topology::Device& device : scenario.topology.devices())
+    const Plan plan = plan_of(yaml);
+    for (const Topology::Device& device : plan.topology.devices())
       settings.push_back("fidelity." + device.name + (rng.below(3) < seed % 4 ? "=cycle" : "=tlm"));
     if (seed % 5 == 0) settings.push_back(fmt::format("stop={}ns", rng.below(8000)));
     const int processes = 2 + seed % 3;
@@ -100,14 +100,14 @@ TEST(ProcessGroup, ADeathThatOnlyAnotherRankSeesEndsAll) {
 }
 
 TEST(Partition, SharesEachTierAndKeepsPodsWhole) {
-  const Scenario scenario = scenario_of(
+  const Plan plan = plan_of(
       "topology: {kind: fat-tree, radix: 8, tiers: 3}\ntraffic: {pattern: permutation, flow_size: "
       "1MB}");
-  const std::vector<int> processes = partition(scenario, 4).processes;
+  const std::vector<int> processes = partition(plan, 4).processes;
   for (int process = 0; process < 4; ++process)
     EXPECT_EQ(std::ranges::count(processes, process), (128 + 80) / 4);
   // Three quarters of the 128 links to the core.
-  EXPECT_EQ(std::ranges::count_if(scenario.topology.links(),
+  EXPECT_EQ(std::ranges::count_if(plan.topology.links(),
                                   [&](const Topology::Link& link) {
                                     return processes[link.one] != processes[link.other];
                                   }),
@@ -121,9 +121,9 @@ TEST(Partition, SparesShortLinksAndSpreadsRtl) {
       " {between: [H0, A], delay: 5ns}, {between: [H2, A], delay: 5ns},"
       " {between: [H1, B], delay: 5ns}, {between: [H3, B], delay: 5ns}]}\n"
       "traffic: {pattern: permutation, flow_size: 1MB}";
-  EXPECT_EQ(partition(scenario_of(yaml), 2).lookahead, std::chrono::nanoseconds(500));
+  EXPECT_EQ(partition(plan_of(yaml), 2).lookahead, std::chrono::nanoseconds(500));
   const std::vector<int> processes =
-      partition(scenario_of(yaml, {"fidelity={H0: rtl, H2: rtl}"}), 2).processes;
+      partition(plan_of(yaml, {"fidelity={H0: rtl, H2: rtl}"}), 2).processes;
   EXPECT_NE(processes[0], processes[2]);
 }
 

@@ -150,7 +150,7 @@ TEST_P(Ub, NewsOfAFaultHasTheSenderResendWithNoWaitForItsTimeOut) {
 TEST(Ub, AFaultThatCutsHostsOffHasNoRecoveryAndOneThatTouchesNoPathTellsNobody) {
   const std::string chain =
       kChain + one_flow("400kB") + "faults: [{link: B-C, at: 2us, down: true}]";
-  EXPECT_THAT(scenario_of(chain).warnings,
+  EXPECT_THAT(plan_of(chain).warnings,
               testing::Contains(HasSubstr("no route from H0 to H4 at 2us")));
   const Result cut = run(chain);
   EXPECT_EQ(cut["faults.0.pairs_cut_off"], 1);
@@ -174,7 +174,7 @@ TEST(Ub, AHostThatSharesItsRouterFailsAlone) {
 
 TEST(Ub, SettingsThatWouldQuietlyDefeatAllPathRoutingDrawAWarning) {
   const auto warnings = [](const Settings& settings) {
-    return scenario_of(kChain + one_flow("4kB") + "router: {routing: detour}", settings).warnings;
+    return plan_of(kChain + one_flow("4kB") + "router: {routing: detour}", settings).warnings;
   };
   EXPECT_THAT(warnings({}), testing::IsEmpty());
   EXPECT_THAT(warnings({"preset=utp"}), testing::Contains(HasSubstr("keeps to one")));
@@ -184,7 +184,7 @@ TEST(Ub, SettingsThatWouldQuietlyDefeatAllPathRoutingDrawAWarning) {
 }
 
 TEST(Ub, ATopologyOfAnotherKindTakesNoKeysFromAPreset) {
-  EXPECT_EQ(scenario_of("preset: nvl72\n" + kRig + one_flow("4kB")).topology.hosts(), 8);
+  EXPECT_EQ(plan_of("preset: nvl72\n" + kRig + one_flow("4kB")).topology.hosts(), 8);
 }
 
 TEST_P(Ub, ASpareTakesOverBothEndsOfAFailedNpusMessages) {

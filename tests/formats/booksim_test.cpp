@@ -10,11 +10,11 @@ class Anynet : public WithAFile {};
 TEST_F(Anynet, APairIsOneLinkHoweverOftenItIsNamed) {
   const std::string yaml = topology(
       "router 0 node 0 node 1 3 router 1 5\nROUTER 1 router 0 7 router 2\nnode 2 router 2\n");
-  EXPECT_THAT(links_of(scenario_of(yaml, {"topology.cycle=2ns"})),
+  EXPECT_THAT(links_of(plan_of(yaml, {"topology.cycle=2ns"})),
               testing::ElementsAre("H0-S0/0 100 2000", "H1-S0/0 100 6000", "H2-S2/0 100 2000",
                                    "S0-S1/0 100 12000", "S1-S2/0 100 2000"));
-  EXPECT_THAT(scenario_of(yaml).warnings, warns("the mean of two"));
-  EXPECT_THAT(scenario_of(yaml, {"topology.cycle=0.1ns"}).warnings, warns("raised to 1ns"));
+  EXPECT_THAT(plan_of(yaml).warnings, warns("the mean of two"));
+  EXPECT_THAT(plan_of(yaml, {"topology.cycle=0.1ns"}).warnings, warns("raised to 1ns"));
   expect_refusal(topology("router 0 node 0\nrouter 0 node\n"), 2, "an id");
   expect_refusal(topology("router 0 node 0 node 1\nrouter 1\n"), 2, "S1 has no link");
   expect_refusal(topology("router0 node 0 router 1\nrouter 1 node 1 node 2\n"), 1,
@@ -44,11 +44,10 @@ TEST_F(Anynet, RoutesTakeTheLeastLatencyAndThenTheFewestLinks) {
 
 std::string partners(const std::string& pattern,
                      const std::string& fabric = "{kind: star, hosts: 16}") {
-  const Scenario scenario =
-      scenario_of("topology: " + fabric + "\ntraffic: {flow_size: 1B, pattern: " + pattern + "}");
+  const Plan plan =
+      plan_of("topology: " + fabric + "\ntraffic: {flow_size: 1B, pattern: " + pattern + "}");
   std::string digits(16, '-');
-  for (const Flow& flow : scenario.traffic.flows)
-    digits[flow.from] = fmt::format("{:x}", flow.to)[0];
+  for (const Flow& flow : plan.traffic.flows) digits[flow.from] = fmt::format("{:x}", flow.to)[0];
   return digits;
 }
 
@@ -74,8 +73,8 @@ TEST(Bursts, LongOnesAreMeasuredForLongEnough) {
   const std::string yaml =
       kRig + "traffic: {pattern: uniform, load: 0.25, size: 1250B, burst: 5000}\n";
   // One comes each 2 ms.
-  EXPECT_GE(scenario_of(yaml).measure->to, std::chrono::milliseconds(400));
-  EXPECT_THAT(scenario_of(yaml + "measure: {to: 9ms}").warnings,
+  EXPECT_GE(plan_of(yaml).measure->to, std::chrono::milliseconds(400));
+  EXPECT_THAT(plan_of(yaml + "measure: {to: 9ms}").warnings,
               testing::Contains(testing::HasSubstr("20 bursts")));
 }
 
@@ -96,7 +95,7 @@ TEST(Bursts, KeepTheLoadAndHaveTheirMeanLength) {
     bursts += std::stod(cell) - std::exchange(last, std::stod(cell)) > 150 ? 1 : 0;
   }
   EXPECT_NEAR(result["packets.delivered"] / bursts, 8, 0.6);
-  EXPECT_THROW(scenario_of(kRig + "traffic: {pattern: uniform, load: 0.9, burst: 2}"), InputError);
+  EXPECT_THROW(plan_of(kRig + "traffic: {pattern: uniform, load: 0.9, burst: 2}"), InputError);
 }
 
 }  // namespace

@@ -23,26 +23,24 @@ TEST_F(CsvFlows, EveryWayToWriteItGivesTheSameFlows) {
         "源节点,目的IP,流量大小（kB）,开始时间(纳秒)\nH0\u3000,\u200bH1,1500,2250\n\ufeffH2,\"H3 "
         "\",2,0",
         "源,目的,大小（字节）,开始时间（ns）\nH0,H1,1500000,2250\nH2,H3,2000,0"}) {
-    EXPECT_EQ(flows_of(scenario_of(traffic(text))), "F1 H0 H1 1500000 2250000\nF2 H2 H3 2000 0\n")
+    EXPECT_EQ(flows_of(plan_of(traffic(text))), "F1 H0 H1 1500000 2250000\nF2 H2 H3 2000 0\n")
         << text;
   }
 }
 
 TEST_F(CsvFlows, NamesAreKeptAndWhatIsNotReadIsTold) {
-  const Scenario scenario = scenario_of(
-      traffic("name,from,to,size,colour\n流一,北京,1,5,red\n,上海,北京,6\nF2,0,上海,7\n",
-              "{kind: custom, hosts: [北京, 上海], links: [{between: [北京, 上海]}]}"));
-  EXPECT_EQ(flows_of(scenario), "流一 北京 上海 5 0\nF2_ 上海 北京 6 0\nF2 北京 上海 7 0\n");
-  EXPECT_THAT(scenario.warnings, warns("\"colour\" is not read"));
-  EXPECT_THAT(scenario.warnings, warns("taken as bytes"));
-  EXPECT_THAT(scenario_of(traffic("from,to,bytes,note\n0,1,1,500")).warnings,
-              warns("three digits"));
-  EXPECT_EQ(flows_of(scenario_of(
+  const Plan plan =
+      plan_of(traffic("name,from,to,size,colour\n流一,北京,1,5,red\n,上海,北京,6\nF2,0,上海,7\n",
+                      "{kind: custom, hosts: [北京, 上海], links: [{between: [北京, 上海]}]}"));
+  EXPECT_EQ(flows_of(plan), "流一 北京 上海 5 0\nF2_ 上海 北京 6 0\nF2 北京 上海 7 0\n");
+  EXPECT_THAT(plan.warnings, warns("\"colour\" is not read"));
+  EXPECT_THAT(plan.warnings, warns("taken as bytes"));
+  EXPECT_THAT(plan_of(traffic("from,to,bytes,note\n0,1,1,500")).warnings, warns("three digits"));
+  EXPECT_EQ(flows_of(plan_of(
                 traffic("from,to,bytes\nmap,sum,9\nsum,map,9",
                         "{kind: custom, hosts: [map, sum], links: [{between: [map, sum]}]}"))),
             "F1 map sum 9 0\nF2 sum map 9 0\n");
-  const Scenario other =
-      scenario_of(traffic("name,from,to,size,\n#1,0,1,1B\nb,0,1,8mb,why\nc,0,1,0.1MiB"));
+  const Plan other = plan_of(traffic("name,from,to,size,\n#1,0,1,1B\nb,0,1,8mb,why\nc,0,1,0.1MiB"));
   for (const char* words :
        {"taken for a comment", "not as bits", "rounded", "no heading are not read"})
     EXPECT_THAT(other.warnings, warns(words));
@@ -76,14 +74,13 @@ TEST_F(CsvFlows, WhatIsAmbiguousOrWrongIsRefusedAtItsLine) {
   expect_refusal(traffic("from,to,\"size\n(B)\"\n0,1,x"), 3, "should be a size");
   expect_refusal(traffic("from,to\n"), 1, "no size");
   const std::string yaml = traffic("from;to;size (kB)\n0;1;1,500\n");
-  EXPECT_EQ(scenario_of(yaml, {"traffic.decimal=comma"}).traffic.flows[0].bytes, 1500);
-  EXPECT_EQ(scenario_of(yaml, {"traffic.decimal=point"}).traffic.flows[0].bytes, 1'500'000);
+  EXPECT_EQ(plan_of(yaml, {"traffic.decimal=comma"}).traffic.flows[0].bytes, 1500);
+  EXPECT_EQ(plan_of(yaml, {"traffic.decimal=point"}).traffic.flows[0].bytes, 1'500'000);
 }
 
 TEST_F(CsvFlows, AFlowMayBeNamedTotal) {
-  EXPECT_EQ(
-      flows_of(scenario_of(traffic("name,from,to,bytes\na,H0,H1,5\nTotal,H1,H2,5\nsum,1,2,7\n"))),
-      "a H0 H1 5 0\nTotal H1 H2 5 0\nsum H1 H2 7 0\n");
+  EXPECT_EQ(flows_of(plan_of(traffic("name,from,to,bytes\na,H0,H1,5\nTotal,H1,H2,5\nsum,1,2,7\n"))),
+            "a H0 H1 5 0\nTotal H1 H2 5 0\nsum H1 H2 7 0\n");
   expect_refusal(traffic("name,from,to,bytes\na,H0,H1,5\nTotal,,,5\n"), 3, "of totals");
 }
 

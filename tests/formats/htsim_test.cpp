@@ -23,11 +23,11 @@ class Matrix : public WithAFile {};
 TEST_F(Matrix, GivesItsFlowsWithFieldsInAnyOrder) {
   const std::string yaml = traffic(
       matrix("0->1 id 7 start 1.5 size 5000000000\n3 -> 2 size 0 START 0.000000 prio 1 # idle\n"));
-  const Scenario scenario = scenario_of(yaml);
-  EXPECT_EQ(flows_of(scenario), "F7 H0 H1 5000000000 1500000\nF2 H3 H2 0 0\n");
+  const Plan plan = plan_of(yaml);
+  EXPECT_EQ(flows_of(plan), "F7 H0 H1 5000000000 1500000\nF2 H3 H2 0 0\n");
   for (const char* words : {"microseconds", "generators", "empty message", "prio has no effect"})
-    EXPECT_THAT(scenario.warnings, warns(words));
-  EXPECT_EQ(scenario_of(yaml, {"traffic.start_unit=ns"}).traffic.flows[0].start, Time{1500});
+    EXPECT_THAT(plan.warnings, warns(words));
+  EXPECT_EQ(plan_of(yaml, {"traffic.start_unit=ns"}).traffic.flows[0].start, Time{1500});
 }
 
 TEST_F(Matrix, AnEmptyFlowEndsAndDeliversNothing) {
@@ -169,19 +169,19 @@ const std::string kTree =
     "50\nQueue_Down 99000\n";
 
 TEST_F(FatTreeFile, IsWiredAsHtsimWiresIt) {
-  const Scenario scenario = scenario_of(topology(kTree));
-  EXPECT_EQ(scenario.topology.links().size(), 8 + 4 * 4 + 4 * 2);
+  const Plan plan = plan_of(topology(kTree));
+  EXPECT_EQ(plan.topology.links().size(), 8 + 4 * 4 + 4 * 2);
   // Tier 1's 20 ns more are shared by its links up and down.
-  EXPECT_THAT(links_of(scenario), IsSupersetOf({"H7-T3/0 100 100000", "T3-A2/1 200 210000",
-                                                "A3-S1/0 400 310000", "A3-S3/0 400 310000"}));
-  EXPECT_NEAR(in_ns(scenario.switch_spec.latency), 50, 1);
-  EXPECT_EQ(scenario.switch_spec.buffer_bytes, 99000);
-  EXPECT_EQ(scenario_of(topology(kTree), {"switch.buffer=50kB"}).switch_spec.buffer_bytes, 50000);
-  EXPECT_THAT(scenario_of(topology(kTree), {"link.rate=1G"}).warnings,
+  EXPECT_THAT(links_of(plan), IsSupersetOf({"H7-T3/0 100 100000", "T3-A2/1 200 210000",
+                                            "A3-S1/0 400 310000", "A3-S3/0 400 310000"}));
+  EXPECT_NEAR(in_ns(plan.switch_spec.latency), 50, 1);
+  EXPECT_EQ(plan.switch_spec.buffer_bytes, 99000);
+  EXPECT_EQ(plan_of(topology(kTree), {"switch.buffer=50kB"}).switch_spec.buffer_bytes, 50000);
+  EXPECT_THAT(plan_of(topology(kTree), {"link.rate=1G"}).warnings,
               warns("link.rate has no effect"));
-  EXPECT_THAT(scenario_of(topology(kTree + "Radix_Up 2")).warnings, warns("in the top tier"));
+  EXPECT_THAT(plan_of(topology(kTree + "Radix_Up 2")).warnings, warns("in the top tier"));
   const std::string two_tiers = kTree.substr(0, kTree.find("Tier 2")).substr(kTree.find("Tier 0"));
-  EXPECT_THAT(scenario_of(topology("Nodes 4\nTiers 2\nPodsize 2\n" + two_tiers)).warnings,
+  EXPECT_THAT(plan_of(topology("Nodes 4\nTiers 2\nPodsize 2\n" + two_tiers)).warnings,
               warns("two tiers make one pod"));
 }
 
@@ -196,7 +196,7 @@ TEST_F(FatTreeFile, WhatDoesNotFitIsRefusedAtItsLine) {
   expect_refusal(with("Downlink_Latency_ns 300", "Downlink_Latency_ns 1.000"), 19,
                  "write 1000 or 1");
   expect_refusal(with("Gbps 400", "Gbps 1.600"), 18, "write 1600 or 1.6");
-  EXPECT_THAT(links_of(scenario_of(with("Gbps 400", "Gbps 400.000"))),
+  EXPECT_THAT(links_of(plan_of(with("Gbps 400", "Gbps 400.000"))),
               testing::Contains("A3-S1/0 400 310000"));
   expect_refusal(with("99000", "99.000"), 22, "may part thousands");
   expect_refusal(with("Downlink_Latency_ns 300", ""), 17, "Downlink_Latency_ns is missing");

@@ -9,16 +9,15 @@ const std::string kFabric =
     "4 2 3\n2\n0\n0 1 100Gbps 0.001ms 0\n0 2 400 gbps 500ns 0.25\n2 3 25Gbps 1us 0.000000\n";
 
 TEST_F(Ns3, HostsKeepTheirIdsAmongSwitchesAndReadingStopsAtTheCount) {
-  const Scenario scenario =
-      scenario_of(topology(kFabric + "1 2 1Gbps 1us 0\nFirst line: counts\n"));
-  EXPECT_THAT(links_of(scenario), testing::ElementsAre("S0-H1/0 100 1000000", "S0-S2/0 400 500000",
-                                                       "S2-H3/0 25 1000000"));
-  EXPECT_EQ(scenario.topology.links()[1].spec.loss, 0.25);
-  EXPECT_THAT(scenario.warnings, warns("/f:7: warning: the file declares 3 links"));
+  const Plan plan = plan_of(topology(kFabric + "1 2 1Gbps 1us 0\nFirst line: counts\n"));
+  EXPECT_THAT(links_of(plan), testing::ElementsAre("S0-H1/0 100 1000000", "S0-S2/0 400 500000",
+                                                   "S2-H3/0 25 1000000"));
+  EXPECT_EQ(plan.topology.links()[1].spec.loss, 0.25);
+  EXPECT_THAT(plan.warnings, warns("/f:7: warning: the file declares 3 links"));
 }
 
 TEST_F(Ns3, ACapitalBInARateMeansBytes) {
-  EXPECT_THAT(links_of(scenario_of(topology("3 1 2\n0\n0 1 12.5GBps 1us 0\n0 2 500 MBps 1us 0\n"))),
+  EXPECT_THAT(links_of(plan_of(topology("3 1 2\n0\n0 1 12.5GBps 1us 0\n0 2 500 MBps 1us 0\n"))),
               testing::ElementsAre("S0-H1/0 100 1000000", "S0-H2/0 4 1000000"));
 }
 
@@ -31,16 +30,15 @@ TEST_F(Ns3, ARateMayHaveAnyOfNs3sUnitsOrNone) {
                                    {"1024KiB/s", 0x1p23},
                                    {"25000000000.0", 25e9},
                                    {"2000000 kbps", 2e9}}) {
-    const Scenario scenario =
-        scenario_of(topology(std::string("2 0 1\n0 1 ") + rate + " 1 us 0\n"));
-    EXPECT_EQ(scenario.topology.links()[0].spec.rate.bits_per_second(), bits) << rate;
+    const Plan plan = plan_of(topology(std::string("2 0 1\n0 1 ") + rate + " 1 us 0\n"));
+    EXPECT_EQ(plan.topology.links()[0].spec.rate.bits_per_second(), bits) << rate;
   }
 }
 
 TEST_F(Ns3, EachForkHasItsOwnCounts) {
   for (const char* head : {"3 1 2 2\n", "3 1 1 2\n2\n", "3 1 1 2 25000000000 25000000000\n2 \n",
                            "Title\n3 2 1 0 2 H100\n2\n", "3 2 0 1 2 A800\n2\n"}) {
-    EXPECT_THAT(links_of(scenario_of(
+    EXPECT_THAT(links_of(plan_of(
                     topology(head + std::string("0 2 25Gbps 1us 0\n1 2 25Gbps 0.000025ms 0\n")))),
                 testing::ElementsAre("H0-S2/0 25 1000000", "H1-S2/0 25 25000"))
         << head;
@@ -80,7 +78,7 @@ TEST_F(Ns3, AWorkloadOfSimAiIsNoBrokenScenario) {
 
 TEST_F(Ns3, ADistributionThatEndsAtOneIsInShares) {
   const auto flows = [&](const char* text) {
-    return flows_of(scenario_of(traffic(text), {"traffic.duration=1ms"}));
+    return flows_of(plan_of(traffic(text), {"traffic.duration=1ms"}));
   };
   EXPECT_EQ(flows("0 0\n10000 0.75\n1000000 1\n"), flows("0 0\n10000 75\n1000000 100\n"));
 }
@@ -90,17 +88,17 @@ TEST_F(Ns3, FlowsHaveAPortOrNone) {
   for (const char* flows : {"2\n1 3 3 100 5000 2.000000001\n3 1 3 100 7 2\n9 9 3 100 1 2\n",
                             "2\n1.000 3.000 3 100 5000.000 2.000000001\n3 1 3 100 0.7e1 2\n",
                             "2\n1 3 3 5000 2.000000001\n3 1 3 7 2\n"}) {
-    EXPECT_EQ(flows_of(scenario_of(traffic(flows, fabric))),
+    EXPECT_EQ(flows_of(plan_of(traffic(flows, fabric))),
               "F1 H1 H3 5000 2000000001000\nF2 H3 H1 7 2000000000000\n");
   }
   expect_refusal(traffic("1\n1 2 3 100 5000 2\n", fabric), 2, "no host H2");
 }
 
 TEST_F(Ns3, AHostsIdMayBeBeyondTheCountOfHosts) {
-  const Scenario scenario =
-      scenario_of(traffic("1\n70000 1 3 9 0\n",
-                          "{kind: custom, hosts: [H1, H70000], links: [{between: [H1, H70000]}]}"));
-  EXPECT_EQ(flows_of(scenario), "F1 H70000 H1 9 0\n");
+  const Plan plan =
+      plan_of(traffic("1\n70000 1 3 9 0\n",
+                      "{kind: custom, hosts: [H1, H70000], links: [{between: [H1, H70000]}]}"));
+  EXPECT_EQ(flows_of(plan), "F1 H70000 H1 9 0\n");
 }
 
 TEST_F(Ns3, ALateStartOnlyShiftsTheTimes) {
@@ -114,7 +112,7 @@ TEST_F(Ns3, ALateStartOnlyShiftsTheTimes) {
     EXPECT_EQ(late.text(figures), early.text(figures)) << figures;
   EXPECT_EQ(run(traffic("1\n0 1 3 9000 2.0\n"), {"stop=1ms", "watch.ports=all"}).status(),
             "incomplete");
-  EXPECT_THAT(scenario_of(traffic("1\n0 1 3 9000 2.0\n"), {"stop=1ms"}).warnings,
+  EXPECT_THAT(plan_of(traffic("1\n0 1 3 9000 2.0\n"), {"stop=1ms"}).warnings,
               warns("before anything starts"));
 }
 
@@ -138,21 +136,21 @@ TEST_F(Ns3, WhatIsWrongIsRefusedAtItsLine) {
 
 TEST_F(Ns3, ADistributionGivesPoissonArrivalsAtTheLoad) {
   // Half are uniform below 1,000 B and half from there to 9,000: a mean of 2,750.
-  const Scenario scenario = scenario_of(traffic("0 0\n1000 50\n9000 100\n"),
-                                        {"traffic.load=0.4", "traffic.duration=1ms"});
+  const Plan plan =
+      plan_of(traffic("0 0\n1000 50\n9000 100\n"), {"traffic.load=0.4", "traffic.duration=1ms"});
   const double expected = 8 * 0.4 * 12.5e6 / 2750;
   double small = 0;
   double bytes = 0;
   double long_gaps = 0;
   std::array<Time, 8> last{};
-  for (const Flow& flow : scenario.traffic.flows) {
+  for (const Flow& flow : plan.traffic.flows) {
     small += flow.bytes <= 500 ? 1 : 0;
     bytes += static_cast<double>(flow.bytes);
     long_gaps +=
         in_ns(flow.start - std::exchange(last.at(flow.from), flow.start)) > 8e6 / expected ? 1 : 0;
   }
   // Four deviations each.
-  const auto count = static_cast<double>(scenario.traffic.flows.size());
+  const auto count = static_cast<double>(plan.traffic.flows.size());
   EXPECT_NEAR(count, expected, 4 * std::sqrt(expected));
   EXPECT_NEAR(bytes / count, 2750, 4 * 2790 / std::sqrt(expected));
   EXPECT_NEAR(small / count, 0.25, 2 / std::sqrt(expected));

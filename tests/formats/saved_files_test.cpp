@@ -40,10 +40,10 @@ TEST_F(SavedFiles, GiveTheSameFlows) {
   for (const char* clean :
        {"Nodes 4\nConnections 1\n0->3 start 2 size 900\n", "1\n0 3 3 100 900 2.5\n",
         "0 0\n9000000 100\n", "from,to,size,start\nH0,H3,9kB,2us\n"}) {
-    const std::string flows = flows_of(scenario_of(traffic(clean)));
+    const std::string flows = flows_of(plan_of(traffic(clean)));
     ASSERT_NE(flows, "");
     for (const std::string& saved : ways_to_save(clean))
-      EXPECT_EQ(flows_of(scenario_of(traffic(saved))), flows) << saved;
+      EXPECT_EQ(flows_of(plan_of(traffic(saved))), flows) << saved;
   }
 }
 
@@ -54,9 +54,9 @@ TEST_F(SavedFiles, GiveTheSameLinks) {
   for (const std::string& clean :
        {tree, std::string("3 1 2\n0\n0 1 40Gbps 1us 0\n0 2 25Gbps 0.002ms 0\n"),
         std::string("router 0 node 0 node 1 4\n")}) {
-    const std::vector<std::string> links = links_of(scenario_of(topology(clean)));
+    const std::vector<std::string> links = links_of(plan_of(topology(clean)));
     for (const std::string& saved : ways_to_save(clean))
-      EXPECT_EQ(links_of(scenario_of(topology(saved))), links) << saved;
+      EXPECT_EQ(links_of(plan_of(topology(saved))), links) << saved;
   }
 }
 
@@ -70,14 +70,14 @@ TEST_F(SavedFiles, OfNoKnownFormatSayWhy) {
            {"Nodes 4\nPodsize 4\n", "belongs under topology"},
            {"router 0 node 0", "belongs under topology"}}) {
     const std::string yaml = traffic(text);
-    EXPECT_THAT([&] { scenario_of(yaml); }, ThrowsMessage<InputError>(HasSubstr(cause)));
+    EXPECT_THAT([&] { plan_of(yaml); }, ThrowsMessage<InputError>(HasSubstr(cause)));
   }
 }
 
 TEST_F(SavedFiles, PastTheLimitOfSizeAreRefused) {
   const std::string yaml = traffic("1\n0 1 3 9 2\n");
   resize_file(folder_.path() / "f", std::uintmax_t{1} << 36);
-  EXPECT_THAT([&] { scenario_of(yaml); }, ThrowsMessage<InputError>(HasSubstr("256 MiB")));
+  EXPECT_THAT([&] { plan_of(yaml); }, ThrowsMessage<InputError>(HasSubstr("256 MiB")));
 }
 
 TEST(HardYaml, IsRefusedBeforeItCostsMemory) {

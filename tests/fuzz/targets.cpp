@@ -9,7 +9,7 @@
 #include "input/time_span.hpp"
 #include "output/json_text.hpp"
 #include "page/page.hpp"
-#include "plan/scenario.hpp"
+#include "plan/plan.hpp"
 #include "study/axis.hpp"
 #include "study/journal.hpp"
 #include "study/study.hpp"
@@ -32,7 +32,7 @@ FuzzTarget in_file(const std::string& name, const std::string& yaml,
                    std::vector<std::string> examples) {
   return {std::move(examples), [=](const std::string& bytes) {
             const Location where = Location::of(saved_as(name, bytes).replace_filename("s.yaml"));
-            read_scenario(parse_yaml(yaml, where), Purpose::inspection);
+            resolve(parse_yaml(yaml, where), Purpose::inspection);
           }};
 }
 
@@ -53,13 +53,13 @@ void read_whole_scenario(const std::string& yaml) {
   const Node document = parse_yaml(yaml, Location::of("s.yaml"));
   // Other files are not the fuzzer's to name, and the largest presets take a minute.
   static const std::regex kBeyond("file|sources|include\\b|pod|\\\\");
-  if (!std::regex_search(yaml, kBeyond)) read_scenario(document);
+  if (!std::regex_search(yaml, kBeyond)) resolve(document);
 }
 
 /// As `weft run FILE` does, with no scenario.
 void read_bare_file(const std::string& bytes) {
   if (const auto assumed = assume_scenario(saved_as("bare", bytes), {}, Purpose::run))
-    read_scenario(assumed->document, Purpose::inspection);
+    resolve(assumed->document, Purpose::inspection);
 }
 
 void read_result(const std::string& bytes) { Page().add_file(saved_as("result.json", bytes)); }
@@ -99,7 +99,7 @@ void read_vector_or_study(const std::string& yaml) {
     return;
   }
   const Vector vector = read_vector(document, "s.yaml");
-  for (const Variant& variant : vector.variants) vector.scenario_of(variant, true);
+  for (const Variant& variant : vector.variants) vector.plan_of(variant, true);
 }
 
 }  // namespace

@@ -106,8 +106,8 @@ TEST(RealHost, ALoadWaitsForNothingThatItDoesNotTouch) {
 TEST(RealHost, WarnsOfWhatWouldSurprise) {
   const std::string yaml =
       kStar + "traffic: {operations: [{kind: load, from: H0, to: H1, size: 8B}]}";
-  EXPECT_THAT(scenario_of(yaml).warnings, testing::IsEmpty());
-  EXPECT_THAT(scenario_of(yaml, {"link.rate=800G"}).warnings,
+  EXPECT_THAT(plan_of(yaml).warnings, testing::IsEmpty());
+  EXPECT_THAT(plan_of(yaml, {"link.rate=800G"}).warnings,
               testing::Contains(HasSubstr("pcie5 by default")));
 }
 
@@ -136,10 +136,10 @@ TEST(RealHost, WorkThatCannotEndIsIncompleteAndSaysWhy) {
 }
 
 TEST(RealHost, ASettingBesideAPresetKeepsThePreset) {
-  const Scenario scenario =
-      scenario_of(kStar + one_flow("1kB") + "host: {link: cxl, memory: hbm2}",
-                  {"topology.hosts=5", "host.link.latency=1us", "host.memory.channels=2"});
-  const HostPlan::Machine& machine = scenario.hosts.machines[0];
+  const Plan plan =
+      plan_of(kStar + one_flow("1kB") + "host: {link: cxl, memory: hbm2}",
+              {"topology.hosts=5", "host.link.latency=1us", "host.memory.channels=2"});
+  const HostPlan::Machine& machine = plan.hosts.machines[0];
   EXPECT_EQ(machine.link.payload, 64);
   EXPECT_EQ(machine.link.latency, std::chrono::microseconds(1));
   EXPECT_EQ(machine.memory.rate.bits_per_second(), 2 * 307 * 8'000'000'000);
@@ -164,7 +164,7 @@ TEST(RealHost, BadInputIsRefusedWithItsCause) {
            {operation("kind: read, from: H0, to: H1, size: 1GiB, count: 9"), "over 4 GiB"},
            {pages("size: 1MiB, page: 5kB"), "power of two"},
            {pages("size: 1MiB, policy: copy, capacity: 64KiB"), "brings at once"}}) {
-    EXPECT_THAT([&] { scenario_of(kEveryKind, {setting}); },
+    EXPECT_THAT([&] { plan_of(kEveryKind, {setting}); },
                 ThrowsMessage<InputError>(HasSubstr(words)));
   }
 }

@@ -1,9 +1,12 @@
 #include <regex>
+#include <set>
 
 #include "output/json_text.hpp"
+#include "schema/key_text.hpp"
 #include "support/optional_tool.hpp"
 #include "support/pages.hpp"
 #include "support/random_scenario.hpp"
+#include "system/output_file.hpp"
 #include "vectors/vector.hpp"
 
 namespace weft::test {
@@ -26,9 +29,9 @@ ProgramResult validate(std::vector<Node> scenarios) {
   std::vector<std::string> command{"/usr/bin/jsonschema", kSchema, "--error-format",
                                    "{error.json_path}: {error.message}\n"};
   for (Node& scenario : scenarios) {
-    type_plain_values(scenario);
+    type_plain_values(plan);
     command.insert(command.end(), {"-i", folder.write(std::to_string(command.size()),
-                                                      to_json_text(to_json(scenario)))});
+                                                      to_json_text(to_json(plan)))});
   }
   return run_program(command);
 }
@@ -51,7 +54,7 @@ TEST(Schema, TakesTheScenariosThatTheLoaderTakes) {
   }
   for (int seed = 1; seed <= 100; ++seed) {
     scenarios.push_back(yaml(random_scenario(seed, Sizes::any)));
-    scenarios.push_back(read_scenario(scenarios.back()).settings);
+    scenarios.push_back(resolve(scenarios.back()).settings);
   }
   const ProgramResult result = validate(scenarios);
   EXPECT_EQ(result.status, 0) << result.err.substr(0, 4000);
@@ -61,28 +64,85 @@ TEST(Schema, RefusesWhatTheLoaderRefuses) {
   WEFT_REQUIRE_TOOL(find_program("/usr/bin/jsonschema"), "python3-jsonschema");
   for (const char* text :
        {"swich: {}", "link: {rate: 100}", "link: {delay: 5 parsecs}", "nic: {spray: mist}",
-        "traffic: {flows: [{sise: 1B}]}", "topology: {radix: many}"})
+        "traffic: {flows: [{sise: 1B}]}", "topology: {radix: many}", "switch: {iterations: 17}"})
     EXPECT_EQ(validate({yaml(text)}).status, 1) << text;
 }
 
-// The survey finds a key only if it gets that far; vectors/schema/starts.yaml then needs a
-// scenario.
-TEST(Schema, HasEveryKeyThatTheReadersName) {
+TEST(Schema, HasEachKeysDefaultRangeAndMeaning) {
+  const boost::json::value schema = parse_json(read_file(kSchema));
+  const boost::json::value& key = schema.at_pointer("/properties/nic/properties/ack_every");
+  EXPECT_EQ(key.at("default").to_number<int>(), 1);
+  EXPECT_EQ(key.at("maximum").to_number<int>(), 255);
+  EXPECT_TRUE(
+      key.at("description").as_string().starts_with("The packets for each acknowledgement."));
+}
+
+TEST(Keys, EachTableHangsUnderAKeyThatHoldsMaps) {
+  std::set<std::string> parents;
+  std::set<std::string> names;
+  for (const KeyTable* table : KeyTable::all()) {
+    EXPECT_TRUE(names.insert(table->name()).second) << table->name();
+    for (const Key* key : table->keys()) {
+      if (key->other_forms().map || key->other_forms().maps)
+        parents.insert(table->name() + '.' + key->name());
+    }
+  }
+  for (const KeyTable* table : KeyTable::all()) {
+    for (const std::string& parent : table->parents())
+      EXPECT_TRUE(parents.contains(parent)) << parent;
+  }
+}
+
+TEST(Keys, EveryNameThatAReaderSpellsOutIsDeclared) {
   const std::string schema = read_file(kSchema);
   const std::regex reading(
-      R"re([.>](?:has|count|integer|number|flag|choice|option|quantity|bytes|time|rate|section|sections|words)\(\s*"([a-z_]+)")re");
-  int keys = 0;
-  for (const char* folder : {"network", "workload", "scenario"}) {
+      R"re([.>](?:has|peek|integer|flag|choice|option|quantity|bytes|rate|section|sections|words|ignore|refuse|warn)\(\s*"([a-z_]+)")re");
+  int files = 0;
+  for (const char* part : {"network", "workload", "scenario"}) {
     for (const fs::path& file :
-         fs::recursive_directory_iterator(fs::path(WEFT_SOURCE_DIR) / "testbench" / folder)) {
+         fs::recursive_directory_iterator(fs::path(WEFT_SOURCE_DIR) / "testbench" / part)) {
       if (file.extension() != ".cpp") continue;
+      ++files;
       const std::string text = read_file(file);
       for (std::sregex_iterator key(text.begin(), text.end(), reading);
-           key != std::sregex_iterator(); ++key, ++keys)
+           key != std::sregex_iterator(); ++key)
         EXPECT_NE(schema.find('"' + key->str(1) + "\":"), std::string::npos) << file << key->str(1);
     }
   }
-  EXPECT_GT(keys, 200);
+  EXPECT_GT(files, 50);
+}
+
+/// A page with the table under each `<!-- keys: NAME -->` made anew. It takes those out of
+/// `unused`.
+std::string with_new_tables(std::string page, std::map<std::string, std::string>& unused) {
+  const std::string mark = "<!-- keys: ";
+  for (std::size_t at = page.find(mark); at != std::string::npos; at = page.find(mark, at + 1)) {
+    const std::string name =
+        page.substr(at + mark.size(), page.find(" -->", at) - at - mark.size());
+    const std::size_t first = page.find('\n', at) + 1;
+    std::size_t end = first;
+    while (end < page.size() && page[end] == '|') end = page.find('\n', end) + 1;
+    const auto table = unused.extract(name);
+    EXPECT_TRUE(table) << name << " is no table, or is shown twice";
+    if (table) page.replace(first, end - first, table.mapped());
+  }
+  return page;
+}
+
+TEST(Keys, TheManualShowsEachTableAsItIsDeclared) {
+  std::map<std::string, std::string> unused = manual_tables();
+  // The two controls that grant have the same keys.
+  EXPECT_EQ(unused.extract("nic.gse").mapped(), unused.at("nic.rccc"));
+  for (const fs::path& file : fs::directory_iterator(kDocs)) {
+    if (file.extension() != ".md") continue;
+    const std::string page = with_new_tables(read_file(file), unused);
+    if (page != read_file(file) && std::getenv("WEFT_UPDATE_MANUAL") != nullptr)
+      write_whole(file, page);
+    EXPECT_TRUE(page == read_file(file))
+        << file << " is out of date; run this test with WEFT_UPDATE_MANUAL=1";
+  }
+  for (const auto& [name, table] : unused)
+    ADD_FAILURE() << "no page has <!-- keys: " << name << " -->";
 }
 
 }  // namespace

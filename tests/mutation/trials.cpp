@@ -73,7 +73,7 @@ Trial bench_trial(const std::string& device, const Mutants& mutants, int number)
 /// Nothing if none of its devices fits the mutants.
 std::optional<Trial> fabric_trial(const Mutants& mutants, int seed) {
   const std::string yaml = random_scenario(seed, Sizes::few);
-  const Scenario plain = scenario_of(yaml);
+  const Plan plain = plan_of(yaml);
   const bool retries = std::ranges::any_of(plain.topology.links(),
                                            [](const auto& link) { return link.spec.retries; });
   std::vector<std::string> names;

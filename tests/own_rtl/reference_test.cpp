@@ -54,10 +54,10 @@ class BesideReference final : public PinDevice {
 };
 
 TEST(Reference, RefusesWhatTheDeviceDoesNotHave) {
-  const Scenario scenario = scenario_of(kRig + one_flow("1kB"));
+  const Plan plan = plan_of(kRig + one_flow("1kB"));
   const auto ticking = [&](const char* pin, auto bundle, Header header = {}) {
-    return [=, &scenario] {
-      const auto nic = make_reference(nic_setup_of(scenario, 0), 1);
+    return [=, &plan] {
+      const auto nic = make_reference(nic_setup_of(plan, 0), 1);
       nic->pin("rst_ni").write(true);
       nic->pin(pin).write(bundle);
       nic->pin("rx_data_i").write(header);
@@ -77,10 +77,10 @@ TEST(Reference, RefusesWhatTheDeviceDoesNotHave) {
 }
 
 TEST(Reference, AsksAgainForAHeaderThatTheLinkHasGarbled) {
-  const Scenario scenario = scenario_of(
+  const Plan plan = plan_of(
       "topology: {kind: full-mesh, dimensions: [2]}\nlink: {bit_error_rate: 1e-9}\n"
       "traffic: {pattern: permutation, flow_size: 1kB}");
-  const SwitchSetup setup = switch_setup_of(scenario, *scenario.topology.find("R0"));
+  const SwitchSetup setup = switch_setup_of(plan, *plan.topology.find("R0"));
   const auto router = make_reference(setup, setup.spec.ports);
   const auto pin = [&](const char* name) {
     return router->pin(name).element(setup.retrying.nth(0), setup.spec.ports);
@@ -99,14 +99,14 @@ TEST(Reference, MatchesTheRtlBitForBitInRandomFabrics) {
   double replays = 0;
   for (int seed = 1001; seed <= 1020; ++seed) {
     const std::string yaml = random_scenario(seed, Sizes::few);
-    const Scenario scenario = scenario_of(yaml);
-    const Topology& topology = scenario.topology;
+    const Plan plan = plan_of(yaml);
+    const Topology& topology = plan.topology;
     CosimOptions options;
     options.supply = [&](const RtlDesign& /*needed*/, const std::string& name, Seed /*seed*/) {
       const int device = *topology.find(name);
       return device < topology.hosts()
-                 ? std::make_unique<BesideReference>(nic_setup_of(scenario, device), builder)
-                 : std::make_unique<BesideReference>(switch_setup_of(scenario, device), builder);
+                 ? std::make_unique<BesideReference>(nic_setup_of(plan, device), builder)
+                 : std::make_unique<BesideReference>(switch_setup_of(plan, device), builder);
     };
     const Result result =
         run(yaml,

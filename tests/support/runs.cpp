@@ -66,16 +66,16 @@ std::string Result::text(const std::string& pointer) const {
   return value->is_string() ? std::string(value->get_string()) : to_json_text(*value);
 }
 
-Scenario scenario_of(const std::string& yaml, const Settings& settings) {
+Plan plan_of(const std::string& yaml, const Settings& settings) {
   Node document = parse_yaml(yaml, Location::of("test.yaml"));
   Overrides{settings, {}, {}}.apply_to(document);
-  return read_scenario(document);
+  return resolve(document);
 }
 
 Result run(const std::string& yaml, const Settings& settings, const SimulationOptions& options) {
-  const Scenario scenario = scenario_of(yaml, settings);
+  const Plan plan = plan_of(yaml, settings);
   const JobOutcome outcome =
-      run_forked([&] { return to_json_text(to_json(simulate(scenario, options))); });
+      run_forked([&] { return to_json_text(to_json(simulate(plan, options))); });
   if (!outcome.succeeded) throw std::runtime_error(outcome.text);
   return {parse_json(outcome.text)};
 }

@@ -29,7 +29,7 @@ struct Result {
 };
 
 /// Errors name the file "test.yaml".
-Scenario scenario_of(const std::string& yaml, const Settings& settings = {});
+Plan plan_of(const std::string& yaml, const Settings& settings = {});
 /// In a process of its own.
 Result run(const std::string& yaml, const Settings& settings = {},
            const SimulationOptions& options = {});

@@ -51,9 +51,8 @@ TEST(RouteTable, ASegmentTakesOneEntryUntilItsAddressesDiffer) {
 }
 
 TEST(RouteTable, NoSuperpodRouterNeedsMoreThanAPageAndAnEntryForEachOtherRack) {
-  const Scenario scenario =
-      scenario_of("preset: ub-superpod\n" + one_flow("1B"), {"nic.spray=none"});
-  for (const RouteTable& table : scenario.routes)
+  const Plan plan = plan_of("preset: ub-superpod\n" + one_flow("1B"), {"nic.spray=none"});
+  for (const RouteTable& table : plan.routes)
     ASSERT_LE(RouteLayout(table, {}).entries(), 128 + 127);
 }
 
@@ -82,29 +81,28 @@ TEST(Grid, GivesAPathForEachLinkThatSharesNoneAndTurnsBackAtMostOnce) {
 }
 
 double mean_links(const std::string& topology) {
-  const Scenario scenario = scenario_of("topology: " + topology + "\n" + one_flow("1B"));
-  const int hosts = scenario.topology.hosts();
+  const Plan plan = plan_of("topology: " + topology + "\n" + one_flow("1B"));
+  const int hosts = plan.topology.hosts();
   double links = 0;
   for (int from = 0; from < hosts; ++from) {
     for (int to = 0; to < hosts; ++to) {
       if (from != to)
-        links += std::ssize(trace_path(scenario.topology, scenario.routes, from, to).value()) - 2;
+        links += std::ssize(trace_path(plan.topology, plan.routes, from, to).value()) - 2;
     }
   }
   return links / (hosts * (hosts - 1));
 }
 
 TEST(Routing, ACentralManagerLoadsEveryLinkOfAFatTreeAlike) {
-  const Scenario scenario = scenario_of(
-      "topology: {kind: fat-tree, radix: 6}\nswitch: {balancing: central}\n" + one_flow("1B"));
+  const Plan plan = plan_of("topology: {kind: fat-tree, radix: 6}\nswitch: {balancing: central}\n" +
+                            one_flow("1B"));
   std::map<std::pair<int, int>, int> paths;  // over each link from a pod's switches up
-  const int hosts = scenario.topology.hosts();
+  const int hosts = plan.topology.hosts();
   for (int pair = 0; pair < hosts * hosts; ++pair) {
-    const auto path =
-        trace_path(scenario.topology, scenario.routes, pair / hosts, pair % hosts).value();
+    const auto path = trace_path(plan.topology, plan.routes, pair / hosts, pair % hosts).value();
     if (path.size() == 6) ++paths[{path[2].device, path[2].port}];
     for (const Step& step : path)
-      ASSERT_EQ(scenario.routes[step.device].to(pair % hosts).ports.size(), 1);
+      ASSERT_EQ(plan.routes[step.device].to(pair % hosts).ports.size(), 1);
   }
   // A pod's 9 hosts send to 45 others over 9 links.
   EXPECT_EQ(paths.size(), 54);

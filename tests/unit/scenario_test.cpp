@@ -16,13 +16,13 @@ using testing::ThrowsMessage;
 const std::string kTwoLines = kRig + one_flow("1MB");
 
 void expect_refusal(const std::string& yaml, int line, const std::string& words) {
-  EXPECT_THAT([&] { scenario_of(yaml); },
+  EXPECT_THAT([&] { plan_of(yaml); },
               ThrowsMessage<InputError>(
                   AllOf(StartsWith("test.yaml:" + std::to_string(line) + ": "), HasSubstr(words))))
       << yaml;
 }
 
-TEST(Scenario, RefusesBadSettingsWithTheLineAndTheRemedy) {
+TEST(Plan, RefusesBadSettingsWithTheLineAndTheRemedy) {
   for (const auto& [line, words] : std::vector<std::pair<std::string, std::string>>{
            {"swich: {}", "did you mean 'switch'"},
            {"switch: {bufer: 1MiB}", "did you mean 'buffer'"},
@@ -66,7 +66,7 @@ TEST(Scenario, RefusesBadSettingsWithTheLineAndTheRemedy) {
   }
 }
 
-TEST(Scenario, NamesTheFidelitiesThatHaveASetting) {
+TEST(Plan, NamesTheFidelitiesThatHaveASetting) {
   expect_refusal(kTwoLines + "switch: {queueing: output}\nfidelity: {S1: rtl}", 3,
                  "run S1 at tlm or cycle");
   expect_refusal("fidelity: rtl\ntopology: {kind: star, hosts: 65}\n" + one_flow("1B"), 2,
@@ -74,7 +74,7 @@ TEST(Scenario, NamesTheFidelitiesThatHaveASetting) {
 }
 
 // 60 kB at 1 Mb/s are 0.48 s, and 2^30 cycles at 10 GHz are 0.11 s.
-TEST(Scenario, RefusesAPacketThatOutlastsTheRtlsTimer) {
+TEST(Plan, RefusesAPacketThatOutlastsTheRtlsTimer) {
   const std::string fast_clock =
       "topology: {kind: star, hosts: 5}\nfidelity: rtl\npacket: {payload: 60kB}\n"
       "switch: {clock: 10GHz}\n" +
@@ -83,22 +83,21 @@ TEST(Scenario, RefusesAPacketThatOutlastsTheRtlsTimer) {
   expect_refusal(slow_link, 1, "over 2^30 cycles");
   expect_refusal(fast_clock + "faults: [{link: H0-S0/0, at: 1us, rate: 1Mbps}]", 1, "S0-H0/0");
   for (const char* remedy : {"switch.clock=1GHz", "fidelity=cycle"})
-    EXPECT_NO_THROW(scenario_of(slow_link, {remedy})) << remedy;
+    EXPECT_NO_THROW(plan_of(slow_link, {remedy})) << remedy;
 }
 
-TEST(Scenario, APresetYieldsToAnyKeyAndWarnsOfNothing) {
+TEST(Plan, APresetYieldsToAnyKeyAndWarnsOfNothing) {
   for (const std::string preset : {"infiniband", "roce", "uec", "gse", "ant"}) {
-    EXPECT_THAT(scenario_of(kTwoLines, {"preset=" + preset}).warnings, testing::IsEmpty())
-        << preset;
+    EXPECT_THAT(plan_of(kTwoLines, {"preset=" + preset}).warnings, testing::IsEmpty()) << preset;
   }
-  const Scenario scenario = scenario_of(kTwoLines + "preset: uec\nnic: {spray: none}\nswitch:");
-  EXPECT_EQ(scenario.nic_spec.spray, "none");
-  EXPECT_EQ(scenario.nic_spec.recovery, "selective");
-  EXPECT_EQ(scenario.switch_spec.flow_control, FlowControl::trim);
-  EXPECT_THAT(scenario.warnings, testing::IsEmpty());
+  const Plan plan = plan_of(kTwoLines + "preset: uec\nnic: {spray: none}\nswitch:");
+  EXPECT_EQ(plan.nic_spec.spray, "none");
+  EXPECT_EQ(plan.nic_spec.recovery, "selective");
+  EXPECT_EQ(plan.switch_spec.flow_control, FlowControl::trim);
+  EXPECT_THAT(plan.warnings, testing::IsEmpty());
 }
 
-TEST(Scenario, RefusesAPresetThatCannotWorkAtTheLineToChange) {
+TEST(Plan, RefusesAPresetThatCannotWorkAtTheLineToChange) {
   expect_refusal(kTwoLines + "preset: roce\nswitch: {ecn: off}", 4, "works from its marks");
   expect_refusal(kTwoLines + "preset: gse\nfidelity: rtl", 3, "from preset gse");
   expect_refusal(kRig + "traffic: {pattern: uniform, load: 0.5}\nnic: {spray: ant}", 3,
@@ -109,14 +108,13 @@ TEST(Scenario, RefusesAPresetThatCannotWorkAtTheLineToChange) {
                  2, "one link");
 }
 
-TEST(Scenario, APresetSpraysOpenLoopTrafficObliviouslyAndSaysSo) {
-  const Scenario scenario =
-      scenario_of(kRig + "traffic: {pattern: uniform, load: 0.5}\npreset: uec");
-  EXPECT_EQ(scenario.nic_spec.spray, "oblivious");
-  EXPECT_THAT(scenario.warnings, testing::Contains(testing::HasSubstr("sprayed obliviously")));
+TEST(Plan, APresetSpraysOpenLoopTrafficObliviouslyAndSaysSo) {
+  const Plan plan = plan_of(kRig + "traffic: {pattern: uniform, load: 0.5}\npreset: uec");
+  EXPECT_EQ(plan.nic_spec.spray, "oblivious");
+  EXPECT_THAT(plan.warnings, testing::Contains(testing::HasSubstr("sprayed obliviously")));
 }
 
-TEST(Scenario, RefusesABadTopologyOrFlowAtItsLine) {
+TEST(Plan, RefusesABadTopologyOrFlowAtItsLine) {
   const std::string start = one_flow("1MB") + "topology:\n  kind: custom\n  switches: [A, B]\n";
   const std::string hosts = "  hosts: [H0, H4]\n  links:\n    - {between: [H0, A]}\n";
   expect_refusal(start + "  hosts: [H0,\n    H0]", 6, "two devices are named 'H0'");
@@ -131,7 +129,7 @@ TEST(Scenario, RefusesABadTopologyOrFlowAtItsLine) {
   expect_refusal(kRig + one_flow("0B"), 2, "from 1B");
 }
 
-TEST(Scenario, WarnsOfWhatHasNoEffectOrIsRaised) {
+TEST(Plan, WarnsOfWhatHasNoEffectOrIsRaised) {
   for (const auto& [line, words] : std::vector<std::pair<std::string, std::string>>{
            {"nic: {entropies: 64}", "nic.entropies has no effect"},
            {"nic: {ack_every: 2}", "nic.ack_every has no effect"},
@@ -148,38 +146,37 @@ TEST(Scenario, WarnsOfWhatHasNoEffectOrIsRaised) {
            {"switch: {queue_limit: 0.5BDP}\npreset: uec", "may share unevenly"},
            {"switch: {latency: 0ns}", "raised to 5ns"},
            {"link: {delay: 1ps}", "raised to 1ns"}}) {
-    EXPECT_THAT(scenario_of(kTwoLines + line).warnings,
+    EXPECT_THAT(plan_of(kTwoLines + line).warnings,
                 ElementsAre(AllOf(StartsWith("test.yaml:3: warning: "), HasSubstr(words))));
   }
-  EXPECT_THAT(scenario_of(kTwoLines).warnings, testing::IsEmpty());
+  EXPECT_THAT(plan_of(kTwoLines).warnings, testing::IsEmpty());
 }
 
-TEST(Scenario, ADeviceThatIsNotThereLimitsNothing) {
+TEST(Plan, ADeviceThatIsNotThereLimitsNothing) {
   EXPECT_NO_THROW(
-      scenario_of(kTwoLines + "packet: {payload: 60kB}\nswitch: {virtual_lanes: 8, buffer: 1MB}"));
+      plan_of(kTwoLines + "packet: {payload: 60kB}\nswitch: {virtual_lanes: 8, buffer: 1MB}"));
 }
 
-TEST(Scenario, OpenLoopRecordsNoWindowAndTakesTheDefaultMeasure) {
-  const Scenario scenario =
-      scenario_of(kRig +
-                  "traffic: {pattern: uniform, load: 0.5}\nnic: {window: 16KiB}\n"
-                  "measure: none\nfaults: [{link: H0-T0, down: false}]");
-  EXPECT_EQ(scenario.settings.find("nic")->find("window")->text, "none");
-  EXPECT_THAT(scenario.warnings, ElementsAre(HasSubstr("nic.window has no effect")));
-  EXPECT_TRUE(scenario.measure.has_value());
+TEST(Plan, OpenLoopRecordsNoWindowAndTakesTheDefaultMeasure) {
+  const Plan plan = plan_of(kRig +
+                            "traffic: {pattern: uniform, load: 0.5}\nnic: {window: 16KiB}\n"
+                            "measure: none\nfaults: [{link: H0-T0, down: false}]");
+  EXPECT_EQ(plan.settings.find("nic")->find("window")->text, "none");
+  EXPECT_THAT(plan.warnings, ElementsAre(HasSubstr("nic.window has no effect")));
+  EXPECT_TRUE(plan.measure.has_value());
 }
 
-TEST(Scenario, ItsSettingsReadBackAsThemselves) {
+TEST(Plan, ItsSettingsReadBackAsThemselves) {
   for (int seed = 1; seed <= 200; ++seed) {
     const std::string saved =
-        to_json_text(to_json(scenario_of(random_scenario(seed, Sizes::any)).settings));
-    const Scenario again = scenario_of(saved);
+        to_json_text(to_json(plan_of(random_scenario(seed, Sizes::any)).settings));
+    const Plan again = plan_of(saved);
     ASSERT_EQ(to_json_text(to_json(again.settings)), saved);
     ASSERT_THAT(again.warnings, testing::IsEmpty()) << saved;
   }
 }
 
-TEST(Scenario, RefusesWhatRoutersCannotDo) {
+TEST(Plan, RefusesWhatRoutersCannotDo) {
   const std::string mesh = "topology: {kind: full-mesh, dimensions: [8, 8]}\n" + one_flow("1MB");
   for (const auto& [line, words] : std::vector<std::pair<std::string, std::string>>{
            {"router: {routing: detour, queueing: fifo}", "one lane would hold up the other"},
@@ -191,7 +188,7 @@ TEST(Scenario, RefusesWhatRoutersCannotDo) {
     expect_refusal(mesh + line, 3, words);
   }
   expect_refusal(mesh + "link: {rate: 600G}", 1, "14 links need 84 lanes");
-  EXPECT_NO_THROW(scenario_of(mesh + "link: {rate: 600G}\nrouter: {serdes_lanes: 84}"));
+  EXPECT_NO_THROW(plan_of(mesh + "link: {rate: 600G}\nrouter: {serdes_lanes: 84}"));
   expect_refusal(
       "topology: {kind: custom, hosts: [H0, H4], switches: [A], routers: [B], links: [{between: "
       "[H0, A]}, {between: [A, B]}, {between: [B, H4]}]}\n" +
@@ -199,24 +196,24 @@ TEST(Scenario, RefusesWhatRoutersCannotDo) {
       3, "a switch cannot follow");
 }
 
-TEST(Scenario, ALaterPresetOverridesAnEarlier) {
-  EXPECT_EQ(scenario_of(one_flow("1B") + "preset: [ub-board, utp]").nic_spec.spray, "none");
-  EXPECT_EQ(scenario_of(one_flow("1B") + "preset: [utp, ub-board]").nic_spec.spray, "oblivious");
+TEST(Plan, ALaterPresetOverridesAnEarlier) {
+  EXPECT_EQ(plan_of(one_flow("1B") + "preset: [ub-board, utp]").nic_spec.spray, "none");
+  EXPECT_EQ(plan_of(one_flow("1B") + "preset: [utp, ub-board]").nic_spec.spray, "oblivious");
 }
 
-TEST(Scenario, AChangeToItsSavedSettingsStillGetsAdvice) {
-  Node saved = parse_yaml(to_json_text(to_json(scenario_of(kTwoLines + "preset: roce").settings)),
+TEST(Plan, AChangeToItsSavedSettingsStillGetsAdvice) {
+  Node saved = parse_yaml(to_json_text(to_json(plan_of(kTwoLines + "preset: roce").settings)),
                           Location::of("saved.json"));
   apply_setting(saved, "nic.timeout=1us", 1);
-  EXPECT_THAT(read_scenario(saved).warnings, ElementsAre(HasSubstr("below the round trip")));
+  EXPECT_THAT(resolve(saved).warnings, ElementsAre(HasSubstr("below the round trip")));
 }
 
-TEST(Scenario, APermutationHasNoFixedPoint) {
+TEST(Plan, APermutationHasNoFixedPoint) {
   for (int seed = 1; seed <= 30; ++seed) {
     std::set<int> receivers;
-    const Scenario scenario = scenario_of(kRig + "traffic: {pattern: permutation, flow_size: 1B}",
-                                          {"seed=" + std::to_string(seed)});
-    for (const Flow& flow : scenario.traffic.flows) {
+    const Plan plan = plan_of(kRig + "traffic: {pattern: permutation, flow_size: 1B}",
+                              {"seed=" + std::to_string(seed)});
+    for (const Flow& flow : plan.traffic.flows) {
       EXPECT_NE(flow.from, flow.to);
       receivers.insert(flow.to);
     }

@@ -144,7 +144,7 @@ TEST(Job, OnRandomFabricsEndsWellAndGivesTheSameBytesOnAnyRanks) {
   int finished = 0;
   for (int seed = 1; seed <= 50; ++seed) {
     const std::string yaml = random_scenario(seed, Sizes::any);
-    const Scenario plain = scenario_of(yaml);
+    const Plan plain = plan_of(yaml);
     if (plain.traffic.open_loop || plain.topology.workers() < 2) continue;
     const std::vector<std::string> names = Algorithms::names();
     const Settings settings{
@@ -183,7 +183,7 @@ TEST(Job, BadInputIsRefusedWithItsCause) {
            {"{jobs: [{model: gpt3-175b, scale: 9}, {collective: barrier}]}", "they need one scale"},
            {"{model: gpt3-175b, hideable: true}", "whose overlap says"},
            {"{colective: barrier}", "did you mean 'collective'"}}) {
-    EXPECT_THAT([&] { scenario_of(kStar, {"traffic=" + traffic}); }, refusal(words));
+    EXPECT_THAT([&] { plan_of(kStar, {"traffic=" + traffic}); }, refusal(words));
   }
 }
 

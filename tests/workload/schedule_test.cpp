@@ -276,9 +276,8 @@ TEST(Schedule, MultiRingLoadsEachLinkOfAMeshAlike) {
 
 TEST(Shape, FollowsTheLevelsThatDivideAGroupEvenly) {
   const auto shape = [](const std::string& fabric, const std::string& hosts) {
-    const Scenario scenario =
-        scenario_of(fabric + "\ntraffic: {collective: barrier, hosts: " + hosts + "}");
-    return shape_of(scenario.topology, scenario.traffic.workload.jobs[0].hosts);
+    const Plan plan = plan_of(fabric + "\ntraffic: {collective: barrier, hosts: " + hosts + "}");
+    return shape_of(plan.topology, plan.traffic.workload.jobs[0].hosts);
   };
   const std::string mesh = "topology: {kind: full-mesh, dimensions: [4, 3]}";
   EXPECT_EQ(shape(mesh, "12"), (Shape{{4, true}, {3, true}}));

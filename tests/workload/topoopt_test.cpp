@@ -57,7 +57,7 @@ TEST(TopoOpt, AMatchingIsAsHeavyAsTheBestOfAll) {
   }
 }
 
-Result inspection_of(const std::string& yaml) { return {inspect(scenario_of(yaml), {})}; }
+Result inspection_of(const std::string& yaml) { return {inspect(plan_of(yaml), {})}; }
 
 TEST(DirectConnect, AnyFabricIsRoutedWithoutDeadlock) {
   Rng rng(Seed(1));
@@ -99,15 +99,14 @@ TEST(DirectConnect, RoutesOnRingsAreNearlyAsShortAsCoinChange) {
 TEST(DirectConnect, OfEqualWaysARouteTakesTheCoinThatChangeDoes) {
   const Topology::Rings rings{32, 1, {1, 5}};
   const std::vector<int> coins = coin_change(rings);
-  const Scenario scenario = scenario_of(
+  const Plan plan = plan_of(
       "topology: {kind: direct-connect, hosts: 32, rings: [{strides: [1, 5]}]}\n"
       "traffic: {collective: barrier}");
   int two_hops = 0;
   for (int from = 0; from < rings.size; ++from) {
     // Each is two different coins, in either order; two links always have ranks that will do.
     for (const int distance : {4, 6, 26, 28}) {
-      const auto path =
-          trace_path(scenario.topology, scenario.routes, from, rings.after(from, distance));
+      const auto path = trace_path(plan.topology, plan.routes, from, rings.after(from, distance));
       ASSERT_EQ(path->size(), 4);
       two_hops += path->at(2).device == rings.size + rings.after(from, coins[distance]) ? 1 : 0;
     }
@@ -135,13 +134,13 @@ TEST(TopoOpt, AnAllReduceGetsRingsThatUseEveryLink) {
 }
 
 TEST(TopoOpt, HeavyPairsGetLinksOfTheirOwn) {
-  const Scenario scenario = scenario_of(
+  const Plan plan = plan_of(
       "topology: {kind: topoopt, hosts: 12, degree: 3}\n"
       "traffic: {collective: all-reduce, size: 1MB, flows: [{from: H0, to: H6, size: 9MB, copies: "
       "6}]}");
   for (int host = 0; host < 6; ++host)
-    EXPECT_EQ(trace_path(scenario.topology, scenario.routes, host, host + 6)->size(), 3);
-  for (int host = 0; host < 12; ++host) EXPECT_EQ(scenario.topology.device(host).ports.size(), 3);
+    EXPECT_EQ(trace_path(plan.topology, plan.routes, host, host + 6)->size(), 3);
+  for (int host = 0; host < 12; ++host) EXPECT_EQ(plan.topology.device(host).ports.size(), 3);
 }
 
 TEST(TopoOpt, AnAllToAllGetsAFullMeshIfTheDegreeAllows) {
@@ -175,7 +174,7 @@ TEST(TopoOpt, ThePlanThatItFindsIsNearTheBestWhenSimulated) {
 TEST(TopoOpt, KeepsToTheMemory) {
   const Result result = run(kSearch, {"traffic.npu.memory=9MB"});
   EXPECT_EQ(result["scenario.traffic.plan.tp * scenario.traffic.plan.pp"], 8);
-  EXPECT_THAT([] { scenario_of(kSearch, {"traffic.npu.memory=1MB"}); },
+  EXPECT_THAT([] { plan_of(kSearch, {"traffic.npu.memory=1MB"}); },
               testing::ThrowsMessage<InputError>(HasSubstr("cannot be completed for 8 hosts")));
 }
 

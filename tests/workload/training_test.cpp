@@ -105,8 +105,7 @@ TEST(Training, TheExcessCoversAPipelinesFillingAndFlowsAreNotScaled) {
         << batch;
   }
   EXPECT_THAT(
-      scenario_of(kStep, {"traffic.scale=4", "traffic.flows=[{from: H0, to: H1, size: 1MB}]"})
-          .warnings,
+      plan_of(kStep, {"traffic.scale=4", "traffic.flows=[{from: H0, to: H1, size: 1MB}]"}).warnings,
       testing::ElementsAre(HasSubstr("traffic.flows is not scaled")));
 }
 
@@ -135,9 +134,9 @@ TEST(Training, ThePresetsHaveTheirPublishedSizes) {
 }
 
 TEST(Training, OnlyWhatOverlapsIsMarkedForCfs) {
-  const Scenario scenario = scenario_of(kStep, {"traffic.plan={tp: 2, pp: 2}", "nic.cfs=true"});
-  EXPECT_TRUE(scenario.cfs);
-  for (const QueuePair& pair : scenario.traffic.workload.queue_pairs)
+  const Plan plan = plan_of(kStep, {"traffic.plan={tp: 2, pp: 2}", "nic.cfs=true"});
+  EXPECT_TRUE(plan.cfs);
+  for (const QueuePair& pair : plan.traffic.workload.queue_pairs)
     EXPECT_EQ(pair.hideable, std::abs(pair.from - pair.to) == 2) << pair.from << " to " << pair.to;
 }
 
@@ -152,10 +151,10 @@ TEST(Training, APlanThatDoesNotFitIsRefusedOrWarnedOf) {
            {"traffic.fuse=3", "fuse, 3, should divide"},
            {"traffic.batch=268435456", "the limit"},
            {"traffic.model={preset: llama3-70b, heads: 4}", "kv_heads"}}) {
-    EXPECT_THAT([&] { scenario_of(kStep, {setting}); },
+    EXPECT_THAT([&] { plan_of(kStep, {setting}); },
                 testing::ThrowsMessage<InputError>(HasSubstr(words)));
   }
-  EXPECT_THAT(scenario_of(kStep, {"traffic.npu.memory=1MB"}).warnings,
+  EXPECT_THAT(plan_of(kStep, {"traffic.npu.memory=1MB"}).warnings,
               testing::ElementsAre(HasSubstr("this plan needs")));
 }
 

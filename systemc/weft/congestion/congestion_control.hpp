@@ -58,6 +58,8 @@ struct Tunable {
   double usual;
   double least;
   double most;
+  const char* meaning = "";    ///< for the schema and the manual
+  const char* rule = nullptr;  ///< if `usual` depends on the NIC, how
 };
 
 struct CongestionKind {

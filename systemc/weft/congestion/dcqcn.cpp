@@ -14,16 +14,26 @@ std::vector<Tunable> tunables(const NicSpec& /*spec*/, Rate line_rate) {
   // Under marks that reach every flow alike, only that step evens out shares, so it comes sooner
   // and is larger.
   const auto line = static_cast<double>(line_rate.bits_per_second());
-  return {{"g", number, 1.0 / 256, 1e-6, 1},
-          {"notify_interval", picoseconds, 50e6, 0, 1e12},
-          {"alpha_timer", picoseconds, 55e6, 1e5, 1e12},
-          {"rate_timer", picoseconds, 55e6, 1e5, 1e12},
-          {"byte_counter", bytes, 10e6, 1, 1e12},
-          {"fast_recovery_steps", number, 1, 0, 1000},
-          {"clamp_target", number, 1, 0, 1},
-          {"additive_step", bits_per_second, line / 50, 1000, 1e14},
-          {"hyper_step", bits_per_second, line / 100, 1000, 1e14},
-          {"least_rate", bits_per_second, line / 1000, 1000, 1e14}};
+  return {
+      {"g", number, 1.0 / 256, 1e-6, 1, "The gain of α, which starts at 1."},
+      {"notify_interval", picoseconds, 50e6, 0, 1e12,
+       "The least time between a flow's notifications."},
+      {"alpha_timer", picoseconds, 55e6, 1e5, 1e12,
+       "After so long without a notification, α decays."},
+      {"rate_timer", picoseconds, 55e6, 1e5, 1e12,
+       "After so long without one, the rate takes a step."},
+      {"byte_counter", bytes, 10e6, 1, 1e12, "So many bytes take a step too."},
+      {"fast_recovery_steps", number, 1, 0, 1000, "The steps before the target rises."},
+      {"clamp_target", number, 1, 0, 1,
+       "With 1, every cut lowers the target, as in the paper. With 0, it does so only if the "
+       "rate has risen since the last."},
+      {"additive_step", bits_per_second, line / 50, 1000, 1e14,
+       "The target's rise in each step. Without spraying, the line is one port.",
+       "2% of the line's rate"},
+      {"hyper_step", bits_per_second, line / 100, 1000, 1e14,
+       "Its growing rise, once both the timer and the bytes are past fast recovery.", "1% of it"},
+      {"least_rate", bits_per_second, line / 1000, 1000, 1e14,
+       "The rate below which a flow is never cut.", "0.1% of it"}};
 }
 
 class Dcqcn final : public CongestionControl {

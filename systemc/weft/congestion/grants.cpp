@@ -15,9 +15,10 @@ constexpr int kGrantAlarm = kMaxConnections;
 
 std::vector<Tunable> tunables(const NicSpec& spec, Rate /*line_rate*/) {
   const double payload = spec.payload;
-  return {
-      {"grant", Tunable::Unit::bytes, spec.container_packets * payload, payload, 4096 * payload},
-      {"load", Tunable::Unit::number, 0.99, 0.01, 1}};
+  return {{"grant", Tunable::Unit::bytes, spec.container_packets * payload, payload, 4096 * payload,
+           "The most payload in one grant.", "4 packets, or a container"},
+          {"load", Tunable::Unit::number, 0.99, 0.01, 1,
+           "Grants go at this share of the receiver's nominal link rate."}};
 }
 
 /// The total that a wrapped one stands for, if it is not behind `known`.

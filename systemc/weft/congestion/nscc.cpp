@@ -31,7 +31,9 @@ double in_ps(Time time) { return static_cast<double>(time.count()); }
 
 std::vector<Tunable> tunables(const NicSpec& spec, Rate /*line_rate*/) {
   const double target = std::round(in_ps(spec.round_trip) * (spec.fabric_trims ? 0.75 : 1));
-  return {{"target_delay", Tunable::Unit::picoseconds, target, 1000, 1e15}};
+  return {{"target_delay", Tunable::Unit::picoseconds, target, 1000, 1e15,
+           "The queueing delay that it aims at.",
+           "0.75 of the round trip if the fabric trims, and otherwise all of it"}};
 }
 
 /// A connection may have only some of a NIC's ports, and its window then says so.

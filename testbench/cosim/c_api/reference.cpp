@@ -50,15 +50,15 @@ Handle* open(const std::string& file, const std::string& name) {
   Node document = load_yaml(file);
   std::erase_if(document.children,
                 [](const Node& each) { return each.key == "verify" || each.key == "design"; });
-  const Scenario scenario = read_scenario(document, Purpose::verification);
-  const int device = scenario.topology.device_named(name, Location::of(file));
-  const bool is_nic = device < scenario.topology.hosts();
-  const SwitchSpec spec = is_nic ? SwitchSpec() : switch_spec_of(scenario, device);
-  const std::string lack = is_nic ? lack_of_rtl(scenario.nic_spec) : lack_of_rtl(spec, spec.ports);
+  const Plan plan = resolve(document, Purpose::verification);
+  const int device = plan.topology.device_named(name, Location::of(file));
+  const bool is_nic = device < plan.topology.hosts();
+  const SwitchSpec spec = is_nic ? SwitchSpec() : switch_spec_of(plan, device);
+  const std::string lack = is_nic ? lack_of_rtl(plan.nic_spec) : lack_of_rtl(spec, spec.ports);
   if (!lack.empty())
     throw InputError(Location::of(file),
                      fmt::format("{} has no pins: there is no RTL for {}", name, lack));
-  return is_nic ? open(nic_setup_of(scenario, device)) : open(switch_setup_of(scenario, device));
+  return is_nic ? open(nic_setup_of(plan, device)) : open(switch_setup_of(plan, device));
 }
 
 void require_room(const std::string& name, int width, int words) {
@@ -96,8 +96,8 @@ Pin cleared(std::uint32_t* bits, int words) {
 
 using namespace weft;
 
-void* weft_open(const char* scenario, const char* device) {
-  return guarded([&] { return open(required(scenario), required(device)); }, nullptr);
+void* weft_open(const char* plan, const char* device) {
+  return guarded([&] { return open(required(plan), required(device)); }, nullptr);
 }
 
 void weft_close(void* reference) { delete static_cast<Handle*>(reference); }

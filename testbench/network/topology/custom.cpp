@@ -3,15 +3,44 @@
 namespace weft {
 namespace {
 
+const KeyTable kTable{"custom", {"scenario.topology"}};
+const NestedKey kHosts{kTable, "hosts", kRequired, "The names of the hosts.", {.list = true}};
+const NestedKey kSwitches{
+    kTable, "switches", Rule{"none"}, "The names of the switches.", {.list = true}};
+const NestedKey kRouters{
+    kTable, "routers", Rule{"none"}, "The names of the routers.", {.list = true}};
+const NestedKey kHighRadixRouters{
+    kTable,
+    "high_radix_routers",
+    Rule{"none"},
+    "The names of routers with the [SerDes budget](router.md#serdes) of an HRS.",
+    {.list = true}};
+const NestedKey kLinks{
+    kTable, "links", Rule{"none"}, "The links, each with the keys below.", {.maps = true}};
+
+const KeyTable kLinkTable{"custom-link", {"custom.links"}};
+const NestedKey kBetween{
+    kLinkTable, "between", kRequired, "The two devices, such as `[H0, A]`.", {.list = true}};
+const RateKey kRate{kLinkTable, "rate", Rule{"`link.rate`"}, "This link's rate."};
+const TimeKey kDelay{kLinkTable, "delay", Rule{"`link.delay`"}, kLongestDelay, "Its delay."};
+const NumberKey kLoss{
+    kLinkTable, "loss", Rule{"`link.loss`"}, {0, 1}, "Its chance of losing a packet."};
+const NumberKey kBitErrorRate{
+    kLinkTable, "bit_error_rate", Rule{"`link.bit_error_rate`"}, {0, 1}, "Its rate of bit errors."};
+const ChoiceKey kMedium{kLinkTable,
+                        "medium",
+                        Rule{"[by its delay](inspect.md)"},
+                        {"board", "copper", "optical"},
+                        "What it is made of."};
+
 void add_link(Topology& topology, Section& link, Topology::Cable cable) {
-  const std::vector<Node> ends = link.words("between");
-  cable.spec.rate = link.rate("rate", cable.spec.rate);
-  if (link.has("loss")) cable.spec.loss = link.number("loss", kRequired, {0, 1});
-  if (link.has("bit_error_rate"))
-    cable.spec.bit_error_rate = link.number("bit_error_rate", kRequired, {0, 1});
-  cable = cable.delayed(link, "delay").made_of(link);
+  const std::vector<Node> ends = link.words(kBetween);
+  cable.spec.rate = link.read(kRate, cable.spec.rate);
+  if (link.has(kLoss)) cable.spec.loss = link.read(kLoss);
+  if (link.has(kBitErrorRate)) cable.spec.bit_error_rate = link.read(kBitErrorRate);
+  cable = cable.delayed(link, kDelay).made_of(link, kMedium);
   link.refuse_unknown_keys();
-  if (ends.size() != 2) link.refuse("between", "should name two devices, such as [H0, A]");
+  if (ends.size() != 2) link.refuse(kBetween, "should name two devices, such as [H0, A]");
   const int one = topology.device_named(ends[0].text, ends[0].where);
   const int other = topology.device_named(ends[1].text, ends[1].where);
   topology.join(one, other, cable, link.where());
@@ -21,13 +50,13 @@ void add_link(Topology& topology, Section& link, Topology::Cable cable) {
 }
 
 Topology build(Section& section, const Topology::Cable& cable) {
-  const std::vector<Node> hosts = section.words("hosts");
-  const std::vector<Node> switches = section.words("switches");
-  const std::vector<Node> routers = section.words("routers");
-  const std::vector<Node> high_radix = section.words("high_radix_routers");
-  section.has("links");
+  const std::vector<Node> hosts = section.words(kHosts);
+  const std::vector<Node> switches = section.words(kSwitches);
+  const std::vector<Node> routers = section.words(kRouters);
+  const std::vector<Node> high_radix = section.words(kHighRadixRouters);
+  section.has(kLinks);
   section.refuse_unknown_keys();
-  if (hosts.empty()) section.refuse("hosts", "should list the hosts, such as [H0, H1]");
+  if (hosts.empty()) section.refuse(kHosts, "should list the hosts, such as [H0, H1]");
 
   Topology topology;
   for (const Node& name : hosts) topology.add(name.text, Role::host, name.where);
@@ -35,7 +64,7 @@ Topology build(Section& section, const Topology::Cable& cable) {
   for (const Node& name : routers) topology.add(name.text, Role::router, name.where);
   for (const Node& name : high_radix)
     topology.device(topology.add(name.text, Role::router, name.where)).chip = Chip::hrs;
-  for (Section* link : section.sections("links")) add_link(topology, *link, cable);
+  for (Section* link : section.sections(kLinks)) add_link(topology, *link, cable);
   topology.refuse_unlinked();
   return topology;
 }

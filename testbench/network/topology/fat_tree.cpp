@@ -5,10 +5,20 @@
 namespace weft {
 namespace {
 
+const KeyTable kTable{"fat-tree", {"scenario.topology"}};
+const WholeKey kRadix{
+    kTable, "radix", kRequired, {2, kMaxPorts}, "The ports of each switch; an even number."};
+const WholeKey kTiers{
+    kTable,
+    "tiers",
+    3,
+    {2, 3},
+    "There are leaves `T` and spines `S` and, with three tiers, aggregation switches `A`."};
+
 Topology read(Section& section, const Topology::Cable& cable) {
-  const int radix = section.count("radix", kRequired, {2, kMaxPorts});
-  if (radix % 2 != 0) section.refuse("radix", "should be even: half of a switch's ports go up");
-  const int tiers = section.count("tiers", 3, {2, 3});
+  const int radix = section.read(kRadix);
+  if (radix % 2 != 0) section.refuse(kRadix, "should be even: half of a switch's ports go up");
+  const int tiers = section.read(kTiers);
   const int half = radix / 2;
   return FatTree{.hosts_per_leaf = half,
                  .leaves_per_pod = tiers == 3 ? half : radix,

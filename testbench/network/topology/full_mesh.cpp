@@ -8,6 +8,22 @@
 namespace weft {
 namespace {
 
+const KeyTable kTable{"full-mesh", {"scenario.topology"}};
+const NestedKey kDimensions{
+    kTable,
+    "dimensions",
+    kRequired,
+    "The size of each dimension, such as `[8, 8]`; the first varies fastest. Each host has a "
+    "[router](router.md) `Rn`.",
+    {.list = true}};
+const WholeKey kLocalLinks{kTable,
+                           "local_links",
+                           Rule{"one for each mesh port, up to 64"},
+                           {1, kMaxNicPorts},
+                           "The links between a host and its router."};
+const TimeKey kLocalDelay{kTable, "local_delay", kUsualLocalDelay, kLongestDelay,
+                          "The delay between a host and its router, on the chip."};
+
 /// Dimension order. No cycle of buffers can form, on one lane.
 std::vector<RouteTable> routes_of(const Grid& grid, int local_links) {
   const int nodes = grid.nodes();
@@ -39,12 +55,12 @@ std::vector<Path> paths_of(const Grid& grid, int router, int host, Strategy stra
 }
 
 Topology build(Section& section, const Topology::Cable& cable) {
-  const Grid grid = Grid::read(section, "dimensions");
+  const Grid grid = Grid::read(section, kDimensions);
   if (grid.nodes() < 2)
-    section.refuse("dimensions", "should make two nodes or more, such as [8, 8]");
+    section.refuse(kDimensions, "should make two nodes or more, such as [8, 8]");
   const int most = std::min(grid.degree(), kMaxNicPorts);
-  const int local_links = section.count("local_links", most, {1, most});
-  const Topology::Cable local = read_local_cable(section, cable);
+  const int local_links = section.read(kLocalLinks, most, {1, most});
+  const Topology::Cable local = cable.delayed(section, kLocalDelay);
   const Location where = section.where();
 
   Topology topology;

@@ -4,12 +4,24 @@
 namespace weft {
 namespace {
 
+const KeyTable kTable{"leaf-spine", {"scenario.topology"}};
+const WholeKey kLeaves{
+    kTable, "leaves", kRequired, {1, kMaxPorts}, "The leaf switches, from `T0`."};
+const WholeKey kSpines{
+    kTable, "spines", kRequired, {1, kMaxPorts}, "The spine switches, from `S0`."};
+const WholeKey kHostsPerLeaf{
+    kTable, "hosts_per_leaf", kRequired, {1, kMaxPorts}, "The hosts on each leaf."};
+const WholeKey kParallelLinks{
+    kTable, "parallel_links", 1, {1, kMaxPorts}, "The links between each leaf and each spine."};
+const TimeKey kUplinkDelay{kTable, "uplink_delay", Rule{"`link.delay`"}, kLongestDelay,
+                           "The delay of those links."};
+
 Topology build(Section& section, const Topology::Cable& cable) {
-  const int leaves = section.count("leaves", kRequired, {1, kMaxPorts});
-  const int spines = section.count("spines", kRequired, {1, kMaxPorts});
-  const int hosts_per_leaf = section.count("hosts_per_leaf", kRequired, {1, kMaxPorts});
-  const int parallel_links = section.count("parallel_links", 1, {1, kMaxPorts});
-  const Topology::Cable uplink_cable = cable.delayed(section, "uplink_delay");
+  const int leaves = section.read(kLeaves);
+  const int spines = section.read(kSpines);
+  const int hosts_per_leaf = section.read(kHostsPerLeaf);
+  const int parallel_links = section.read(kParallelLinks);
+  const Topology::Cable uplink_cable = cable.delayed(section, kUplinkDelay);
   const Location where = section.where();
 
   Topology topology;

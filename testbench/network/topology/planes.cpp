@@ -9,6 +9,36 @@
 namespace weft {
 namespace {
 
+const KeyTable kTable{"planes", {"scenario.topology"}};
+const WholeKey kPlanes{kTable,
+                       "planes",
+                       kRequired,
+                       {1, kMaxNicPorts},
+                       "The planes, each a Clos network. A host has a link to each."};
+const WholeKey kHostsPerLeaf{
+    kTable, "hosts_per_leaf", kRequired, {1, kMaxPorts}, "The hosts on each leaf."};
+const WholeKey kLeaves{kTable, "leaves", 1, {1, kMaxPorts}, "The leaves `T` of each plane."};
+const WholeKey kSpines{kTable,
+                       "spines",
+                       Rule{"0 with one leaf; else required"},
+                       {0, kMaxPorts},
+                       "The spines `S` of each plane."};
+const WholeKey kParallelLinks{
+    kTable, "parallel_links", 1, {1, kMaxPorts}, "The links between each leaf and each spine."};
+const ChoiceKey kMedium{kTable,
+                        "medium",
+                        Rule{"[by its delay](inspect.md)"},
+                        {"board", "copper", "optical"},
+                        "What the hosts' links are made of."};
+const RateKey kUplinkRate{kTable, "uplink_rate", Rule{"`link.rate`"},
+                          "The rate between leaves and spines."};
+const TimeKey kUplinkDelay{kTable, "uplink_delay", Rule{"`link.delay`"}, kLongestDelay,
+                           "The delay there."};
+const FlagKey kUb{kTable, "ub", false,
+                  "The leaves and spines are HRSs, and each host has a router `Rn`."};
+const TimeKey kLocalDelay{kTable, "local_delay", kUsualLocalDelay, kLongestDelay,
+                          "The delay between a host and its router, on the chip."};
+
 struct Planes {
   int planes;
   int leaves;
@@ -62,16 +92,16 @@ struct Planes {
 
 Planes read_planes(Section& section) {
   Planes shape{};
-  shape.planes = section.count("planes", kRequired, {1, kMaxNicPorts});
-  shape.leaves = section.count("leaves", 1, {1, kMaxPorts});
-  shape.hosts_per_leaf = section.count("hosts_per_leaf", kRequired, {1, kMaxPorts});
+  shape.planes = section.read(kPlanes);
+  shape.leaves = section.read(kLeaves);
+  shape.hosts_per_leaf = section.read(kHostsPerLeaf);
   const bool has_spines = shape.leaves > 1;
-  shape.spines = section.count("spines", has_spines ? kRequired : std::optional(0),
-                               {has_spines ? 1 : 0, kMaxPorts});
-  shape.parallel_links = section.count("parallel_links", 1, {1, kMaxPorts});
-  shape.is_ub = section.flag("ub", false);
+  shape.spines = section.read(kSpines, has_spines ? kRequired : std::optional(0),
+                              {has_spines ? 1 : 0, kMaxPorts});
+  shape.parallel_links = section.read(kParallelLinks);
+  shape.is_ub = section.read(kUb);
   if (const int most = kMaxHosts / kSegmentSize / shape.segments_a_leaf(); shape.leaves > most) {
-    section.refuse("leaves",
+    section.refuse(kLeaves,
                    fmt::format("should be {} or fewer, which 16-bit addresses reach", most));
   }
   return shape;
@@ -90,11 +120,11 @@ void add_devices(const Planes& shape, const Location& where, Topology& topology)
 
 Topology build(Section& section, const Topology::Cable& cable) {
   const Planes shape = read_planes(section);
-  Topology::Cable uplink = cable.delayed(section, "uplink_delay").at_levels(2, 3);
-  uplink.spec.rate = section.rate("uplink_rate", cable.spec.rate);
-  const Topology::Cable to_leaf = cable.at_levels(1, 4).made_of(section);
-  const Topology::Cable local = read_local_cable(section, cable);
-  if (!shape.is_ub) section.ignore("local_delay", "without ub a host has no router");
+  Topology::Cable uplink = cable.delayed(section, kUplinkDelay).at_levels(2, 3);
+  uplink.spec.rate = section.read(kUplinkRate, cable.spec.rate);
+  const Topology::Cable to_leaf = cable.at_levels(1, 4).made_of(section, kMedium);
+  const Topology::Cable local = cable.delayed(section, kLocalDelay);
+  if (!shape.is_ub) section.ignore(kLocalDelay, "without ub a host has no router");
   const Location where = section.where();
 
   Topology topology;

@@ -9,18 +9,41 @@
 namespace weft {
 namespace {
 
+const KeyTable kTable{"servers", {"scenario.topology"}};
+const WholeKey kServers{kTable,
+                        "servers",
+                        kRequired,
+                        {1, kMaxPorts / 2},
+                        "The servers. The i-th GPUs of all of them share a leaf `T`."};
+const WholeKey kGpus{kTable, "gpus", 8, {1, 128}, "The hosts in each server."};
+const WholeKey kInnerSwitches{
+    kTable, "inner_switches", 4, {1, kMaxNicPorts - 1}, "The switches `N` inside each server."};
+const WholeKey kInnerLinks{kTable,
+                           "inner_links",
+                           Rule{"18, or one for each inner switch"},
+                           {1, kMaxNicPorts - 1},
+                           "Each GPU's links to those."};
+const RateKey kInnerRate{kTable, "inner_rate", Rule{"`link.rate`"}, "The rate of those links."};
+const TimeKey kInnerDelay{kTable, "inner_delay", Rule{"`link.delay`"}, kLongestDelay,
+                          "Their delay."};
+const WholeKey kSpines{kTable,
+                       "spines",
+                       Rule{"one for every 64 GPUs, and at most one for each server"},
+                       {0, kMaxPorts},
+                       "The spines `S` above the leaves."};
+
 Topology build(Section& section, const Topology::Cable& cable) {
-  const int servers = section.count("servers", kRequired, {1, kMaxPorts / 2});
-  const int gpus = section.count("gpus", 8, {1, 128});
-  const int inner_switches = section.count("inner_switches", 4, {1, kMaxNicPorts - 1});
-  const int inner_links = section.count("inner_links", std::max(18, inner_switches),
-                                        {inner_switches, kMaxNicPorts - 1});
-  Topology::Cable inner = cable.delayed(section, "inner_delay");
-  inner.spec.rate = section.rate("inner_rate", cable.spec.rate);
+  const int servers = section.read(kServers);
+  const int gpus = section.read(kGpus);
+  const int inner_switches = section.read(kInnerSwitches);
+  const int inner_links =
+      section.read(kInnerLinks, std::max(18, inner_switches), {inner_switches, kMaxNicPorts - 1});
+  Topology::Cable inner = cable.delayed(section, kInnerDelay);
+  inner.spec.rate = section.read(kInnerRate, cable.spec.rate);
   inner.medium = Medium::board;
   const int rails = servers > 1 ? gpus : 0;
-  const int spines = section.count("spines", std::min(divide_up(servers * rails, 64), servers),
-                                   {servers > 1 ? 1 : 0, servers});
+  const int spines = section.read(kSpines, std::min(divide_up(servers * rails, 64), servers),
+                                  {servers > 1 ? 1 : 0, servers});
   const Location where = section.where();
 
   Topology topology;

@@ -4,8 +4,12 @@
 namespace weft {
 namespace {
 
+const KeyTable kTable{"star", {"scenario.topology"}};
+const WholeKey kHosts{
+    kTable, "hosts", kRequired, {1, kMaxPorts}, "The hosts on the one switch, `S0`."};
+
 Topology build(Section& section, const Topology::Cable& cable) {
-  const int hosts = section.count("hosts", kRequired, {1, kMaxPorts});
+  const int hosts = section.read(kHosts);
   const Location where = section.where();
   Topology topology;
   topology.add_numbered("H", hosts, Role::host, where);

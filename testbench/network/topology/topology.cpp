@@ -24,19 +24,16 @@ Topology::Cable Topology::Cable::at_levels(int there, int back) const {
   return cable;
 }
 
-Topology::Cable Topology::Cable::made_of(Section& section) const {
+Topology::Cable Topology::Cable::made_of(Section& section, const ChoiceKey& key) const {
   Cable cable = *this;
-  if (section.has("medium"))
-    cable.medium =
-        static_cast<Medium>(1 + section.option("medium", 0, {"board", "copper", "optical"}));
+  if (section.has(key)) cable.medium = static_cast<Medium>(1 + section.read_index(key, 0));
   return cable;
 }
 
-Topology::Cable Topology::Cable::delayed(Section& section, const std::string& key,
-                                         std::optional<Time> usual) const {
-  if (!section.has(key) && !usual) return *this;
+Topology::Cable Topology::Cable::delayed(Section& section, const TimeKey& key) const {
+  if (!section.has(key) && !key.usual) return *this;
   Cable cable{spec, &section, key};
-  cable.spec.delay = section.time(key, usual, kLongestDelay);
+  cable.spec.delay = section.read(key);
   return cable;
 }
 
@@ -216,8 +213,10 @@ std::string Topology::link_name(int link) const {
       static_cast<int>(std::ranges::find(ports, link, &Neighbour::link) - ports.begin()));
 }
 
-Topology::Cable read_local_cable(Section& section, const Topology::Cable& cable) {
-  return cable.delayed(section, "local_delay", std::chrono::nanoseconds(5));
+std::vector<std::string> topology_kinds() {
+  std::vector<std::string> kinds = Topologies::names();
+  kinds.emplace_back("topoopt");
+  return kinds;
 }
 
 std::vector<int> span_of(int first, int count) {

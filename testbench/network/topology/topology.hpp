@@ -68,9 +68,9 @@ class Topology {
 
     Cable at_levels(int there, int back) const;
     /// With the section's `medium`, if it gives one.
-    Cable made_of(Section& section) const;
+    Cable made_of(Section& section, const ChoiceKey& key) const;
     /// With the delay that `key` gives, or else `usual` or its own.
-    Cable delayed(Section& section, const std::string& key, std::optional<Time> usual = {}) const;
+    Cable delayed(Section& section, const TimeKey& key) const;
   };
   struct Link : Cable {
     int one;
@@ -186,8 +186,11 @@ class Topology {
 using TopologyBuilder = Topology (*)(Section& section, const Topology::Cable& cable);
 using Topologies = Registry<TopologyBuilder>;
 
-/// The link between a host and its own router, whose delay is the section's `local_delay`.
-Topology::Cable read_local_cable(Section& section, const Topology::Cable& cable);
+/// With `topoopt`, which stands for another by the time that it is built.
+std::vector<std::string> topology_kinds();
+
+/// By default, between a host and its own router.
+inline constexpr Time kUsualLocalDelay = std::chrono::nanoseconds(5);
 /// `count` numbers from `first` on.
 std::vector<int> span_of(int first, int count);
 

@@ -2,13 +2,16 @@
 
 #include <fmt/ranges.h>
 
+#include "topology/topology_keys.hpp"
+
 namespace weft {
 
 Topology read_topology_file(Section& section, Section& link, Topology::Cable cable) {
-  if (section.has("kind")) section.refuse("kind", "cannot go with file; keep one of them");
-  const std::filesystem::path path = section.file("file");
+  if (section.has(keys::topology::kKind))
+    section.refuse(keys::topology::kKind, "cannot go with file; keep one of them");
+  const std::filesystem::path path = section.read(keys::topology::kFile);
   if (std::error_code ignored; !exists(path, ignored))
-    section.refuse("file", "is " + path.string() + ", and there is no such file");
+    section.refuse(keys::topology::kFile, "is " + path.string() + ", and there is no such file");
   const std::optional<std::string> format = format_of<TopologyFormats>(glimpse(path));
   if (!format) refuse_format(path, fmt::to_string(fmt::join(TopologyFormats::names(), "; ")));
   cable.delay_section = nullptr;

@@ -22,6 +22,30 @@ UbMesh::Place UbMesh::place_of(int host) const {
 
 namespace {
 
+const KeyTable kTable{"ub-mesh", {"scenario.topology"}};
+const WholeKey kNpusPerBoard{
+    kTable, "npus_per_board", 8, {1, 32}, "The first dimension of a rack's mesh."};
+const WholeKey kBoards{kTable, "boards", 8, {1, 32}, "The second."};
+const NestedKey kRacks{kTable, "racks", Rule{"`[1]`"}, "A pod's dimensions.", {.list = true}};
+const WholeKey kPods{kTable, "pods", 1, {1, 256}, "More than one pod brings the HRSs."};
+const WholeKey kPlanes{
+    kTable, "planes", 4, {0, 16}, "The planes of LRSs. 0 leaves the NPUs alone."};
+const WholeKey kCpus{kTable, "cpus", Rule{"8, with planes"}, {0, 64}, "The CPUs of each rack."};
+const FlagKey kSpare{kTable, "spare", Rule{"`true`, with planes"},
+                     "Whether each rack has a spare NPU."};
+const WholeKey kEdges{kTable,
+                      "edges",
+                      Rule{"8, or as many more as the racks need"},
+                      {0, kMaxHosts},
+                      "The edge LRSs of a plane."};
+const WholeKey kEdgeLinks{kTable, "edge_links", 8, {1, 64}, "The links that leave each of those."};
+const TimeKey kRackDelay{kTable, "rack_delay", Rule{"`link.delay`"}, kLongestDelay,
+                         "The delay between racks."};
+const TimeKey kUplinkDelay{kTable, "uplink_delay", Rule{"`link.delay`"}, kLongestDelay,
+                           "The delay to an HRS."};
+const TimeKey kLocalDelay{kTable, "local_delay", kUsualLocalDelay, kLongestDelay,
+                          "The delay between a host and its router, on the chip."};
+
 /// The levels rise in the order in which the tables use the links: the rack's mesh, up to a board's
 /// LRS, out and in again for each dimension of the pod and for the HRSs, and down.
 class Levels {
@@ -44,9 +68,9 @@ class Builder {
         levels_(mesh),
         where_(section.where()),
         in_rack_(cable),
-        between_racks_(cable.delayed(section, "rack_delay")),
-        uplink_(cable.delayed(section, "uplink_delay")),
-        local_(read_local_cable(section, cable)) {
+        between_racks_(cable.delayed(section, kRackDelay)),
+        uplink_(cable.delayed(section, kUplinkDelay)),
+        local_(cable.delayed(section, kLocalDelay)) {
     in_rack_.medium = between_racks_.medium = Medium::copper;
     uplink_.medium = Medium::optical;
   }
@@ -180,30 +204,29 @@ class Builder {
 
 UbMesh read_shape(Section& section) {
   UbMesh mesh;
-  const int npus_a_board = section.count("npus_per_board", 8, {1, 32});
-  mesh.boards = section.count("boards", mesh.boards, {1, 32});
+  const int npus_a_board = section.read(kNpusPerBoard);
+  mesh.boards = section.read(kBoards);
   mesh.npus = Grid({npus_a_board, mesh.boards});
-  mesh.racks = Grid::read(section, "racks", {1});
-  mesh.pods = section.count("pods", mesh.pods, {1, 256});
-  mesh.planes = section.count("planes", mesh.planes, {0, 16});
+  mesh.racks = Grid::read(section, kRacks, {1});
+  mesh.pods = section.read(kPods);
+  mesh.planes = section.read(kPlanes);
   const bool has_lrs = mesh.planes > 0;
-  mesh.cpus = section.count("cpus", has_lrs ? mesh.cpus : 0, {0, 64});
-  mesh.spares = section.flag("spare", has_lrs) ? 1 : 0;
+  mesh.cpus = section.read(kCpus, has_lrs ? mesh.cpus : 0);
+  mesh.spares = section.read(kSpare, has_lrs) ? 1 : 0;
   const int fewest_edges =
       std::max(mesh.racks.degree() + (mesh.pods > 1 ? UbMesh::kUplinkEdges : 0), 1);
-  mesh.edges =
-      section.count("edges", std::max(mesh.edges, fewest_edges), {fewest_edges, kMaxHosts});
-  mesh.edge_links = section.count("edge_links", mesh.edge_links, {1, 64});
+  mesh.edges = section.read(kEdges, std::max(mesh.edges, fewest_edges), {fewest_edges, kMaxHosts});
+  mesh.edge_links = section.read(kEdgeLinks);
 
   if (!has_lrs &&
       (mesh.all_racks() > 1 || mesh.members() > mesh.npus.nodes() || mesh.npus.nodes() < 2)) {
-    section.refuse("planes", "should be 1 or more: only LRSs reach CPUs, a spare or another rack");
+    section.refuse(kPlanes, "should be 1 or more: only LRSs reach CPUs, a spare or another rack");
   }
   if (mesh.edges > kMaxPorts)
-    section.refuse("edges", fmt::format("should be {} or fewer", kMaxPorts));
+    section.refuse(kEdges, fmt::format("should be {} or fewer", kMaxPorts));
   if (const int most = kMaxHosts / kSegmentSize / mesh.segments_a_rack(); mesh.all_racks() > most) {
-    section.refuse("racks", fmt::format("and pods make {} racks, and 16-bit addresses reach {}",
-                                        mesh.all_racks(), most));
+    section.refuse(kRacks, fmt::format("and pods make {} racks, and 16-bit addresses reach {}",
+                                       mesh.all_racks(), most));
   }
   return mesh;
 }

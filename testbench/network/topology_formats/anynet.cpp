@@ -13,6 +13,10 @@ namespace {
 /// Hosts sort first.
 using Item = std::pair<Role, int>;
 
+const KeyTable kTable{"anynet", {"scenario.topology"}};
+const TimeKey kCycle{kTable, "cycle", std::chrono::nanoseconds(1), std::chrono::microseconds(1),
+                     "The unit of the latencies in an anynet file."};
+
 struct Joint {
   Location where;
   std::array<std::optional<int>, 2> cycles;  // from the lower item, and back
@@ -67,9 +71,8 @@ Net read_net(const TopologyFormat::Source& source) {
 Topology read(const TopologyFormat::Source& source) {
   const Net net = read_net(source);
   Section& section = source.section;
-  const Time cycle =
-      section.time("cycle", std::chrono::nanoseconds(1), std::chrono::microseconds(1));
-  if (!section.has("cycle")) section.warn("cycle", "is not given, and is taken as 1ns");
+  const Time cycle = section.read(kCycle);
+  if (!section.has(kCycle)) section.warn(kCycle, "is not given, and is taken as 1ns");
   const Time usual = source.link.has("delay") ? source.cable.spec.delay : cycle;
   if (!source.link.has("delay")) source.link.forget("delay");
 

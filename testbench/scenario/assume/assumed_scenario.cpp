@@ -7,7 +7,7 @@
 #include <cmath>
 
 #include "input/refusal.hpp"
-#include "resolve/readers.hpp"
+#include "resolve/presets.hpp"
 #include "topology/topology_file.hpp"
 #include "traces/trace.hpp"
 #include "traffic/flow_file.hpp"

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "plan/overrides.hpp"
-#include "plan/scenario.hpp"
+#include "plan/plan.hpp"
 
 namespace weft {
 

@@ -5,63 +5,62 @@
 namespace weft {
 namespace {
 
-int ports_of(const Scenario& scenario, int device) {
-  return static_cast<int>(scenario.topology.device(device).ports.size());
+int ports_of(const SizedFabric& plan, int device) {
+  return static_cast<int>(plan.topology.device(device).ports.size());
 }
 
 template <class Setup>
-Setup with_surroundings(Setup setup, const Scenario& scenario, int device) {
-  const Topology& topology = scenario.topology;
-  setup.routes = scenario.routes[device];
-  setup.seed = scenario.seed / topology.device(device).name;
+Setup with_surroundings(Setup setup, const SizedFabric& plan, int device) {
+  const Topology& topology = plan.topology;
+  setup.routes = plan.routes[device];
+  setup.seed = plan.seed / topology.device(device).name;
   for (const Topology::Neighbour& far : topology.device(device).ports) {
-    setup.peers.push_back(buffer_of(scenario, far.device));
+    setup.peers.push_back(buffer_of(plan, far.device));
   }
   return setup;
 }
 
 }  // namespace
 
-NicSpec nic_spec_of(const Scenario& scenario, int device) {
-  NicSpec spec = scenario.nic_spec;
-  spec.address = scenario.topology.address(device);
-  spec.ports = ports_of(scenario, device);
+NicSpec nic_spec_of(const SizedFabric& plan, int device) {
+  NicSpec spec = plan.nic_spec;
+  spec.address = plan.topology.address(device);
+  spec.ports = ports_of(plan, device);
   return spec;
 }
 
-SwitchSpec switch_spec_of(const Scenario& scenario, int device) {
-  SwitchSpec spec = scenario.switch_spec_at(device);
-  spec.ports = ports_of(scenario, device);
+SwitchSpec switch_spec_of(const SizedFabric& plan, int device) {
+  SwitchSpec spec = plan.switch_spec_at(device);
+  spec.ports = ports_of(plan, device);
   return spec;
 }
 
-BufferSpec buffer_of(const Scenario& scenario, int device) {
-  return device < scenario.topology.hosts() ? nic_spec_of(scenario, device).buffer()
-                                            : switch_spec_of(scenario, device).buffer();
+BufferSpec buffer_of(const SizedFabric& plan, int device) {
+  return device < plan.topology.hosts() ? nic_spec_of(plan, device).buffer()
+                                        : switch_spec_of(plan, device).buffer();
 }
 
-NicSetup nic_setup_of(const Scenario& scenario, int device) {
+NicSetup nic_setup_of(const SizedFabric& plan, int device) {
   return with_surroundings(
-      NicSetup{.spec = nic_spec_of(scenario, device), .line_rate = scenario.host_rate(device)},
-      scenario, device);
+      NicSetup{.spec = nic_spec_of(plan, device), .line_rate = plan.host_rate(device)}, plan,
+      device);
 }
 
-SwitchSetup switch_setup_of(const Scenario& scenario, int device) {
+SwitchSetup switch_setup_of(const SizedFabric& plan, int device) {
   SwitchSetup setup = with_surroundings(
-      SwitchSetup{.spec = switch_spec_of(scenario, device), .fastest_port = Rate(1'000'000)},
-      scenario, device);
+      SwitchSetup{.spec = switch_spec_of(plan, device), .fastest_port = Rate(1'000'000)}, plan,
+      device);
   for (int port = 0; port < setup.spec.ports; ++port) {
-    const LinkSpec& link = scenario.topology.link_at(device, port);
+    const LinkSpec& link = plan.topology.link_at(device, port);
     setup.port_rates.push_back(link.rate);
     setup.retrying.set(port, link.retries);
     setup.fastest_port = std::max(setup.fastest_port, link.fastest());
   }
-  if (scenario.path_policy) {
-    setup.places = places_of(scenario.topology, device);
-    setup.paths = scenario.paths[device];
+  if (plan.path_policy) {
+    setup.places = places_of(plan.topology, device);
+    setup.paths = plan.paths[device];
   }
-  if (const auto changes = scenario.route_changes.find(device);
-      changes != scenario.route_changes.end()) {
+  if (const auto changes = plan.route_changes.find(device); changes != plan.route_changes.end()) {
     for (const RouteChange& change : changes->second) setup.routes.separate(change.destination);
   }
   return setup;

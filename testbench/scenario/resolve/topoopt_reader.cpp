@@ -1,14 +1,30 @@
 // `kind: topoopt` stands for the fabric, and the plan, that TopoOpt finds.
 
+#include "resolve/topoopt_reader.hpp"
+
 #include <fmt/ranges.h>
 
 #include <boost/algorithm/string/predicate.hpp>
 
-#include "resolve/readers.hpp"
+#include "resolve/devices/stage.hpp"
 #include "topoopt/search.hpp"
 
 namespace weft {
 namespace {
+
+const KeyTable kSearchTable{"topoopt", {"scenario.topology"}};
+const WholeKey kSearchHosts{kSearchTable,
+                            "hosts",
+                            kRequired,
+                            {2, DirectConnect::kMostHosts},
+                            "The hosts, each with a router."};
+const WholeKey kSearchDegree{kSearchTable,
+                             "degree",
+                             kRequired,
+                             {1, kMaxNicPorts},
+                             "The links that each router may have to others."};
+const TimeKey kSearchLocalDelay{kSearchTable, "local_delay", kUsualLocalDelay, kLongestDelay,
+                                "The delay between a host and its router, on the chip."};
 
 /// Errors in it are reported at the line that asks for the search.
 Node topology_of(const DirectConnect& fabric, const Node& asked) {
@@ -31,13 +47,15 @@ Node topology_of(const DirectConnect& fabric, const Node& asked) {
 }
 
 /// The document's devices, idle, on a ring of all hosts.
-Scenario stand_in(const Node& document, int hosts) {
+Devices devices_on_a_ring(const Node& document, int hosts) {
   Node plain = document;
   std::erase_if(plain.children, [](const Node& each) {
     return each.key != "link" && each.key != "packet" && each.key != "router" && each.key != "nic";
   });
   plain.set("topology", topology_of({hosts, {{hosts, 1, {1}}}}, *document.find("topology")));
-  return read_scenario(plain, Purpose::inspection);
+  std::vector<std::string> no_warnings;
+  Section root(plain, "", no_warnings);
+  return resolve_devices(root, resolve_network(root), Purpose::inspection);
 }
 
 Found search_alone(const Site& site, Section& section, const Topology& hosts, Seed seed) {
@@ -72,15 +90,14 @@ bool asks_for_topoopt(const Node& document) {
   return kind != nullptr && boost::iequals(kind->text, "topoopt");
 }
 
-SearchRecord apply_topoopt(Node& document, const FormObserver& observer) {
+SearchRecord apply_topoopt(Node& document) {
   std::vector<std::string> no_warnings;
   Section root(document, "", no_warnings);
-  if (observer) root.show_to(observer);
   Section& section = root.section("topology");
   section.has("kind");
-  const int hosts = section.count("hosts", kRequired, {2, DirectConnect::kMostHosts});
-  const int degree = section.count("degree", kRequired, {ports_for_stride(hosts), kMaxNicPorts});
-  section.has("local_delay");
+  const int hosts = section.read(kSearchHosts);
+  const int degree = section.read_within(kSearchDegree, {ports_for_stride(hosts), kMaxNicPorts});
+  section.has(kSearchLocalDelay);
   section.refuse_unknown_keys();
   if (!root.has("traffic"))
     root.refuse("traffic", "is missing, and TopoOpt makes a fabric for some");
@@ -90,7 +107,7 @@ SearchRecord apply_topoopt(Node& document, const FormObserver& observer) {
   Node result = document;
   if (!nic.has("spray") && !nic.has("recovery"))
     result.set("nic.spray", parse_yaml("oblivious", section.where()));
-  const Scenario ring = stand_in(result, hosts);
+  const Devices ring = devices_on_a_ring(result, hosts);
   const Site site{hosts, degree, ring.topology.links().front(), ring.topology.links().back(),
                   ring.sketch()};
 

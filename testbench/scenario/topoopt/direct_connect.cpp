@@ -50,12 +50,48 @@ Topology DirectConnect::build(const Topology::Cable& cable, const Topology::Cabl
 
 namespace {
 
+const KeyTable kTable{"direct-connect", {"scenario.topology"}};
+const WholeKey kHosts{kTable,
+                      "hosts",
+                      kRequired,
+                      {2, DirectConnect::kMostHosts},
+                      "The hosts, from `H0`, each with a router from `R0`."};
+const NestedKey kRings{
+    kTable, "rings", Rule{"none"}, "Families of rings, each with the keys below.", {.maps = true}};
+const NestedKey kLinks{
+    kTable, "links", Rule{"none"}, "Further links, as `{between: [0, 8]}`.", {.maps = true}};
+const TimeKey kLocalDelay{kTable, "local_delay", kUsualLocalDelay, kLongestDelay,
+                          "The delay between a host and its router, on the chip."};
+
+const KeyTable kRingsTable{"rings", {"direct-connect.rings"}};
+const WholeKey kSize{kRingsTable,
+                     "size",
+                     Rule{"all the hosts"},
+                     {2, DirectConnect::kMostHosts},
+                     "The hosts in each group."};
+const WholeKey kSpacing{kRingsTable,
+                        "spacing",
+                        1,
+                        {1, DirectConnect::kMostHosts},
+                        "How far apart the members of a group are."};
+const NestedKey kStrides{
+    kRingsTable,
+    "strides",
+    kRequired,
+    "In each group, links join the members that are a stride apart. `multi-ring` uses each "
+    "stride both ways.",
+    {.list = true}};
+
+const KeyTable kLinkTable{"direct-link", {"direct-connect.links"}};
+const NestedKey kBetween{
+    kLinkTable, "between", kRequired, "The numbers of the two hosts.", {.list = true}};
+
 Topology::Rings read_rings(Section& section, int hosts) {
-  Topology::Rings rings{section.count("size", hosts, {2, hosts}),
-                        section.count("spacing", 1, {1, hosts})};
+  Topology::Rings rings{section.read(kSize, hosts, {2, hosts}),
+                        section.read_within(kSpacing, {1, hosts})};
   if (hosts % (rings.size * rings.spacing) != 0)
-    section.refuse("size", fmt::format("times spacing should divide the {} hosts", hosts));
-  for (const Node& item : section.words("strides")) {
+    section.refuse(kSize, fmt::format("times spacing should divide the {} hosts", hosts));
+  for (const Node& item : section.words(kStrides)) {
     if (std::gcd(rings.strides.emplace_back(whole_number(item, {1, rings.size - 1}, "a stride")),
                  rings.size) == 1)
       continue;
@@ -64,28 +100,28 @@ Topology::Rings read_rings(Section& section, int hosts) {
                                  item.text, rings.size));
   }
   if (rings.strides.empty() || rings.strides.size() > kMaxNicPorts)
-    section.refuse("strides", fmt::format("should list 1 to {}, such as [1, 3]", kMaxNicPorts));
+    section.refuse(kStrides, fmt::format("should list 1 to {}, such as [1, 3]", kMaxNicPorts));
   return rings;
 }
 
 Topology build(Section& section, const Topology::Cable& cable) {
-  DirectConnect fabric{section.count("hosts", kRequired, {2, DirectConnect::kMostHosts})};
-  const std::vector<Section*> families = section.sections("rings");
+  DirectConnect fabric{section.read(kHosts)};
+  const std::vector<Section*> families = section.sections(kRings);
   if (families.size() > kMaxNicPorts)
-    section.refuse("rings",
+    section.refuse(kRings,
                    fmt::format("need more than the {} ports that a host can have", kMaxNicPorts));
   for (Section* rings : families) fabric.rings.push_back(read_rings(*rings, fabric.hosts));
-  for (Section* link : section.sections("links")) {
-    const std::vector<Node> ends = link->words("between");
+  for (Section* link : section.sections(kLinks)) {
+    const std::vector<Node> ends = link->words(kBetween);
     if (ends.size() != 2)
-      link->refuse("between", "should give the numbers of two hosts, such as [0, 8]");
+      link->refuse(kBetween, "should give the numbers of two hosts, such as [0, 8]");
     fabric.pairs.emplace_back(whole_number(ends[0], {0, fabric.hosts - 1}, "a host"),
                               whole_number(ends[1], {0, fabric.hosts - 1}, "a host"));
   }
-  const Topology::Cable local = read_local_cable(section, cable);
+  const Topology::Cable local = cable.delayed(section, kLocalDelay);
   section.refuse_unknown_keys();
   if (!fabric.is_connected())
-    section.refuse("rings", "and links should join all hosts; try rings: [{strides: [1]}]");
+    section.refuse(kRings, "and links should join all hosts; try rings: [{strides: [1]}]");
   return fabric.build(cable, local, section.where());
 }
 

@@ -25,11 +25,11 @@ std::uint16_t turn_of_ports(const Workload& workload, const QueuePair::Key& key)
 }
 
 /// From a post to its first packet, which may have to be granted.
-Time time_to_start(const Scenario& scenario) {
-  const NicSpec& nic = scenario.nic_spec;
+Time time_to_start(const Plan& plan) {
+  const NicSpec& nic = plan.nic_spec;
   const bool asks_first = ungranted_packets(nic) == 0;
-  return scenario.hosts.time_to_send() + nic.idle_time() + nic.clock.period() +
-         (asks_first ? scenario.round_trip + 3 * nic.firmware_latency : Time{});
+  return plan.hosts.time_to_send() + nic.idle_time() + nic.clock.period() +
+         (asks_first ? plan.round_trip + 3 * nic.firmware_latency : Time{});
 }
 
 void claim(auto& slots, int first, int count, const auto& slot) {
@@ -39,32 +39,31 @@ void claim(auto& slots, int first, int count, const auto& slot) {
 
 }  // namespace
 
-QueuePairs::QueuePairs(const Scenario& scenario, int host, Listener& listener)
-    : scenario_(scenario),
+QueuePairs::QueuePairs(const Plan& plan, int host, Listener& listener)
+    : plan_(plan),
       host_(host),
       listener_(listener),
-      sprayer_(Sprayers::get(scenario.nic_spec.spray)),
-      news_(scenario.nic_changes.contains(host) ? scenario.nic_changes.at(host)
-                                                : std::vector<RouteChange>(),
-            sprayer_),
-      lead_(scenario.host_rate(host).bytes_in(time_to_start(scenario))) {}
+      sprayer_(Sprayers::get(plan.nic_spec.spray)),
+      news_(
+          plan.nic_changes.contains(host) ? plan.nic_changes.at(host) : std::vector<RouteChange>(),
+          sprayer_),
+      lead_(plan.host_rate(host).bytes_in(time_to_start(plan))) {}
 
 int QueuePairs::open(const QueuePair& pair, bool is_for_receipts) {
   const auto queue = static_cast<int>(outgoing_.size());
   const Connections ends = is_for_receipts ? *pair.receipts : pair.data;
-  const int address = scenario_.topology.address(is_for_receipts ? pair.from : pair.to);
-  Post first{.valid = true,
-             .destination = static_cast<std::uint16_t>(address),
-             .connection = ends.at_sender,
-             .peer_connection = ends.at_receiver,
-             .lane = scenario_.lane_of((host_ + queue) % scenario_.class_lanes,
-                                       pair.hideable && !is_for_receipts),
-             .entropy = static_cast<std::uint16_t>(
-                 (scenario_.seed / "queue pair" / host_ / queue).word())};
+  const int address = plan_.topology.address(is_for_receipts ? pair.from : pair.to);
+  Post first{
+      .valid = true,
+      .destination = static_cast<std::uint16_t>(address),
+      .connection = ends.at_sender,
+      .peer_connection = ends.at_receiver,
+      .lane = plan_.lane_of((host_ + queue) % plan_.class_lanes, pair.hideable && !is_for_receipts),
+      .entropy = static_cast<std::uint16_t>((plan_.seed / "queue pair" / host_ / queue).word())};
   const int slots = is_for_receipts ? 1 : pair.slots;
   const bool awaits_receipts = !is_for_receipts && pair.receipts;
   outgoing_.push_back({&pair, is_for_receipts, first,
-                       turn_of_ports(scenario_.traffic.workload, pair.key), slots,
+                       turn_of_ports(plan_.traffic.workload, pair.key), slots,
                        awaits_receipts ? pair.slots : std::numeric_limits<std::uint64_t>::max()});
   claim(send_slots_, ends.at_sender, slots, SendSlot{queue});
   return queue;
@@ -75,7 +74,7 @@ std::uint64_t QueuePairs::port_of(const Outgoing& queue, Time now) const {
   const int address = queue.first.destination;
   const std::uint64_t changed = news_.ports_to(address, now);
   return sprayer_.ports_for(queue.turn_of_ports,
-                            changed != 0 ? changed : scenario_.routes[host_].to(address).mask());
+                            changed != 0 ? changed : plan_.routes[host_].to(address).mask());
 }
 
 void QueuePairs::add_outgoing(const QueuePair& pair) {

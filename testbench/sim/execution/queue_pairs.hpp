@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "execution/rank.hpp"
-#include "plan/scenario.hpp"
+#include "plan/plan.hpp"
 #include "weft/base/ring.hpp"
 #include "weft/nic/rerouter.hpp"
 #include "weft/policy/sprayer.hpp"
@@ -35,7 +35,7 @@ class QueuePairs {
   };
 
   /// Keeps references to the scenario and the listener.
-  QueuePairs(const Scenario& scenario, int host, Listener& listener);
+  QueuePairs(const Plan& plan, int host, Listener& listener);
   /// These two take the scenario's queue pairs, in order.
   void add_outgoing(const QueuePair& pair);
   void add_incoming(const QueuePair& pair);
@@ -104,7 +104,7 @@ class QueuePairs {
   void enqueue(int queue, Waiting message, Time now);
   void hand_over(Incoming& queue, Time now);
 
-  const Scenario& scenario_;
+  const Plan& plan_;
   int host_;
   Listener& listener_;
   const Sprayer& sprayer_;

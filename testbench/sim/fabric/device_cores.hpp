@@ -3,16 +3,16 @@
 #include <memory>
 #include <vector>
 
-#include "plan/scenario.hpp"
+#include "plan/plan.hpp"
 #include "verilated/cosimulation.hpp"
 #include "verilated/lockstep_core.hpp"
 
 namespace weft {
 
 /// Weft's RTL for one device of a scenario.
-RtlDesign design_of(const Scenario& scenario, int device, Fit fit);
+RtlDesign design_of(const Plan& plan, int device, Fit fit);
 /// Every RTL design that a scenario needs, the user's too.
-std::vector<RtlDesign> rtl_designs(const Scenario& scenario, const CosimOptions& options = {});
+std::vector<RtlDesign> rtl_designs(const Plan& plan, const CosimOptions& options = {});
 
 template <class Setup>
 struct DeviceCore {
@@ -21,9 +21,9 @@ struct DeviceCore {
 };
 
 /// For a device at one of the clocked fidelities. Throws `InputError`.
-DeviceCore<NicSetup> make_nic_core(const Scenario& scenario, int device, Cosimulation& cosim,
+DeviceCore<NicSetup> make_nic_core(const Plan& plan, int device, Cosimulation& cosim,
                                    LockstepScore& score);
-DeviceCore<SwitchSetup> make_switch_core_at(const Scenario& scenario, int device,
-                                            Cosimulation& cosim, LockstepScore& score);
+DeviceCore<SwitchSetup> make_switch_core_at(const Plan& plan, int device, Cosimulation& cosim,
+                                            LockstepScore& score);
 
 }  // namespace weft

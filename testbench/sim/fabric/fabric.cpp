@@ -15,39 +15,39 @@ std::string module_name(int number) { return "device" + std::to_string(number); 
 
 }  // namespace
 
-Fabric::Fabric(const Scenario& scenario, ProcessGroup& processes, Cosimulation& cosim,
+Fabric::Fabric(const Plan& plan, ProcessGroup& processes, Cosimulation& cosim,
                bool ticks_every_cycle)
-    : scenario_(scenario),
+    : plan_(plan),
       processes_(processes),
-      partition_(partition(scenario, processes.count())),
+      partition_(partition(plan, processes.count())),
       cosim_(cosim),
       ticks_every_cycle_(ticks_every_cycle),
-      measurements_(scenario),
-      devices_(scenario.topology.devices().size()),
+      measurements_(plan),
+      devices_(plan.topology.devices().size()),
       boundary_(processes.count()) {
-  const int hosts = scenario.topology.hosts();
+  const int hosts = plan.topology.hosts();
   for (int number = 0; number < std::ssize(devices_); ++number) {
     if (owns(number)) own_.push_back(number);
   }
   const std::vector<int> own_hosts(own_.begin(), std::ranges::lower_bound(own_, hosts));
-  hosts_ = make_hosts(scenario, own_hosts, measurements_);
+  hosts_ = make_hosts(plan, own_hosts, measurements_);
   for (const int number : own_) number < hosts ? add_nic(number) : add_switch(number);
-  if (scenario.keeps_order() && !scenario.has_outages()) {
+  if (plan.keeps_order() && !plan.has_outages()) {
     for (const int number : own_hosts) nic(number).promise_order();
   }
-  for (const auto& [number, changes] : scenario.route_changes) {
+  for (const auto& [number, changes] : plan.route_changes) {
     if (owns(number)) switch_at(number).reroute(changes);
   }
-  for (const auto& [number, changes] : scenario.nic_changes) {
+  for (const auto& [number, changes] : plan.nic_changes) {
     if (owns(number)) nic(number).reroute(changes);
   }
   bind_links();
 }
 
 void Fabric::bind_links() {
-  const Topology& topology = scenario_.topology;
+  const Topology& topology = plan_.topology;
   const auto leave_process = [&](int number, int port, int far) {
-    device(number).port(port).attach(topology.link_at(number, port), buffer_of(scenario_, far));
+    device(number).port(port).attach(topology.link_at(number, port), buffer_of(plan_, far));
     boundary_.add(device(number).port(port), partition_.processes[far]);
   };
   for (int number = 0; number < std::ssize(devices_); ++number) {
@@ -76,9 +76,9 @@ Fabric::~Fabric() {
 template <class Kind>
 Kind& Fabric::adopt(int number, std::unique_ptr<Kind> device) {
   Kind& adopted = *device;
-  adopted.set_label(scenario_.topology.device(number).name);
-  adopted.set_seed(scenario_.seed);
-  adopted.routes() = scenario_.routes[number];
+  adopted.set_label(plan_.topology.device(number).name);
+  adopted.set_seed(plan_.seed);
+  adopted.routes() = plan_.routes[number];
   devices_[number] = std::move(device);
   return adopted;
 }
@@ -87,40 +87,40 @@ template <class Kind>
 Kind& Fabric::adopt_clocked(int number, std::unique_ptr<Kind> device, bool needs_every_cycle) {
   Kind& adopted = adopt(number, std::move(device));
   if (ticks_every_cycle_ || needs_every_cycle) adopted.tick_every_cycle();
-  if (scenario_.fidelities[number] == Fidelity::lockstep) {
+  if (plan_.fidelities[number] == Fidelity::lockstep) {
     busy_cycle_counts_.emplace_back([&adopted] { return adopted.busy_cycles(); });
   }
   return adopted;
 }
 
 void Fabric::add_nic(int number) {
-  const NicSpec spec = nic_spec_of(scenario_, number);
+  const NicSpec spec = nic_spec_of(plan_, number);
   const std::string name = module_name(number);
   Host& host = hosts_[number]->behind_nic();
-  if (scenario_.fidelities[number] == Fidelity::tlm) {
+  if (plan_.fidelities[number] == Fidelity::tlm) {
     adopt(number, std::make_unique<TlmNic>(name.c_str(), spec, host));
     return;
   }
-  auto [core, needs_every_cycle] = make_nic_core(scenario_, number, cosim_, lockstep_);
+  auto [core, needs_every_cycle] = make_nic_core(plan_, number, cosim_, lockstep_);
   adopt_clocked(number, std::make_unique<ClockedNic>(name.c_str(), spec, host, std::move(core)),
                 needs_every_cycle);
 }
 
 void Fabric::add_switch(int number) {
-  const SwitchSpec spec = switch_spec_of(scenario_, number);
+  const SwitchSpec spec = switch_spec_of(plan_, number);
   const std::string name = module_name(number);
-  if (scenario_.fidelities[number] == Fidelity::tlm) {
+  if (plan_.fidelities[number] == Fidelity::tlm) {
     adopt(number, std::make_unique<TlmSwitch>(name.c_str(), spec));
   } else {
-    auto [core, needs_every_cycle] = make_switch_core_at(scenario_, number, cosim_, lockstep_);
+    auto [core, needs_every_cycle] = make_switch_core_at(plan_, number, cosim_, lockstep_);
     adopt_clocked(number, std::make_unique<ClockedSwitch>(name.c_str(), spec, std::move(core)),
                   needs_every_cycle);
   }
-  if (scenario_.fidelities[number] == Fidelity::rtl && scenario_.design_for(number) != nullptr)
+  if (plan_.fidelities[number] == Fidelity::rtl && plan_.design_for(number) != nullptr)
     switch_at(number).allow_any_pipeline();
-  if (!scenario_.path_policy) return;
-  switch_at(number).places() = places_of(scenario_.topology, number);
-  switch_at(number).paths() = scenario_.paths[number];
+  if (!plan_.path_policy) return;
+  switch_at(number).places() = places_of(plan_.topology, number);
+  switch_at(number).paths() = plan_.paths[number];
 }
 
 std::uint64_t Fabric::busy_lockstep_cycles() const {

@@ -17,13 +17,13 @@ namespace weft {
 class Fabric {
  public:
   /// Keeps a reference to the first three.
-  Fabric(const Scenario& scenario, ProcessGroup& processes, Cosimulation& cosim,
+  Fabric(const Plan& plan, ProcessGroup& processes, Cosimulation& cosim,
          bool ticks_every_cycle = false);
   Fabric(const Fabric&) = delete;
   Fabric& operator=(const Fabric&) = delete;
   ~Fabric();
 
-  const Scenario& scenario() const { return scenario_; }
+  const Plan& plan() const { return plan_; }
   ProcessGroup& processes() const { return processes_; }
   PartitionBoundary& boundary() { return boundary_; }
   Time lookahead() const { return partition_.lookahead; }
@@ -56,7 +56,7 @@ class Fabric {
   void add_switch(int number);
   void bind_links();
 
-  const Scenario& scenario_;
+  const Plan& plan_;
   ProcessGroup& processes_;
   Partition partition_;
   Cosimulation& cosim_;

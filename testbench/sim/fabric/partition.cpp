@@ -25,23 +25,23 @@ struct Place {
 };
 
 /// Each has some work, so that idle parts are shared too.
-std::vector<Place> place_hosts(const Scenario& scenario) {
-  std::vector<Place> places(scenario.topology.devices().size());
+std::vector<Place> place_hosts(const Plan& plan) {
+  std::vector<Place> places(plan.topology.devices().size());
   double bytes = 1;
-  scenario.traffic.for_each_demand([&](const Demand& demand) {
+  plan.traffic.for_each_demand([&](const Demand& demand) {
     for (const int host : {demand.from, demand.to}) places[host].work += demand.bytes;
     bytes += demand.bytes;
   });
-  const int hosts = scenario.topology.hosts();
+  const int hosts = plan.topology.hosts();
   for (int host = 0; host < hosts; ++host)
     places[host] = {0, static_cast<double>(host), places[host].work + bytes / hosts / 16};
   return places;
 }
 
 /// A device's traffic is taken to go on, in equal parts, by its links to the next tier.
-std::vector<Place> place_devices(const Scenario& scenario) {
-  const Topology& topology = scenario.topology;
-  std::vector<Place> places = place_hosts(scenario);
+std::vector<Place> place_devices(const Plan& plan) {
+  const Topology& topology = plan.topology;
+  std::vector<Place> places = place_hosts(plan);
   std::vector<int> reached = span_of(0, topology.hosts());
   for (std::size_t next = 0; next < reached.size(); ++next) {
     const Place lower = places[reached[next]];
@@ -61,23 +61,23 @@ std::vector<Place> place_devices(const Scenario& scenario) {
     }
   }
   for (std::size_t device = 0; device < places.size(); ++device)
-    places[device].work *= kCosts[static_cast<int>(scenario.fidelities[device])];
+    places[device].work *= kCosts[static_cast<int>(plan.fidelities[device])];
   return places;
 }
 
 /// By device, the lowest of those that it stays with.
-std::vector<int> groups_of(const Scenario& scenario, Time least_cut) {
-  const auto devices = static_cast<int>(scenario.topology.devices().size());
+std::vector<int> groups_of(const Plan& plan, Time least_cut) {
+  const auto devices = static_cast<int>(plan.topology.devices().size());
   boost::disjoint_sets_with_storage<> sets(devices);
-  for (const Topology::Link& link : scenario.topology.links()) {
+  for (const Topology::Link& link : plan.topology.links()) {
     if (link.spec.delay < least_cut) sets.union_set(link.one, link.other);
   }
   // A spare starts a flow again only if the host that it replaces was not done.
-  const std::vector<Flow>& flows = scenario.traffic.flows;
+  const std::vector<Flow>& flows = plan.traffic.flows;
   for (const Flow& flow : flows) {
     if (flow.restarts) sets.union_set(flow.from, flows[*flow.restarts].from);
   }
-  for (const Trigger& trigger : scenario.traffic.triggers) {
+  for (const Trigger& trigger : plan.traffic.triggers) {
     for (const int host : trigger.hosts) sets.union_set(host, *trigger.hosts.begin());
   }
   std::vector<int> lowest(devices, -1);
@@ -138,18 +138,18 @@ Cut cut_among(int processes, std::vector<Place> places, const std::vector<int>& 
 
 }  // namespace
 
-Partition partition(const Scenario& scenario, int processes) {
-  const Topology& topology = scenario.topology;
+Partition partition(const Plan& plan, int processes) {
+  const Topology& topology = plan.topology;
   if (processes == 1) return {std::vector<int>(topology.devices().size()), kLongestLookahead};
   std::set<Time> delays;
   for (const Topology::Link& link : topology.links()) delays.insert(link.spec.delay);
 
-  const std::vector<Place> places = place_devices(scenario);
-  Cut best = cut_among(processes, places, groups_of(scenario, Time{}));
+  const std::vector<Place> places = place_devices(plan);
+  Cut best = cut_among(processes, places, groups_of(plan, Time{}));
   const double bearable = kTolerance * std::ranges::max(best.loads);
   for (auto delay = delays.upper_bound(*delays.begin()); delay != delays.end();
        delay = delays.upper_bound(*delay * 3 / 2)) {
-    Cut longer = cut_among(processes, places, groups_of(scenario, *delay));
+    Cut longer = cut_among(processes, places, groups_of(plan, *delay));
     if (std::ranges::max(longer.loads) <= bearable) best = std::move(longer);
   }
 

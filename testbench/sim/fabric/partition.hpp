@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "plan/scenario.hpp"
+#include "plan/plan.hpp"
 
 namespace weft {
 
@@ -14,6 +14,6 @@ struct Partition {
 
 /// Balances each tier of the fabric by itself, since traffic reaches the tiers at different times,
 /// and cuts only links that are as long as that balance allows.
-Partition partition(const Scenario& scenario, int processes);
+Partition partition(const Plan& plan, int processes);
 
 }  // namespace weft

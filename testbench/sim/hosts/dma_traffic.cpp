@@ -6,7 +6,7 @@ namespace weft {
 
 DmaTraffic::DmaTraffic(Platform& platform, TrafficHost& ideal)
     : platform_(platform),
-      machine_(platform.scenario().hosts.machines[platform.host()]),
+      machine_(platform.plan().hosts.machines[platform.host()]),
       ideal_(ideal) {
   DmaEngine& engine = platform.interface().engine();
   for (int connection = 0; owns(connection); ++connection) {
@@ -14,8 +14,8 @@ DmaTraffic::DmaTraffic(Platform& platform, TrafficHost& ideal)
     engine.open(connection, static_cast<ReceivingClient&>(*this));
   }
   if (owns(0))
-    platform.memory().poke(kSourceAddress, pattern_of(platform.scenario().seed / platform.host(),
-                                                      engine.nic().payload));
+    platform.memory().poke(
+        kSourceAddress, pattern_of(platform.plan().seed / platform.host(), engine.nic().payload));
   platform.watch(kSinkAddress, kFirstFreeAddress - kSinkAddress,
                  std::bind_front(&DmaTraffic::land, this));
   ideal.on_earlier_post([this] { wait_for_ideal(); });

@@ -11,15 +11,14 @@ namespace {
 /// one in their file stand in a line, and each is posted once those before have all but left.
 class FlowHost final : public TrafficHost {
  public:
-  FlowHost(const Scenario& scenario, int host, Measurements& measurements,
+  FlowHost(const Plan& plan, int host, Measurements& measurements,
            std::shared_ptr<TriggerCounts> firings)
-      : flows_(scenario.traffic.flows),
-        acknowledged_(scenario.nic_spec.acknowledged()),
-        reliable_(scenario.nic_spec.reliable()),
-        nic_time_(scenario.nic_spec.idle_time()),
-        rate_(scenario.host_rate(host)),
-        lead_(scenario.host_rate(host).bytes_in(scenario.hosts.time_to_send() +
-                                                scenario.nic_spec.latency)),
+      : flows_(plan.traffic.flows),
+        acknowledged_(plan.nic_spec.acknowledged()),
+        reliable_(plan.nic_spec.reliable()),
+        nic_time_(plan.nic_spec.idle_time()),
+        rate_(plan.host_rate(host)),
+        lead_(plan.host_rate(host).bytes_in(plan.hosts.time_to_send() + plan.nic_spec.latency)),
         measurements_(measurements),
         trigger_counts_(std::move(firings)) {}
 
@@ -180,41 +179,41 @@ class FlowHost final : public TrafficHost {
   std::set<Due> aborts_;
 };
 
-Post post_of(const Scenario& scenario, std::size_t index) {
-  const Flow& flow = scenario.traffic.flows[index];
+Post post_of(const Plan& plan, std::size_t index) {
+  const Flow& flow = plan.traffic.flows[index];
   // The messages of a line keep to one lane and one path.
   const std::size_t first = flow.first_message.value_or(index);
-  const int turn = flow.from + scenario.traffic.flows[first].connections.at_sender;
+  const int turn = flow.from + plan.traffic.flows[first].connections.at_sender;
   return {.valid = true,
-          .destination = static_cast<std::uint16_t>(scenario.topology.address(flow.to)),
+          .destination = static_cast<std::uint16_t>(plan.topology.address(flow.to)),
           .connection = flow.connections.at_sender,
           .peer_connection = flow.connections.at_receiver,
-          .lane = scenario.lane_of(flow.lane.value_or(turn % scenario.class_lanes), flow.hideable),
-          .entropy = static_cast<std::uint16_t>((scenario.seed / "entropy" / first).word()),
+          .lane = plan.lane_of(flow.lane.value_or(turn % plan.class_lanes), flow.hideable),
+          .entropy = static_cast<std::uint16_t>((plan.seed / "entropy" / first).word()),
           // The NIC sends no empty message.
           .bytes = static_cast<std::uint64_t>(std::max<std::int64_t>(flow.bytes, 1))};
 }
 
 }  // namespace
 
-TrafficHosts make_flow_hosts(const Scenario& scenario, const std::vector<int>& hosts,
+TrafficHosts make_flow_hosts(const Plan& plan, const std::vector<int>& hosts,
                              Measurements& measurements) {
-  const std::vector<Flow>& flows = scenario.traffic.flows;
-  const auto by_number = std::make_shared<std::vector<FlowHost*>>(scenario.topology.hosts());
+  const std::vector<Flow>& flows = plan.traffic.flows;
+  const auto by_number = std::make_shared<std::vector<FlowHost*>>(plan.topology.hosts());
   const auto firings =
-      std::make_shared<TriggerCounts>(scenario, [&flows, by_number](std::size_t flow, Time start) {
+      std::make_shared<TriggerCounts>(plan, [&flows, by_number](std::size_t flow, Time start) {
         (*by_number)[flows[flow].from]->release(flows[flow].connections.at_sender, start);
       });
   TrafficHosts made(by_number->size());
   for (const int host : hosts) {
-    auto own = std::make_unique<FlowHost>(scenario, host, measurements, firings);
+    auto own = std::make_unique<FlowHost>(plan, host, measurements, firings);
     (*by_number)[host] = own.get();
     made[host] = std::move(own);
   }
   for (std::size_t index = 0; index < flows.size(); ++index) {
     if (FlowHost* receiver = (*by_number)[flows[index].to]) receiver->accept(index);
     if (FlowHost* sender = (*by_number)[flows[index].from])
-      sender->add(index, post_of(scenario, index));
+      sender->add(index, post_of(plan, index));
   }
   return made;
 }

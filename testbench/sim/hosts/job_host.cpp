@@ -10,11 +10,11 @@ namespace {
 /// Runs a rank of each job that it is in.
 class JobHost final : public TrafficHost, Rank::Machine, QueuePairs::Listener {
  public:
-  JobHost(const Scenario& scenario, int host, Measurements& measurements)
+  JobHost(const Plan& plan, int host, Measurements& measurements)
       : host_(host),
-        nic_time_(scenario.nic_spec.idle_time()),
+        nic_time_(plan.nic_spec.idle_time()),
         measurements_(measurements),
-        queue_pairs_(scenario, host, *this) {}
+        queue_pairs_(plan, host, *this) {}
 
   QueuePairs& queue_pairs() { return queue_pairs_; }
   void add_rank(const Job& job, int number, int rank) {
@@ -125,11 +125,11 @@ class JobHost final : public TrafficHost, Rank::Machine, QueuePairs::Listener {
 
 }  // namespace
 
-TrafficHosts make_job_hosts(const Scenario& scenario, const std::vector<int>& hosts,
+TrafficHosts make_job_hosts(const Plan& plan, const std::vector<int>& hosts,
                             Measurements& measurements) {
-  std::vector<std::unique_ptr<JobHost>> made(scenario.topology.hosts());
-  for (const int host : hosts) made[host] = std::make_unique<JobHost>(scenario, host, measurements);
-  const Workload& workload = scenario.traffic.workload;
+  std::vector<std::unique_ptr<JobHost>> made(plan.topology.hosts());
+  for (const int host : hosts) made[host] = std::make_unique<JobHost>(plan, host, measurements);
+  const Workload& workload = plan.traffic.workload;
   for (int number = 0; const Job& job : workload.jobs) {
     for (int rank = 0; rank < job.ranks(); ++rank) {
       if (const auto& host = made[job.hosts[rank]]) host->add_rank(job, number, rank);

@@ -10,20 +10,20 @@ namespace {
 /// Its backlog is only a position in its random stream, so saturation costs no memory.
 class OpenLoopHost final : public TrafficHost {
  public:
-  OpenLoopHost(const Scenario& scenario, const OpenLoop& loop, int host, Measurements& measurements)
-      : scenario_(scenario),
+  OpenLoopHost(const Plan& plan, const OpenLoop& loop, int host, Measurements& measurements)
+      : plan_(plan),
         loop_(loop),
         measurements_(measurements),
         counts_(measurements.open_hosts[host]),
         host_(host),
-        lanes_(scenario.class_lanes),
+        lanes_(plan.class_lanes),
         wire_bytes_(measurements.wire_bytes(host, loop.packet_bytes)),
-        rate_(scenario.host_rate(host)),
-        arrivals_(scenario.seed / "arrivals" / host),
-        choices_(scenario.seed / "choices" / host),
-        entropy_(static_cast<std::uint16_t>((scenario.seed / "entropy" / host).word())),
-        connections_(scenario.nic_spec.connections),
-        has_one_port_(scenario.topology.device(host).ports.size() == 1) {
+        rate_(plan.host_rate(host)),
+        arrivals_(plan.seed / "arrivals" / host),
+        choices_(plan.seed / "choices" / host),
+        entropy_(static_cast<std::uint16_t>((plan.seed / "entropy" / host).word())),
+        connections_(plan.nic_spec.connections),
+        has_one_port_(plan.topology.device(host).ports.size() == 1) {
     is_on_ = loop.burst != 0 && arrivals_.chance(loop.load / loop.burst_load);
     if (std::ranges::binary_search(loop.senders, host)) make_next();
   }
@@ -39,9 +39,9 @@ class OpenLoopHost final : public TrafficHost {
     offer_next();
     return {.valid = true,
             .destination = static_cast<std::uint16_t>(
-                scenario_.topology.address(loop_.destination(host_, choices_))),
+                plan_.topology.address(loop_.destination(host_, choices_))),
             .connection = connection,
-            .lane = scenario_.lane_of(lanes_ > 1 ? choices_.below(lanes_) : 0, false),
+            .lane = plan_.lane_of(lanes_ > 1 ? choices_.below(lanes_) : 0, false),
             .entropy = entropy_,
             .serial_offset = wrap<kSequenceBits>(serial_++),
             .bytes = static_cast<std::uint64_t>(loop_.packet_bytes)};
@@ -115,7 +115,7 @@ class OpenLoopHost final : public TrafficHost {
     next_post_ = has_unused() ? next_ : free_.empty() ? kNever : std::max(next_, free_.top().since);
   }
 
-  const Scenario& scenario_;
+  const Plan& plan_;
   const OpenLoop& loop_;
   Measurements& measurements_;
   Measurements::OpenHost& counts_;
@@ -140,12 +140,11 @@ class OpenLoopHost final : public TrafficHost {
 
 }  // namespace
 
-TrafficHosts make_open_loop_hosts(const Scenario& scenario, const std::vector<int>& hosts,
+TrafficHosts make_open_loop_hosts(const Plan& plan, const std::vector<int>& hosts,
                                   Measurements& measurements) {
-  TrafficHosts made(scenario.topology.hosts());
+  TrafficHosts made(plan.topology.hosts());
   for (const int host : hosts)
-    made[host] =
-        std::make_unique<OpenLoopHost>(scenario, *scenario.traffic.open_loop, host, measurements);
+    made[host] = std::make_unique<OpenLoopHost>(plan, *plan.traffic.open_loop, host, measurements);
   return made;
 }
 

@@ -12,12 +12,12 @@ namespace {
 /// the platform's DMA engine.
 class RealHost final : public TrafficHost {
  public:
-  RealHost(const Scenario& scenario, int host, std::unique_ptr<TrafficHost> ideal,
+  RealHost(const Plan& plan, int host, std::unique_ptr<TrafficHost> ideal,
            Measurements& measurements)
       : measurements_(measurements),
         usage_(measurements.hosts.usage[host]),
         ideal_(std::move(ideal)),
-        platform_(("host" + std::to_string(host)).c_str(), scenario, host),
+        platform_(("host" + std::to_string(host)).c_str(), plan, host),
         traffic_(platform_, *ideal_) {
     platform_.interface().engine().show_to(*this);
   }
@@ -25,7 +25,7 @@ class RealHost final : public TrafficHost {
   void add_source(int stream) { sources_.emplace_back(platform_, stream, measurements_); }
   void add_target(int stream, std::size_t target) {
     targets_.emplace_back(platform_, stream, target);
-    const OperationStream& given = platform_.scenario().traffic.memory.operations[stream];
+    const OperationStream& given = platform_.plan().traffic.memory.operations[stream];
     if (given.verb == Verb::atomic) additions_ += given.count_to(target);
   }
   void add_accelerator(int run) {
@@ -49,8 +49,8 @@ class RealHost final : public TrafficHost {
 
   void departing(const Header& packet, PacketMetadata& metadata) override {
     if (traffic_.owns(packet.reply_connection)) return traffic_.departing(packet, metadata);
-    measurements_.depart(platform_.host(), packet, Time{},
-                         platform_.scenario().nic_spec.idle_time(), metadata);
+    measurements_.depart(platform_.host(), packet, Time{}, platform_.plan().nic_spec.idle_time(),
+                         metadata);
   }
   void arrived(const Transmission& transmission) override { measurements_.deliver(transmission); }
   void kept(const Transmission& transmission, bool fresh) override {
@@ -93,21 +93,20 @@ void RealHost::finish() {
 
 }  // namespace
 
-TrafficHosts make_real_hosts(const Scenario& scenario, TrafficHosts ideal,
-                             Measurements& measurements) {
+TrafficHosts make_real_hosts(const Plan& plan, TrafficHosts ideal, Measurements& measurements) {
   std::vector<std::unique_ptr<RealHost>> made(ideal.size());
   for (int host = 0; host < std::ssize(made); ++host) {
     if (ideal[host])
-      made[host] = std::make_unique<RealHost>(scenario, host, std::move(ideal[host]), measurements);
+      made[host] = std::make_unique<RealHost>(plan, host, std::move(ideal[host]), measurements);
   }
-  for (int number = 0; const OperationStream& stream : scenario.traffic.memory.operations) {
+  for (int number = 0; const OperationStream& stream : plan.traffic.memory.operations) {
     if (const auto& host = made[stream.from.host]) host->add_source(number);
     for (std::size_t target = 0; target < stream.to.size(); ++target) {
       if (const auto& host = made[stream.to[target].host]) host->add_target(number, target);
     }
     ++number;
   }
-  for (int number = 0; const UnifiedRun& run : scenario.traffic.memory.unified) {
+  for (int number = 0; const UnifiedRun& run : plan.traffic.memory.unified) {
     if (made[run.host]) made[run.host]->add_accelerator(number);
     for (const UnifiedRun::Place& home : run.homes) {
       if (made[home.host]) made[home.host]->add_home(number);

@@ -54,15 +54,15 @@ class SharedHost final : public TrafficHost {
   int arriving_;
 };
 
-TrafficHosts make_ideal_hosts(const Scenario& scenario, const std::vector<int>& hosts,
+TrafficHosts make_ideal_hosts(const Plan& plan, const std::vector<int>& hosts,
                               Measurements& measurements) {
-  const Traffic& traffic = scenario.traffic;
-  if (traffic.open_loop) return make_open_loop_hosts(scenario, hosts, measurements);
-  if (traffic.workload.jobs.empty()) return make_flow_hosts(scenario, hosts, measurements);
-  TrafficHosts made = make_job_hosts(scenario, hosts, measurements);
+  const Traffic& traffic = plan.traffic;
+  if (traffic.open_loop) return make_open_loop_hosts(plan, hosts, measurements);
+  if (traffic.workload.jobs.empty()) return make_flow_hosts(plan, hosts, measurements);
+  TrafficHosts made = make_job_hosts(plan, hosts, measurements);
   if (traffic.flows.empty()) return made;
 
-  TrafficHosts flows = make_flow_hosts(scenario, hosts, measurements);
+  TrafficHosts flows = make_flow_hosts(plan, hosts, measurements);
   std::vector<int> leaving(made.size());
   std::vector<int> arriving(made.size());
   for (const Flow& flow : traffic.flows) {
@@ -78,11 +78,11 @@ TrafficHosts make_ideal_hosts(const Scenario& scenario, const std::vector<int>& 
 
 }  // namespace
 
-TrafficHosts make_hosts(const Scenario& scenario, const std::vector<int>& hosts,
+TrafficHosts make_hosts(const Plan& plan, const std::vector<int>& hosts,
                         Measurements& measurements) {
-  TrafficHosts ideal = make_ideal_hosts(scenario, hosts, measurements);
-  if (scenario.hosts.is_ideal()) return ideal;
-  return make_real_hosts(scenario, std::move(ideal), measurements);
+  TrafficHosts ideal = make_ideal_hosts(plan, hosts, measurements);
+  if (plan.hosts.is_ideal()) return ideal;
+  return make_real_hosts(plan, std::move(ideal), measurements);
 }
 
 }  // namespace weft

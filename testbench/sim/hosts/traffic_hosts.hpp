@@ -33,19 +33,18 @@ using TrafficHosts = std::vector<std::unique_ptr<TrafficHost>>;
 
 /// One for each of `hosts`, by number, and null for the others. They keep references to the other
 /// arguments.
-TrafficHosts make_hosts(const Scenario& scenario, const std::vector<int>& hosts,
+TrafficHosts make_hosts(const Plan& plan, const std::vector<int>& hosts,
                         Measurements& measurements);
 
 /// Puts each of those on a platform, with the work that needs one.
-TrafficHosts make_real_hosts(const Scenario& scenario, TrafficHosts ideal,
-                             Measurements& measurements);
+TrafficHosts make_real_hosts(const Plan& plan, TrafficHosts ideal, Measurements& measurements);
 
 // Ideal ones, each for one kind of traffic.
-TrafficHosts make_job_hosts(const Scenario& scenario, const std::vector<int>& hosts,
+TrafficHosts make_job_hosts(const Plan& plan, const std::vector<int>& hosts,
                             Measurements& measurements);
-TrafficHosts make_flow_hosts(const Scenario& scenario, const std::vector<int>& hosts,
+TrafficHosts make_flow_hosts(const Plan& plan, const std::vector<int>& hosts,
                              Measurements& measurements);
-TrafficHosts make_open_loop_hosts(const Scenario& scenario, const std::vector<int>& hosts,
+TrafficHosts make_open_loop_hosts(const Plan& plan, const std::vector<int>& hosts,
                                   Measurements& measurements);
 
 }  // namespace weft

@@ -4,9 +4,9 @@
 
 namespace weft {
 
-TriggerCounts::TriggerCounts(const Scenario& scenario, Release release)
-    : triggers_(scenario.traffic.triggers), release_(std::move(release)), times_(triggers_.size()) {
-  const Topology& topology = scenario.topology;
+TriggerCounts::TriggerCounts(const Plan& plan, Release release)
+    : triggers_(plan.traffic.triggers), release_(std::move(release)), times_(triggers_.size()) {
+  const Topology& topology = plan.topology;
   for (int host = 0; host < topology.hosts(); ++host)
     delay_ = std::max(delay_, topology.link_at(host, 0).delay);
 }

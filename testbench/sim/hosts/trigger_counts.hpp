@@ -3,7 +3,7 @@
 #include <functional>
 #include <vector>
 
-#include "plan/scenario.hpp"
+#include "plan/plan.hpp"
 
 namespace weft {
 
@@ -17,7 +17,7 @@ class TriggerCounts {
   using Release = std::function<void(std::size_t flow, Time start)>;
 
   /// Keeps a reference to the scenario.
-  TriggerCounts(const Scenario& scenario, Release release);
+  TriggerCounts(const Plan& plan, Release release);
 
   /// It may be `kNoTrigger`.
   void fire(int trigger, Time at);

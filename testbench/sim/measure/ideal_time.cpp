@@ -60,9 +60,9 @@ void add(Fronts& fronts, int device, Rate rate, const Passage& passage) {
 }
 
 /// The end of the train, on the quickest branch of one route.
-Time follow_route(const Scenario& scenario, const Train& train, Fronts here, int to,
-                  SourceRoute route, Span span) {
-  const Topology& topology = scenario.topology;
+Time follow_route(const Plan& plan, const Train& train, Fronts here, int to, SourceRoute route,
+                  Span span) {
+  const Topology& topology = plan.topology;
   Time end = kNever;
   for (; !here.empty(); route = route.after_hop()) {
     Fronts next;
@@ -72,10 +72,10 @@ Time follow_route(const Scenario& scenario, const Train& train, Fronts here, int
         end = std::min(end, front.second.end);
         continue;
       }
-      for_each_output(topology, scenario.routes, device, to, route, [&](int port) {
+      for_each_output(topology, plan.routes, device, to, route, [&](int port) {
         const LinkSpec& link = topology.link_at(device, port);
         const Rate rate = best_rate(link, span);
-        const Passage ready = through_switch(train, front.second, scenario.switch_spec_at(device),
+        const Passage ready = through_switch(train, front.second, plan.switch_spec_at(device),
                                              front.first.second, link);
         add(next, topology.device(device).ports[port].device, rate,
             over_link(train, ready, link, rate));
@@ -86,10 +86,10 @@ Time follow_route(const Scenario& scenario, const Train& train, Fronts here, int
   return end;
 }
 
-Time on_one_path(const Scenario& scenario, const Flow& flow, const Train& train, Span span) {
-  const Topology& topology = scenario.topology;
+Time on_one_path(const Plan& plan, const Flow& flow, const Train& train, Span span) {
+  const Topology& topology = plan.topology;
   Fronts entries;
-  for (const int port : scenario.routes[flow.from].to(topology.address(flow.to)).ports) {
+  for (const int port : plan.routes[flow.from].to(topology.address(flow.to)).ports) {
     const LinkSpec& link = topology.link_at(flow.from, port);
     const Rate rate = best_rate(link, span);
     add(entries, topology.device(flow.from).ports[port].device, rate,
@@ -97,28 +97,28 @@ Time on_one_path(const Scenario& scenario, const Flow& flow, const Train& train,
   }
   Time end = kNever;
   for (const auto& entry : entries) {
-    for (const SourceRoute route : routes_from(scenario, entry.first.first, flow.to))
-      end = std::min(end, follow_route(scenario, train, {entry}, flow.to, route, span));
+    for (const SourceRoute route : routes_from(plan, entry.first.first, flow.to))
+      end = std::min(end, follow_route(plan, train, {entry}, flow.to, route, span));
   }
   return end;
 }
 
 /// No less than all its paths need for all its bytes, nor than a port needs for its share of
 /// packets.
-Time on_many_paths(const Scenario& scenario, const Flow& flow, const Train& train, Span span) {
-  const Topology& topology = scenario.topology;
-  const std::vector<int>& ports = scenario.routes[flow.from].to(topology.address(flow.to)).ports;
+Time on_many_paths(const Plan& plan, const Flow& flow, const Train& train, Span span) {
+  const Topology& topology = plan.topology;
+  const std::vector<int>& ports = plan.routes[flow.from].to(topology.address(flow.to)).ports;
   Rate fastest(1);
   for (const int port : ports)
     fastest = std::max(fastest, best_rate(topology.link_at(flow.from, port), span));
-  const bool keeps_to_a_port = Sprayers::get(scenario.nic_spec.spray).keeps_order();
+  const bool keeps_to_a_port = Sprayers::get(plan.nic_spec.spray).keeps_order();
   const std::int64_t full_packets = train.full_packets + (train.last == train.full ? 1 : 0);
   const std::int64_t on_a_port =
       divide_up<std::int64_t>(full_packets, keeps_to_a_port ? 1 : std::ssize(ports));
   const Time by_port = fastest.time_of((on_a_port - 1) * train.full) +
-                       on_one_path(scenario, flow, {0, train.full, train.full}, span);
+                       on_one_path(plan, flow, {0, train.full, train.full}, span);
 
-  const PathBounds bounds = path_bounds(scenario, flow.from, flow.to, train.last, span);
+  const PathBounds bounds = path_bounds(plan, flow.from, flow.to, train.last, span);
   const Rate together = keeps_to_a_port ? std::min(fastest, Rate(bounds.bits_per_second))
                                         : Rate(bounds.bits_per_second);
   return std::max(
@@ -127,15 +127,15 @@ Time on_many_paths(const Scenario& scenario, const Flow& flow, const Train& trai
 
 }  // namespace
 
-Time ideal_time(const Scenario& scenario, const Flow& flow, Span span) {
-  const NicSpec& nic = scenario.nic_spec;
+Time ideal_time(const Plan& plan, const Flow& flow, Span span) {
+  const NicSpec& nic = plan.nic_spec;
   const std::int64_t full_packets = (flow.bytes - 1) / nic.payload;
   const Train train{
       full_packets, nic.largest_packet(),
       wire_length(static_cast<int>(flow.bytes - full_packets * nic.payload), nic.overhead)};
-  const bool has_one_path = full_packets == 0 || scenario.keeps_order();
-  return nic.idle_time() + (has_one_path ? on_one_path(scenario, flow, train, span)
-                                         : on_many_paths(scenario, flow, train, span));
+  const bool has_one_path = full_packets == 0 || plan.keeps_order();
+  return nic.idle_time() + (has_one_path ? on_one_path(plan, flow, train, span)
+                                         : on_many_paths(plan, flow, train, span));
 }
 
 }  // namespace weft

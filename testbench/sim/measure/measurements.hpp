@@ -10,7 +10,7 @@
 #include "measure/histogram.hpp"
 #include "measure/host_progress.hpp"
 #include "measure/latency_split.hpp"
-#include "plan/scenario.hpp"
+#include "plan/plan.hpp"
 
 namespace weft {
 
@@ -44,16 +44,16 @@ struct Measurements {
     std::int64_t arrived = 0;
   };
 
-  explicit Measurements(const Scenario& scenario)
-      : topology(scenario.topology),
-        window(scenario.measure.value_or(Span{Time{}, kNever})),
+  explicit Measurements(const Plan& plan)
+      : topology(plan.topology),
+        window(plan.measure.value_or(Span{Time{}, kNever})),
         span(window),
-        flows(scenario.traffic.flows.size()),
-        jobs(scenario.traffic.workload.jobs.begin(), scenario.traffic.workload.jobs.end()) {
-    for (const Fault& fault : scenario.faults) last_resends.emplace(fault.at, Time{});
-    if (scenario.stop) stop_at(*scenario.stop);
-    if (!scenario.traffic.open_loop) return;
-    may_go_on = scenario.traffic.open_loop->measures_on;
+        flows(plan.traffic.flows.size()),
+        jobs(plan.traffic.workload.jobs.begin(), plan.traffic.workload.jobs.end()) {
+    for (const Fault& fault : plan.faults) last_resends.emplace(fault.at, Time{});
+    if (plan.stop) stop_at(*plan.stop);
+    if (!plan.traffic.open_loop) return;
+    may_go_on = plan.traffic.open_loop->measures_on;
     open_hosts.resize(topology.hosts());
   }
 

@@ -23,9 +23,9 @@ struct Reach {
 };
 
 /// Follows every branch of one route, a hop at a time. The links of each hop are a cut.
-PathBounds follow(const Scenario& scenario, int first, const Reach& entry, int to,
-                  SourceRoute route, int length, Span span) {
-  const Topology& topology = scenario.topology;
+PathBounds follow(const Plan& plan, int first, const Reach& entry, int to, SourceRoute route,
+                  int length, Span span) {
+  const Topology& topology = plan.topology;
   PathBounds bounds{.bits_per_second = kUnlimited, .one_link = entry.rate.bits_per_second()};
   boost::container::flat_map<int, Reach> here{{first, entry}};
   while (!here.empty()) {
@@ -38,9 +38,9 @@ PathBounds follow(const Scenario& scenario, int first, const Reach& entry, int t
         bounds.slowest = std::max(bounds.slowest, reach.slowest);
         continue;
       }
-      const SwitchSpec& spec = scenario.switch_spec_at(device);
+      const SwitchSpec& spec = plan.switch_spec_at(device);
       const int awaited = spec.cut_through ? std::min(length, spec.header_bytes) : length;
-      for_each_output(topology, scenario.routes, device, to, route,
+      for_each_output(topology, plan.routes, device, to, route,
                       [&, device = device, reach = reach](int port) {
                         const LinkSpec& link = topology.link_at(device, port);
                         const Rate rate = best_rate(link, span);
@@ -73,19 +73,19 @@ Rate best_rate(const LinkSpec& link, Span span) {
   return best;
 }
 
-std::vector<SourceRoute> routes_from(const Scenario& scenario, int device, int to) {
-  if (scenario.paths.empty() || device == to) return {SourceRoute()};
+std::vector<SourceRoute> routes_from(const Plan& plan, int device, int to) {
+  if (plan.paths.empty() || device == to) return {SourceRoute()};
   std::vector<SourceRoute> routes;
-  for (const SourceRoute route : scenario.paths[device].to(scenario.topology.address(to))->routes) {
+  for (const SourceRoute route : plan.paths[device].to(plan.topology.address(to))->routes) {
     if (std::ranges::count(routes, route) == 0) routes.push_back(route);
   }
   return routes;
 }
 
-PathBounds path_bounds(const Scenario& scenario, int from, int to, int length, Span span) {
-  const Topology& topology = scenario.topology;
+PathBounds path_bounds(const Plan& plan, int from, int to, int length, Span span) {
+  const Topology& topology = plan.topology;
   boost::container::flat_map<int, std::pair<Reach, std::uint64_t>> entries;  // and their rates' sum
-  for (const int port : scenario.routes[from].to(topology.address(to)).ports) {
+  for (const int port : plan.routes[from].to(topology.address(to)).ports) {
     const LinkSpec& link = topology.link_at(from, port);
     auto& [reach, bits] = entries[topology.device(from).ports[port].device];
     reach.add(link.delay, link.delay, best_rate(link, span));
@@ -94,8 +94,8 @@ PathBounds path_bounds(const Scenario& scenario, int from, int to, int length, S
   PathBounds all;
   for (const auto& [device, entry] : entries) {
     std::uint64_t onward = 0;
-    for (const SourceRoute route : routes_from(scenario, device, to)) {
-      const PathBounds one = follow(scenario, device, entry.first, to, route, length, span);
+    for (const SourceRoute route : routes_from(plan, device, to)) {
+      const PathBounds one = follow(plan, device, entry.first, to, route, length, span);
       all.quickest = std::min(all.quickest, one.quickest);
       all.slowest = std::max(all.slowest, one.slowest);
       all.one_link = std::max(all.one_link, one.one_link);

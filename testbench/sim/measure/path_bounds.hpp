@@ -1,6 +1,6 @@
 #pragma once
 
-#include "plan/scenario.hpp"
+#include "plan/plan.hpp"
 
 namespace weft {
 
@@ -13,10 +13,10 @@ struct PathBounds {
 };
 
 /// `length` is the packet's, on the wire. Each link has the best rate that it has within `span`.
-PathBounds path_bounds(const Scenario& scenario, int from, int to, int length, Span span);
+PathBounds path_bounds(const Plan& plan, int from, int to, int length, Span span);
 
 Rate best_rate(const LinkSpec& link, Span span);
 /// The different ones that a host's first switch or router has for a host.
-std::vector<SourceRoute> routes_from(const Scenario& scenario, int device, int to);
+std::vector<SourceRoute> routes_from(const Plan& plan, int device, int to);
 
 }  // namespace weft

@@ -4,8 +4,8 @@
 
 namespace weft {
 
-SwitchMemory memory_of(const Scenario& scenario, int device) {
-  const SwitchSpec spec = switch_spec_of(scenario, device);
+SwitchMemory memory_of(const Plan& plan, int device) {
+  const SwitchSpec spec = switch_spec_of(plan, device);
   const BufferSpec offer = spec.buffer();
   const std::int64_t ports = spec.ports;
   SwitchMemory memory{
@@ -19,7 +19,7 @@ SwitchMemory memory_of(const Scenario& scenario, int device) {
     memory.control = ports * spec.control_bytes;
   }
   for (int port = 0; port < ports; ++port) {
-    if (scenario.topology.link_at(device, port).retries)
+    if (plan.topology.link_at(device, port).retries)
       memory.retry += std::int64_t{spec.retry_beats} * spec.beat_bytes();
   }
   return memory;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "plan/scenario.hpp"
+#include "plan/plan.hpp"
 
 namespace weft {
 
@@ -15,6 +15,6 @@ struct SwitchMemory {
   std::int64_t total() const { return data + headroom + control + retry; }
 };
 
-SwitchMemory memory_of(const Scenario& scenario, int device);
+SwitchMemory memory_of(const Plan& plan, int device);
 
 }  // namespace weft

@@ -8,11 +8,11 @@ namespace weft {
 namespace {
 
 const UnifiedRun& run_of(const Platform& platform, int number) {
-  return platform.scenario().traffic.memory.unified[number];
+  return platform.plan().traffic.memory.unified[number];
 }
 
 Seed seed_of(const Platform& platform, int number) {
-  return platform.scenario().seed / "pages" / number;
+  return platform.plan().seed / "pages" / number;
 }
 
 /// A block's version is 0, or the number from 1 of the last access that wrote it.

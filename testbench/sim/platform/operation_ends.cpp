@@ -9,11 +9,11 @@ namespace weft {
 namespace {
 
 const OperationStream& stream_of(const Platform& platform, int number) {
-  return platform.scenario().traffic.memory.operations[number];
+  return platform.plan().traffic.memory.operations[number];
 }
 
 Bytes pattern_for(const Platform& platform, int number) {
-  return pattern_of(platform.scenario().seed / "bytes" / number, stream_of(platform, number).bytes);
+  return pattern_of(platform.plan().seed / "bytes" / number, stream_of(platform, number).bytes);
 }
 
 bool holds(Memory& memory, std::uint64_t address, const Bytes& expected) {
@@ -26,7 +26,7 @@ void require(bool is_right, const Platform& platform, const OperationStream& str
              const std::string& wrong) {
   if (is_right) return;
   throw Failure(fmt::format("{} at {}: an operation of {} {}",
-                            platform.scenario().topology.device(platform.host()).name,
+                            platform.plan().topology.device(platform.host()).name,
                             to_string(kernel_time()), stream.name, wrong));
 }
 
@@ -159,7 +159,7 @@ OperationTarget::OperationTarget(Platform& platform, int number, std::size_t tar
     ++received_;
     post_receive(completion.id);
   });
-  platform.start_at(platform.scenario().traffic.first_start(), [this] {
+  platform.start_at(platform.plan().traffic.first_start(), [this] {
     for (int place = 0; place < stream_.places; ++place) post_receive(place);
     queue_->ring_doorbells();
   });

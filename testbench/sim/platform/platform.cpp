@@ -4,19 +4,19 @@
 
 namespace weft {
 
-Platform::Platform(const sc_core::sc_module_name& name, const Scenario& scenario, int host)
+Platform::Platform(const sc_core::sc_module_name& name, const Plan& plan, int host)
     : sc_module(name),
-      scenario_(scenario),
+      plan_(plan),
       host_(host),
-      memory_("memory", scenario.hosts.machines[host].memory),
-      link_("link", scenario.hosts.machines[host].link),
-      interface_("interface", nic_spec_of(scenario, host),
+      memory_("memory", plan.hosts.machines[host].memory),
+      link_("link", plan.hosts.machines[host].link),
+      interface_("interface", nic_spec_of(plan, host),
                  {.hosts = 0,
-                  .peers = scenario.hosts.machines[host].peers,
-                  .transactions = scenario.hosts.transactions,
-                  .send_buffer = scenario.hosts.send_buffer,
+                  .peers = plan.hosts.machines[host].peers,
+                  .transactions = plan.hosts.transactions,
+                  .send_buffer = plan.hosts.send_buffer,
                   .receive_retries = std::numeric_limits<int>::max()},
-                 Transport::non_blocking, scenario.seed / "operations") {
+                 Transport::non_blocking, plan.seed / "operations") {
   processor_.socket().bind(link_.from_processor());
   link_.to_device().bind(register_checker_.from_initiator());
   register_checker_.to_target().bind(interface_.registers());
@@ -24,7 +24,7 @@ Platform::Platform(const sc_core::sc_module_name& name, const Scenario& scenario
   dma_checker_.to_target().bind(link_.from_device());
   link_.to_memory().bind(memory_.socket());
 
-  set_up(WEFT_REGION(0) + WEFT_REGION_SIZE, scenario.hosts.machines[host].memory.size);
+  set_up(WEFT_REGION(0) + WEFT_REGION_SIZE, plan.hosts.machines[host].memory.size);
   set_up(WEFT_REGION(0) + WEFT_REGION_RIGHTS, WEFT_RIGHT_ALL);
   memory_.on_write([this](std::uint64_t address, std::size_t bytes) {
     note_event();

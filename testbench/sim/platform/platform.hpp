@@ -4,7 +4,7 @@
 #include <functional>
 #include <map>
 
-#include "plan/scenario.hpp"
+#include "plan/plan.hpp"
 #include "weft/bus/host_link.hpp"
 #include "weft/bus/memory.hpp"
 #include "weft/bus/protocol_checker.hpp"
@@ -19,12 +19,12 @@ namespace weft {
 class Platform final : public sc_core::sc_module {
  public:
   /// Keeps a reference to the scenario.
-  Platform(const sc_core::sc_module_name& name, const Scenario& scenario, int host);
+  Platform(const sc_core::sc_module_name& name, const Plan& plan, int host);
 
-  const Scenario& scenario() const { return scenario_; }
+  const Plan& plan() const { return plan_; }
   int host() const { return host_; }
   std::uint64_t global(int host, std::uint64_t address) const {
-    return WEFT_GLOBAL(scenario_.topology.address(host), address);
+    return WEFT_GLOBAL(plan_.topology.address(host), address);
   }
 
   Memory& memory() { return memory_; }
@@ -55,7 +55,7 @@ class Platform final : public sc_core::sc_module {
 
   void start_of_simulation() override;
 
-  const Scenario& scenario_;
+  const Plan& plan_;
   int host_;
   Memory memory_;
   HostLink link_;

@@ -22,7 +22,7 @@ std::unique_ptr<OrderedFile> log_hops(const Fabric& fabric, const std::filesyste
       fabric.processes(), path,
       "kind,from,to,connection,serial,length_bytes,lane,device,input_port,output_port,"
       "arrived_ns,left_ns,waited_ns\n");
-  const Topology& topology = fabric.scenario().topology;
+  const Topology& topology = fabric.plan().topology;
   for (const int device : fabric.own_devices()) {
     if (device < topology.hosts()) continue;
     fabric.switch_at(device).on_hop([&rows = *file, &topology, device](const Hop& hop) {
@@ -41,7 +41,7 @@ std::unique_ptr<OrderedFile> log_packets(const Fabric& fabric, const std::filesy
       fabric.processes(), path,
       fmt::format("from,to,connection,serial,length_bytes,created_ns,arrived_ns,{}_ns\n",
                   fmt::join(kLatencyParts, "_ns,")));
-  const Topology& topology = fabric.scenario().topology;
+  const Topology& topology = fabric.plan().topology;
   // Not by the last bit: a clocked NIC may take a packet any number of cycles after it.
   const auto add_row = [&rows = *file, &topology](const Transmission& arrival, Time taken) {
     const Header& header = arrival.packet.header;

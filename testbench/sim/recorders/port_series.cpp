@@ -35,8 +35,8 @@ PortSeries::PortSeries(const Fabric& fabric, const Watch& watch)
       table_{watch.interval.value_or(std::chrono::nanoseconds(1))},
       most_samples_(watch.interval ? std::max(kMostSamples / std::ssize(watch.ports), kUsualSamples)
                                    : kUsualSamples),
-      origin_(fabric.scenario().traffic.first_start()),
-      end_(fabric.scenario().stop.value_or(kNever)) {
+      origin_(fabric.plan().traffic.first_start()),
+      end_(fabric.plan().stop.value_or(kNever)) {
   std::set<int> devices;
   for (const Step& step : watch.ports) {
     if (!fabric.owns(step.device)) continue;
@@ -49,7 +49,7 @@ PortSeries::PortSeries(const Fabric& fabric, const Watch& watch)
           spread(device, port, departure.start, departure.end,
                  [](Sample& sample, std::int64_t ps) { sample.busy_ps += ps; });
         });
-    if (device < fabric.scenario().topology.hosts()) continue;
+    if (device < fabric.plan().topology.hosts()) continue;
     fabric.switch_at(device).on_hop([this, device](const Hop& hop) {
       queue(device, hop.output, hop.arrived, hop.left, hop.header.length);
     });
@@ -79,7 +79,7 @@ void PortSeries::Table::merge(Table& other) {
 }
 
 Series PortSeries::finish(Time simulated) {
-  const Topology& topology = fabric_.scenario().topology;
+  const Topology& topology = fabric_.plan().topology;
   for (const int device : fabric_.own_devices()) {
     if (device < topology.hosts()) continue;
     fabric_.switch_at(device).transit().for_each_resident(

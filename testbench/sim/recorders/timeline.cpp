@@ -37,7 +37,7 @@ std::string record_of(const json::object& event, const std::string& times = {}) 
 }  // namespace
 
 Timeline::Timeline(const Fabric& fabric, const Watch& watch, const std::filesystem::path& path)
-    : topology_(fabric.scenario().topology),
+    : topology_(fabric.plan().topology),
       file_(fabric.processes(), path,
             R"({"displayTimeUnit":"ns","traceEvents":[)" +
                 json::serialize(naming("process_name", kFlowsProcess, kFlowsProcess, "flows"))) {

@@ -18,15 +18,14 @@ constexpr int kWindowGrowth = 5;
 class ProgressMeter {
  public:
   ProgressMeter(const Fabric& fabric, const RunHooks& hooks)
-      : fabric_(fabric), tell_(hooks.progress), start_(fabric.scenario().traffic.first_start()) {
-    fabric.scenario().traffic.for_each_demand(
-        [&](const Demand& demand) { bytes_ += demand.bytes; });
+      : fabric_(fabric), tell_(hooks.progress), start_(fabric.plan().traffic.first_start()) {
+    fabric.plan().traffic.for_each_demand([&](const Demand& demand) { bytes_ += demand.bytes; });
   }
 
   void tell(std::uint64_t kept_bytes, Time now) const {
     if (!tell_) return;
     const Measurements& seen = fabric_.measurements();
-    const Time end = fabric_.scenario().traffic.open_loop ? seen.span.to : seen.stop;
+    const Time end = fabric_.plan().traffic.open_loop ? seen.span.to : seen.stop;
     const double by_time = in_ns(now - start_) / in_ns(std::max(end - start_, Time{1}));
     tell_(std::max(static_cast<double>(kept_bytes) / bytes_, by_time), now);
   }
@@ -66,7 +65,7 @@ class Runner {
       : fabric_(fabric), hooks_(hooks), meter_(fabric, hooks) {
     if (fabric.processes().count() > 1) return;
     Time furthest_ahead{};
-    for (const Topology::Link& link : fabric.scenario().topology.links())
+    for (const Topology::Link& link : fabric.plan().topology.links())
       furthest_ahead = std::max(furthest_ahead, link.spec.delay);
     EventScheduler::instance().before_each_round([&fabric, furthest_ahead](Time now) {
       if (is_interrupted()) fabric.interrupt(now + furthest_ahead);
@@ -148,7 +147,7 @@ class Runner {
 /// Runs an open loop to the end of its last window, which has no verdict if it is cut short.
 std::optional<BacklogVerdict> measure_backlogs(Fabric& fabric, Runner& runner, bool fills_buffers) {
   Measurements& seen = fabric.measurements();
-  const Time longest = fabric.scenario().traffic.open_loop->long_window;
+  const Time longest = fabric.plan().traffic.open_loop->long_window;
   while (true) {
     BacklogMeter meter(fabric);
     for (; meter.next_sample() != kNever; meter.sample()) {
@@ -178,7 +177,7 @@ Halt advance(Fabric& fabric, const RunHooks& hooks) {
   EventScheduler::instance().stop_after(fabric.measurements().stop);
   Runner runner(fabric, hooks);
   std::optional<BacklogVerdict> backlog;
-  if (fabric.scenario().traffic.open_loop)
+  if (fabric.plan().traffic.open_loop)
     backlog = measure_backlogs(fabric, runner, hooks.fills_buffers);
   runner.run_until(kNever);
   TimedHalt own;

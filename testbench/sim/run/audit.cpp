@@ -13,8 +13,8 @@ namespace weft {
 namespace {
 
 std::string audit_devices(Fabric& fabric, bool has_losses) {
-  const int hosts = fabric.scenario().topology.hosts();
-  const auto devices = static_cast<int>(fabric.scenario().topology.devices().size());
+  const int hosts = fabric.plan().topology.hosts();
+  const auto devices = static_cast<int>(fabric.plan().topology.devices().size());
   std::map<int, std::string> failures;
   for (const int number : fabric.own_devices()) {
     if (number < hosts && has_losses) fabric.nic(number).excuse_losses();
@@ -30,25 +30,24 @@ std::string audit_devices(Fabric& fabric, bool has_losses) {
 }
 
 /// A flow or a job may be left unfinished only if it says why.
-std::string audit_flows(const Scenario& scenario, const Measurements& seen, bool drained,
-                        bool has_losses) {
+std::string audit_flows(const Plan& plan, const Measurements& seen, bool drained, bool has_losses) {
   const bool any_abandoned =
       std::ranges::any_of(seen.flows, &Measurements::FlowProgress::abandoned);
   for (std::size_t index = 0; index < seen.flows.size(); ++index) {
     const Measurements::FlowProgress& flow = seen.flows[index];
-    const bool waits_for_others = !flow.has_begun && !scenario.traffic.flows[index].stands_alone();
+    const bool waits_for_others = !flow.has_begun && !plan.traffic.flows[index].stands_alone();
     const bool is_given_up = waits_for_others ? any_abandoned : flow.abandoned;
-    const bool is_excused = scenario.nic_spec.reliable() ? is_given_up : has_losses;
+    const bool is_excused = plan.nic_spec.reliable() ? is_given_up : has_losses;
     // A NIC acknowledges what has yet to reach a real host's memory.
-    const bool must_be_there = flow.acknowledged && (drained || scenario.hosts.is_ideal());
+    const bool must_be_there = flow.acknowledged && (drained || plan.hosts.is_ideal());
     if (!flow.finished && (must_be_there || (drained && !is_excused))) {
-      return fmt::format("flow {} is unfinished, and {}", scenario.traffic.flows[index].name,
+      return fmt::format("flow {} is unfinished, and {}", plan.traffic.flows[index].name,
                          flow.acknowledged ? "yet acknowledged" : "nothing has stopped it");
     }
   }
-  for (auto progress = seen.jobs.begin(); const Job& job : scenario.traffic.workload.jobs) {
+  for (auto progress = seen.jobs.begin(); const Job& job : plan.traffic.workload.jobs) {
     const bool is_excused =
-        job.has_wildcards || (scenario.nic_spec.reliable() ? progress->abandoned : has_losses);
+        job.has_wildcards || (plan.nic_spec.reliable() ? progress->abandoned : has_losses);
     if (!progress++->finished() && drained && !is_excused)
       return fmt::format("job {} is unfinished, and nothing has stopped it", job.name);
   }
@@ -56,15 +55,15 @@ std::string audit_flows(const Scenario& scenario, const Measurements& seen, bool
 }
 
 /// For a fabric that has drained.
-std::string audit_memory_work(const Scenario& scenario, const HostProgress& seen, bool has_losses) {
-  if (!seen.finished(scenario.traffic.memory)) {
-    const bool is_excused = scenario.nic_spec.reliable() ? seen.has_given_up() : has_losses;
+std::string audit_memory_work(const Plan& plan, const HostProgress& seen, bool has_losses) {
+  if (!seen.finished(plan.traffic.memory)) {
+    const bool is_excused = plan.nic_spec.reliable() ? seen.has_given_up() : has_losses;
     return is_excused ? "" : "an operation is unfinished, and nothing has stopped it";
   }
   for (const auto& [host, usage] : seen.usage) {
     if (usage.is_wrong)
       return fmt::format("the memory of {} is not as its operations should leave it",
-                         scenario.topology.device(host).name);
+                         plan.topology.device(host).name);
   }
   return {};
 }
@@ -72,7 +71,7 @@ std::string audit_memory_work(const Scenario& scenario, const HostProgress& seen
 }  // namespace
 
 std::string audit(Fabric& fabric, const Snapshot& snapshot, bool drained) {
-  const Scenario& scenario = fabric.scenario();
+  const Plan& plan = fabric.plan();
   const Measurements& seen = snapshot.seen;
   const std::uint64_t lost =
       snapshot.count(Incident::Kind::drop) + snapshot.count(Incident::Kind::trim);
@@ -86,9 +85,9 @@ std::string audit(Fabric& fabric, const Snapshot& snapshot, bool drained) {
         "{} packets were injected, but {} are delivered, {} dropped or trimmed and {} in flight",
         seen.injected, seen.delivered, lost, snapshot.in_flight);
   }
-  if (failure.empty()) failure = audit_flows(scenario, seen, drained, has_losses);
-  if (failure.empty() && drained) failure = audit_memory_work(scenario, seen.hosts, has_losses);
-  if (failure.empty() && std::ranges::count(scenario.fidelities, Fidelity::lockstep) > 0 &&
+  if (failure.empty()) failure = audit_flows(plan, seen, drained, has_losses);
+  if (failure.empty() && drained) failure = audit_memory_work(plan, seen.hosts, has_losses);
+  if (failure.empty() && std::ranges::count(plan.fidelities, Fidelity::lockstep) > 0 &&
       snapshot.lockstep.cycles == 0) {
     return "lockstep compared no cycle: nothing reached the devices in lockstep";
   }

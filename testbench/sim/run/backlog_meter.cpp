@@ -22,12 +22,12 @@ std::vector<int> first_outputs_of(const Topology& topology) {
 
 BacklogMeter::BacklogMeter(const Fabric& fabric)
     : fabric_(fabric),
-      scenario_(fabric.scenario()),
-      loop_(*scenario_.traffic.open_loop),
+      plan_(fabric.plan()),
+      loop_(*plan_.traffic.open_loop),
       window_(fabric.measurements().window),
-      first_outputs_(first_outputs_of(scenario_.topology)),
+      first_outputs_(first_outputs_of(plan_.topology)),
       overflows_(first_outputs_.back()) {
-  backlogs_.by_kind[Backlogs::destination].resize(scenario_.topology.hosts());
+  backlogs_.by_kind[Backlogs::destination].resize(plan_.topology.hosts());
   backlogs_.by_kind[Backlogs::output].resize(overflows_.size());
   backlogs_.by_kind[Backlogs::source].resize(loop_.senders.size());
 }
@@ -39,7 +39,7 @@ Time BacklogMeter::next_sample() const {
 
 void BacklogMeter::sample() {
   const Time now = next_sample();
-  const int hosts = scenario_.topology.hosts();
+  const int hosts = plan_.topology.hosts();
   std::vector<std::int64_t> by_destination(hosts);
   sample_sources(now);
   for (const int device : fabric_.own_devices()) {
@@ -58,9 +58,9 @@ void BacklogMeter::sample_sources(Time now) {
     if (!fabric_.owns(host)) continue;
     const Measurements::OpenHost& own = seen.open_hosts[host];
     // A source's backlog is only a place in its random stream, so it is told by its age.
-    const Time age = now - std::min(own.oldest, now) - scenario_.nic_spec.idle_time();
+    const Time age = now - std::min(own.oldest, now) - plan_.nic_spec.idle_time();
     const double slots =
-        static_cast<double>(scenario_.host_rate(host).bytes_in(std::max(age, Time{}))) /
+        static_cast<double>(plan_.host_rate(host).bytes_in(std::max(age, Time{}))) /
         seen.wire_bytes(host, loop_.packet_bytes);
     note(Backlogs::source, index, own.posted - own.departed + std::llround(loop_.load * slots),
          own.departed);
@@ -73,7 +73,7 @@ void BacklogMeter::sample_switch(int device, Time now, std::vector<std::int64_t>
   node.transit().for_each_resident([&](const TransitChecker::Resident& resident) {
     const Transmission& arrival = resident.arrival;
     if (!arrival.packet.is_live_data() || arrival.tail + node.spec().latency > now) return;
-    ++by_destination[scenario_.topology.host_at(arrival.packet.header.destination)];
+    ++by_destination[plan_.topology.host_at(arrival.packet.header.destination)];
     if (resident.output >= 0) ++by_output[resident.output];
   });
   for (int output = 0; output < node.port_count(); ++output) {
@@ -116,17 +116,17 @@ BacklogVerdict BacklogMeter::judge() {
                              window_.to - window_.from >= loop_.long_window);
   }
   // No queue can show before the first packets have reached it.
-  if (verdict.trend == Trend::steady && window_.to < 2 * scenario_.round_trip)
+  if (verdict.trend == Trend::steady && window_.to < 2 * plan_.round_trip)
     verdict.trend = Trend::unclear;
   broadcast(processes, verdict);
   return verdict;
 }
 
-std::string place_of(const Scenario& scenario, const BacklogVerdict& verdict) {
-  const Topology& topology = scenario.topology;
+std::string place_of(const Plan& plan, const BacklogVerdict& verdict) {
+  const Topology& topology = plan.topology;
   if (verdict.kind == Backlogs::destination) return topology.device(verdict.index).name;
   if (verdict.kind == Backlogs::source)
-    return topology.device(scenario.traffic.open_loop->senders[verdict.index]).name;
+    return topology.device(plan.traffic.open_loop->senders[verdict.index]).name;
   const std::vector<int> firsts = first_outputs_of(topology);
   const auto device =
       static_cast<int>(std::ranges::upper_bound(firsts, verdict.index) - firsts.begin()) - 1;

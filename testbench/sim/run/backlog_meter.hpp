@@ -33,7 +33,7 @@ class BacklogMeter {
   void note(Backlogs::Kind kind, int index, std::int64_t waiting, std::int64_t served);
 
   const Fabric& fabric_;
-  const Scenario& scenario_;
+  const Plan& plan_;
   const OpenLoop& loop_;
   Span window_;
   int taken_ = 0;
@@ -43,6 +43,6 @@ class BacklogMeter {
 };
 
 /// The host, or the link, that a verdict names.
-std::string place_of(const Scenario& scenario, const BacklogVerdict& verdict);
+std::string place_of(const Plan& plan, const BacklogVerdict& verdict);
 
 }  // namespace weft

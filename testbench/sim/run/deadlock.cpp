@@ -12,9 +12,9 @@ using Waiter = Snapshot::Waiter;
 /// pause.
 class Occupancy {
  public:
-  Occupancy(const Scenario& scenario, const Snapshot& snapshot, const std::vector<Waiter>& waiters,
+  Occupancy(const Plan& plan, const Snapshot& snapshot, const std::vector<Waiter>& waiters,
             bool at_rest)
-      : scenario_(&scenario), snapshot_(&snapshot), at_rest_(at_rest) {
+      : plan_(&plan), snapshot_(&snapshot), at_rest_(at_rest) {
     for (const Waiter& waiter : waiters) {
       const BufferSpec& buffer = snapshot.devices[waiter.in.device].buffer;
       usage_[{waiter.in.device, waiter.in.port}][waiter.in.lane] +=
@@ -29,7 +29,7 @@ class Occupancy {
     const BufferSpec& buffer = device.buffer;
     CreditChecker::Usage usage = found->second;
     if (!buffer.uses_credit()) {
-      const std::uint32_t least = at_rest_ ? 0 : scenario_->switch_spec_at(id.device).pfc.xon;
+      const std::uint32_t least = at_rest_ ? 0 : plan_->switch_spec_at(id.device).pfc.xon;
       return (device.ports[id.port].pausing_lanes >> id.lane & 1U) != 0 && usage[id.lane] > least;
     }
     usage[id.lane] += id.lane < buffer.lanes.data ? buffer.reserve : buffer.control_packet;
@@ -37,7 +37,7 @@ class Occupancy {
   }
 
  private:
-  const Scenario* scenario_;
+  const Plan* plan_;
   const Snapshot* snapshot_;
   bool at_rest_;
   std::map<std::pair<int, int>, CreditChecker::Usage> usage_;
@@ -45,13 +45,12 @@ class Occupancy {
 
 }  // namespace
 
-std::vector<BufferId> find_deadlock(const Scenario& scenario, const Snapshot& snapshot,
-                                    bool at_rest) {
+std::vector<BufferId> find_deadlock(const Plan& plan, const Snapshot& snapshot, bool at_rest) {
   std::vector<Waiter> stuck = snapshot.waiters;
-  Occupancy is_full(scenario, snapshot, stuck, at_rest);
+  Occupancy is_full(plan, snapshot, stuck, at_rest);
   const auto can_move = [&](const Waiter& waiter) { return !is_full(waiter.next); };
   while (!at_rest && std::erase_if(stuck, can_move) > 0)
-    is_full = Occupancy(scenario, snapshot, stuck, at_rest);
+    is_full = Occupancy(plan, snapshot, stuck, at_rest);
 
   // Numbered in order, so that the cycle found does not depend on the order of the packets.
   std::vector<BufferId> buffers;

@@ -12,7 +12,6 @@ namespace weft {
 ///
 /// `at_rest`: nothing will move again. Otherwise a packet counts as stuck only if its way on
 /// is filled by packets that are themselves stuck.
-std::vector<BufferId> find_deadlock(const Scenario& scenario, const Snapshot& snapshot,
-                                    bool at_rest);
+std::vector<BufferId> find_deadlock(const Plan& plan, const Snapshot& snapshot, bool at_rest);
 
 }  // namespace weft

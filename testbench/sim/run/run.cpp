@@ -23,26 +23,26 @@ Time last_event(const Topology& topology, const Snapshot& snapshot) {
   return last;
 }
 
-bool has_work_left(const Scenario& scenario, const Measurements& seen) {
-  if (scenario.traffic.open_loop) return seen.stop < seen.window.to;
+bool has_work_left(const Plan& plan, const Measurements& seen) {
+  if (plan.traffic.open_loop) return seen.stop < seen.window.to;
   return !std::ranges::all_of(seen.flows, &Measurements::FlowProgress::finished) ||
          !std::ranges::all_of(seen.jobs, &JobProgress::finished) ||
-         !seen.hosts.finished(scenario.traffic.memory);
+         !seen.hosts.finished(plan.traffic.memory);
 }
 
-Load load_of(const Scenario& scenario, const Measurements& seen, Time measured) {
+Load load_of(const Plan& plan, const Measurements& seen, Time measured) {
   std::set<int> senders;
-  for (const Flow& flow : scenario.traffic.flows) {
+  for (const Flow& flow : plan.traffic.flows) {
     if (!flow.restarts) senders.insert(flow.from);
   }
-  for (const QueuePair& pair : scenario.traffic.workload.queue_pairs) senders.insert(pair.from);
-  scenario.traffic.memory.for_each_way([&](int from, auto&&... /*rest*/) { senders.insert(from); });
-  if (const auto& loop = scenario.traffic.open_loop)
+  for (const QueuePair& pair : plan.traffic.workload.queue_pairs) senders.insert(pair.from);
+  plan.traffic.memory.for_each_way([&](int from, auto&&... /*rest*/) { senders.insert(from); });
+  if (const auto& loop = plan.traffic.open_loop)
     senders = {loop->senders.begin(), loop->senders.end()};
   double capacity = 0;
   for (const int host : senders) {
     capacity +=
-        static_cast<double>(scenario.host_rate(host).bits_per_second()) / 8 * in_seconds(measured);
+        static_cast<double>(plan.host_rate(host).bits_per_second()) / 8 * in_seconds(measured);
   }
   if (capacity == 0) return {};
   return {static_cast<double>(seen.offered_bytes) / capacity,
@@ -50,18 +50,17 @@ Load load_of(const Scenario& scenario, const Measurements& seen, Time measured) 
 }
 
 /// Given its failure and its deadlock.
-void judge(const Scenario& scenario, const Snapshot& snapshot, bool at_rest, Ending& ending) {
+void judge(const Plan& plan, const Snapshot& snapshot, bool at_rest, Ending& ending) {
   const Time stop = snapshot.seen.stop;
-  ending.interrupted = snapshot.seen.is_interrupted && !at_rest && stop != scenario.stop;
+  ending.interrupted = snapshot.seen.is_interrupted && !at_rest && stop != plan.stop;
   const bool cut_short = ending.failure.empty() && ending.deadlock.empty() &&
-                         (ending.interrupted || has_work_left(scenario, snapshot.seen));
-  ending.stopped = cut_short && (!at_rest || scenario.traffic.open_loop);
-  ending.simulated =
-      ending.stopped ? stop : std::min(last_event(scenario.topology, snapshot), stop);
-  ending.began = std::min(scenario.traffic.first_start(), ending.simulated);
+                         (ending.interrupted || has_work_left(plan, snapshot.seen));
+  ending.stopped = cut_short && (!at_rest || plan.traffic.open_loop);
+  ending.simulated = ending.stopped ? stop : std::min(last_event(plan.topology, snapshot), stop);
+  ending.began = std::min(plan.traffic.first_start(), ending.simulated);
   const Span span = snapshot.seen.span;
-  ending.measured = scenario.measure ? span.to - span.from : ending.lasted();
-  ending.load = load_of(scenario, snapshot.seen, ending.measured);
+  ending.measured = plan.measure ? span.to - span.from : ending.lasted();
+  ending.load = load_of(plan, snapshot.seen, ending.measured);
 
   if (ending.backlog && ending.backlog->trend == Trend::growing) ending.status = Status::saturated;
   if (cut_short) ending.status = Status::incomplete;
@@ -80,7 +79,7 @@ Unfinished Ending::why_unfinished(bool was_abandoned, bool may_be_lost) const {
 }
 
 FinishedRun run(Fabric& fabric, const RunHooks& hooks) {
-  const Scenario& scenario = fabric.scenario();
+  const Plan& plan = fabric.plan();
   const bool leads = fabric.processes().leads();
   const Halt halt = advance(fabric, hooks);
   FinishedRun outcome{
@@ -88,10 +87,10 @@ FinishedRun run(Fabric& fabric, const RunHooks& hooks) {
       {.backlog = halt.backlog, .failure = halt.failure, .failed_at = halt.failed_at}};
   auto& [snapshot, ending] = outcome;
   if (ending.failure.empty()) {
-    if (leads) ending.deadlock = find_deadlock(scenario, snapshot, halt.at_rest);
+    if (leads) ending.deadlock = find_deadlock(plan, snapshot, halt.at_rest);
     ending.failure = audit(fabric, snapshot, halt.at_rest && ending.deadlock.empty());
   }
-  if (leads) judge(scenario, snapshot, halt.at_rest, ending);
+  if (leads) judge(plan, snapshot, halt.at_rest, ending);
   broadcast(fabric.processes(), ending.simulated);
   return outcome;
 }

@@ -80,8 +80,8 @@ std::uint64_t Snapshot::count(Incident::Kind kind, bool of_data) const {
 }
 
 Snapshot take_snapshot(Fabric& fabric) {
-  const Scenario& scenario = fabric.scenario();
-  const Topology& topology = scenario.topology;
+  const Plan& plan = fabric.plan();
+  const Topology& topology = plan.topology;
   fabric.finish();
   Snapshot snapshot{.seen = fabric.measurements(),
                     .devices = std::vector<Snapshot::DeviceEntry>(topology.devices().size()),
@@ -96,9 +96,9 @@ Snapshot take_snapshot(Fabric& fabric) {
       snapshot.devices[number].most_resequenced = fabric.nic(number).most_resequenced();
     }
   }
-  gather(fabric.processes(), snapshot, {Measurements(scenario)},
+  gather(fabric.processes(), snapshot, {Measurements(plan)},
          [&](Snapshot& other) { merge(snapshot, other); });
-  snapshot.seen.merge_restarts(scenario.traffic.flows);
+  snapshot.seen.merge_restarts(plan.traffic.flows);
   return snapshot;
 }
 

@@ -6,8 +6,8 @@ namespace weft {
 namespace {
 
 /// When the last packet that a fault cost was sent.
-Time last_loss_of(const Scenario& scenario, const Snapshot& snapshot, const Fault& fault) {
-  const Topology& topology = scenario.topology;
+Time last_loss_of(const Plan& plan, const Snapshot& snapshot, const Fault& fault) {
+  const Topology& topology = plan.topology;
   Time last = fault.at;
   for (const int number : fault.links) {
     const Topology::Link& link = topology.links()[number];
@@ -30,17 +30,17 @@ Time recovery_of(const Fault& fault, Time last_loss) {
 
 }  // namespace
 
-void add_faults(const Scenario& scenario, const FinishedRun& run, RunResult& result) {
-  if (scenario.faults.empty()) return;
+void add_faults(const Plan& plan, const FinishedRun& run, RunResult& result) {
+  if (plan.faults.empty()) return;
   std::vector<FaultRow>& rows = result.faults.emplace();
-  for (const Fault& fault : scenario.faults) {
+  for (const Fault& fault : plan.faults) {
     if (fault.at > run.ending.simulated) break;
     const auto after = [&](Time later) {
       return only_if(later != kNever, std::max(later - fault.at, Time{}));
     };
-    const Time last_loss = last_loss_of(scenario, run.snapshot, fault);
+    const Time last_loss = last_loss_of(plan, run.snapshot, fault);
     rows.push_back({.at = fault.at,
-                    .link = scenario.topology.link_name(fault.links.front()),
+                    .link = plan.topology.link_name(fault.links.front()),
                     .links = std::ssize(fault.links),
                     .sources_told = fault.sources,
                     .pairs_cut_off = fault.pairs_cut_off,

@@ -19,9 +19,9 @@ Unfinished why_unfinished(const Flow& flow, const Measurements::FlowProgress& pr
                     : ending.why_unfinished(progress.abandoned, true);
 }
 
-FlowRow flow_row(const Scenario& scenario, const Flow& flow,
-                 const Measurements::FlowProgress& progress, const Ending& ending) {
-  const Topology& topology = scenario.topology;
+FlowRow flow_row(const Plan& plan, const Flow& flow, const Measurements::FlowProgress& progress,
+                 const Ending& ending) {
+  const Topology& topology = plan.topology;
   const Time start = flow.trigger == kNoTrigger ? flow.start : progress.start;
   const Time end = progress.finished ? progress.last_arrival : ending.simulated;
   FlowRow row{.name = flow.name,
@@ -30,7 +30,7 @@ FlowRow flow_row(const Scenario& scenario, const Flow& flow,
               .bytes = flow.bytes,
               .delivered_bytes = progress.delivered_bytes,
               .start = only_if(start != kNever, start),
-              .ideal = ideal_time(scenario, flow, {start == kNever ? end : start, end})};
+              .ideal = ideal_time(plan, flow, {start == kNever ? end : start, end})};
   if (progress.finished) {
     row.finish = end;
     row.goodput_gbps = gbps(static_cast<double>(flow.bytes), end - start);
@@ -39,12 +39,12 @@ FlowRow flow_row(const Scenario& scenario, const Flow& flow,
     row.unfinished = why_unfinished(flow, progress, ending);
   }
   if (progress.spare) row.spare = topology.device(*progress.spare).name;
-  if (scenario.nic_spec.acknowledged()) row.acknowledged.emplace(progress.acknowledged);
-  if (scenario.nic_spec.reliable()) {
+  if (plan.nic_spec.acknowledged()) row.acknowledged.emplace(progress.acknowledged);
+  if (plan.nic_spec.reliable()) {
     row.retransmitted = progress.resends;
     row.abandoned = progress.abandoned;
   }
-  if (scenario.measure) {
+  if (plan.measure) {
     row.window_goodput_gbps.emplace(
         gbps(static_cast<double>(progress.parts_in_span) / Measurements::kPartsPerByte,
              ending.measured));
@@ -82,11 +82,11 @@ std::vector<SlowdownRow> slowdown_by_size(const std::vector<FlowRow>& flows) {
 
 }  // namespace
 
-void add_flows(const Scenario& scenario, const FinishedRun& run, RunResult& result) {
+void add_flows(const Plan& plan, const FinishedRun& run, RunResult& result) {
   result.flows.reserve(run.snapshot.seen.flows.size());
   for (const Measurements::FlowProgress& progress : run.snapshot.seen.flows) {
     result.flows.push_back(
-        flow_row(scenario, scenario.traffic.flows[result.flows.size()], progress, run.ending));
+        flow_row(plan, plan.traffic.flows[result.flows.size()], progress, run.ending));
   }
   result.slowdown_by_size = slowdown_by_size(result.flows);
 }

@@ -19,13 +19,12 @@ WorkTimes times_of(const FinishedRun& run, Time start, double bytes,
           .unfinished = run.ending.why_unfinished(run.snapshot.seen.hosts.has_given_up(), true)};
 }
 
-OperationRow operation_row(const Scenario& scenario, const FinishedRun& run,
-                           const OperationStream& stream,
+OperationRow operation_row(const Plan& plan, const FinishedRun& run, const OperationStream& stream,
                            const HostProgress::Operations& progress) {
   OperationRow row{.name = stream.name,
                    .kind = verb_names()[static_cast<int>(stream.verb)],
-                   .from = scenario.topology.device(stream.from.host).name,
-                   .to = names_of_hosts(scenario.topology, stream.to),
+                   .from = plan.topology.device(stream.from.host).name,
+                   .to = names_of_hosts(plan.topology, stream.to),
                    .bytes = stream.bytes,
                    .count = stream.count,
                    .completed = progress.done,
@@ -33,7 +32,7 @@ OperationRow operation_row(const Scenario& scenario, const FinishedRun& run,
                    .times = times_of(run, stream.start,
                                      static_cast<double>(stream.count) * stream.bytes, progress),
                    .latency = statistics_of(progress.latency)};
-  if (scenario.measure)
+  if (plan.measure)
     row.window_goodput_gbps.emplace(
         gbps(static_cast<double>(progress.bytes_in_span), run.ending.measured));
   return row;
@@ -71,17 +70,16 @@ HostRow host_row(const std::string& name, const Ending& ending, const HostProgre
 
 }  // namespace
 
-void add_hosts(const Scenario& scenario, const FinishedRun& run, RunResult& result) {
+void add_hosts(const Plan& plan, const FinishedRun& run, RunResult& result) {
   const HostProgress& seen = run.snapshot.seen.hosts;
-  const MemoryWork& work = scenario.traffic.memory;
+  const MemoryWork& work = plan.traffic.memory;
   for (const auto& [number, progress] : seen.operations)
-    result.operations.push_back(operation_row(scenario, run, work.operations[number], progress));
+    result.operations.push_back(operation_row(plan, run, work.operations[number], progress));
   for (const auto& [number, progress] : seen.paging)
-    result.unified_memory.push_back(
-        paging_row(scenario.topology, run, work.unified[number], progress));
+    result.unified_memory.push_back(paging_row(plan.topology, run, work.unified[number], progress));
   for (const auto& [host, usage] : seen.usage) {
     if (usage.to_host + usage.to_device > Time{})
-      result.hosts.push_back(host_row(scenario.topology.device(host).name, run.ending, usage));
+      result.hosts.push_back(host_row(plan.topology.device(host).name, run.ending, usage));
   }
 }
 

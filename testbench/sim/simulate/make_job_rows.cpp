@@ -14,13 +14,12 @@ namespace json = boost::json;
 
 constexpr std::size_t kMostWaitsShown = 4;
 
-std::vector<std::string> waits_of(const Scenario& scenario, const Job& job,
-                                  const JobProgress& progress) {
+std::vector<std::string> waits_of(const Plan& plan, const Job& job, const JobProgress& progress) {
   std::vector<std::string> waits;
   for (const auto& [rank, what] : progress.waits) {
     if (waits.size() == kMostWaitsShown) break;
     waits.emplace_back(
-        fmt::format("rank {} ({}) {}", rank, scenario.topology.device(job.hosts[rank]).name, what));
+        fmt::format("rank {} ({}) {}", rank, plan.topology.device(job.hosts[rank]).name, what));
   }
   return waits;
 }
@@ -112,8 +111,8 @@ JobTimeline timeline_of(const Job& job, const JobProgress& progress) {
 
 }  // namespace
 
-void add_jobs(const Scenario& scenario, const FinishedRun& run, RunResult& result) {
-  for (const Job& job : scenario.traffic.workload.jobs) {
+void add_jobs(const Plan& plan, const FinishedRun& run, RunResult& result) {
+  for (const Job& job : plan.traffic.workload.jobs) {
     const JobProgress& progress = run.snapshot.seen.jobs[result.jobs.size()];
     JobRow row{.name = job.name,
                .kind = job.kind,
@@ -126,11 +125,10 @@ void add_jobs(const Scenario& scenario, const FinishedRun& run, RunResult& resul
     if (!progress.finished()) {
       row.unfinished = run.ending.why_unfinished(progress.abandoned, run.snapshot.has_losses());
       row.unfinished_ranks = progress.ranks - progress.ranks_done;
-      row.waits = waits_of(scenario, job, progress);
+      row.waits = waits_of(plan, job, progress);
     }
     add_accounts(job, progress, row);
-    if (job.scale > 1)
-      row.scaling_excess_ns = significant(scaling_excess_ns(scenario.sketch(), job));
+    if (job.scale > 1) row.scaling_excess_ns = significant(scaling_excess_ns(plan.sketch(), job));
     if (!job.shown_ranks.empty()) row.timeline = timeline_of(job, progress);
     result.jobs.push_back(std::move(row));
   }

@@ -8,8 +8,8 @@
 namespace weft {
 namespace {
 
-PortRow port_row(const Scenario& scenario, const FinishedRun& run, int device, int index) {
-  const Topology& topology = scenario.topology;
+PortRow port_row(const Plan& plan, const FinishedRun& run, int device, int index) {
+  const Topology& topology = plan.topology;
   const Snapshot::PortEntry& port = run.snapshot.devices[device].ports[index];
   // A run that is stopped may have committed the wire beyond its end.
   const Time busy = port.statistics.busy - std::max(port.free_at - run.ending.simulated, Time{});
@@ -24,29 +24,29 @@ PortRow port_row(const Scenario& scenario, const FinishedRun& run, int device, i
     row.mean_wait = Time{static_cast<std::int64_t>(mean)};
     row.max_wait = port.waiting.longest;
   }
-  if (Sprayers::get(scenario.nic_spec.spray).is_resequenced)
+  if (Sprayers::get(plan.nic_spec.spray).is_resequenced)
     row.max_reordered_bytes = run.snapshot.devices[device].most_resequenced;
   return row;
 }
 
-SwitchRow switch_row(const Scenario& scenario, const Snapshot& snapshot, int device) {
-  const SwitchMemory memory = memory_of(scenario, device);
+SwitchRow switch_row(const Plan& plan, const Snapshot& snapshot, int device) {
+  const SwitchMemory memory = memory_of(plan, device);
   // Without credit packets are admitted by their bytes, so their cells can add up to more.
   const std::int64_t cells =
       std::min(snapshot.devices[device].peak_cells, memory.total() / memory.cell);
-  return {scenario.topology.device(device).name, memory.total(), cells * memory.cell};
+  return {plan.topology.device(device).name, memory.total(), cells * memory.cell};
 }
 
 }  // namespace
 
-void add_ports(const Scenario& scenario, const FinishedRun& run, RunResult& result) {
-  const Topology& topology = scenario.topology;
+void add_ports(const Plan& plan, const FinishedRun& run, RunResult& result) {
+  const Topology& topology = plan.topology;
   result.ports.reserve(2 * topology.links().size());
   for (int device = 0; device < std::ssize(topology.devices()); ++device) {
     if (device >= topology.hosts())
-      result.switches.push_back(switch_row(scenario, run.snapshot, device));
+      result.switches.push_back(switch_row(plan, run.snapshot, device));
     for (int index = 0; const Snapshot::PortEntry& port : run.snapshot.devices[device].ports) {
-      const PortRow& row = result.ports.emplace_back(port_row(scenario, run, device, index++));
+      const PortRow& row = result.ports.emplace_back(port_row(plan, run, device, index++));
       for (const auto& [incident, count] : port.statistics.incidents) {
         result.incidents.push_back({name_of(incident.kind), name_of(incident.reason),
                                     incident.is_data ? "data" : "control", row.device, row.port,

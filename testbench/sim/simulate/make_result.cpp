@@ -6,14 +6,14 @@
 namespace weft {
 namespace {
 
-BacklogRow backlog_row(const Scenario& scenario, const BacklogVerdict& verdict) {
+BacklogRow backlog_row(const Plan& plan, const BacklogVerdict& verdict) {
   if (verdict.rise == 0) return {verdict.trend, verdict.is_filling};
   return {verdict.trend, verdict.is_filling,
-          std::array{"destination", "output", "source"}[verdict.kind], place_of(scenario, verdict),
+          std::array{"destination", "output", "source"}[verdict.kind], place_of(plan, verdict),
           verdict.rise};
 }
 
-void add_counts(const Scenario& scenario, const Snapshot& snapshot, RunResult& result) {
+void add_counts(const Plan& plan, const Snapshot& snapshot, RunResult& result) {
   using enum Incident::Kind;
   const Measurements& seen = snapshot.seen;
   result.packets = {.injected = seen.injected,
@@ -27,7 +27,7 @@ void add_counts(const Scenario& scenario, const Snapshot& snapshot, RunResult& r
   const auto of_any_packet = [&](Incident::Kind kind) {
     return snapshot.count(kind) + snapshot.count(kind, false);
   };
-  if (scenario.has_link_retry())
+  if (plan.has_link_retry())
     result.link_retry = {of_any_packet(damage), of_any_packet(replay), of_any_packet(discard)};
   result.lockstep = {snapshot.lockstep.cycles, snapshot.busy_lockstep_cycles,
                      snapshot.lockstep.mismatches};
@@ -35,9 +35,9 @@ void add_counts(const Scenario& scenario, const Snapshot& snapshot, RunResult& r
 }
 
 /// An open loop's `measure` is the window that it came to use.
-boost::json::object settings_of(const Scenario& scenario, const Span& window) {
-  boost::json::object settings = std::move(to_json(scenario.settings).as_object());
-  if (scenario.traffic.open_loop) {
+boost::json::object settings_of(const Plan& plan, const Span& window) {
+  boost::json::object settings = std::move(to_json(plan.settings).as_object());
+  if (plan.traffic.open_loop) {
     settings["measure"] = {{"from", kPicoseconds.format(window.from.count())},
                            {"to", kPicoseconds.format(window.to.count())}};
   }
@@ -55,24 +55,24 @@ SearchSummary search_summary(const SearchRecord& record) {
   return summary;
 }
 
-RunResult make_result(const Scenario& scenario, const FinishedRun& run) {
+RunResult make_result(const Plan& plan, const FinishedRun& run) {
   const auto& [snapshot, ending] = run;
   RunResult result{.status = ending.status,
                    .interrupted = only_if(ending.interrupted, true),
-                   .deadlock = buffer_rows(scenario.topology, ending.deadlock),
+                   .deadlock = buffer_rows(plan.topology, ending.deadlock),
                    .began = ending.began,
                    .simulated = ending.simulated,
                    .load = {rounded(ending.load.offered), rounded(ending.load.accepted)},
-                   .scenario = settings_of(scenario, snapshot.seen.window)};
+                   .scenario = settings_of(plan, snapshot.seen.window)};
   if (!ending.failure.empty()) result.failure = FailureReport::of(ending.failure, ending.failed_at);
-  if (ending.backlog) result.backlog = backlog_row(scenario, *ending.backlog);
-  if (scenario.topoopt) result.topoopt = search_summary(*scenario.topoopt);
-  add_counts(scenario, snapshot, result);
-  add_flows(scenario, run, result);
-  add_jobs(scenario, run, result);
-  add_hosts(scenario, run, result);
-  add_ports(scenario, run, result);
-  add_faults(scenario, run, result);
+  if (ending.backlog) result.backlog = backlog_row(plan, *ending.backlog);
+  if (plan.topoopt) result.topoopt = search_summary(*plan.topoopt);
+  add_counts(plan, snapshot, result);
+  add_flows(plan, run, result);
+  add_jobs(plan, run, result);
+  add_hosts(plan, run, result);
+  add_ports(plan, run, result);
+  add_faults(plan, run, result);
   add_latencies(snapshot.seen, result);
   return result;
 }

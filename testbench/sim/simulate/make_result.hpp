@@ -5,17 +5,17 @@
 
 namespace weft {
 
-RunResult make_result(const Scenario& scenario, const FinishedRun& run);
+RunResult make_result(const Plan& plan, const FinishedRun& run);
 
 /// As a result names the buffers of a cycle.
 std::vector<BufferRow> buffer_rows(const Topology& topology, const std::vector<BufferId>& cycle);
 
 // Each of these adds one kind of row.
-void add_flows(const Scenario& scenario, const FinishedRun& run, RunResult& result);
-void add_jobs(const Scenario& scenario, const FinishedRun& run, RunResult& result);
-void add_hosts(const Scenario& scenario, const FinishedRun& run, RunResult& result);
-void add_ports(const Scenario& scenario, const FinishedRun& run, RunResult& result);
-void add_faults(const Scenario& scenario, const FinishedRun& run, RunResult& result);
+void add_flows(const Plan& plan, const FinishedRun& run, RunResult& result);
+void add_jobs(const Plan& plan, const FinishedRun& run, RunResult& result);
+void add_hosts(const Plan& plan, const FinishedRun& run, RunResult& result);
+void add_ports(const Plan& plan, const FinishedRun& run, RunResult& result);
+void add_faults(const Plan& plan, const FinishedRun& run, RunResult& result);
 void add_latencies(const Measurements& seen, RunResult& result);
 
 SearchSummary search_summary(const SearchRecord& record);

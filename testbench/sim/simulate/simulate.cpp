@@ -15,11 +15,10 @@
 namespace weft {
 namespace {
 
-Watch watch_for(const Scenario& scenario, const SimulationOptions& options) {
-  if (!scenario.watch.ports.empty() || (options.timeline.empty() && !options.records_all_ports))
-    return scenario.watch;
-  if (2 * scenario.topology.links().size() <= kMostWatchedPorts)
-    return watch_all(scenario.topology);
+Watch watch_for(const Plan& plan, const SimulationOptions& options) {
+  if (!plan.watch.ports.empty() || (options.timeline.empty() && !options.records_all_ports))
+    return plan.watch;
+  if (2 * plan.topology.links().size() <= kMostWatchedPorts) return watch_all(plan.topology);
   if (options.timeline.empty()) return {};
   throw InputError(
       Location::of("--timeline", 1),
@@ -28,13 +27,13 @@ Watch watch_for(const Scenario& scenario, const SimulationOptions& options) {
 }
 
 /// What the processes have found of the user's RTL, as they loaded it.
-void review_designs(const Scenario& scenario, ProcessGroup& processes, const Cosimulation& cosim) {
+void review_designs(const Plan& plan, ProcessGroup& processes, const Cosimulation& cosim) {
   std::set<std::string> warnings = cosim.warnings();
   gather(processes, warnings, {}, [&](auto& theirs) { warnings.merge(theirs); });
   bool is_used = cosim.uses_stand_in();
   gather(processes, is_used, {}, [&](bool theirs) { is_used |= theirs; });
   if (!processes.leads()) return;
-  if (!is_used && std::ranges::any_of(scenario.fidelities, uses_rtl)) cosim.require_stand_in_use();
+  if (!is_used && std::ranges::any_of(plan.fidelities, uses_rtl)) cosim.require_stand_in_use();
   for (const std::string& warning : warnings) fmt::print(stderr, "{}\n", warning);
 }
 
@@ -45,12 +44,11 @@ CodeCoverage coverage_of(ProcessGroup& processes, const Cosimulation& cosim) {
   return coverage;
 }
 
-RunResult simulate_on(ProcessGroup& processes, const Scenario& scenario,
-                      const SimulationOptions& options) {
-  const Watch watch = watch_for(scenario, options);
-  Cosimulation cosim(options.cosim, scenario.module_design());
-  auto fabric = std::make_unique<Fabric>(scenario, processes, cosim, options.tick_every_cycle);
-  review_designs(scenario, processes, cosim);
+RunResult simulate_on(ProcessGroup& processes, const Plan& plan, const SimulationOptions& options) {
+  const Watch watch = watch_for(plan, options);
+  Cosimulation cosim(options.cosim, plan.module_design());
+  auto fabric = std::make_unique<Fabric>(plan, processes, cosim, options.tick_every_cycle);
+  review_designs(plan, processes, cosim);
 
   std::vector<std::unique_ptr<OrderedFile>> logs;
   if (!options.hops.empty()) logs.push_back(log_hops(*fabric, options.hops));
@@ -85,19 +83,19 @@ RunResult simulate_on(ProcessGroup& processes, const Scenario& scenario,
   // A large fabric's result then takes its place in memory.
   watcher.reset();
   fabric.reset();
-  RunResult result = make_result(scenario, finished);
+  RunResult result = make_result(plan, finished);
   if (timeline) timeline->commit(result, series.value_or(Series()));
-  (scenario.watch.ports.empty() ? result.all_series : result.series) = std::move(series);
+  (plan.watch.ports.empty() ? result.all_series : result.series) = std::move(series);
   return result;
 }
 
 }  // namespace
 
-RunResult simulate(const Scenario& scenario, const SimulationOptions& options) {
-  if (options.launched != nullptr) return simulate_on(*options.launched, scenario, options);
+RunResult simulate(const Plan& plan, const SimulationOptions& options) {
+  if (options.launched != nullptr) return simulate_on(*options.launched, plan, options);
   RunResult result;
   on_local_processes(options.local_processes, [&](ProcessGroup& processes) {
-    result = simulate_on(processes, scenario, options);
+    result = simulate_on(processes, plan, options);
   });
   return result;
 }

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <functional>
 
-#include "plan/scenario.hpp"
+#include "plan/plan.hpp"
 #include "processes/process_group.hpp"
 #include "result/result.hpp"
 #include "verilated/cosim_options.hpp"
@@ -30,6 +30,6 @@ struct SimulationOptions {
 
 /// Runs a scenario, once a process. Each launched process calls it, and only the leader gets a
 /// result.
-RunResult simulate(const Scenario& scenario, const SimulationOptions& options = {});
+RunResult simulate(const Plan& plan, const SimulationOptions& options = {});
 
 }  // namespace weft

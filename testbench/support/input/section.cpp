@@ -18,6 +18,11 @@ bool is_misspelling(std::string_view given, std::string_view key) {
   return edit_distance(given, key) <= (key.size() + 1) / 3;
 }
 
+template <class Value>
+Range<Value> narrowed(const RangedKey<Value>& key, Range<Value> range) {
+  return {std::max(range.least, key.range.least), std::min(range.most, key.range.most)};
+}
+
 }  // namespace
 
 Section::Section(const Node& node, std::string path, std::vector<std::string>& warnings)
@@ -52,15 +57,39 @@ const Node* Section::given(const std::string& key) const {
   return found == index_.end() ? nullptr : found->second;
 }
 
-void Section::tell(const std::string& key, Form form, bool is_required) const {
-  if (observer_ == nullptr) return;
-  if (!is_required || given(key) != nullptr) form.stand_in.clear();
-  (*observer_)(path_of(key), form);
+int Section::read(const WholeKey& key, std::optional<int> fallback, Range<int> range) {
+  return count(key, fallback, narrowed(key, range));
+}
+
+int Section::read(const BytesKey& key, std::optional<int> fallback, Range<int> range) {
+  return bytes(key, fallback, narrowed(key, range));
+}
+
+std::int64_t Section::read(const LongKey& key, std::optional<std::int64_t> fallback,
+                           Range<std::int64_t> range) {
+  return integer(key, fallback, narrowed(key, range));
+}
+
+std::int64_t Section::read(const QuantityKey& key, std::optional<std::int64_t> fallback,
+                           Range<std::int64_t> range) {
+  return quantity(key, *key.description().dimension, fallback, narrowed(key, range));
+}
+
+double Section::read(const NumberKey& key, std::optional<double> fallback, Range<double> range) {
+  return number(key, fallback, narrowed(key, range));
+}
+
+Time Section::read(const TimeKey& key, std::optional<Time> fallback, Range<Time> range) {
+  return time(key, fallback, narrowed(key, range).most);
+}
+
+int Section::read_index(const ChoiceKey& key) {
+  const std::vector<std::string> options = key.options();
+  return static_cast<int>(std::ranges::find(options, read(key)) - options.begin());
 }
 
 const Node* Section::raw(const std::string& key) {
   entry(key);
-  tell(key, {});
   const Node* value = given(key);
   return value != nullptr && value->kind != Node::Kind::null ? value : nullptr;
 }
@@ -73,7 +102,6 @@ bool Section::is_map(const std::string& key) {
 }
 
 std::optional<std::string> Section::peek(const std::string& key) {
-  tell(key, {Form::Kind::text});
   const Node* value = raw(key);
   if (value == nullptr || value->kind != Node::Kind::scalar) return std::nullopt;
   return value->text;
@@ -111,10 +139,6 @@ void Section::record_literal(const std::string& key, std::string value) {
 
 std::int64_t Section::integer(const std::string& key, std::optional<std::int64_t> fallback,
                               Range<std::int64_t> range) {
-  tell(key,
-       {.kind = Form::Kind::whole,
-        .stand_in = std::to_string(std::max<std::int64_t>(range.least, 2))},
-       !fallback);
   const std::string expected = fmt::format("a whole number from {} to {}", range.least, range.most);
   std::int64_t value = fallback.value_or(0);
   if (const std::string* text = scalar(key, !fallback, expected)) {
@@ -132,7 +156,6 @@ int Section::count(const std::string& key, std::optional<int> fallback, Range<in
 
 double Section::number(const std::string& key, std::optional<double> fallback,
                        Range<double> range) {
-  tell(key, {.kind = Form::Kind::number, .stand_in = "1"}, !fallback);
   const std::string expected = fmt::format("a number from {} to {}", range.least, range.most);
   double value = fallback.value_or(0);
   if (const std::string* text = scalar(key, !fallback, expected)) {
@@ -148,14 +171,12 @@ double Section::number(const std::string& key, std::optional<double> fallback,
 }
 
 bool Section::flag(const std::string& key, bool fallback) {
-  tell(key, {Form::Kind::flag});
   const bool value = choice(key, fallback ? "true" : "false", {"true", "false"}) == "true";
   record_literal(key, value ? "true" : "false");
   return value;
 }
 
 std::string Section::text(const std::string& key, const std::optional<std::string>& fallback) {
-  tell(key, {Form::Kind::text});
   const std::string* text = scalar(key, !fallback, "a name or some text");
   std::string value = text != nullptr ? *text : fallback.value_or("");
   record(key, value);
@@ -164,7 +185,6 @@ std::string Section::text(const std::string& key, const std::optional<std::strin
 
 std::string Section::choice(const std::string& key, const std::optional<std::string>& fallback,
                             const std::vector<std::string>& options) {
-  if (observer_ != nullptr) tell(key, {Form::Kind::choice, options});
   const std::string expected = options.size() == 1
                                    ? options.front() + ", the only choice that is modelled"
                                    : fmt::format("one of {}", fmt::join(options, ", "));
@@ -182,8 +202,6 @@ std::string Section::choice(const std::string& key, const std::optional<std::str
 
 std::int64_t Section::quantity(const std::string& key, const Dimension& dimension,
                                std::optional<std::int64_t> fallback, Range<std::int64_t> range) {
-  if (observer_ != nullptr)
-    tell(key, {Form::Kind::quantity, {}, &dimension, dimension.format(range.least)}, !fallback);
   const std::string expected =
       fmt::format("a number with its unit, such as {}", dimension.examples);
   std::int64_t value = fallback.value_or(0);
@@ -237,11 +255,9 @@ Section& Section::expand(const std::string& key) {
 Section& Section::child(const std::string& key, const Node* value) {
   std::list<Section>& children = entry(key).children;
   if (children.empty()) {
-    tell(key, {Form::Kind::map});
     Section& added =
         children.emplace_back(value != nullptr ? *value : kAbsent, path_of(key), *warnings_);
     added.where_ = where(key);
-    added.observer_ = observer_;
   }
   return children.front();
 }
@@ -257,17 +273,14 @@ std::vector<Section*> Section::sections(const std::string& key) {
   std::vector<Section*> all;
   Entry& list = entry(key);
   list.is_list = true;
-  tell(key, {Form::Kind::list_of_maps});
   for (const Node& item : items(key)) {
     all.push_back(&list.children.emplace_back(item, fmt::format("{}.{}", path_of(key), all.size()),
                                               *warnings_));
-    all.back()->observer_ = observer_;
   }
   return all;
 }
 
 std::vector<Node> Section::words(const std::string& key) {
-  tell(key, {Form::Kind::list_of_words});
   Node list;
   list.kind = Node::Kind::list;
   list.children = items(key);
@@ -318,7 +331,6 @@ void Section::record_list(const std::string& key, const std::vector<int>& number
 }
 
 std::vector<std::string> Section::keys() const {
-  tell("", {Form::Kind::open_map});
   std::vector<std::string> all;
   all.reserve(node_->children.size());
   for (const Node& child : node_->children) all.push_back(child.key);

@@ -7,17 +7,12 @@
 #include <string>
 #include <vector>
 
-#include "input/form.hpp"
+#include "input/key.hpp"
 #include "input/node.hpp"
 #include "input/units.hpp"
 #include "weft/base/rate.hpp"
 
 namespace weft {
-
-inline constexpr Time kLongestTime = std::chrono::seconds(1000);
-inline constexpr Range<std::int64_t> kRates{1'000'000, 25'600'000'000'000};
-/// As a default: the key must be given.
-inline constexpr std::nullopt_t kRequired = std::nullopt;
 
 /// An item of a list, which a message calls `what`. Throws `InputError`.
 int whole_number(const Node& item, Range<int> range, const std::string& what);
@@ -29,8 +24,44 @@ class Section {
   /// `node` and `warnings` outlive it.
   Section(const Node& node, std::string path, std::vector<std::string>& warnings);
 
-  /// It hears of every key that is read from now on, here and below, and must outlive this.
-  void show_to(const FormObserver& observer) { observer_ = &observer; }
+  // A declared key's value. A default that is passed takes the place of the declared one, and a
+  // range narrows the declared one.
+  template <class Declared>
+  auto read(const Declared& key) {
+    return read(key, key.usual);
+  }
+  template <class Declared>
+  auto read(const Declared& key, std::optional<typename Declared::Value> fallback) {
+    return read(key, fallback, key.range);
+  }
+  template <class Declared>
+  auto read_within(const Declared& key, Range<typename Declared::Value> range) {
+    return read(key, key.usual, range);
+  }
+  int read(const WholeKey& key, std::optional<int> fallback, Range<int> range);
+  int read(const BytesKey& key, std::optional<int> fallback, Range<int> range);
+  std::int64_t read(const LongKey& key, std::optional<std::int64_t> fallback,
+                    Range<std::int64_t> range);
+  std::int64_t read(const QuantityKey& key, std::optional<std::int64_t> fallback,
+                    Range<std::int64_t> range);
+  double read(const NumberKey& key, std::optional<double> fallback, Range<double> range);
+  Time read(const TimeKey& key, std::optional<Time> fallback, Range<Time> range);
+  Rate read(const RateKey& key, std::optional<Rate> fallback) { return rate(key, fallback); }
+  bool read(const FlagKey& key, bool fallback) { return flag(key, fallback); }
+  std::string read(const TextKey& key) { return text(key, key.description().usual_text); }
+  std::string read(const TextKey& key, const std::optional<std::string>& fallback) {
+    return text(key, fallback);
+  }
+  std::filesystem::path read(const FileKey& key) { return file(key); }
+  std::string read(const ChoiceKey& key) { return read(key, key.description().usual_text); }
+  std::string read(const ChoiceKey& key, const std::optional<std::string>& fallback) {
+    return choice(key, fallback, key.options());
+  }
+  /// The choice's position among its options.
+  int read_index(const ChoiceKey& key);
+  int read_index(const ChoiceKey& key, int fallback) {
+    return option(key, fallback, key.options());
+  }
 
   /// Whether the user gave the key. Asking makes it a known key.
   bool has(const std::string& key);
@@ -38,6 +69,7 @@ class Section {
   std::optional<std::string> peek(const std::string& key);
   bool is_map(const std::string& key);
 
+  // A key that is not declared, as in a vector or a list of prices.
   std::int64_t integer(const std::string& key, std::optional<std::int64_t> fallback,
                        Range<std::int64_t> range);
   int count(const std::string& key, std::optional<int> fallback, Range<int> range);
@@ -108,8 +140,6 @@ class Section {
   Entry& entry(const std::string& key);
   bool knows(const std::string& key) const { return entries_.contains(key); }
   const Node* given(const std::string& key) const;
-  /// `stand_in` counts only if the key is required and missing.
-  void tell(const std::string& key, Form form, bool is_required = false) const;
   /// Null if absent and optional.
   const std::string* scalar(const std::string& key, bool required, std::string_view expected);
   const std::vector<Node>& items(const std::string& key);
@@ -119,7 +149,6 @@ class Section {
   Location where_;
   std::string path_;
   std::vector<std::string>* warnings_;
-  const FormObserver* observer_ = nullptr;
   std::map<std::string, Entry> entries_;
   std::map<std::string_view, const Node*> index_;  // of a long map
 };

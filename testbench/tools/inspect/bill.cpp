@@ -23,12 +23,12 @@ std::vector<Bill::Row> rows_for(const auto& names) {
   return rows;
 }
 
-void count_parts(const Scenario& scenario, Bill& bill) {
-  const Topology& topology = scenario.topology;
+void count_parts(const Plan& plan, Bill& bill) {
+  const Topology& topology = plan.topology;
   for (const Topology::Link& link : topology.links()) {
     Bill::Row& row = bill.links[static_cast<int>(link.medium.value_or(Medium::optical))];
     ++row.count;
-    row.serdes_lanes += link.medium == Medium::chip ? 0 : scenario.serdes_lanes(link.spec.rate);
+    row.serdes_lanes += link.medium == Medium::chip ? 0 : plan.serdes_lanes(link.spec.rate);
   }
   for (const Topology::Device& device : topology.devices()) {
     Bill::Row own;
@@ -36,7 +36,7 @@ void count_parts(const Scenario& scenario, Bill& bill) {
       const Topology::Link& link = topology.links()[far.link];
       if (link.medium == Medium::chip) continue;
       ++own.ports;
-      own.serdes_lanes += scenario.serdes_lanes(link.spec.rate);
+      own.serdes_lanes += plan.serdes_lanes(link.spec.rate);
     }
     // Such a host is part of its router's chip.
     if (device.role == Role::host && own.ports == 0) continue;
@@ -72,7 +72,7 @@ double Bill::cost() const {
   return total;
 }
 
-Bill make_bill(const Scenario& scenario, const std::filesystem::path& prices) {
+Bill make_bill(const Plan& plan, const std::filesystem::path& prices) {
   const Node usual_table = load_yaml(product_folder("vectors") / "prices.yaml");
   const Node given_table = prices.empty() ? Node{} : load_yaml(prices);
   std::vector<std::string> warnings;
@@ -81,7 +81,7 @@ Bill make_bill(const Scenario& scenario, const std::filesystem::path& prices) {
 
   Bill bill{given.text("unit", usual.text("unit", kRequired)), rows_for(kDeviceNames),
             rows_for(kLinkNames)};
-  count_parts(scenario, bill);
+  count_parts(plan, bill);
   price(usual.section("devices"), given.section("devices"), bill.devices);
   price(usual.section("links"), given.section("links"), bill.links);
   usual.refuse_unknown_keys();

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "plan/scenario.hpp"
+#include "plan/plan.hpp"
 
 namespace weft {
 
@@ -28,6 +28,6 @@ struct Bill {
 
 /// `prices` is a table like vectors/prices.yaml, whose entries it replaces; it may be empty.
 /// Throws `InputError`.
-Bill make_bill(const Scenario& scenario, const std::filesystem::path& prices);
+Bill make_bill(const Plan& plan, const std::filesystem::path& prices);
 
 }  // namespace weft

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "inspect/dependencies.hpp"
-#include "resolve/path_installer.hpp"
+#include "resolve/routing/path_installer.hpp"
 
 namespace weft {
 namespace {
@@ -33,10 +33,10 @@ void add_table_routes(const Topology& topology, Dependencies& graph) {
   }
 }
 
-void add_source_routes(const Scenario& scenario, const DownLinks& down, Dependencies& graph) {
-  const PathPlanner planner = scenario.planner();
-  const std::set<int> edges = edges_of(scenario.topology);
-  for (const std::vector<int>& hosts : scenario.topology.hosts_by_segment()) {
+void add_source_routes(const Plan& plan, const DownLinks& down, Dependencies& graph) {
+  const PathPlanner planner = plan.planner();
+  const std::set<int> edges = edges_of(plan.topology);
+  for (const std::vector<int>& hosts : plan.topology.hosts_by_segment()) {
     Entries entries;
     std::vector<int> near;
     for (const int router : edges) {
@@ -52,10 +52,9 @@ void add_source_routes(const Scenario& scenario, const DownLinks& down, Dependen
   }
 }
 
-std::vector<BufferId> cycle_in_tables(const Scenario& scenario,
-                                      const std::vector<RouteTable>& tables) {
-  Dependencies graph(scenario, tables);
-  add_table_routes(scenario.topology, graph);
+std::vector<BufferId> cycle_in_tables(const Plan& plan, const std::vector<RouteTable>& tables) {
+  Dependencies graph(plan, tables);
+  add_table_routes(plan.topology, graph);
   return graph.cycle();
 }
 
@@ -68,9 +67,9 @@ void tally(int link, std::vector<BufferId> cycle, bool cuts_off, FaultSurvey& su
 }
 
 /// Only the pairs that use a link are planned again for its fault.
-FaultSurvey survey_source_routes(const Scenario& scenario) {
-  const Topology& topology = scenario.topology;
-  const PathPlanner planner = scenario.planner();
+FaultSurvey survey_source_routes(const Plan& plan) {
+  const Topology& topology = plan.topology;
+  const PathPlanner planner = plan.planner();
   std::vector<std::vector<std::pair<int, int>>> users(topology.links().size());  // host and router
   for (int host = 0; host < topology.hosts(); ++host) {
     for (const int router : edges_of(topology)) {
@@ -82,8 +81,8 @@ FaultSurvey survey_source_routes(const Scenario& scenario) {
       }
     }
   }
-  Dependencies healthy(scenario, scenario.routes);
-  add_source_routes(scenario, {}, healthy);
+  Dependencies healthy(plan, plan.routes);
+  add_source_routes(plan, {}, healthy);
   healthy.begin_segment(0, {});
 
   FaultSurvey survey;
@@ -102,14 +101,13 @@ FaultSurvey survey_source_routes(const Scenario& scenario) {
   return survey;
 }
 
-bool cuts_hosts_off(const Scenario& scenario, int link) {
-  const Topology& topology = scenario.topology;
+bool cuts_hosts_off(const Plan& plan, int link) {
+  const Topology& topology = plan.topology;
   const std::vector<RouteTable> tables = shortest_paths(topology, {link});
   for (const int edge : edges_of(topology)) {
     for (int host = 0; host < topology.hosts(); ++host) {
       const int address = topology.address(host);
-      if (tables[edge].to(address).ports.empty() &&
-          !scenario.routes[edge].to(address).ports.empty())
+      if (tables[edge].to(address).ports.empty() && !plan.routes[edge].to(address).ports.empty())
         return true;
     }
   }
@@ -118,35 +116,35 @@ bool cuts_hosts_off(const Scenario& scenario, int link) {
 
 }  // namespace
 
-std::vector<BufferId> dependency_cycle(const Scenario& scenario) {
+std::vector<BufferId> dependency_cycle(const Plan& plan) {
   std::set<DownLinks> states{{}};
-  for (const auto& [at, links] : flips_of(scenario.topology))
-    states.insert(links_down_at(scenario.topology, at));
+  for (const auto& [at, links] : flips_of(plan.topology))
+    states.insert(links_down_at(plan.topology, at));
 
   // Old source routes and new ones are in the fabric together. New tables replace the old at once.
-  if (scenario.path_policy) {
-    Dependencies graph(scenario, scenario.routes);
-    for (const DownLinks& down : states) add_source_routes(scenario, down, graph);
+  if (plan.path_policy) {
+    Dependencies graph(plan, plan.routes);
+    for (const DownLinks& down : states) add_source_routes(plan, down, graph);
     return graph.cycle();
   }
   for (const DownLinks& down : states) {
-    if (!down.empty() && scenario.route_changes.empty()) continue;
+    if (!down.empty() && plan.route_changes.empty()) continue;
     std::vector<BufferId> cycle = down.empty()
-                                      ? cycle_in_tables(scenario, scenario.routes)
-                                      : cycle_in_tables(scenario, scenario.tables_without(down));
+                                      ? cycle_in_tables(plan, plan.routes)
+                                      : cycle_in_tables(plan, plan.balanced_tables_without(down));
     if (!cycle.empty()) return cycle;
   }
   return {};
 }
 
-FaultSurvey survey_link_faults(const Scenario& scenario) {
-  if (scenario.path_policy) return survey_source_routes(scenario);
-  const Topology& topology = scenario.topology;
+FaultSurvey survey_link_faults(const Plan& plan) {
+  if (plan.path_policy) return survey_source_routes(plan);
+  const Topology& topology = plan.topology;
   FaultSurvey survey;
   for (int link = 0; link < std::ssize(topology.links()); ++link) {
     if (!topology.joins_switches(topology.links()[link])) continue;
-    tally(link, cycle_in_tables(scenario, scenario.tables_without({link})),
-          cuts_hosts_off(scenario, link), survey);
+    tally(link, cycle_in_tables(plan, plan.balanced_tables_without({link})),
+          cuts_hosts_off(plan, link), survey);
   }
   return survey;
 }

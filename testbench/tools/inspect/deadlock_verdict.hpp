@@ -3,14 +3,14 @@
 #include <optional>
 #include <vector>
 
-#include "plan/scenario.hpp"
+#include "plan/plan.hpp"
 #include "routing/buffer_graph.hpp"
 
 namespace weft {
 
 /// A cycle of dependencies among the routes between all hosts, before and after each of the
 /// scenario's faults; empty if there is none.
-std::vector<BufferId> dependency_cycle(const Scenario& scenario);
+std::vector<BufferId> dependency_cycle(const Plan& plan);
 
 /// What becomes of the routes when any one link between switches or routers fails.
 struct FaultSurvey {
@@ -23,6 +23,6 @@ struct FaultSurvey {
 
 inline constexpr int kMostSurveyedHosts = 512;
 
-FaultSurvey survey_link_faults(const Scenario& scenario);
+FaultSurvey survey_link_faults(const Plan& plan);
 
 }  // namespace weft

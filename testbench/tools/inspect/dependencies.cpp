@@ -5,11 +5,11 @@
 
 namespace weft {
 
-Dependencies::Dependencies(const Scenario& scenario, const std::vector<RouteTable>& tables)
-    : scenario_(&scenario),
-      topology_(&scenario.topology),
+Dependencies::Dependencies(const Plan& plan, const std::vector<RouteTable>& tables)
+    : plan_(&plan),
+      topology_(&plan.topology),
       tables_(&tables),
-      lanes_(scenario.nic_spec.lanes().per_class()),
+      lanes_(plan.nic_spec.lanes().per_class()),
       first_ports_{0},
       first_bits_{0},
       visits_(tables.size()) {
@@ -111,7 +111,7 @@ std::vector<BufferId> Dependencies::cycle() const {
         const Topology::Neighbour& far = ports[output];
         // A host always drains, and a device that drops or trims holds no sender back.
         if (!needs_[bit(device, state.port, state.lane, output)] ||
-            far.device < topology_->hosts() || scenario_->switch_spec_at(far.device).is_lossy())
+            far.device < topology_->hosts() || plan_->switch_spec_at(far.device).is_lossy())
           continue;
         edges.emplace_back(
             buffer(device, state.port, state.lane),

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "plan/scenario.hpp"
+#include "plan/plan.hpp"
 #include "routing/buffer_graph.hpp"
 
 namespace weft {
@@ -20,7 +20,7 @@ class Dependencies {
   };
 
   /// Keeps references to both.
-  Dependencies(const Scenario& scenario, const std::vector<RouteTable>& tables);
+  Dependencies(const Plan& plan, const std::vector<RouteTable>& tables);
 
   /// Follows the packets for all the hosts of one segment, as far as they go alike. Then for each
   /// of those hosts, `add` follows them on, with any more that are its own.
@@ -55,7 +55,7 @@ class Dependencies {
   }
   std::size_t bit(int device, int port, int lane, int output) const;
 
-  const Scenario* scenario_;
+  const Plan* plan_;
   const Topology* topology_;
   const std::vector<RouteTable>* tables_;
   int lanes_;

@@ -26,11 +26,11 @@ struct Leg {
 
 /// All of a route's ports lead equally far, so the first stands for them.
 template <class Stops>
-Leg follow(const Scenario& scenario, int start, int host, Stops stops_at) {
-  const Topology& topology = scenario.topology;
+Leg follow(const Plan& plan, int start, int host, Stops stops_at) {
+  const Topology& topology = plan.topology;
   Leg leg{start};
   while (leg.end != host && !stops_at(leg.end)) {
-    const Route& route = scenario.routes[leg.end].to(topology.address(host));
+    const Route& route = plan.routes[leg.end].to(topology.address(host));
     if (route.ports.empty()) break;
     const Topology::Neighbour& far = topology.device(leg.end).ports[route.ports.front()];
     leg = {far.device, leg.hops + (topology.joins_switches(topology.links()[far.link]) ? 1 : 0)};
@@ -49,8 +49,8 @@ int start_of(const Topology& topology, int host) {
 
 }  // namespace
 
-Hops count_hops(const Scenario& scenario) {
-  const Topology& topology = scenario.topology;
+Hops count_hops(const Plan& plan) {
+  const Topology& topology = plan.topology;
   std::map<int, Crowd> starts;
   for (int host = 0; host < topology.workers(); ++host) ++starts[start_of(topology, host)].senders;
 
@@ -59,18 +59,18 @@ Hops count_hops(const Scenario& scenario) {
     // Until a device tells the segment's hosts apart, one of them stands for all.
     const int segment = segment_of(topology.address(hosts.front()));
     const auto tells_apart = [&](int device) {
-      return scenario.routes[device].has_page(segment) ||
+      return plan.routes[device].has_page(segment) ||
              (device < topology.hosts() && segment_of(topology.address(device)) == segment);
     };
     std::map<int, Crowd> near;
     for (const auto& [start, crowd] : starts) {
-      const Leg leg = follow(scenario, start, hosts.front(), tells_apart);
+      const Leg leg = follow(plan, start, hosts.front(), tells_apart);
       near[leg.end].join(crowd, leg.hops);
     }
     for (const int host : hosts) {
       if (host >= topology.workers()) continue;
       for (const auto& [device, crowd] : near) {
-        const Leg leg = follow(scenario, device, host, [](int /*device*/) { return false; });
+        const Leg leg = follow(plan, device, host, [](int /*device*/) { return false; });
         if (leg.end == host) arrived.join(crowd, leg.hops);
       }
     }

@@ -45,8 +45,8 @@ json::object survey_of(const Topology& topology, const FaultSurvey& survey) {
 
 }  // namespace
 
-json::object inspect(const Scenario& scenario, const InspectionOptions& options) {
-  const Topology& topology = scenario.topology;
+json::object inspect(const Plan& plan, const InspectionOptions& options) {
+  const Topology& topology = plan.topology;
   if (options.each_fault != nullptr && topology.hosts() > kMostSurveyedHosts) {
     throw InputError(
         topology.device(0).where,
@@ -55,9 +55,9 @@ json::object inspect(const Scenario& scenario, const InspectionOptions& options)
   }
   std::optional<Picture> picture;
   if (!options.picture.empty()) picture.emplace(options.picture);
-  const Bill bill = make_bill(scenario, options.prices);
-  const Hops hops = count_hops(scenario);
-  const std::vector<BufferId> cycle = dependency_cycle(scenario);
+  const Bill bill = make_bill(plan, options.prices);
+  const Hops hops = count_hops(plan);
+  const std::vector<BufferId> cycle = dependency_cycle(plan);
   if (picture) picture->draw(topology, cycle);
 
   const auto count = [&](Role role) {
@@ -85,8 +85,8 @@ json::object inspect(const Scenario& scenario, const InspectionOptions& options)
   if (!cycle.empty()) result["cycle"] = json_of(buffer_rows(topology, cycle));
   if (options.each_fault != nullptr)
     result["each_fault"] = survey_of(topology, survey_link_faults(*options.each_fault));
-  if (scenario.topoopt) result["topoopt"] = json_of(search_summary(*scenario.topoopt));
-  result["scenario"] = to_json(scenario.settings);
+  if (plan.topoopt) result["topoopt"] = json_of(search_summary(*plan.topoopt));
+  result["scenario"] = to_json(plan.settings);
   return result;
 }
 

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <string>
 
-#include "plan/scenario.hpp"
+#include "plan/plan.hpp"
 
 namespace weft {
 
@@ -12,12 +12,12 @@ struct InspectionOptions {
   std::filesystem::path prices;
   std::filesystem::path picture;
   /// To try each fault: the same scenario, read for `Purpose::fault_survey`.
-  const Scenario* each_fault = nullptr;
+  const Plan* each_fault = nullptr;
 };
 
 /// What can be told of a fabric without running it. docs/inspect.md describes the fields.
 /// Throws `InputError`.
-boost::json::object inspect(const Scenario& scenario, const InspectionOptions& options = {});
+boost::json::object inspect(const Plan& plan, const InspectionOptions& options = {});
 std::string summarise_inspection(const boost::json::object& inspection);
 
 }  // namespace weft

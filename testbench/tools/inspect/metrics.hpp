@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "plan/scenario.hpp"
+#include "plan/plan.hpp"
 
 namespace weft {
 
@@ -13,7 +13,7 @@ struct Hops {
   int most = 0;
 };
 
-Hops count_hops(const Scenario& scenario);
+Hops count_hops(const Plan& plan);
 
 /// In bits a second, one way: the least cut between two halves of the hosts. Trying every halving
 /// is NP-hard, so it tries those that alternate in runs of equal length, and is an upper bound.

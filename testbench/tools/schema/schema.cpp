@@ -2,78 +2,134 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <boost/json/value.hpp>
+#include <map>
 
-#include "schema/survey.hpp"
-#include "verify/harness.hpp"
+#include "keys/nic_keys.hpp"
+#include "schema/key_text.hpp"
+#include "topology/topology.hpp"
+#include "weft/congestion/congestion_control.hpp"
 
 namespace weft {
 namespace {
 
 namespace json = boost::json;
-using enum Form::Kind;
 
-constexpr const char* kNumber = R"(^\+?[0-9.]+([eE][-+]?[0-9]+)?\s*)";
+constexpr const char* kNumberPattern = R"(^\+?[0-9.]+([eE][-+]?[0-9]+)?\s*)";
 
-json::object quantity_of(const Dimension& dimension) {
+json::object text_ending_in(const std::string& units) {
+  return {{"type", "string"}, {"pattern", fmt::format("{}({})$", kNumberPattern, units)}};
+}
+
+json::object quantity_schema(const Dimension& dimension) {
   std::vector<std::string_view> units;
   for (const auto some : {dimension.written, dimension.also_read}) {
     for (const Dimension::Unit& unit : some) units.push_back(unit.name);
   }
-  return {{"type", "string"},
-          {"pattern", fmt::format("{}({})$", kNumber, fmt::join(units, "|"))},
-          {"description", fmt::format("such as {}", dimension.examples)}};
+  return text_ending_in(fmt::to_string(fmt::join(units, "|")));
 }
 
-json::object schema_of(const SurveyedKey& key);
+/// The forms of the key's own type.
+json::array typed_forms(const Key& key) {
+  const Key::Description& value = key.description();
+  const auto within_range = [&](const char* type) {
+    return json::object{{"type", type},
+                        {"minimum", static_cast<double>(value.range.least)},
+                        {"maximum", static_cast<double>(value.range.most)}};
+  };
+  json::array forms;
+  if (value.type == Key::Type::whole) forms.push_back(within_range("integer"));
+  if (value.type == Key::Type::number) forms = {within_range("number"), text_ending_in("%?")};
+  if (value.type == Key::Type::quantity) forms.push_back(quantity_schema(*value.dimension));
+  if (value.type == Key::Type::flag) forms.push_back(json::object{{"type", "boolean"}});
+  return forms;
+}
 
-json::object map_of(const SurveyedKey& key) {
-  json::object properties;
-  for (const auto& [name, below] : key.children) {
-    if (name != kEveryItem) properties[name] = schema_of(below);
+json::value default_value(const Key& key) {
+  const Key::Description& value = key.description();
+  if (value.usual_text) return json::string(*value.usual_text);
+  if (!value.usual_number) return nullptr;
+  if (value.type == Key::Type::flag) return *value.usual_number != 0;
+  if (value.dimension != nullptr) return json::string(number_text(key, *value.usual_number));
+  return static_cast<double>(*value.usual_number);
+}
+
+/// A topology that a user has added may read keys that it has not declared.
+bool has_undeclared_topology() {
+  return std::ranges::any_of(Topologies::names(), [](const std::string& kind) {
+    return std::ranges::count(KeyTable::all(), kind, &KeyTable::name) == 0;
+  });
+}
+
+/// Each congestion control has a map of its tunables.
+void add_tunables(json::object& properties) {
+  for (const std::string& name : CongestionControls::names()) {
+    const auto tunables = CongestionControls::get(name).tunables;
+    if (tunables == nullptr) continue;
+    json::object own;
+    for (const Tunable& tunable : tunables(NicSpec(), Rate())) {
+      const Dimension* dimension = dimension_of(tunable.unit);
+      json::object form = dimension != nullptr
+                              ? quantity_schema(*dimension)
+                              : json::object{{"type", json::array{"number", "string"}}};
+      form["description"] = tunable.meaning;
+      own[tunable.name] = std::move(form);
+    }
+    properties[name] = {{"type", json::array{"object", "null"}},
+                        {"properties", std::move(own)},
+                        {"additionalProperties", false}};
   }
+}
+
+json::object map_schema(const std::string& parent);
+
+json::object key_schema(const KeyTable& table, const Key& key) {
+  const OtherForms& others = key.other_forms();
+  const json::object word{{"type", json::array{"string", "number"}}};
+  const std::string name = table.name() + '.' + key.name();
+  json::array forms = typed_forms(key);
+  if (const std::vector<std::string> words = words_of(key); !words.empty())
+    forms.push_back(json::object{{"enum", json::array(words.begin(), words.end())}});
+  if (key.description().type == Key::Type::text || others.text) forms.push_back(word);
+  if (others.bdps) forms.push_back(text_ending_in("BDP"));
+  if (others.list) forms.push_back({{"type", "array"}, {"items", word}});
+  if (others.map) forms.push_back(map_schema(name));
+  if (others.maps) forms.push_back({{"type", "array"}, {"items", map_schema(name)}});
+  if (others.any_keys) forms.push_back(json::object{{"type", json::array{"object", "null"}}});
+  json::object schema =
+      forms.size() == 1 ? forms.front().as_object() : json::object{{"anyOf", forms}};
+  schema["description"] = fmt::format("{} It takes: {}. Default: {}.", key.meaning(),
+                                      values_text(key), default_text(key));
+  if (json::value usual = default_value(key); !usual.is_null())
+    schema["default"] = std::move(usual);
+  return schema;
+}
+
+/// Of the map under TABLE.KEY or, if that is empty, of the whole scenario.
+json::object map_schema(const std::string& parent) {
+  std::map<std::string, json::array> by_name;  // several kinds may each have a key of one name
+  for (const KeyTable* table : KeyTable::all()) {
+    if (parent.empty() ? !table->parents().empty()
+                       : std::ranges::count(table->parents(), parent) == 0)
+      continue;
+    for (const Key* key : table->keys()) by_name[key->name()].push_back(key_schema(*table, *key));
+  }
+  json::object properties;
+  for (const auto& [name, forms] : by_name)
+    properties[name] = forms.size() == 1 ? forms.front() : json::object{{"anyOf", forms}};
+  if (parent == "scenario.nic") add_tunables(properties);
   return {{"type", json::array{"object", "null"}},
           {"properties", std::move(properties)},
-          {"additionalProperties", key.has(open_map)}};
-}
-
-json::object schema_of(const SurveyedKey& key) {
-  json::array forms;
-  const auto add = [&](Form::Kind kind, const json::object& form) {
-    if (key.has(kind)) forms.push_back(form);
-  };
-  const json::object word{{"type", json::array{"string", "number"}}};
-  add(flag, {{"type", "boolean"}});
-  add(choice, {{"enum", json::array(key.options.begin(), key.options.end())}});
-  add(whole, {{"type", "integer"}});
-  add(number,
-      {{"type", json::array{"number", "string"}}, {"pattern", fmt::format("{}%?$", kNumber)}});
-  for (const auto& [examples, dimension] : key.dimensions) add(quantity, quantity_of(*dimension));
-  if (!key.has(choice)) add(text, word);  // a reader may look at a choice before it takes it
-  add(map, map_of(key));
-  add(list_of_words, {{"type", "array"}, {"items", word}});
-  const auto item = key.children.find(kEveryItem);
-  add(list_of_maps,
-      {{"type", "array"},
-       {"items", item != key.children.end() ? map_of(item->second) : json::object()}});
-  if (forms.size() > 1) return {{"anyOf", std::move(forms)}};
-  return forms.empty() ? json::object() : forms.front().as_object();
+          {"additionalProperties", parent == "scenario.topology" && has_undeclared_topology()}};
 }
 
 }  // namespace
 
 json::object scenario_schema() {
-  SurveyedKey root = survey_keys();
-  // The commands take these off before the scenario is read.
-  for (const char* key : {"study", "verify"}) root.children[key].kinds = {map, open_map};
-  // A block on a bench of its own has further keys, which are its harness's.
-  SurveyedKey& design = root.children["design"];
-  design.kinds.insert(open_map);
-  for (const std::string& name : BlockHarnesses::names())
-    design.children["interface"].options.insert(name);
   json::object schema{{"$schema", "http://json-schema.org/draft-07/schema#"},
                       {"title", "A Weft scenario"}};
-  for (const auto& member : map_of(root)) schema.insert(member);
+  for (const auto& member : map_schema("")) schema.insert(member);
   return schema;
 }
 

@@ -4,7 +4,7 @@
 
 namespace weft {
 
-/// The JSON Schema of a scenario. It is found by watching `read_scenario` read, so it has no list
+/// The JSON Schema of a scenario. It is found by watching `resolve` read, so it has no list
 /// of keys to keep up to date.
 boost::json::object scenario_schema();
 

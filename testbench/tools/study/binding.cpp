@@ -6,7 +6,7 @@
 #include <span>
 
 #include "expression/quantity.hpp"
-#include "plan/scenario.hpp"
+#include "plan/plan.hpp"
 #include "study/scale.hpp"
 
 namespace weft {
@@ -68,7 +68,7 @@ std::optional<Relaxation> relax(const Node& document, const Node& settings, cons
   for (const std::string& value : values) {
     Relaxation change{key, own->text, value};
     try {
-      const Node changed = read_scenario(with(document, {&change, 1})).settings;
+      const Node changed = resolve(with(document, {&change, 1})).settings;
       const Node* now = setting_at(changed, key);
       if (now == nullptr || now->text != own->text) return change;
     } catch (const InputError&) {
@@ -79,7 +79,7 @@ std::optional<Relaxation> relax(const Node& document, const Node& settings, cons
 }
 
 std::vector<Relaxation> candidates(const Node& document, const std::string& sought) {
-  const Node settings = read_scenario(document).settings;
+  const Node settings = resolve(document).settings;
   std::vector<Relaxation> all;
   const auto add = [&](const std::string& key, const Limit& limit) {
     if (const auto change = relax(document, settings, key, limit)) all.push_back(*change);

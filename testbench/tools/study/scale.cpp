@@ -28,22 +28,22 @@ const Node* setting_at(const Node& settings, std::string_view key) {
 
 Scale::Scale(Node document, const Goal& goal) : document_(std::move(document)), goal_(goal) {
   const Quantity anchor = find_anchor();
-  const Scenario scenario = read_scenario(document_with(anchor));
-  if (setting_at(scenario.settings, goal.key) == nullptr) {
-    const auto why = std::ranges::find_if(scenario.warnings, [](const std::string& text) {
+  const Plan plan = resolve(document_with(anchor));
+  if (setting_at(plan.settings, goal.key) == nullptr) {
+    const auto why = std::ranges::find_if(plan.warnings, [](const std::string& text) {
       return text.find("no effect") != std::string::npos;
     });
     throw InputError(goal.where,
                      goal.key + " has no effect in this scenario" +
-                         (why == scenario.warnings.end() ? "" : why->substr(why->rfind(':'))));
+                         (why == plan.warnings.end() ? "" : why->substr(why->rfind(':'))));
   }
   for (const auto& given : {goal.from, goal.to, goal.step}) {
     if (given && given->dimension != anchor.dimension)
       throw InputError(goal.where, fmt::format("{} has values such as {}, and not such as {}",
                                                goal.key, anchor.text(), given->text()));
   }
-  textbook_ = textbook_value(scenario, goal.key);
-  set_step(scenario, anchor);
+  textbook_ = textbook_value(plan, goal.key);
+  set_step(plan, anchor);
 
   const long double usual =
       std::max<long double>({anchor.value, textbook_ ? textbook_->value : 0,
@@ -57,7 +57,7 @@ Scale::Scale(Node document, const Goal& goal) : document_(std::move(document)), 
   if (low_ > high_)
     throw InputError(goal.where, fmt::format("there is no value to try from {} to {}",
                                              at(low_).text(), at(high_).text()));
-  for (const std::int64_t end : {low_, high_}) read_scenario(document_at(end));
+  for (const std::int64_t end : {low_, high_}) resolve(document_at(end));
 }
 
 Quantity Scale::at(std::int64_t number) const {
@@ -77,7 +77,7 @@ Node Scale::document_with(const Quantity& value) const {
 }
 
 bool Scale::is_allowed(const Quantity& value) const try {
-  read_scenario(document_with(value));
+  resolve(document_with(value));
   return true;
 } catch (const InputError&) {
   return false;
@@ -85,7 +85,7 @@ bool Scale::is_allowed(const Quantity& value) const try {
 
 /// A value that the key may have: its own or, where that is a word such as `auto`, any.
 Quantity Scale::find_anchor() const {
-  const Node settings = read_scenario(document_).settings;
+  const Node settings = resolve(document_).settings;
   const Node* own = setting_at(settings, goal_.key);
   std::vector<std::string> texts{own != nullptr ? own->text : ""};
   for (const auto& bound : {goal_.from, goal_.to}) texts.push_back(bound ? bound->text() : "");
@@ -94,12 +94,12 @@ Quantity Scale::find_anchor() const {
     if (const std::optional<Quantity> value = Quantity::parse(text); value && is_allowed(*value))
       return *value;
   }
-  if (own == nullptr) read_scenario(document_with({nullptr, 1}));
+  if (own == nullptr) resolve(document_with({nullptr, 1}));
   throw InputError(goal_.where,
                    goal_.key + " does not take a quantity; weft sweep can try its values");
 }
 
-void Scale::set_step(const Scenario& scenario, const Quantity& anchor) {
+void Scale::set_step(const Plan& plan, const Quantity& anchor) {
   doubles_ = goal_.key == "nic.bitmap" || goal_.key == "nic.part";
   step_ = anchor.with(1);
   if (anchor.dimension == &kPicoseconds) step_.value = 1000;
@@ -109,10 +109,10 @@ void Scale::set_step(const Scenario& scenario, const Quantity& anchor) {
                                       is_allowed(anchor.with(anchor.value - 0.01L))))
     step_.value = 0.01L;
   if (anchor.dimension == &kBytes && goal_.key.starts_with("switch."))
-    step_.value = scenario.switch_spec.buffer().cell_bytes;
+    step_.value = plan.switch_spec.buffer().cell_bytes;
   if (anchor.dimension == &kBytes && goal_.key.starts_with("router."))
-    step_.value = scenario.router_spec.buffer().cell_bytes;
-  if (goal_.key == "nic.window") step_.value = scenario.nic_spec.payload;
+    step_.value = plan.router_spec.buffer().cell_bytes;
+  if (goal_.key == "nic.window") step_.value = plan.nic_spec.payload;
   if (!goal_.step) return;
   if (doubles_ || goal_.step->value <= 0)
     throw InputError(goal_.where, doubles_ ? goal_.key + " takes only powers of two, and so no step"

@@ -26,7 +26,7 @@ class Scale {
   Node document_with(const Quantity& value) const;
   bool is_allowed(const Quantity& value) const;
   Quantity find_anchor() const;
-  void set_step(const Scenario& scenario, const Quantity& anchor);
+  void set_step(const Plan& plan, const Quantity& anchor);
   std::int64_t number_of(const Quantity& value) const;
   /// Of the numbers from one that is allowed to a limit, the farthest that is allowed.
   std::int64_t farthest_allowed(std::int64_t allowed, std::int64_t limit) const;

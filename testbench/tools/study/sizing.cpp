@@ -172,7 +172,7 @@ Sizing size_point(const Study& study, int point, int jobs) {
   const Goal& goal = study.case_of(point).goal;
   const Scale scale(study.document_of(point, 0), goal);
   Tester tester(study, goal, scale, jobs);
-  const std::vector<Fidelity> levels = read_scenario(scale.document_at(scale.low())).fidelities;
+  const std::vector<Fidelity> levels = resolve(scale.document_at(scale.low())).fidelities;
   const bool is_all_tlm = std::ranges::count(levels, Fidelity::tlm) == std::ssize(levels);
   const std::string exact = is_all_tlm && study.overrides.fidelity.empty() ? "cycle" : "";
 

@@ -24,7 +24,7 @@ std::set<std::string> user_libraries(const Study& study) {
     try {
       const Node document = study.document_of(point, 0);
       if (document.find("design") == nullptr) continue;
-      for (const RtlDesign& design : rtl_designs(read_scenario(document), options)) {
+      for (const RtlDesign& design : rtl_designs(resolve(document), options)) {
         if (design.user) libraries.insert(options.builder->library(design).filename());
       }
     } catch (const InputError& error) {

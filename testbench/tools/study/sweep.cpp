@@ -24,7 +24,7 @@ constexpr int kHalvings = 8;
 /// If so many points in a row are refused alike, the fault is not in their values.
 constexpr int kMostPointsTried = 2000;
 
-std::vector<Study::Column> usual_columns(const Scenario& scenario, bool finds_saturation) {
+std::vector<Study::Column> usual_columns(const Plan& plan, bool finds_saturation) {
   using Texts = std::vector<std::pair<const char*, const char*>>;
   const Texts open_loop{{"offered_load", "load.offered"},
                         {"accepted_load", "load.accepted"},
@@ -55,23 +55,23 @@ std::vector<Study::Column> usual_columns(const Scenario& scenario, bool finds_sa
                      {"evictions", "sum(unified_memory.*.evictions)"}};
   std::vector<Study::Column> columns;
   if (finds_saturation) return columns;
-  const std::vector<Job>& given = scenario.traffic.workload.jobs;
+  const std::vector<Job>& given = plan.traffic.workload.jobs;
   const bool is_one_collective = given.size() == 1 && given[0].laps == 1 &&
                                  std::ranges::count(collective_names(), given[0].kind) > 0;
-  const MemoryWork& memory = scenario.traffic.memory;
+  const MemoryWork& memory = plan.traffic.memory;
   const Texts& with_no_job = memory.empty() ? flows : memory.unified.empty() ? operations : paging;
   const Texts& closed_loop = given.empty() ? with_no_job : is_one_collective ? collective : jobs;
-  for (const auto& [name, value] : scenario.traffic.open_loop ? open_loop : closed_loop)
+  for (const auto& [name, value] : plan.traffic.open_loop ? open_loop : closed_loop)
     columns.push_back({name, {value, {}}});
   return columns;
 }
 
-Scenario first_good_scenario(const Study& study) {
+Plan first_good_scenario(const Study& study) {
   std::optional<InputError> first;
   const int tried = std::min(study.points(), kMostPointsTried);
   for (int index = 0; index < tried; ++index) {
     try {
-      return read_scenario(
+      return resolve(
           study.document_of(static_cast<int>(std::int64_t{index} * study.points() / tried), 0));
     } catch (const InputError& error) {
       if (!first) first = error;
@@ -91,7 +91,7 @@ PointRun measure(const Study& study, const Node& document) try {
                .accepted_load = trial.result().load.accepted,
                .is_broken = trial.is_broken(),
                .is_filling = trial.is_filling(),
-               .warnings = trial.scenario().warnings,
+               .warnings = trial.plan().warnings,
                .seconds = took.count()};
   for (const Study::Column& column : study.columns) {
     std::optional<double>& value = run.values.emplace_back();
@@ -141,11 +141,10 @@ PointRun at_saturation(const Study& study, Node document) {
 }  // namespace
 
 void prepare_sweep(Study& study) {
-  const Scenario scenario = first_good_scenario(study);
-  if (study.columns.empty()) study.columns = usual_columns(scenario, study.finds_saturation);
+  const Plan plan = first_good_scenario(study);
+  if (study.columns.empty()) study.columns = usual_columns(plan, study.finds_saturation);
   if (study.finds_saturation) {
-    if (!scenario.traffic.open_loop ||
-        std::ranges::count(study.axes, "traffic.load", &Axis::key) != 0)
+    if (!plan.traffic.open_loop || std::ranges::count(study.axes, "traffic.load", &Axis::key) != 0)
       throw InputError(study.scenario.where,
                        "finding saturation needs open-loop traffic, whose load is not varied");
     study.columns.insert(study.columns.begin(), {"saturation_load", {"load.accepted", {}}});

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "plan/scenario.hpp"
+#include "plan/plan.hpp"
 
 namespace weft {
 
@@ -13,6 +13,6 @@ struct Textbook {
 };
 
 /// The value that theory gives a key for a fabric to keep its full rate, if it gives one.
-std::optional<Textbook> textbook_value(const Scenario& scenario, const std::string& key);
+std::optional<Textbook> textbook_value(const Plan& plan, const std::string& key);
 
 }  // namespace weft

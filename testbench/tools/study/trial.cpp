@@ -10,9 +10,8 @@ namespace weft {
 
 Trial::Trial(const Node& document, const SynthesisOptions& synthesis, bool fills_buffers)
     : synthesis_(synthesis),
-      scenario_(read_scenario(document)),
-      result_(
-          simulate(scenario_, {.cosim = on_rtl(synthesis.rtl), .fills_buffers = fills_buffers})),
+      plan_(resolve(document)),
+      result_(simulate(plan_, {.cosim = on_rtl(synthesis.rtl), .fills_buffers = fills_buffers})),
       figures_(to_json(result_)) {}
 
 bool Trial::is_broken() const {
@@ -24,21 +23,20 @@ bool Trial::is_broken() const {
          std::ranges::any_of(result_.jobs, is_lost, &JobRow::unfinished) ||
          std::ranges::any_of(result_.operations, has_lost_work) ||
          std::ranges::any_of(result_.unified_memory, has_lost_work) ||
-         status() == Status::deadlocked ||
-         (is_filling() && scenario_.traffic.open_loop->measures_on);
+         status() == Status::deadlocked || (is_filling() && plan_.traffic.open_loop->measures_on);
 }
 
 bool Trial::is_filling() const { return status() == Status::saturated && result_.backlog->filling; }
 
 bool Trial::is_cut_short() const {
   return status() == Status::incomplete && !is_broken() &&
-         !(scenario_.measure && scenario_.stop >= scenario_.measure->to);
+         !(plan_.measure && plan_.stop >= plan_.measure->to);
 }
 
 Lookup Trial::lookup() {
   return [this](const std::string& name) {
     if (name.starts_with("energy.") && !result_.energy) {
-      result_.energy = EnergyModel(scenario_, synthesis_).energy_of(result_);
+      result_.energy = EnergyModel(plan_, synthesis_).energy_of(result_);
       figures_["energy"] = *result_.energy;
     }
     if (!name.starts_with("synth.")) return numbers_at(figures_, name);
@@ -48,7 +46,7 @@ Lookup Trial::lookup() {
     SynthesisOptions options = synthesis_;
     options.fpga = name.substr(field).starts_with("fpga.");
     return numbers_at(
-        synthesise(design_to_cover(scenario_, name.substr(kind, field - 1 - kind)), options),
+        synthesise(design_to_cover(plan_, name.substr(kind, field - 1 - kind)), options),
         name.substr(field));
   };
 }

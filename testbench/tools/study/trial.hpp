@@ -3,7 +3,7 @@
 #include <boost/json/value.hpp>
 
 #include "expression/expression.hpp"
-#include "plan/scenario.hpp"
+#include "plan/plan.hpp"
 #include "result/result.hpp"
 #include "study/study.hpp"
 
@@ -16,7 +16,7 @@ class Trial {
   /// The last is as in `SimulationOptions`. Throws `InputError`.
   Trial(const Node& document, const SynthesisOptions& synthesis, bool fills_buffers = true);
 
-  const Scenario& scenario() const { return scenario_; }
+  const Plan& plan() const { return plan_; }
   const RunResult& result() const { return result_; }
   Status status() const { return result_.status; }
   /// Whether it deadlocked, lost a flow, or was filling its buffers after as long as Weft
@@ -31,7 +31,7 @@ class Trial {
 
  private:
   const SynthesisOptions& synthesis_;
-  Scenario scenario_;
+  Plan plan_;
   RunResult result_;
   boost::json::object figures_;  // the same, for expressions to name
 };

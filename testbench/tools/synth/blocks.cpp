@@ -78,18 +78,18 @@ void set_parameter(RtlDesign& design, const std::string& assignment, const Locat
   found->second = value;
 }
 
-RtlDesign design_to_cover(const Scenario& scenario, const std::vector<int>& devices) {
+RtlDesign design_to_cover(const Plan& plan, const std::vector<int>& devices) {
   RtlDesign all;
   for (const int device : devices) {
-    const Topology::Device& part = scenario.topology.device(device);
+    const Topology::Device& part = plan.topology.device(device);
     const std::string lack =
-        device < scenario.topology.hosts()
-            ? lack_of_rtl(scenario.nic_spec)
-            : lack_of_rtl(scenario.switch_spec_at(device), static_cast<int>(part.ports.size()));
+        device < plan.topology.hosts()
+            ? lack_of_rtl(plan.nic_spec)
+            : lack_of_rtl(plan.switch_spec_at(device), static_cast<int>(part.ports.size()));
     if (!lack.empty())
       throw InputError(part.where, fmt::format("{} cannot be synthesised: there is no RTL for {}",
                                                part.name, lack));
-    const RtlDesign design = design_of(scenario, device, Fit::exact);
+    const RtlDesign design = design_of(plan, device, Fit::exact);
     all.top = design.top;
     all.allocator = design.allocator;
     for (const auto& [name, value] : design.parameters)
@@ -98,14 +98,14 @@ RtlDesign design_to_cover(const Scenario& scenario, const std::vector<int>& devi
   return all;
 }
 
-RtlDesign design_to_cover(const Scenario& scenario, const std::string& kind) {
-  const std::optional<std::vector<int>> devices = scenario.topology.devices_of_kind(kind);
+RtlDesign design_to_cover(const Plan& plan, const std::string& kind) {
+  const std::optional<std::vector<int>> devices = plan.topology.devices_of_kind(kind);
   if (!devices)
     throw InputError(fmt::format(
         "weft: a scenario gives the sizes of a switch, a router or a nic, and not of '{}'", kind));
   if (devices->empty())
-    throw InputError(scenario.topology.device(0).where, "the topology has no " + kind);
-  return design_to_cover(scenario, *devices);
+    throw InputError(plan.topology.device(0).where, "the topology has no " + kind);
+  return design_to_cover(plan, *devices);
 }
 
 }  // namespace weft

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "plan/scenario.hpp"
+#include "plan/plan.hpp"
 #include "verilated/rtl_build.hpp"
 
 namespace weft {
@@ -16,8 +16,8 @@ RtlDesign block_named(const std::string& name, const std::filesystem::path& sour
 void set_parameter(RtlDesign& design, const std::string& assignment, const Location& where);
 
 /// The least RTL that does the job of all these devices, which have one role. Throws `InputError`.
-RtlDesign design_to_cover(const Scenario& scenario, const std::vector<int>& devices);
+RtlDesign design_to_cover(const Plan& plan, const std::vector<int>& devices);
 /// `kind` is switch, router or nic.
-RtlDesign design_to_cover(const Scenario& scenario, const std::string& kind);
+RtlDesign design_to_cover(const Plan& plan, const std::string& kind);
 
 }  // namespace weft

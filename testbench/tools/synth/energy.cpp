@@ -22,27 +22,26 @@ double busy_cycles(const PortCounters& port, int beat_bytes) {
 
 }  // namespace
 
-EnergyModel::EnergyModel(const Scenario& scenario, const SynthesisOptions& options)
-    : scenario_(scenario) {
-  for (int device = 0; device < std::ssize(scenario.topology.devices()); ++device) {
-    const Topology::Device& part = scenario.topology.device(device);
+EnergyModel::EnergyModel(const Plan& plan, const SynthesisOptions& options) : plan_(plan) {
+  for (int device = 0; device < std::ssize(plan.topology.devices()); ++device) {
+    const Topology::Device& part = plan.topology.device(device);
     kinds_[{part.role, part.ports.size()}].devices.push_back(device);
   }
   // All are checked before any takes minutes.
   std::map<Kind*, RtlDesign> designs;
-  for (auto& [key, kind] : kinds_) designs[&kind] = design_to_cover(scenario, kind.devices);
+  for (auto& [key, kind] : kinds_) designs[&kind] = design_to_cover(plan, kind.devices);
   for (auto& [key, kind] : kinds_) kind.figures = synthesise(designs.at(&kind), options);
 }
 
 json::object EnergyModel::energy_of(const RunResult& result) const {
-  const Topology& topology = scenario_.topology;
+  const Topology& topology = plan_.topology;
   const auto is_nic = [&](int device) { return device < topology.hosts(); };
   std::vector<double> busy(topology.devices().size());
   double bits = 0;  // that hosts have received
   auto port = result.ports.begin();
   for (int device = 0; device < std::ssize(busy); ++device) {
     const int beat_bytes =
-        is_nic(device) ? kNicBeatBytes : scenario_.switch_spec_at(device).beat_bytes();
+        is_nic(device) ? kNicBeatBytes : plan_.switch_spec_at(device).beat_bytes();
     for (std::size_t left = topology.device(device).ports.size(); left > 0; --left, ++port) {
       busy[device] += busy_cycles(port->counters, beat_bytes);
       bits += is_nic(device) ? 8 * static_cast<double>(port->counters.rx_bytes) : 0;
@@ -56,8 +55,7 @@ json::object EnergyModel::energy_of(const RunResult& result) const {
   for (const auto& [key, kind] : kinds_) {
     const json::value figures = kind.figures;
     const int first = kind.devices.front();
-    const Clock clock =
-        is_nic(first) ? scenario_.nic_spec.clock : scenario_.switch_spec_at(first).clock;
+    const Clock clock = is_nic(first) ? plan_.nic_spec.clock : plan_.switch_spec_at(first).clock;
     const double per_cycle = number(figures, "idle_pj_per_cycle");
     const double idle = static_cast<double>(kind.devices.size()) * ns *
                         (per_cycle / in_ns(clock.period()) + number(figures, "leakage_mw"));

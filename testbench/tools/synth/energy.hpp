@@ -2,7 +2,7 @@
 
 #include <boost/json/object.hpp>
 
-#include "plan/scenario.hpp"
+#include "plan/plan.hpp"
 #include "result/result.hpp"
 #include "synth/synthesis.hpp"
 
@@ -12,7 +12,7 @@ namespace weft {
 class EnergyModel {
  public:
   /// Synthesises each kind and radix of device. Throws `InputError`.
-  EnergyModel(const Scenario& scenario, const SynthesisOptions& options);
+  EnergyModel(const Plan& plan, const SynthesisOptions& options);
 
   boost::json::object energy_of(const RunResult& result) const;
 
@@ -22,7 +22,7 @@ class EnergyModel {
     boost::json::object figures;
   };
 
-  const Scenario& scenario_;
+  const Plan& plan_;
   std::map<std::pair<Role, int>, Kind> kinds_;  // by role and ports
 };
 

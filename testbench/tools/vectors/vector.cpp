@@ -6,7 +6,7 @@
 #include <set>
 
 #include "input/section.hpp"
-#include "plan/scenario.hpp"
+#include "plan/plan.hpp"
 #include "system/product_files.hpp"
 
 namespace weft {

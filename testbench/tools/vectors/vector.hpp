@@ -8,7 +8,7 @@
 
 #include "expression/expression.hpp"
 #include "input/node.hpp"
-#include "plan/scenario.hpp"
+#include "plan/plan.hpp"
 #include "report/outcome.hpp"
 
 namespace weft {

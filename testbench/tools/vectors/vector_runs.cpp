@@ -45,14 +45,14 @@ VectorRuns plan_runs(const Vector& vector, const Overrides& overrides) {
 
 VariantResult carry_out(const PlannedRun& run, const std::filesystem::path& rtl) try {
   const Purpose purpose = run.variant->purpose;
-  const Scenario scenario = read_scenario(run.document, std::min(purpose, Purpose::inspection));
+  const Plan plan = resolve(run.document, std::min(purpose, Purpose::inspection));
   if (purpose == Purpose::run) {
-    const RunResult result = simulate(scenario, {on_rtl(rtl)});
+    const RunResult result = simulate(plan, {on_rtl(rtl)});
     return {outcome_of(result.status), explain_status(result), to_json(result)};
   }
-  std::optional<Scenario> failing;
-  if (purpose == Purpose::fault_survey) failing = read_scenario(run.document, purpose);
-  return {Outcome::complete, "", inspect(scenario, {.each_fault = failing ? &*failing : nullptr})};
+  std::optional<Plan> failing;
+  if (purpose == Purpose::fault_survey) failing = resolve(run.document, purpose);
+  return {Outcome::complete, "", inspect(plan, {.each_fault = failing ? &*failing : nullptr})};
 } catch (const InputError& error) {
   if (run.variant->refusal.empty()) throw;
   return {Outcome::refused, error.what()};

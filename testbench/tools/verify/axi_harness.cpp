@@ -102,12 +102,11 @@ class AxiHarness final : public Harness {
 
 }  // namespace
 
-HarnessMaker plan_axi_harness(Section& /*verify*/, const Scenario& scenario, int device) {
-  return [&scenario, device](const HarnessOrder& order) {
-    const std::string& name = scenario.topology.device(device).name;
-    return std::make_unique<AxiHarness>(order, *scenario.design_for(device),
-                                        order.seeded(switch_setup_of(scenario, device), name),
-                                        name);
+HarnessMaker plan_axi_harness(Section& /*verify*/, const Plan& plan, int device) {
+  return [&plan, device](const HarnessOrder& order) {
+    const std::string& name = plan.topology.device(device).name;
+    return std::make_unique<AxiHarness>(order, *plan.design_for(device),
+                                        order.seeded(switch_setup_of(plan, device), name), name);
   };
 }
 

@@ -4,7 +4,7 @@
 
 #include <limits>
 
-#include "resolve/readers.hpp"
+#include "resolve/run/stage.hpp"
 #include "weft/base/failure.hpp"
 
 namespace weft {
@@ -27,11 +27,11 @@ bool is_block(const Node& document) {
          design->kind == Node::Kind::map && design->find("stands_for") == nullptr;
 }
 
-int usual_device(const Scenario& scenario) {
-  for (const Design& design : scenario.designs) {
+int usual_device(const Plan& plan) {
+  for (const Design& design : plan.designs) {
     if (design.is_device()) return design.devices.front();
   }
-  const Topology& topology = scenario.topology;
+  const Topology& topology = plan.topology;
   return std::ssize(topology.devices()) > topology.hosts() ? topology.hosts() : 0;
 }
 
@@ -82,7 +82,7 @@ Bench::Bench(Node document, CosimOptions options) : options_(std::move(options))
   first_seed_ = std::stoull(settings_.find("seed")->text);
 
   // Only the design's own pins can say what it may be given.
-  Cosimulation cosim(options_, scenario_ ? scenario_->module_design() : nullptr);
+  Cosimulation cosim(options_, plan_ ? plan_->module_design() : nullptr);
   const std::unique_ptr<Harness> harness = make_harness_({cosim, Seed(), is_lockstep_});
   cosim.require_stand_in_use();
   warnings_.insert(warnings_.end(), cosim.warnings().begin(), cosim.warnings().end());
@@ -92,26 +92,26 @@ Bench::Bench(Node document, CosimOptions options) : options_(std::move(options))
 }
 
 void Bench::plan_device(const Node& document, Section& verify) {
-  scenario_ = std::make_unique<Scenario>(read_scenario(document, Purpose::verification));
-  const Scenario& scenario = *scenario_;
-  const Topology& topology = scenario.topology;
-  warnings_.insert(warnings_.end(), scenario.warnings.begin(), scenario.warnings.end());
-  settings_ = scenario.settings;
-  name_ = verify.text("device", topology.device(usual_device(scenario)).name);
+  plan_ = std::make_unique<Plan>(resolve(document, Purpose::verification));
+  const Plan& plan = *plan_;
+  const Topology& topology = plan.topology;
+  warnings_.insert(warnings_.end(), plan.warnings.begin(), plan.warnings.end());
+  settings_ = plan.settings;
+  name_ = verify.text("device", topology.device(usual_device(plan)).name);
   const int device = topology.device_named(name_, verify.where("device"));
   Section root(document, "", warnings_);
-  require_rtl(root, scenario, device);
+  require_rtl(root, plan, device);
 
-  const Design* design = scenario.design_for(device);
+  const Design* design = plan.design_for(device);
   const bool is_nic = device < topology.hosts();
   const bool is_axi = design != nullptr && design->interface == kAxiStream;
   if (is_axi && is_lockstep_)
     verify.refuse("compare", "is lockstep, and the model has no AXI4-Stream pins; use scoreboard");
   make_harness_ = (is_nic   ? plan_nic_harness
                    : is_axi ? plan_axi_harness
-                            : plan_flit_harness)(verify, scenario, device);
+                            : plan_flit_harness)(verify, plan, device);
 
-  if (design == nullptr) design = scenario.module_design();
+  if (design == nullptr) design = plan.module_design();
   name_ += design != nullptr ? " (" + design->top + ')' : " (Weft's RTL)";
 }
 
@@ -154,7 +154,7 @@ Stimuli Bench::stimuli_of(std::uint64_t seed) const {
 
 CaseOutcome Bench::run(std::uint64_t seed, const Stimuli& stimuli,
                        const CosimOptions& options) const {
-  Cosimulation cosim(options, scenario_ ? scenario_->module_design() : nullptr);
+  Cosimulation cosim(options, plan_ ? plan_->module_design() : nullptr);
   const std::unique_ptr<Harness> harness =
       make_harness_({cosim, Seed(seed), is_lockstep_, &constraints_});
 

@@ -28,7 +28,7 @@ class Bench {
 
   const std::string& name() const { return name_; }
   bool is_lockstep() const { return is_lockstep_; }
-  bool can_record() const { return is_lockstep_ && scenario_ != nullptr; }
+  bool can_record() const { return is_lockstep_ && plan_ != nullptr; }
   std::uint64_t first_seed() const { return first_seed_; }
   int cases() const { return cases_; }
   const Constraints& constraints() const { return constraints_; }
@@ -47,7 +47,7 @@ class Bench {
   void read_cases(Section& verify, const Constraints& limits);
 
   CosimOptions options_;
-  std::unique_ptr<Scenario> scenario_;  // the harnesses of devices refer to it
+  std::unique_ptr<Plan> plan_;  // the harnesses of devices refer to it
   HarnessMaker make_harness_;
   std::string name_;
   bool is_lockstep_ = false;

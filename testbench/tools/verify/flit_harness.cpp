@@ -160,8 +160,8 @@ class FlitHarness final : public Harness {
 
 }  // namespace
 
-HarnessMaker plan_flit_harness(Section& verify, const Scenario& scenario, int device) {
-  SwitchSetup setup = switch_setup_of(scenario, device);
+HarnessMaker plan_flit_harness(Section& verify, const Plan& plan, int device) {
+  SwitchSetup setup = switch_setup_of(plan, device);
   if (!setup.spec.uses_credit()) {
     verify.refuse("device",
                   "has no credit flow control, which is all that the bench speaks; "
@@ -177,10 +177,10 @@ HarnessMaker plan_flit_harness(Section& verify, const Scenario& scenario, int de
   const auto least = static_cast<int>(peer.least_buffer_bytes());
   peer.buffer_bytes = verify.bytes("peer_buffer", 2 * least, {least, 64 << 20});
   setup.peers.assign(setup.spec.ports, peer.buffer());
-  return [&scenario, device, setup](const HarnessOrder& order) {
-    const std::string& name = scenario.topology.device(device).name;
-    return std::make_unique<FlitHarness>(order, scenario.design_for(device),
-                                         order.seeded(setup, name), name);
+  return [&plan, device, setup](const HarnessOrder& order) {
+    const std::string& name = plan.topology.device(device).name;
+    return std::make_unique<FlitHarness>(order, plan.design_for(device), order.seeded(setup, name),
+                                         name);
   };
 }
 

@@ -3,7 +3,7 @@
 #include <functional>
 #include <memory>
 
-#include "plan/scenario.hpp"
+#include "plan/plan.hpp"
 #include "verify/corners.hpp"
 #include "verify/feed.hpp"
 #include "verilated/cosimulation.hpp"
@@ -46,9 +46,9 @@ struct HarnessOrder {
 using HarnessMaker = std::function<std::unique_ptr<Harness>(const HarnessOrder&)>;
 
 /// Each of these reads its own keys of `verify`, and keeps a reference to the scenario.
-HarnessMaker plan_flit_harness(Section& verify, const Scenario& scenario, int device);
-HarnessMaker plan_axi_harness(Section& verify, const Scenario& scenario, int device);
-HarnessMaker plan_nic_harness(Section& verify, const Scenario& scenario, int device);
+HarnessMaker plan_flit_harness(Section& verify, const Plan& plan, int device);
+HarnessMaker plan_axi_harness(Section& verify, const Plan& plan, int device);
+HarnessMaker plan_nic_harness(Section& verify, const Plan& plan, int device);
 
 /// A kind of block, by the name of its `interface`. It reads its own keys of the design's section.
 using BlockPlanner = HarnessMaker (*)(Section& section, const Design& design);

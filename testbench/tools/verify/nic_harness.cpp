@@ -249,8 +249,8 @@ class NicHarness final : public Harness {
 
 }  // namespace
 
-HarnessMaker plan_nic_harness(Section& verify, const Scenario& scenario, int device) {
-  NicSetup setup = nic_setup_of(scenario, device);
+HarnessMaker plan_nic_harness(Section& verify, const Plan& plan, int device) {
+  NicSetup setup = nic_setup_of(plan, device);
   NicSpec& spec = setup.spec;
   if (spec.congestion != "none") {
     verify.refuse("device",
@@ -264,10 +264,10 @@ HarnessMaker plan_nic_harness(Section& verify, const Scenario& scenario, int dev
   spec.retries = kMaxRetries;
   setup.routes.set_all(spec.address + 2, {span_of(0, spec.ports)});
   setup.peers.assign(spec.ports, spec.buffer());
-  return [&scenario, device, setup](const HarnessOrder& order) {
-    const std::string& name = scenario.topology.device(device).name;
-    return std::make_unique<NicHarness>(order, scenario.design_for(device),
-                                        order.seeded(setup, name), name);
+  return [&plan, device, setup](const HarnessOrder& order) {
+    const std::string& name = plan.topology.device(device).name;
+    return std::make_unique<NicHarness>(order, plan.design_for(device), order.seeded(setup, name),
+                                        name);
   };
 }
 

@@ -18,6 +18,13 @@ namespace {
 
 constexpr std::array kTotals{"total", "totals", "grand total", "sum", "合计", "总计"};
 
+const KeyTable kTable{"csv", {"scenario.traffic"}};
+const ChoiceKey kDecimal{kTable,
+                         "decimal",
+                         Rule{"by the file's other numbers"},
+                         {"point", "comma"},
+                         "Whether `1,500` is one and a half."};
+
 bool starts_as_a_number(std::string_view text) { return text.find_first_of("0123456789.,") == 0; }
 
 bool is_total(std::string_view label) {
@@ -40,8 +47,7 @@ class CsvReader {
  public:
   explicit CsvReader(const FlowFormat::Source& source)
       : section_(source.section), header_(find_header(source.file).value()) {
-    if (section_.has("decimal"))
-      mark_ = section_.choice("decimal", kRequired, {"point", "comma"}) == "point" ? '.' : ',';
+    if (section_.has(kDecimal)) mark_ = section_.read(kDecimal) == "point" ? '.' : ',';
     for (std::size_t index = 0; index < header_.cells.size(); ++index) add_column(index);
     if (!columns_.contains(Field::size))
       throw InputError(header_.where,

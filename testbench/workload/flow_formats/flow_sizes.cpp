@@ -12,6 +12,12 @@
 namespace weft {
 namespace {
 
+const KeyTable kTable{"flow-sizes", {"scenario.traffic"}};
+const NumberKey kLoad{
+    kTable, "load", 0.3, {0.0001, 1}, "The flows' payload, as a share of each host's links."};
+const TimeKey kDuration{kTable, "duration", std::chrono::milliseconds(10), kLongestTime,
+                        "For how long flows arrive."};
+
 class Distribution {
  public:
   Distribution(const TextFile& file, Section& section) {
@@ -66,9 +72,9 @@ bool recognises(const TextFile& start) { return ns3::kind_of(start) == ns3::File
 FlowList read(const FlowFormat::Source& source) {
   const auto& [file, section, topology, seed] = source;
   const Distribution sizes(file, section);
-  const double load = section.number("load", 0.3, {0.0001, 1});
-  const Time duration = section.time("duration", std::chrono::milliseconds(10));
-  if (!section.has("load")) section.warn("load", "is not given, and is taken as 0.3");
+  const double load = section.read(kLoad);
+  const Time duration = section.read(kDuration);
+  if (!section.has(kLoad)) section.warn(kLoad, "is not given, and is taken as 0.3");
   const int hosts = topology.workers();
   if (hosts < 2) section.refuse("file", "needs two hosts or more");
 
@@ -79,7 +85,7 @@ FlowList read(const FlowFormat::Source& source) {
   double expected = 0;
   for (int host = 0; host < hosts; ++host) expected += flows_of(host);
   if (expected > kMaxFlows)
-    section.refuse("duration", fmt::format("makes more than {} flows, the limit", kMaxFlows));
+    section.refuse(kDuration, fmt::format("makes more than {} flows, the limit", kMaxFlows));
 
   std::vector<std::tuple<Time, int, int, std::int64_t>> arrivals;
   for (int from = 0; from < hosts; ++from) {
@@ -94,7 +100,7 @@ FlowList read(const FlowFormat::Source& source) {
                             to, sizes.draw(rng));
     }
   }
-  if (arrivals.empty()) section.refuse("duration", "is so short that no flow arrives");
+  if (arrivals.empty()) section.refuse(kDuration, "is so short that no flow arrives");
   std::ranges::sort(arrivals);
   FlowList list;
   list.hosts = hosts;

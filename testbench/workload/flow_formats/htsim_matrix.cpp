@@ -16,6 +16,13 @@ namespace {
 constexpr Range<std::int64_t> kIds{1, std::numeric_limits<std::uint32_t>::max()};
 constexpr std::array kCounts{"Nodes", "Connections", "Triggers", "Failures"};
 
+const KeyTable kTable{"htsim-flows", {"scenario.traffic"}};
+const ChoiceKey kStartUnit{kTable,
+                           "start_unit",
+                           "us",
+                           {"ps", "ns", "us", "ms", "s"},
+                           "The unit of the times at which the file's flows start."};
+
 bool starts_matrix(Lines line) {
   if (std::ranges::any_of(kCounts, [&](const char* name) { return line.take(name); }))
     return line.has_number();
@@ -34,8 +41,8 @@ class MatrixReader {
   explicit MatrixReader(const FlowFormat::Source& source)
       : section_(source.section),
         lines_(source.file),
-        start_unit_(std::llround(*kPicoseconds.parse(fmt::format(
-            "1{}", section_.choice("start_unit", "us", {"ps", "ns", "us", "ms", "s"}))))) {}
+        start_unit_(
+            std::llround(*kPicoseconds.parse(fmt::format("1{}", section_.read(kStartUnit))))) {}
 
   FlowList read() {
     lines_.skip_title(starts_matrix, &section_);
@@ -141,7 +148,7 @@ class MatrixReader {
     flow.fires_when_received = trigger_of(fields[recv_done]);
     identify(flow, fields[id].value_or(std::ssize(list_.flows)), fields[msg].has_value());
 
-    if (flow.start != Time{} && !section_.has("start_unit")) {
+    if (flow.start != Time{} && !section_.has(kStartUnit)) {
       warn_once(
           start,
           "start is taken as microseconds, as in htsim's UEC simulator. Its generators, such as "

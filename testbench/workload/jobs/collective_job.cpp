@@ -2,12 +2,31 @@
 
 #include <fmt/ranges.h>
 
+#include "jobs/job_keys.hpp"
 #include "jobs/job_reader.hpp"
 
 namespace weft {
 namespace {
 
 constexpr int kElementBytes = 4;
+
+const KeyTable kTable{"collective", {"scenario.traffic", "traffic.jobs"}};
+const ChoiceKey kCollective{kTable, "collective", kRequired,
+                            [] { return std::vector<std::string>(collective_names()); },
+                            "The operation."};
+const QuantityKey kSize{
+    kTable,
+    "size",
+    kBytes,
+    Rule{"required, but for a barrier"},
+    {1, kMaxTransferBytes},
+    "The size of the largest buffer, as in nccl-tests. A list, or a range with the keys "
+    "below, runs each in turn with a barrier between.",
+    {.list = true, .map = true}};
+const WholeKey kRoot{
+    kTable, "root", 0, {0, kMaxHosts - 1}, "The rank that is the root, where there is one."};
+const WholeKey kIterations{
+    kTable, "iterations", 1, {1, 1'000'000}, "How often it runs at each size, back to back."};
 
 /// The job's calls are the sizes in order, and last the barrier that parts them.
 class Repetition final : public Program {
@@ -68,29 +87,31 @@ std::vector<Job::Row> results(const Job& job, const Job::Times& times) {
 }
 
 std::string read_able_algorithm(Section& section, Collective kind) {
-  std::string algorithm = read_algorithm(section, "algorithm");
+  std::string algorithm = section.read(keys::schedule::kAlgorithm);
   if (where_it_can(algorithm, kind) == algorithm) return algorithm;
   std::vector<std::string> able = Algorithms::names();
   std::erase_if(able, [&](const std::string& name) { return where_it_can(name, kind) != name; });
-  section.refuse("algorithm", fmt::format("is {}, which has no {}; use auto, {}", algorithm,
-                                          name_of(kind), fmt::join(able, ", ")));
+  section.refuse(keys::schedule::kAlgorithm,
+                 fmt::format("is {}, which has no {}; use auto, {}", algorithm, name_of(kind),
+                             fmt::join(able, ", ")));
 }
 
 void read(Section& section, const Topology& /*topology*/, Job& job) {
-  const auto kind = static_cast<Collective>(section.option("collective", 0, collective_names()));
-  if (job.ranks() < 2) section.refuse("collective", "needs two hosts or more");
+  const auto kind = static_cast<Collective>(section.read_index(kCollective));
+  if (job.ranks() < 2) section.refuse(kCollective, "needs two hosts or more");
   const std::string algorithm = read_able_algorithm(section, kind);
   const bool is_barrier = kind == Collective::barrier;
-  if (is_barrier) section.ignore("size", "a barrier carries no data");
-  const auto sizes = is_barrier ? std::vector<std::int64_t>{0} : read_sizes(section, kRequired);
-  const int root = section.count("root", 0, {0, job.ranks() - 1});
-  if (!has_root(kind)) section.ignore("root", name_of(kind) + " has none");
-  const int iterations = section.count("iterations", 1, {1, 1'000'000});
+  if (is_barrier) section.ignore(kSize, "a barrier carries no data");
+  const auto sizes =
+      is_barrier ? std::vector<std::int64_t>{0} : read_sizes(section, kSize, kRequired);
+  const int root = section.read_within(kRoot, {0, job.ranks() - 1});
+  if (!has_root(kind)) section.ignore(kRoot, name_of(kind) + " has none");
+  const int iterations = section.read(kIterations);
   read_slicing(section, job);
 
   job.kind = name_of(kind);
   job.activities = {{"collective"}};
-  job.groups = {{span_of(0, job.ranks()), 0, section.flag("hideable", false)}};
+  job.groups = {{span_of(0, job.ranks()), 0, section.read(keys::job::kHideable)}};
   for (const std::int64_t size : sizes)
     job.calls.push_back({0, {kind, size, has_root(kind) ? root : 0}, algorithm, iterations});
   job.laps = static_cast<int>(sizes.size());

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "jobs/job_keys.hpp"
 #include "topology/host_list.hpp"
 
 namespace weft {
@@ -13,9 +14,10 @@ constexpr Range<std::int64_t> kSizes{1, kMaxTransferBytes};
 constexpr std::size_t kMostSizes = 256;
 
 std::vector<int> read_hosts(Section& section, const Topology& topology) {
-  if (!section.has("hosts")) return span_of(0, topology.workers());
-  if (const auto word = section.peek("hosts"); word && parse_number(*word) && !topology.find(*word))
-    return span_of(0, section.count("hosts", kRequired, {1, topology.workers()}));
+  if (!section.has(keys::job::kHosts)) return span_of(0, topology.workers());
+  if (const auto word = section.peek(keys::job::kHosts);
+      word && parse_number(*word) && !topology.find(*word))
+    return span_of(0, section.read_within(keys::job::kHosts, {1, topology.workers()}));
   return read_host_list(section, "hosts", topology);
 }
 
@@ -34,11 +36,12 @@ Job read_job(Section& section, const Topology& topology, const std::vector<std::
         fmt::format("{} one of {}", kinds.empty() ? "needs" : "is too much: a job has only",
                     fmt::join(JobKinds::names(), ", ")));
   }
-  Job job{.name = section.text("name", usual_name), .where = section.where()};
+  Job job{.name = section.read(keys::job::kName, usual_name), .where = section.where()};
   job.hosts = read_hosts(section, topology);
-  job.start = section.time("start", Time{});
+  job.start = section.read(keys::job::kStart);
   JobKinds::get(kinds.front())(section, topology, job);
-  if (!section.has("hosts")) section.record_literal("hosts", std::to_string(job.ranks()));
+  if (!section.has(keys::job::kHosts))
+    section.record_literal(keys::job::kHosts, std::to_string(job.ranks()));
   return job;
 }
 
@@ -57,7 +60,7 @@ std::vector<Job> read_jobs(Section& section, const Topology& topology, std::stri
     const Job& job = jobs.emplace_back(
         read_job(*item, topology, kinds_in(*item), fmt::format("J{}", jobs.size() + 1)));
     if (!names.insert(job.name).second)
-      item->refuse("name", "'" + job.name + "' is taken by another job");
+      item->refuse(keys::job::kName, "'" + job.name + "' is taken by another job");
     if (job.scale != jobs.front().scale) {
       item->refuse(
           "", fmt::format(
@@ -72,8 +75,8 @@ std::vector<Job> read_jobs(Section& section, const Topology& topology, std::stri
 
 void keep_hosts(Section& section, const Topology& topology, Job& job, std::int64_t ranks,
                 const std::string& whose) {
-  if (section.has("hosts") && ranks != job.ranks())
-    section.refuse("hosts", fmt::format("has {}, and {} {}", job.ranks(), whose, ranks));
+  if (section.has(keys::job::kHosts) && ranks != job.ranks())
+    section.refuse(keys::job::kHosts, fmt::format("has {}, and {} {}", job.ranks(), whose, ranks));
   if (ranks > job.ranks()) {
     section.refuse("", fmt::format("needs more than the topology's {} hosts: {} {}",
                                    topology.workers(), whose, ranks));
@@ -81,36 +84,36 @@ void keep_hosts(Section& section, const Topology& topology, Job& job, std::int64
   job.hosts.resize(ranks);
 }
 
-std::vector<std::int64_t> read_sizes(Section& section, std::optional<std::int64_t> fallback) {
+std::vector<std::int64_t> read_sizes(Section& section, const QuantityKey& key,
+                                     std::optional<std::int64_t> fallback) {
   std::vector<std::int64_t> sizes;
-  if (section.is_map("size")) {
-    Section& range = section.section("size");
-    const std::int64_t from = range.quantity("from", kBytes, kRequired, kSizes);
-    const std::int64_t to = range.quantity("to", kBytes, kRequired, {from, kSizes.most});
-    const int factor = range.count("factor", 2, {2, 1 << 20});
+  if (section.is_map(key)) {
+    Section& range = section.section(key);
+    const std::int64_t from = range.read(keys::size_range::kFrom);
+    const std::int64_t to = range.read_within(keys::size_range::kTo, {from, kSizes.most});
+    const int factor = range.read(keys::size_range::kFactor);
     for (std::int64_t size = from; size <= to; size *= factor) sizes.push_back(size);
     return sizes;
   }
-  if (!section.has("size") || section.peek("size"))
-    return {section.quantity("size", kBytes, fallback, kSizes)};
-  for (const Node& item : section.words("size")) {
+  if (!section.has(key) || section.peek(key)) return {section.read(key, fallback)};
+  for (const Node& item : section.words(key)) {
     const long double size = kBytes.parse(item.text).value_or(0);
     if (size < kSizes.least || size > kSizes.most) {
       throw InputError(item.where,
                        fmt::format("{} lists '{}', and should list sizes from 1B to 1TiB",
-                                   section.path_of("size"), item.text));
+                                   section.path_of(key), item.text));
     }
     sizes.push_back(static_cast<std::int64_t>(size));
   }
   if (sizes.empty() || sizes.size() > kMostSizes)
-    section.refuse("size", fmt::format("should list 1 to {} sizes", kMostSizes));
+    section.refuse(key, fmt::format("should list 1 to {} sizes", kMostSizes));
   return sizes;
 }
 
-std::string read_algorithm(Section& section, const std::string& key) {
+std::vector<std::string> algorithm_choices() {
   std::vector<std::string> names = Algorithms::names();
   names.insert(names.begin(), "auto");
-  return section.choice(key, "auto", names);
+  return names;
 }
 
 std::string where_it_can(const std::string& algorithm, Collective kind) {
@@ -119,17 +122,16 @@ std::string where_it_can(const std::string& algorithm, Collective kind) {
 }
 
 void read_slicing(Section& section, Job& job) {
-  job.slicing.channels = section.count("channels", 1, {1, 64});
-  if (section.has("slice") && section.peek("slice") != "auto") {
-    job.slicing.most = section.quantity("slice", kBytes, kRequired, {1024, kSizes.most});
+  job.slicing.channels = section.read(keys::schedule::kChannels);
+  if (section.has(keys::schedule::kSlice) && section.peek(keys::schedule::kSlice) != "auto") {
+    job.slicing.most = section.read(keys::schedule::kSlice);
   } else {
-    section.record("slice", "auto");
+    section.record(keys::schedule::kSlice, "auto");
   }
   // `read_traffic` has the seed.
-  if (section.choice("order", "random", {"random", "shift"}) == "random")
-    job.slicing.order.emplace();
+  if (section.read(keys::schedule::kOrder) == "random") job.slicing.order.emplace();
 }
 
-void read_scale(Section& section, Job& job) { job.scale = section.number("scale", 1, {1, 1e9}); }
+void read_scale(Section& section, Job& job) { job.scale = section.read(keys::scale::kScale); }
 
 }  // namespace weft

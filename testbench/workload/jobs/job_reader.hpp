@@ -24,8 +24,10 @@ std::vector<Job> read_jobs(Section& section, const Topology& topology, std::stri
 void keep_hosts(Section& section, const Topology& topology, Job& job, std::int64_t ranks,
                 const std::string& whose);
 /// One size, a list, or `{from, to, factor}`.
-std::vector<std::int64_t> read_sizes(Section& section, std::optional<std::int64_t> fallback);
-std::string read_algorithm(Section& section, const std::string& key);
+std::vector<std::int64_t> read_sizes(Section& section, const QuantityKey& key,
+                                     std::optional<std::int64_t> fallback);
+/// With `auto`.
+std::vector<std::string> algorithm_choices();
 /// That algorithm if it can do the collective, and otherwise `auto`.
 std::string where_it_can(const std::string& algorithm, Collective kind);
 /// `channels` and `slice`.

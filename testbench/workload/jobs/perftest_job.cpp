@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "jobs/job_keys.hpp"
 #include "jobs/job_reader.hpp"
 
 namespace weft {
@@ -12,6 +13,25 @@ namespace {
 
 /// Finding the peak takes its square.
 constexpr int kMostIterations = 20'000;
+
+const KeyTable kTable{"perftest", {"scenario.traffic", "traffic.jobs"}};
+const ChoiceKey kPerftest{kTable, "perftest", kRequired, {"bandwidth", "latency"}, "The test."};
+const QuantityKey kSize{kTable,
+                        "size",
+                        kBytes,
+                        Rule{"64KiB; 2B for latency"},
+                        {1, kMaxTransferBytes},
+                        "The size of a message, or several as for a collective.",
+                        {.list = true, .map = true}};
+const WholeKey kIterations{
+    kTable, "iterations", 1000, {1, kMostIterations}, "The messages of each size."};
+const WholeKey kTxDepth{
+    kTable,
+    "tx_depth",
+    128,
+    {1, 16384},
+    "For bandwidth: the sends that have not ended. With no acknowledgements one ends as it "
+    "leaves, as on an unreliable connection."};
 
 struct Test {
   std::vector<std::int64_t> sizes;
@@ -130,16 +150,15 @@ std::vector<Job::Row> results(const Test& test, const Job& /*job*/, const Job::T
 }
 
 void read(Section& section, const Topology& topology, Job& job) {
-  const bool floods = section.option("perftest", 0, {"bandwidth", "latency"}) == 0;
+  const bool floods = section.read_index(kPerftest) == 0;
   keep_hosts(section, topology, job, 2, "the number that a test takes is");
-  const Test test{read_sizes(section, floods ? 65536 : 2),
-                  section.count("iterations", 1000, {1, kMostIterations}),
-                  section.count("tx_depth", 128, {1, 16384}) * (floods ? 1 : 0)};
-  if (!floods) section.ignore("tx_depth", "a latency test has one message at a time");
+  const Test test{read_sizes(section, kSize, floods ? 65536 : 2), section.read(kIterations),
+                  section.read(kTxDepth) * (floods ? 1 : 0)};
+  if (!floods) section.ignore(kTxDepth, "a latency test has one message at a time");
 
   job.kind = floods ? "bandwidth" : "latency";
   job.activities = {{"messages"}};
-  job.hides_sends = section.flag("hideable", false);
+  job.hides_sends = section.read(keys::job::kHideable);
   job.slots = std::max(job.slots, test.depth);
   for (const std::int64_t size : test.sizes) {
     job.count_sends(0, 1, size, test.iterations);

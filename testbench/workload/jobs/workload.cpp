@@ -123,7 +123,7 @@ bool Workload::has_hideable() const {
   });
 }
 
-void Workload::plan(const FabricSketch& fabric) {
+void Workload::schedule(const FabricSketch& fabric) {
   for (int number = 0; Job & job : jobs) {
     make_schedules(fabric, job);
     refuse_endless(job);

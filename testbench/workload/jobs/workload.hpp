@@ -51,7 +51,7 @@ struct Workload {
   bool has_hideable() const;
   /// Chooses each collective's algorithm and slices, and finds the queue pairs. Throws
   /// `InputError`.
-  void plan(const FabricSketch& fabric);
+  void schedule(const FabricSketch& fabric);
 };
 
 }  // namespace weft

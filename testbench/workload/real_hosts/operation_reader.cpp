@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "real_hosts/host_keys.hpp"
 #include "real_hosts/work_readers.hpp"
 #include "topology/host_list.hpp"
 #include "weft/host/driver.h"
@@ -14,30 +15,29 @@ constexpr std::size_t kMostEnds = 1 << 20;
 
 int read_bytes(Section& section, Verb verb) {
   if (verb == Verb::atomic) {
-    section.ignore("size", "an atomic adds to a word of 8B");
+    section.ignore(keys::operation::kSize, "an atomic adds to a word of 8B");
     return 8;
   }
-  return section.bytes("size", kRequired,
-                       {1, verb <= Verb::send ? 1 << 30 : WEFT_MOST_ACCESS_BYTES});
+  return section.read_within(keys::operation::kSize,
+                             {1, verb <= Verb::send ? 1 << 30 : WEFT_MOST_ACCESS_BYTES});
 }
 
 OperationStream read_stream(Section& section) {
   const std::vector<std::string>& verbs = verb_names();
   OperationStream stream{.where = section.where()};
-  stream.verb = static_cast<Verb>(
-      std::ranges::find(verbs, section.choice("kind", kRequired, verbs)) - verbs.begin());
+  stream.verb = static_cast<Verb>(std::ranges::find(verbs, section.read(keys::operation::kKind)) -
+                                  verbs.begin());
   stream.bytes = read_bytes(section, stream.verb);
-  stream.count = section.integer("count", 1, {1, kMostOperations});
+  stream.count = section.read(keys::operation::kCount);
   const auto most = static_cast<int>(std::min<std::int64_t>(stream.count, WEFT_MOST_ENTRIES / 4));
   stream.outstanding = std::min(
-      section.count("outstanding", std::min(most, kUsualOutstanding), {1, WEFT_MOST_ENTRIES / 4}),
-      most);
-  stream.is_fenced = section.flag("fence", false);
+      section.read(keys::operation::kOutstanding, std::min(most, kUsualOutstanding)), most);
+  stream.is_fenced = section.read(keys::operation::kFence);
   if (stream.is_fenced && !stream.uses_queue()) {
     stream.outstanding = 1;
-    section.ignore("outstanding", "a processor waits for each fence");
+    section.ignore(keys::operation::kOutstanding, "a processor waits for each fence");
   }
-  stream.start = section.time("start", Time{});
+  stream.start = section.read(keys::operation::kStart);
   return stream;
 }
 
@@ -60,7 +60,8 @@ std::vector<OperationStream> read_operations(Section& traffic, const Topology& t
     const std::vector<int> targets = read_far_hosts(*item, "to", topology, hosts);
     ends += sources.size() * targets.size();
     if (ends > kMostEnds)
-      item->refuse("to", fmt::format("makes more than {} pairs of hosts, the limit", kMostEnds));
+      item->refuse(keys::operation::kTo,
+                   fmt::format("makes more than {} pairs of hosts, the limit", kMostEnds));
     const OperationStream like = read_stream(*item);
     for (int copy = 0; const int source : sources) {
       refuse_pooled(*item, "from", source, topology, hosts);

@@ -1,42 +1,40 @@
 #include "real_hosts/parts.hpp"
 
+#include "real_hosts/host_keys.hpp"
 #include "system/product_files.hpp"
 #include "weft/host/driver.h"
 
 namespace weft {
 namespace {
 
-constexpr Time kLongestLatency = std::chrono::milliseconds(1);
 constexpr std::uint64_t kMostBitsPerSecond = 1'000'000'000'000'000;
 
-int read_packet_bytes(Section& section, const std::string& key, int usual) {
-  const int bytes = section.bytes(key, usual, {32, 4096});
+int read_packet_bytes(Section& section, const BytesKey& key, int usual) {
+  const int bytes = section.read(key, usual);
   if (bytes % 32 != 0) section.refuse(key, "should be a multiple of 32B");
   return bytes;
 }
 
 HostLinkSpec link_in(Section& section, const HostLinkSpec& usual) {
-  return {.rate = section.rate("rate", usual.rate),
-          .latency = section.time("latency", usual.latency, kLongestLatency),
-          .payload = read_packet_bytes(section, "payload", usual.payload),
-          .overhead = section.bytes("overhead", usual.overhead, {0, 4096}),
-          .request = read_packet_bytes(section, "request", usual.request),
-          .outstanding = section.count("outstanding", usual.outstanding, {1, 1 << 16})};
+  return {.rate = section.read(keys::host_link::kRate, usual.rate),
+          .latency = section.read(keys::host_link::kLatency, usual.latency),
+          .payload = read_packet_bytes(section, keys::host_link::kPayload, usual.payload),
+          .overhead = section.read(keys::host_link::kOverhead, usual.overhead),
+          .request = read_packet_bytes(section, keys::host_link::kRequest, usual.request),
+          .outstanding = section.read(keys::host_link::kOutstanding, usual.outstanding)};
 }
 
 MemoryPart memory_in(Section& section, const MemoryPart& usual) {
   const MemorySpec& one = usual.channel;
-  const auto size = section.quantity("size", kBytes, static_cast<std::int64_t>(one.size),
-                                     {1 << 20, std::int64_t{1} << WEFT_OFFSET_BITS});
-  const MemoryPart part{
-      {.size = static_cast<std::uint64_t>(size),
-       .rate = section.rate("rate", one.rate),
-       .latency = section.time("latency", one.latency, kLongestLatency),
-       .burst = section.bytes("burst", one.burst, {1, 4096}),
-       .outstanding = section.count("outstanding", one.outstanding, {1, 1 << 16})},
-      section.count("channels", usual.channels, {1, 1024})};
+  const auto size = section.read(keys::memory::kSize, static_cast<std::int64_t>(one.size));
+  const MemoryPart part{{.size = static_cast<std::uint64_t>(size),
+                         .rate = section.read(keys::memory::kRate, one.rate),
+                         .latency = section.read(keys::memory::kLatency, one.latency),
+                         .burst = section.read(keys::memory::kBurst, one.burst),
+                         .outstanding = section.read(keys::memory::kOutstanding, one.outstanding)},
+                        section.read(keys::memory::kChannels, usual.channels)};
   if (part.channel.rate.bits_per_second() * part.channels > kMostBitsPerSecond)
-    section.refuse("channels", "times rate should be at most 125 TB/s");
+    section.refuse(keys::memory::kChannels, "times rate should be at most 125 TB/s");
   return part;
 }
 
@@ -54,6 +52,8 @@ class Catalogue {
     all_.section(name).refuse_unknown_keys();
     return part;
   }
+
+  std::vector<std::string> names() const { return all_.keys(); }
 
   Part read(Section& parent, const std::string& key, const Part& usual) {
     std::string name;
@@ -85,6 +85,9 @@ MemorySpec MemoryPart::whole() const {
 
 HostLinkSpec link_preset(const std::string& name) { return links().preset(name); }
 MemoryPart memory_preset(const std::string& name) { return memories().preset(name); }
+
+std::vector<std::string> host_link_names() { return links().names(); }
+std::vector<std::string> memory_names() { return memories().names(); }
 
 HostLinkSpec read_host_link(Section& parent, const std::string& key, const HostLinkSpec& usual) {
   return links().read(parent, key, usual);

@@ -23,4 +23,8 @@ MemoryPart memory_preset(const std::string& name);
 HostLinkSpec read_host_link(Section& parent, const std::string& key, const HostLinkSpec& usual);
 MemoryPart read_memory(Section& parent, const std::string& key, const MemoryPart& usual);
 
+/// Of the presets.
+std::vector<std::string> host_link_names();
+std::vector<std::string> memory_names();
+
 }  // namespace weft

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "real_hosts/address_trace.hpp"
+#include "real_hosts/host_keys.hpp"
 #include "real_hosts/page_policy.hpp"
 #include "real_hosts/parts.hpp"
 #include "real_hosts/work_readers.hpp"
@@ -15,8 +16,8 @@
 namespace weft {
 namespace {
 
-int read_power_of_two(Section& section, const std::string& key, int usual, Range<int> range) {
-  const int bytes = section.bytes(key, usual, range);
+int read_power_of_two(Section& section, const BytesKey& key) {
+  const int bytes = section.read(key);
   if (!std::has_single_bit(static_cast<unsigned>(bytes)))
     section.refuse(key, "should be a power of two");
   return bytes;
@@ -24,15 +25,17 @@ int read_power_of_two(Section& section, const std::string& key, int usual, Range
 
 void read_pattern(Section& section, Seed seed, UnifiedRun& run) {
   const std::int64_t size =
-      section.quantity("size", kBytes, kRequired, {run.access, kMostBufferBytes});
+      section.read_within(keys::unified_memory::kSize, {run.access, kMostBufferBytes});
   run.pages = static_cast<int>(divide_up<std::int64_t>(size, run.page));
-  const bool is_random =
-      section.choice("pattern", "sequential", {"sequential", "random"}) == "random";
-  const std::int64_t stride = section.quantity("stride", kBytes, run.access, {run.access, size});
-  if (stride % run.access != 0) section.refuse("stride", "should be a multiple of access");
+  const bool is_random = section.read(keys::unified_memory::kPattern) == "random";
+  const std::int64_t stride =
+      section.read(keys::unified_memory::kStride, run.access, {run.access, size});
+  if (stride % run.access != 0)
+    section.refuse(keys::unified_memory::kStride, "should be a multiple of access");
   const std::int64_t steps = divide_up(size, stride);
-  run.accesses = steps * section.count("passes", 1, {1, static_cast<int>(kMostOperations / steps)});
-  const double writes = section.number("writes", 0, {0, 1});
+  run.accesses = steps * section.read_within(keys::unified_memory::kPasses,
+                                             {1, static_cast<int>(kMostOperations / steps)});
+  const double writes = section.read(keys::unified_memory::kWrites);
   run.touch = [=, blocks = stride / run.access](std::int64_t number) {
     Rng rng(seed / number);
     const std::int64_t step = is_random ? rng.below(static_cast<int>(steps)) : number % steps;
@@ -42,7 +45,7 @@ void read_pattern(Section& section, Seed seed, UnifiedRun& run) {
 
 /// The pages that it touches are packed together, in the order of their addresses.
 void read_trace(Section& section, UnifiedRun& run) {
-  const std::filesystem::path file = section.file("file");
+  const std::filesystem::path file = section.read(keys::unified_memory::kFile);
   for (const char* key : {"size", "pattern", "stride", "passes", "writes"})
     section.ignore(key, "the file gives the accesses");
 
@@ -73,26 +76,27 @@ void read_migration(Section& section, UnifiedRun& run) {
   const PagePolicy& policy = PagePolicies::get(run.policy);
   run.memory = read_memory(section, "memory", memory_preset("hbm3")).whole();
   const auto most = static_cast<std::int64_t>(run.memory.size);
-  const std::int64_t capacity = section.quantity(
-      "capacity", kBytes, most, {run.page, std::max<std::int64_t>(most, run.page)});
-  if (run.page > most) section.refuse("page", "is larger than its memory");
+  const std::int64_t capacity = section.read(keys::unified_memory::kCapacity, most,
+                                             {run.page, std::max<std::int64_t>(most, run.page)});
+  if (run.page > most) section.refuse(keys::unified_memory::kPage, "is larger than its memory");
   run.frames = static_cast<int>(std::min<std::int64_t>(capacity / run.page, run.pages));
   if (policy.copies_first && run.frames < run.pages) {
-    section.refuse("capacity", fmt::format("is less than the {} that policy {} brings at once",
-                                           kBytes.format(run.size()), run.policy));
+    section.refuse(keys::unified_memory::kCapacity,
+                   fmt::format("is less than the {} that policy {} brings at once",
+                               kBytes.format(run.size()), run.policy));
   }
-  run.fault = section.time("fault", std::chrono::microseconds(45), std::chrono::seconds(1));
-  run.copies = section.bytes("copy_window", 1 << 20, {UnifiedRun::kCopyBytes, 1 << 24}) /
-               UnifiedRun::kCopyBytes;
+  run.fault = section.read(keys::unified_memory::kFault);
+  run.copies = section.read(keys::unified_memory::kCopyWindow) / UnifiedRun::kCopyBytes;
   // Any more would push each other out before they are used.
   const int most_ahead = run.frames < run.pages ? run.frames / 2 : 1 << 20;
-  run.ahead = section.count("ahead", std::min(std::max((2 << 20) / run.page, 2), most_ahead),
-                            {0, most_ahead});
+  run.ahead =
+      section.read(keys::unified_memory::kAhead,
+                   std::min(std::max((2 << 20) / run.page, 2), most_ahead), {0, most_ahead});
 
   if (policy.foresee == nullptr)
-    section.ignore("ahead", "policy " + run.policy + " prefetches nothing");
+    section.ignore(keys::unified_memory::kAhead, "policy " + run.policy + " prefetches nothing");
   if (policy.copies_first || !policy.migrates)
-    section.ignore("fault", "policy " + run.policy + " has none");
+    section.ignore(keys::unified_memory::kFault, "policy " + run.policy + " has none");
   if (policy.migrates) return;
   for (const char* key : {"memory", "capacity", "copy_window"})
     section.ignore(key, "policy " + run.policy + " moves no page");
@@ -102,20 +106,21 @@ UnifiedRun read_run(Section& section, const Topology& topology, const HostPlan& 
   UnifiedRun run{.where = section.where(),
                  .host = topology.read_host(section, "host", topology.device(0).name)};
   refuse_pooled(section, "host", run.host, topology, hosts);
-  if (section.has("home")) {
+  if (section.has(keys::unified_memory::kHome)) {
     for (const int home : read_far_hosts(section, "home", topology, hosts))
       run.homes.push_back({home});
   } else {
     run.homes = {{run.host}};
-    section.record("home", topology.device(run.host).name);
+    section.record(keys::unified_memory::kHome, topology.device(run.host).name);
   }
-  run.policy = section.choice("policy", "demand", PagePolicies::names());
-  run.page = read_power_of_two(section, "page", 64 << 10, {UnifiedRun::kCopyBytes, 1 << 30});
-  run.access = read_power_of_two(section, "access", 256, {8, WEFT_MOST_ACCESS_BYTES});
-  section.has("file") ? read_trace(section, run) : read_pattern(section, seed, run);
-  run.outstanding = section.count("outstanding", 1024, {1, 1 << 15});
+  run.policy = section.read(keys::unified_memory::kPolicy);
+  run.page = read_power_of_two(section, keys::unified_memory::kPage);
+  run.access = read_power_of_two(section, keys::unified_memory::kAccess);
+  section.has(keys::unified_memory::kFile) ? read_trace(section, run)
+                                           : read_pattern(section, seed, run);
+  run.outstanding = section.read(keys::unified_memory::kOutstanding);
   read_migration(section, run);
-  run.start = section.time("start", Time{});
+  run.start = section.read(keys::unified_memory::kStart);
   return run;
 }
 

@@ -20,6 +20,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
+const KeyTable kTable{"chakra", {"scenario.traffic", "traffic.jobs"}};
+const FlagKey kControlDependencies{
+    kTable, "control_dependencies", Rule{"`true`, but `false` for a trace from PyTorch"},
+    "Whether they count as data dependencies do. PyTorch's only name callers, and can form "
+    "cycles."};
+
 #ifdef WEFT_HAS_PROTOBUF
 
 /// By `comm_type`.
@@ -273,8 +279,8 @@ class RankReader {
 
 Trace read(const fs::path& given, Section& section) {
   Reading reading{section, Roofline(section)};
-  if (section.has("control_dependencies"))
-    reading.follows_control = section.flag("control_dependencies", true);
+  if (section.has(kControlDependencies))
+    reading.follows_control = section.read(kControlDependencies, true);
   const ChakraFiles files = find_chakra_files(given);
   reading.trace.next_file = files.next.string();
   std::size_t nodes = 0;

@@ -4,12 +4,16 @@
 
 #include <algorithm>
 
+#include "jobs/job_keys.hpp"
 #include "topology/topology_file.hpp"
 #include "traces/trace.hpp"
 #include "traffic/flow_file.hpp"
 
 namespace weft {
 namespace {
+
+const KeyTable kTraceTable{"trace", {"traffic.jobs"}};
+const FileKey kTraceFile{kTraceTable, "file", kRequired, "A [Chakra or GOAL trace](traces.md)."};
 
 /// Adds a node once the last of those that it waits for may end or begin next.
 class Replay final : public Program {
@@ -67,15 +71,16 @@ void read(Section& section, const Topology& topology, Job& job) {
   const auto ranks = static_cast<int>(trace->ranks.size());
   if (ranks < job.ranks() && !trace->next_file.empty()) {
     const std::string what = fmt::format("has no rank {}: there is no {}", ranks, trace->next_file);
-    if (section.has("hosts")) section.refuse("file", what);
-    section.warn("file", fmt::format("{}, so {} hosts are idle; say `hosts: {}` if that is right",
-                                     what, job.ranks() - ranks, ranks));
+    if (section.has(keys::job::kHosts)) section.refuse(kTraceFile, what);
+    section.warn(kTraceFile,
+                 fmt::format("{}, so {} hosts are idle; say `hosts: {}` if that is right", what,
+                             job.ranks() - ranks, ranks));
   }
   keep_hosts(section, topology, job, ranks, "the trace's ranks are");
-  const std::string algorithm = read_algorithm(section, "algorithm");
+  const std::string algorithm = section.read(keys::schedule::kAlgorithm);
   read_slicing(section, job);
   read_scale(section, job);
-  job.hides_sends = section.flag("hideable", false);
+  job.hides_sends = section.read(keys::job::kHideable);
   job.activity_of_sends = Trace::messages;
   job.kind = "trace";
   job.activities = {{"compute", true}, {"cpu"}, {"memory"}, {"collective"}, {"messages"}};
@@ -101,16 +106,16 @@ const bool kAdded = JobKinds::add("file", read);
 }  // namespace
 
 Trace load_trace(Section& section) {
-  const std::filesystem::path file = section.file("file");
+  const std::filesystem::path file = section.read(kTraceFile);
   const TextFile start = glimpse(file);
   if (const auto format = format_of<TraceFormats>(start))
     return TraceFormats::get(*format).read(file, section);
   if (std::error_code ignored; !exists(file, ignored))
-    section.refuse("file", "is " + file.string() + ", and there is no such file");
+    section.refuse(kTraceFile, "is " + file.string() + ", and there is no such file");
   if (const auto format = format_of<TopologyFormats>(start))
-    section.refuse("file", "is " + *format + ", which belongs under topology");
+    section.refuse(kTraceFile, "is " + *format + ", which belongs under topology");
   if (const auto format = format_of<FlowFormats>(start))
-    section.refuse("file", "is " + *format + ", which belongs under traffic and not in a job");
+    section.refuse(kTraceFile, "is " + *format + ", which belongs under traffic and not in a job");
   refuse_format(file, fmt::format("{}; {}", fmt::join(FlowFormats::names(), "; "),
                                   fmt::join(TraceFormats::names(), "; ")));
 }

@@ -2,16 +2,33 @@
 
 #include "system/memory.hpp"
 #include "traffic/traffic.hpp"
+#include "traffic/traffic_keys.hpp"
 
 namespace weft {
 namespace {
+
+const KeyTable kTable{"all-to-all", {"scenario.traffic"}};
+const ChoiceKey kOrder{
+    kTable,
+    "order",
+    "random",
+    {"random", "shift"},
+    "Each host takes its flows in an order drawn from the seed. In a `shift` it starts at the"
+    " next host, so that senders move in step and hardly queue."};
+const QuantityKey kSmallest{
+    kTable,
+    "smallest",
+    kBytes,
+    Rule{"`flow_size`"},
+    {1, kMaxTransferBytes},
+    "Each flow is `flow_size` halved a random number of times, down to this."};
 
 /// A flow from each host to each other. With `smallest`, each is `flow_size` halved a random number
 /// of times, down to that. Senders that all start at the next host move in step, so that no two
 /// packets ever meet; real ones do not, and so by default each has an order of its own.
 Traffic build(Section& section, const Topology& topology, Seed seed) {
-  const std::int64_t largest = read_flow_size(section, "flow_size");
-  const std::int64_t smallest = section.quantity("smallest", kBytes, largest, {1, largest});
+  const std::int64_t largest = section.read(keys::pattern::kFlowSize);
+  const std::int64_t smallest = section.read(kSmallest, largest, {1, largest});
   const int hosts = topology.workers();
   if (hosts < 2) section.refuse("pattern", "needs two hosts or more");
   if (static_cast<std::size_t>(hosts) * (hosts - 1) > kMaxFlows) {
@@ -20,7 +37,7 @@ Traffic build(Section& section, const Topology& topology, Seed seed) {
   int sizes = 1;
   while (largest >> sizes >= smallest) ++sizes;
 
-  const bool is_shuffled = section.choice("order", "random", {"random", "shift"}) == "random";
+  const bool is_shuffled = section.read(kOrder) == "random";
   note_size(hosts, static_cast<std::size_t>(hosts) * (hosts - 1));
 
   Rng rng(seed);

@@ -13,6 +13,13 @@ namespace {
 /// Of a host's number.
 using BitRule = unsigned (*)(unsigned from, int bits);
 
+const KeyTable kTable{"tornado", {"scenario.traffic"}};
+const NestedKey kDimensions{kTable,
+                            "dimensions",
+                            Rule{"a mesh's own, or one of all the hosts"},
+                            "The dimensions that `tornado` and `neighbor` go round.",
+                            {.list = true}};
+
 unsigned complement(unsigned from, int /*bits*/) { return ~from; }
 unsigned transpose(unsigned from, int bits) { return from << bits / 2 | from >> bits / 2; }
 unsigned shuffle(unsigned from, int bits) { return from << 1 | from >> (bits - 1); }
@@ -41,19 +48,18 @@ Traffic by_bits(Section& section, const Topology& topology, Seed /*seed*/) {
 std::vector<int> read_dimensions(Section& section, const Topology& topology) {
   const int hosts = topology.workers();
   std::vector<int> sizes;
-  if (section.has("dimensions")) {
-    for (const Node& size : section.words("dimensions"))
+  if (section.has(kDimensions)) {
+    for (const Node& size : section.words(kDimensions))
       sizes.push_back(whole_number(size, {1, hosts}, "a dimension"));
   } else if (std::ranges::all_of(topology.levels, &Topology::Level::is_mesh)) {
     for (const Topology::Level& level : topology.levels) sizes.push_back(level.size);
   }
   double product = 1;
   for (const int size : sizes) product *= size;
-  if (product != hosts && section.has("dimensions"))
-    section.refuse("dimensions",
-                   "should multiply to the number of hosts, " + std::to_string(hosts));
+  if (product != hosts && section.has(kDimensions))
+    section.refuse(kDimensions, "should multiply to the number of hosts, " + std::to_string(hosts));
   if (product != hosts) sizes = {hosts};
-  section.record_list("dimensions", sizes);
+  section.record_list(kDimensions, sizes);
   return sizes;
 }
 

@@ -6,6 +6,8 @@
 #include <boost/algorithm/string/case_conv.hpp>
 #include <charconv>
 
+#include "traffic/traffic_keys.hpp"
+
 namespace weft {
 namespace {
 
@@ -70,8 +72,8 @@ int FlowList::end(const std::string& name, const Location& where) {
 }
 
 std::optional<FlowList> read_flow_file(Section& section, const Topology& topology, Seed seed) {
-  if (!section.has("file")) return std::nullopt;
-  const std::filesystem::path path = section.file("file");
+  if (!section.has(keys::traffic::kFile)) return std::nullopt;
+  const std::filesystem::path path = section.read(keys::traffic::kFile);
   const std::optional<std::string> format = format_of<FlowFormats>(glimpse(path));
   if (!format) return std::nullopt;
   FlowList list = FlowFormats::get(*format).read({load_text(path), section, topology, seed});

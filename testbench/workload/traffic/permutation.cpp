@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "traffic/traffic.hpp"
+#include "traffic/traffic_keys.hpp"
 
 namespace weft {
 namespace {
@@ -19,7 +20,7 @@ std::vector<int> derangement(int count, Rng rng) {
 }
 
 Traffic build(Section& section, const Topology& topology, Seed seed) {
-  if (topology.workers() < 2) section.refuse("pattern", "needs two hosts or more");
+  if (topology.workers() < 2) section.refuse(keys::traffic::kPattern, "needs two hosts or more");
   return traffic_to_partners(section, topology, derangement(topology.workers(), Rng(seed)));
 }
 

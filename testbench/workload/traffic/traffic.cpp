@@ -7,6 +7,7 @@
 #include "jobs/job_reader.hpp"
 #include "system/memory.hpp"
 #include "traffic/flow_file.hpp"
+#include "traffic/traffic_keys.hpp"
 #include "weft/protocol/packet.hpp"
 
 namespace weft {
@@ -14,15 +15,15 @@ namespace {
 
 Flow read_flow(Section& item, const Topology& topology, const std::string& usual_name) {
   Flow flow;
-  flow.name = item.text("name", usual_name);
-  flow.from = topology.read_host(item, "from");
-  flow.to = topology.read_host(item, "to");
-  flow.bytes = read_flow_size(item, "size");
-  flow.start = item.time("start", Time{});
-  if (item.has("hideable")) flow.hideable = item.flag("hideable", false);
-  if (item.has("lane")) flow.lane = item.count("lane", kRequired, {0, kMaxLanes - 1});
+  flow.name = item.read(keys::flow::kName, usual_name);
+  flow.from = topology.read_host(item, keys::flow::kFrom);
+  flow.to = topology.read_host(item, keys::flow::kTo);
+  flow.bytes = item.read(keys::flow::kSize);
+  flow.start = item.read(keys::flow::kStart);
+  if (item.has(keys::flow::kHideable)) flow.hideable = item.read(keys::flow::kHideable);
+  if (item.has(keys::flow::kLane)) flow.lane = item.read(keys::flow::kLane);
   flow.where = item.where();
-  if (flow.from == flow.to) item.refuse("to", "is the sender; a flow joins two hosts");
+  if (flow.from == flow.to) item.refuse(keys::flow::kTo, "is the sender; a flow joins two hosts");
   return flow;
 }
 
@@ -30,8 +31,8 @@ Flow read_flow(Section& item, const Topology& topology, const std::string& usual
 void add_copies(Section& item, const Topology& topology, const Flow& flow, Traffic& traffic) {
   const int hosts =
       std::max(flow.from, flow.to) < topology.workers() ? topology.workers() : topology.hosts();
-  const int copies = item.count("copies", kRequired, {1, hosts});
-  const int stride = item.count("stride", 1, {0, hosts});
+  const int copies = item.read_within(keys::flow::kCopies, {1, hosts});
+  const int stride = item.read_within(keys::flow::kStride, {0, hosts});
   for (std::int64_t index = 0; index < copies; ++index) {
     Flow& copy = traffic.flows.emplace_back(flow);
     copy.name = fmt::format("{}#{}", flow.name, index);
@@ -39,40 +40,43 @@ void add_copies(Section& item, const Topology& topology, const Flow& flow, Traff
     copy.to = static_cast<int>((flow.to + index * stride) % hosts);
   }
   if (traffic.flows.size() > kMaxFlows)
-    item.refuse("copies", fmt::format("makes more than {} flows, the limit", kMaxFlows));
+    item.refuse(keys::flow::kCopies, fmt::format("makes more than {} flows, the limit", kMaxFlows));
 }
 
 void add_flows(Section& section, const Topology& topology, Traffic& traffic) {
-  const std::vector<Section*> items = section.sections("flows");
-  if (items.empty()) section.refuse("flows", "should list a flow or more");
+  const std::vector<Section*> items = section.sections(keys::traffic::kFlows);
+  if (items.empty()) section.refuse(keys::traffic::kFlows, "should list a flow or more");
   std::set<std::string> names;
   for (const Flow& flow : traffic.flows) names.insert(flow.name);
   for (Section* item : items) {
-    if (!item->has("name")) continue;
-    const std::string name = item->text("name", kRequired);
-    if (!names.insert(name).second) item->refuse("name", "'" + name + "' is taken by another flow");
+    if (!item->has(keys::flow::kName)) continue;
+    const std::string name = item->read(keys::flow::kName);
+    if (!names.insert(name).second)
+      item->refuse(keys::flow::kName, "'" + name + "' is taken by another flow");
   }
   for (Section* item : items) {
     std::string fallback = fmt::format("F{}", traffic.flows.size() + 1);
-    while (!item->has("name") && !names.insert(fallback).second) fallback += '_';
+    while (!item->has(keys::flow::kName) && !names.insert(fallback).second) fallback += '_';
     const Flow flow = read_flow(*item, topology, fallback);
-    if (item->has("copies")) {
+    if (item->has(keys::flow::kCopies)) {
       add_copies(*item, topology, flow, traffic);
     } else {
-      item->ignore("stride", "there are no copies");
+      item->ignore(keys::flow::kStride, "there are no copies");
       traffic.flows.push_back(flow);
     }
   }
 }
 
 void read_bursts(Section& section, OpenLoop& loop) {
-  if (!section.has("burst")) return section.ignore("burst_load", "there is no burst");
-  loop.burst = section.number("burst", kRequired, {1, 1e6});
-  loop.burst_load = section.number("burst_load", 1, {loop.load, 1});
+  if (!section.has(keys::pattern::kBurst))
+    return section.ignore(keys::pattern::kBurstLoad, "there is no burst");
+  loop.burst = section.read(keys::pattern::kBurst);
+  loop.burst_load = section.read_within(keys::pattern::kBurstLoad, {loop.load, 1});
   // A source stays off for a slot at least.
   if (loop.burst * (loop.burst_load - loop.load) < loop.load) {
-    section.refuse("burst", fmt::format("is too short for this load; it should be {:g} or more",
-                                        loop.load / (loop.burst_load - loop.load)));
+    section.refuse(keys::pattern::kBurst,
+                   fmt::format("is too short for this load; it should be {:g} or more",
+                               loop.load / (loop.burst_load - loop.load)));
   }
 }
 
@@ -91,18 +95,17 @@ Time Traffic::first_start() const {
 
 Traffic read_traffic(Section& section, const Topology& topology, Seed seed) {
   note_size(topology.hosts(), 0);
-  const bool has_flows = section.has("flows");
+  const bool has_flows = section.has(keys::traffic::kFlows);
   std::optional<FlowList> listed = read_flow_file(section, topology, seed);
   std::vector<Job> jobs = read_jobs(section, topology, listed ? "file" : "");
   const bool has_other_work = has_memory_work(section) || has_flows || !jobs.empty();
   Traffic traffic;
   if (listed) {
-    if (section.has("pattern"))
-      section.refuse("pattern", "cannot go with a file of flows; keep one of them");
+    if (section.has(keys::traffic::kPattern))
+      section.refuse(keys::traffic::kPattern, "cannot go with a file of flows; keep one of them");
     traffic = place(std::move(*listed), topology);
-  } else if (section.has("pattern")) {
-    traffic = Patterns::get(section.choice("pattern", kRequired, Patterns::names()))(
-        section, topology, seed);
+  } else if (section.has(keys::traffic::kPattern)) {
+    traffic = Patterns::get(section.read(keys::traffic::kPattern))(section, topology, seed);
   } else if (!has_other_work) {
     for (const char* key : {"load", "size", "flow_size"}) section.has(key);
     section.refuse_unknown_keys();
@@ -112,7 +115,7 @@ Traffic read_traffic(Section& section, const Topology& topology, Seed seed) {
                 fmt::join(JobKinds::names(), ", "), fmt::join(Patterns::names(), ", ")));
   }
   if (has_other_work && traffic.open_loop) {
-    section.refuse("pattern",
+    section.refuse(keys::traffic::kPattern,
                    "is open loop, and cannot go with flows, jobs or operations; keep one of them");
   }
   for (std::uint64_t number = 0; Job & job : jobs) {
@@ -134,21 +137,18 @@ Traffic read_traffic(Section& section, const Topology& topology, Seed seed) {
 }
 
 bool has_memory_work(Section& section) {
-  const bool has_operations = section.has("operations");
-  return section.has("unified_memory") || has_operations;
-}
-
-std::int64_t read_flow_size(Section& section, const std::string& key) {
-  return section.quantity(key, kBytes, kRequired, {1, kMaxTransferBytes});
+  const bool has_operations = section.has(keys::traffic::kOperations);
+  return section.has(keys::traffic::kUnifiedMemory) || has_operations;
 }
 
 OpenLoop read_open_loop(Section& section, const Topology& topology, bool includes_self) {
   OpenLoop loop;
-  loop.load = section.number("load", kRequired, {0.0001, 1});
-  loop.packet_bytes = section.bytes("size", 1024, {kHeaderBytes, kMaxPacketBytes});
+  loop.load = section.read(keys::pattern::kLoad);
+  loop.packet_bytes = section.read(keys::pattern::kSize);
   loop.includes_self = includes_self;
   const int hosts = topology.workers();
-  if (hosts == 1 && !includes_self) section.refuse("pattern", "needs two hosts or more");
+  if (hosts == 1 && !includes_self)
+    section.refuse(keys::traffic::kPattern, "needs two hosts or more");
   loop.receivers = loop.senders = span_of(0, hosts);
   read_bursts(section, loop);
   loop.destination = [hosts, includes_self](int from, Rng& rng) {
@@ -159,7 +159,7 @@ OpenLoop read_open_loop(Section& section, const Topology& topology, bool include
 
 Traffic flow_from_each(Section& section, const std::vector<int>& senders,
                        const std::function<int(int from)>& receiver_of) {
-  const std::int64_t bytes = read_flow_size(section, "flow_size");
+  const std::int64_t bytes = section.read(keys::pattern::kFlowSize);
   for (const char* key : {"load", "size"}) section.ignore(key, "flow_size makes these flows");
   Traffic traffic;
   for (const int from : senders)
@@ -170,11 +170,13 @@ Traffic flow_from_each(Section& section, const std::vector<int>& senders,
 
 Traffic traffic_to_partners(Section& section, const Topology& topology,
                             const std::vector<int>& partners) {
-  const bool has_flows = section.has("flow_size") || !section.has("load");
+  const bool has_flows =
+      section.has(keys::pattern::kFlowSize) || !section.has(keys::pattern::kLoad);
   std::vector<int> senders = span_of(0, topology.workers());
-  const bool includes_self = !has_flows && section.flag("include_self", false);
+  const bool includes_self = !has_flows && section.read(keys::pattern::kIncludeSelf);
   if (!includes_self) std::erase_if(senders, [&](int from) { return partners[from] == from; });
-  if (senders.empty()) section.refuse("pattern", "has every host send to itself here");
+  if (senders.empty())
+    section.refuse(keys::traffic::kPattern, "has every host send to itself here");
 
   if (has_flows) return flow_from_each(section, senders, [&](int from) { return partners[from]; });
   Traffic traffic;

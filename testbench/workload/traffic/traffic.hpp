@@ -117,7 +117,6 @@ bool has_memory_work(Section& section);
 void link_triggers(Traffic& traffic);
 
 // For patterns.
-std::int64_t read_flow_size(Section& section, const std::string& key);
 /// Reads `load` and `size`. Every host sends and receives, to any other alike.
 OpenLoop read_open_loop(Section& section, const Topology& topology, bool includes_self);
 /// Of `flow_size`.

@@ -1,45 +1,43 @@
 #include "training/model.hpp"
 
 #include "system/product_files.hpp"
+#include "training/training_keys.hpp"
 
 namespace weft {
 namespace {
 
-constexpr int kMostWidth = 1 << 22;
-
-Node load_preset(Section& section, const std::string& key) {
-  const std::filesystem::path folder = product_folder("vectors/models");
-  return load_yaml(folder / (section.choice(key, kRequired, yaml_names_in(folder)) + ".yaml"));
+Node load_preset(Section& section, const ChoiceKey& key) {
+  return load_yaml(product_folder("vectors/models") / (section.read(key) + ".yaml"));
 }
 
 }  // namespace
 
 Model read_model(Section& job) {
   Node preset;
-  if (!job.is_map("model")) preset = load_preset(job, "model");
-  Section& section = job.expand("model");
-  if (section.has("preset")) preset = load_preset(section, "preset");
+  if (!job.is_map(keys::training::kModel)) preset = load_preset(job, keys::training::kModel);
+  Section& section = job.expand(keys::training::kModel);
+  if (section.has(keys::model::kPreset)) preset = load_preset(section, keys::model::kPreset);
   std::vector<std::string> no_warnings;
   Section usual(preset, "", no_warnings);
-  const auto count = [&](const char* key, std::optional<int> fallback, Range<int> range) {
-    if (usual.has(key)) fallback = usual.count(key, kRequired, {0, kMostWidth});
-    const int value = section.count(key, fallback, range);
+  const auto read = [&](const WholeKey& key, std::optional<int> fallback, Range<int> range) {
+    const int value = section.read(key, usual.has(key) ? usual.read(key) : fallback, range);
     if (value > range.most)
       section.refuse(
           key, "is " + std::to_string(value) + " in the preset; give one that fits the other keys");
     return value;
   };
 
+  using namespace keys::model;
   Model model{};
-  model.layers = count("layers", kRequired, {1, 4096});
-  model.hidden = count("hidden", kRequired, {1, kMostWidth / 4});
-  model.ffn = count("ffn", 4 * model.hidden, {1, kMostWidth});
-  model.is_gated = section.flag("gated", usual.flag("gated", false));
-  model.heads = count("heads", std::max(model.hidden / 128, 1), {1, model.hidden});
-  model.kv_heads = count("kv_heads", model.heads, {1, model.heads});
-  model.vocabulary = count("vocabulary", 0, {0, kMostWidth});
-  model.experts = count("experts", 1, {1, 4096});
-  model.top_k = count("top_k", std::min(model.experts, 2), {1, model.experts});
+  model.layers = read(kLayers, kLayers.usual, kLayers.range);
+  model.hidden = read(kHidden, kHidden.usual, kHidden.range);
+  model.ffn = read(kFfn, 4 * model.hidden, kFfn.range);
+  model.is_gated = section.read(kGated, usual.read(kGated));
+  model.heads = read(kHeads, std::max(model.hidden / 128, 1), {1, model.hidden});
+  model.kv_heads = read(kKvHeads, model.heads, {1, model.heads});
+  model.vocabulary = read(kVocabulary, kVocabulary.usual, kVocabulary.range);
+  model.experts = read(kExperts, kExperts.usual, kExperts.range);
+  model.top_k = read(kTopK, std::min(model.experts, 2), {1, model.experts});
   return model;
 }
 

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "training/training_keys.hpp"
+
 namespace weft {
 namespace {
 
@@ -13,23 +15,25 @@ constexpr double kMostSecondsAPiece = 1000;
 
 ParallelPlan read_plan(Section& section, int hosts) {
   const Range<int> degrees{1, hosts};
-  ParallelPlan plan{.tp = section.count("tp", 1, degrees),
-                    .sp = section.count("sp", 1, degrees),
-                    .ep = section.count("ep", 1, degrees),
-                    .pp = section.count("pp", 1, degrees)};
-  if (plan.ranks() > hosts || (!section.has("dp") && hosts % plan.ranks() != 0)) {
+  ParallelPlan plan{.tp = section.read_within(keys::parallelism::kTp, degrees),
+                    .sp = section.read_within(keys::parallelism::kSp, degrees),
+                    .ep = section.read_within(keys::parallelism::kEp, degrees),
+                    .pp = section.read_within(keys::parallelism::kPp, degrees)};
+  if (plan.ranks() > hosts || (!section.has(keys::parallelism::kDp) && hosts % plan.ranks() != 0)) {
     section.refuse("", fmt::format("has tp x sp x pp = {}, which should divide the job's {} hosts",
                                    plan.ranks(), hosts));
   }
   const auto most = static_cast<int>(hosts / plan.ranks());
-  plan.dp = section.count("dp", most, {1, most});
+  plan.dp = section.read(keys::parallelism::kDp, most, {1, most});
 
   const std::vector<std::string> names{"tp", "sp", "dp", "pp"};
-  const std::vector<std::string> order =
-      section.has("order") ? section.choices("order", names) : names;
+  const std::vector<std::string> order = section.has(keys::parallelism::kOrder)
+                                             ? section.choices(keys::parallelism::kOrder, names)
+                                             : names;
   if (!std::ranges::is_permutation(order, names))
-    section.refuse("order", "should list tp, sp, dp and pp, each once, the nearest first");
-  section.record_words("order", order);
+    section.refuse(keys::parallelism::kOrder,
+                   "should list tp, sp, dp and pp, each once, the nearest first");
+  section.record_words(keys::parallelism::kOrder, order);
   std::ranges::transform(order, plan.order.begin(), [&](const std::string& name) {
     return static_cast<Split>(std::ranges::find(names, name) - names.begin());
   });
@@ -37,10 +41,11 @@ ParallelPlan read_plan(Section& section, int hosts) {
 }
 
 void read_overlap(Section& section, Training& training) {
-  const std::vector<std::string> names = section.has("overlap")
-                                             ? section.choices("overlap", {"tp", "sp", "ep", "dp"})
-                                             : std::vector<std::string>{"dp"};
-  section.record_words("overlap", names);
+  const std::vector<std::string> names =
+      section.has(keys::training::kOverlap)
+          ? section.choices(keys::training::kOverlap, {"tp", "sp", "ep", "dp"})
+          : std::vector<std::string>{"dp"};
+  section.record_words(keys::training::kOverlap, names);
   for (const std::string& name : names)
     training.overlapped.set(std::ranges::find(work_names(), name) - work_names().begin());
 }
@@ -84,18 +89,20 @@ std::vector<Job::Row> results(const Training& training, const Job& job, const Jo
 
 void read(Section& section, const Topology& topology, Job& job) {
   const Training training = read_training(section, job.ranks());
-  if (const auto flaw = training.flaw()) section.section("plan").refuse(flaw->key, flaw->why);
+  if (const auto flaw = training.flaw())
+    section.section(keys::training::kPlan).refuse(flaw->key, flaw->why);
   keep_hosts(section, topology, job, training.plan.ranks(), "the plan's ranks are");
   const WorkAlgorithms algorithms = read_algorithms(section);
   read_slicing(section, job);
   read_scale(section, job);
-  if (section.has("hideable"))
-    section.refuse("hideable", "is not for a training step, whose overlap says what can be hidden");
+  if (section.has(keys::job::kHideable))
+    section.refuse(keys::job::kHideable,
+                   "is not for a training step, whose overlap says what can be hidden");
   refuse_excess(section, training, job.scale);
   if (training.memory_needed() > static_cast<double>(training.memory)) {
-    section.section("npu").warn("memory",
-                                fmt::format("is less than the {:.1f} GB that this plan needs",
-                                            training.memory_needed() / 1e9));
+    section.section(keys::training::kNpu)
+        .warn(keys::npu::kMemory, fmt::format("is less than the {:.1f} GB that this plan needs",
+                                              training.memory_needed() / 1e9));
   }
   job.kind = "training";
   add_steps(training, algorithms, job);
@@ -107,38 +114,36 @@ const bool kAdded = JobKinds::add("model", read);
 }  // namespace
 
 WorkAlgorithms read_algorithms(Section& section) {
-  const bool is_map = section.is_map("algorithm");
+  const bool is_map = section.is_map(keys::training::kAlgorithm);
   WorkAlgorithms algorithms(work_names().size(),
-                            is_map ? "auto" : read_algorithm(section, "algorithm"));
+                            is_map ? "auto" : section.read(keys::training::kAlgorithm));
   if (!is_map) return algorithms;
   for (const Work work : {Work::tp, Work::sp, Work::ep, Work::dp}) {
     const auto index = static_cast<int>(work);
-    algorithms[index] = read_algorithm(section.section("algorithm"), work_names()[index]);
+    algorithms[index] = section.section(keys::training::kAlgorithm)
+                            .choice(work_names()[index], "auto", algorithm_choices());
   }
   return algorithms;
 }
 
 Training read_training(Section& section, int hosts) {
   Training training{.model = read_model(section),
-                    .plan = read_plan(section.section("plan"), hosts)};
-  training.sequence = section.count("sequence", 4096, {1, 1 << 26});
-  training.micro_batch = section.count("micro_batch", 1, {1, 1 << 12});
-  training.batch = section.count(
-      "batch", training.micro_batch * training.plan.dp * training.plan.pp, {1, 1 << 28});
-  training.steps = section.count("steps", 1, {1, 1000});
-  training.fused = section.count("fuse", 1, {1, training.model.layers});
-  training.value_bytes = section.bytes("value_size", 2, {1, 8});
-  training.gradient_bytes = section.bytes("gradient_size", training.value_bytes, {1, 8});
+                    .plan = read_plan(section.section(keys::training::kPlan), hosts)};
+  training.sequence = section.read(keys::training::kSequence);
+  training.micro_batch = section.read(keys::training::kMicroBatch);
+  training.batch = section.read(keys::training::kBatch,
+                                training.micro_batch * training.plan.dp * training.plan.pp);
+  training.steps = section.read(keys::training::kSteps);
+  training.fused = section.read_within(keys::training::kFuse, {1, training.model.layers});
+  training.value_bytes = section.read(keys::training::kValueSize);
+  training.gradient_bytes = section.read(keys::training::kGradientSize, training.value_bytes);
   read_overlap(section, training);
 
-  Section& npu = section.section("npu");
-  constexpr std::int64_t kTera = 1'000'000'000'000;
-  const std::int64_t peak =
-      npu.quantity("flops", kFlops, 1000 * kTera, {kTera / 1000, 1'000'000 * kTera});
-  training.flops = static_cast<double>(peak) * npu.number("efficiency", 0.5, {0.001, 1});
+  Section& npu = section.section(keys::training::kNpu);
+  const std::int64_t peak = npu.read(keys::npu::kFlops);
+  training.flops = static_cast<double>(peak) * npu.read(keys::npu::kEfficiency);
   training.memory = kNoMemoryLimit;
-  if (npu.has("memory"))
-    training.memory = npu.quantity("memory", kBytes, kRequired, {1, kNoMemoryLimit});
+  if (npu.has(keys::npu::kMemory)) training.memory = npu.read(keys::npu::kMemory);
   return training;
 }
 

@@ -1,0 +1,296 @@
+#pragma once
+
+// The keys of the sections `switch` and `router`.
+
+#include "input/key.hpp"
+#include "weft/policy/allocator.hpp"
+#include "weft/protocol/packet.hpp"
+#include "weft/spec/switch_spec.hpp"
+
+namespace weft::keys {
+
+inline constexpr int kMostInputBytes = 1 << 28;
+inline constexpr int kMostThreshold = 1 << 30;
+
+namespace switch_ {
+
+inline const KeyTable kTable{"switch", {"scenario.switch", "scenario.router"}};
+inline const ChoiceKey kForwarding{
+    kTable,
+    "forwarding",
+    "cut-through",
+    {"cut-through", "store-and-forward"},
+    "Whether a packet may go on once its header has come, or only when it is whole."};
+inline const TimeKey kLatency{
+    kTable, "latency", Rule{"100ns"}, std::chrono::milliseconds(1),
+    "The time from having the header, or the whole packet, to its first bit out. It is "
+    "rounded up to whole cycles, and is at least 5."};
+inline const QuantityKey kClock{
+    kTable,
+    "clock",
+    kHertz,
+    Rule{"1GHz, or as much more as line rate needs at every packet size"},
+    {1'000'000, 1'000'000'000'000},
+    "Its period is rounded down to a picosecond. One that is too slow for a link is refused."};
+inline const WholeKey kFlitsPerCycle{
+    kTable,
+    "flits_per_cycle",
+    Rule{"1 in a switch, 4 in a router"},
+    {1, 64},
+    "The width of a port, which is at least 32 B. A router with a `clock` gets as many as its"
+    " links need."};
+inline const NumberKey kSpeedup{
+    kTable,
+    "speedup",
+    SwitchSpec{}.speedup,
+    {1, kMaxPorts},
+    "The crossbar's rate over the fastest port's. It moves at most a cycle's flits in a "
+    "cycle."};
+inline const WholeKey kVirtualLanes{
+    kTable,
+    "virtual_lanes",
+    Rule{"1; 2 under [all-path routing](routing.md)"},
+    {1, kMaxLanes},
+    "The lanes for data, which are the same throughout the fabric. CFS doubles them. With the"
+    " control lane, or its pair, there are 16 at most."};
+inline const QuantityKey kBuffer{
+    kTable,
+    "buffer",
+    kBytes,
+    Rule{"[by the links](scenarios.md#default-buffers), and at least 256KiB"},
+    {1, kMostInputBytes},
+    "The buffer of each input. The data lanes share it, above their reserves."};
+inline const WholeKey kCredits{kTable,
+                               "credits",
+                               Rule{"none"},
+                               {1, kMostInputBytes},
+                               "In place of `buffer`: its size in credit cells."};
+inline const QuantityKey kLaneReserve{
+    kTable,
+    "lane_reserve",
+    kBytes,
+    Rule{"`auto`"},
+    {0, kMostInputBytes},
+    "Each data lane's private pool of credit. `all` leaves no shared pool, and `auto` is "
+    "[enough to fill a link](scenarios.md#default-buffers).",
+    {.words = "auto packet all"}};
+inline const BytesKey kControlBuffer{
+    kTable,
+    "control_buffer",
+    Rule{"[by the links](scenarios.md#default-buffers)"},
+    {kHeaderBytes, kMostInputBytes},
+    "The room for control packets at each input, on top of `buffer`. Under credit it is for "
+    "each control lane."};
+inline const ChoiceKey kQueueing{
+    kTable,
+    "queueing",
+    "voq",
+    {"voq", "fifo", "output"},
+    "`voq` has a queue at each input for each output and lane, and `fifo` one for each lane. "
+    "`output` is the ideal, at `tlm` and `cycle` only."};
+inline const ChoiceKey kAllocator{kTable, "allocator", SwitchSpec{}.allocator, Allocators::names,
+                                  "How inputs are matched to outputs."};
+inline const WholeKey kIterations{kTable,
+                                  "iterations",
+                                  SwitchSpec{}.iterations,
+                                  {1, 16},
+                                  "The allocator's iterations in each cycle."};
+inline const ChoiceKey kBalancing{
+    kTable,
+    "balancing",
+    "ecmp",
+    {"ecmp", "adaptive", "central", "containers"},
+    "How a port is chosen: by a hash, by load for each packet, one for each destination, or "
+    "by load for each container. The last is at `tlm` and `cycle` only."};
+inline const TimeKey kReroute{
+    kTable,
+    "reroute",
+    Rule{"100us; 1ms if `central`"},
+    kLongestTime,
+    "The time from a link going down or up to the new tables in every switch. Routers alone "
+    "use `notice`.",
+    {.words = "never"}};
+inline const ChoiceKey kFlowControl{
+    kTable,
+    "flow_control",
+    "credit",
+    {"credit", "pfc", "drop", "trim"},
+    "What this device's inputs do when they fill. A NIC's always give credit."};
+inline const ChoiceKey kEcn{
+    kTable,
+    "ecn",
+    "auto",
+    {"auto", "off"},
+    "[When packets are marked](scenarios.md#marking). `auto` marks only if the spray or the "
+    "congestion control reads marks.",
+    {.map = true}};
+inline const ChoiceKey kScheduling{
+    kTable,
+    "scheduling",
+    Rule{"`round-robin`; `weighted` with weights or CFS"},
+    {"round-robin", "strict", "weighted"},
+    "How data lanes share a link, at NICs too. Under `strict`, lane 0 goes first."};
+inline const NestedKey kLanes{
+    kTable,
+    "lanes",
+    Rule{"none"},
+    "[Settings for each data lane](scenarios.md#each-lane), in order. Under CFS the hideable "
+    "flows' lanes follow the others.",
+    {.maps = true}};
+inline const NumberKey kControlWeight{
+    kTable,
+    "control_weight",
+    Rule{"`auto`"},
+    {0.001, 1000},
+    "The weight of the control lane against all data. `auto` is strict or, under `trim`, "
+    "[just enough](switch.md#buffers).",
+    {.words = "auto strict"}};
+
+}  // namespace switch_
+
+namespace switch_only {
+
+inline const KeyTable kTable{"switch-only", {"scenario.switch"}};
+inline const BytesKey kFlit{
+    kTable,
+    "flit",
+    SwitchSpec{}.flit_bytes,
+    {8, 8192},
+    "In a switch only: the flit, which is also its unit of credit. A router's is 20 B."};
+
+}  // namespace switch_only
+
+namespace router {
+
+inline const KeyTable kTable{"router", {"scenario.router"}};
+inline const WholeKey kCellFlits{
+    kTable, "cell_flits", router_spec().cell_flits, {1, 128}, "The unit of credit, in flits."};
+inline const ChoiceKey kRouting{kTable,
+                                "routing",
+                                "shortest",
+                                {"shortest", "detour", "borrow"},
+                                "[Which paths](routing.md) a source may use."};
+inline const ChoiceKey kNotice{kTable,
+                               "notice",
+                               "direct",
+                               {"direct", "hop-by-hop", "none"},
+                               "How [news of a fault](routing.md#faults) reaches the sources."};
+inline const TimeKey kNoticeTime{kTable, "notice_time", std::chrono::microseconds(2),
+                                 std::chrono::seconds(1), "A router's time to handle that news."};
+inline const QuantityKey kRetryBuffer{
+    kTable,
+    "retry_buffer",
+    kBytes,
+    Rule{"a round trip, and two packets"},
+    {kHeaderBytes, std::int64_t{kMaxRetryBeats} * 64 * kUbFlitBytes},
+    "What is kept for each link that retries. Retry needs `flow_control: credit`."};
+inline const WholeKey kSerdesLanes{kTable,
+                                   "serdes_lanes",
+                                   Rule{"[by chip](router.md#serdes)"},
+                                   {1, 1 << 20},
+                                   "Each router's budget of SerDes lanes."};
+
+}  // namespace router
+
+namespace without_credit {
+
+inline const KeyTable kTable{"without-credit", {"scenario.switch", "scenario.router"}};
+inline const BytesKey kQueueLimit{
+    kTable,
+    "queue_limit",
+    Rule{
+        "[1 BDP or a little more](scenarios.md#default-buffers) under `trim`; `none` under `drop`"},
+    {kHeaderBytes, kMostThreshold},
+    "The bytes that may wait for one output and lane.",
+    {.words = "auto none", .bdps = true}};
+inline const NumberKey kAlpha{kTable,
+                              "alpha",
+                              Rule{"`none`; 1 with `shared_buffer`"},
+                              {1.0 / 128, 128},
+                              "A dynamic threshold: a queue may hold this many times what is free.",
+                              {.words = "none"}};
+inline const BytesKey kSharedBuffer{
+    kTable,
+    "shared_buffer",
+    Rule{"`none`"},
+    {kHeaderBytes, kMostThreshold},
+    "One buffer for all inputs, in place of `buffer`. It is at `tlm` and `cycle` only.",
+    {.words = "none"}};
+inline const NumberKey kInjectedLoss{
+    kTable,
+    "injected_loss",
+    0,
+    {0, 1},
+    "Under `drop` and `trim`: the chance that a data packet is refused, whatever the queue."};
+inline const NestedKey kPfc{
+    kTable, "pfc", Rule{"none"}, "The thresholds of pauses, below.", {.map = true}};
+
+}  // namespace without_credit
+
+namespace pfc {
+
+inline const KeyTable kTable{"pfc", {"without-credit.pfc"}};
+inline const BytesKey kXoff{kTable,
+                            "xoff",
+                            Rule{"`buffer` over the data lanes"},
+                            {0, kMostThreshold},
+                            "A lane is paused above so many bytes at one input."};
+inline const BytesKey kXon{
+    kTable, "xon", Rule{"two packets less"}, {0, kMostThreshold}, "It resumes at so many."};
+inline const TimeKey kResponse{
+    kTable, "response", Rule{"by the fastest link: 2.02us at 100 Gb/s"}, std::chrono::seconds(1),
+    "A sender's time to obey a pause. The default is the most that IEEE 802.3 allows."};
+inline const BytesKey kHeadroom{
+    kTable,
+    "headroom",
+    Rule{"[enough](switch.md#buffers) for the longest link"},
+    {0, kMostThreshold},
+    "The room for what comes after a pause, for each lane and input, on top of `buffer`."};
+
+}  // namespace pfc
+
+namespace ecn {
+
+inline const KeyTable kTable{"ecn", {"switch.ecn", "lane.ecn"}};
+inline const BytesKey kMin{
+    kTable,
+    "min",
+    Rule{"0.2 BDP or, under DCQCN with no trimming, [one depth](stacks.md#roce)"},
+    {0, kMostThreshold},
+    "No packet is marked up to this depth of queue."};
+inline const BytesKey kMax{kTable,
+                           "max",
+                           Rule{"0.8 BDP, or that same depth"},
+                           {0, kMostThreshold},
+                           "Every packet is marked above it."};
+inline const NumberKey kProbability{kTable,
+                                    "probability",
+                                    Rule{"1"},
+                                    {0.0001, 1},
+                                    "The chance of a mark rises to this between the two."};
+inline const RateKey kRate{
+    kTable, "rate", Rule{"none; the fastest port's under DCQCN"},
+    "The depths are for a port of this rate, and other ports' are in proportion."};
+
+}  // namespace ecn
+
+namespace lane {
+
+inline const KeyTable kTable{"lane", {"switch.lanes"}};
+inline const NumberKey kWeight{
+    kTable, "weight", 1, {1, 256}, "The lane's share under `scheduling: weighted`."};
+inline const NestedKey kEcn{kTable,
+                            "ecn",
+                            Rule{"the device's"},
+                            "Marking on this lane.",
+                            {.words = "auto off", .map = true}};
+inline const BytesKey kQueueLimit{kTable,
+                                  "queue_limit",
+                                  Rule{"the device's"},
+                                  {kHeaderBytes, kMostThreshold},
+                                  "The limit of this lane's queues.",
+                                  {.words = "auto none", .bdps = true}};
+
+}  // namespace lane
+
+}  // namespace weft::keys

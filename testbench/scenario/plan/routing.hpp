@@ -1,0 +1,36 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "plan/devices.hpp"
+
+namespace weft {
+
+/// Some links go down.
+struct Fault {
+  Time at;
+  std::vector<int> links;
+  int sources = 0;                 ///< routers that act on the news
+  Time told = kNever;              ///< when the last of them, or every switch, has its new routes
+  bool is_heard = true;            ///< otherwise no route is ever changed for it
+  std::int64_t pairs_cut_off = 0;  ///< of hosts with traffic, that no spare stands in for
+  std::pair<int, int> first_cut_off;
+};
+
+/// The third stage of a `Plan`: the paths, and how routes change after each fault.
+struct Routing : Devices {
+  std::map<int, std::vector<RouteChange>> route_changes;  ///< by switch or router, after faults
+  std::map<int, std::vector<RouteChange>> nic_changes;    ///< and by host
+  Time reroute{};  ///< from a fault to those changes, at the most
+  std::vector<Role> centrally_routed;
+  std::vector<PathTable> paths;  ///< by device, under all-path routing
+  std::vector<Fault> faults;     ///< in order of time
+
+  /// The tables for the links that are left, balanced centrally where that is asked for.
+  std::vector<RouteTable> balanced_tables_without(DownLinks down) const;
+  /// It is given with all the links that change; only those that go down are kept.
+  void note_fault(Fault fault);
+};
+
+}  // namespace weft

@@ -1,0 +1,85 @@
+#include <fmt/format.h>
+
+#include <set>
+
+#include "keys/scenario_keys.hpp"
+#include "real_hosts/host_keys.hpp"
+#include "real_hosts/parts.hpp"
+#include "real_hosts/work_readers.hpp"
+#include "resolve/devices/stage.hpp"
+#include "topology/host_list.hpp"
+
+namespace weft {
+namespace {
+
+struct Parts {
+  HostLinkSpec link;
+  MemoryPart memory;
+
+  Parts changed_by(Section& section) const {
+    return {read_host_link(section, "link", link), read_memory(section, "memory", memory)};
+  }
+};
+
+void read_machines(Section& section, const Topology& topology, HostPlan& host_plan) {
+  const Parts usual = Parts{link_preset("pcie5"), memory_preset("ddr5")}.changed_by(section);
+  host_plan.machines.assign(topology.hosts(), {usual.link, usual.memory.whole()});
+  std::set<int> changed;
+  const auto change = [&](Section& some, const Parts& from) {
+    std::vector<int> hosts = read_host_list(some, "hosts", topology);
+    const Parts parts = from.changed_by(some);
+    for (const int host : hosts) {
+      if (!changed.insert(host).second)
+        some.refuse(keys::some_hosts::kHosts,
+                    "has " + topology.device(host).name + ", whose parts are given already");
+      host_plan.machines[host] = {parts.link, parts.memory.whole()};
+    }
+    return hosts;
+  };
+  if (section.has(keys::host::kPool))
+    host_plan.pool =
+        change(section.section(keys::host::kPool), {link_preset("on-chip"), usual.memory});
+  for (const int host : host_plan.pool) host_plan.machines[host].is_pooled = true;
+  for (int host = 0; host < topology.hosts() && !section.has(keys::host::kLink); ++host) {
+    if (changed.contains(host) || topology.rate_of(host) <= usual.link.rate) continue;
+    section.warn(keys::host::kLink,
+                 "is pcie5 by default, which is slower than the fabric's links at " +
+                     topology.device(host).name);
+    break;
+  }
+  if (!section.has(keys::host::kExcept)) return;
+  for (Section* some : section.sections(keys::host::kExcept)) change(*some, usual);
+}
+
+}  // namespace
+
+void read_hosts(Section& root, Devices& plan, Purpose purpose) {
+  Section* traffic =
+      root.has(keys::scenario::kTraffic) ? &root.section(keys::scenario::kTraffic) : nullptr;
+  if (!root.has(keys::scenario::kHost) && (traffic == nullptr || !has_memory_work(*traffic)))
+    return;
+  Section& section = root.section(keys::scenario::kHost);
+  if (plan.traffic.open_loop)
+    root.refuse(keys::scenario::kHost, "cannot go with open-loop traffic, which waits for nothing");
+
+  HostPlan& host_plan = plan.hosts;
+  read_machines(section, plan.topology, host_plan);
+  if (traffic != nullptr) {
+    plan.traffic.memory = {
+        read_operations(*traffic, plan.topology, host_plan),
+        read_unified_memory(*traffic, plan.topology, host_plan, plan.seed / "unified memory")};
+  }
+  NicSpec& nic = plan.nic_spec;
+  if (nic.overhead < kLeastDmaOverhead) {
+    root.section(keys::scenario::kPacket)
+        .refuse(
+            "overhead",
+            fmt::format(
+                "should be {}B or more with real hosts: each packet also says where its bytes go",
+                kLeastDmaOverhead));
+  }
+  // A bench drives the NIC's own pins.
+  nic.dma = purpose != Purpose::verification;
+}
+
+}  // namespace weft

@@ -1,0 +1,30 @@
+#include <algorithm>
+#include <set>
+
+#include "resolve/devices/stage.hpp"
+
+namespace weft {
+
+void raise_short_delays(Section& root, Devices& plan) {
+  Time period = plan.nic_spec.clock.period();
+  for (int device = plan.topology.hosts(); device < std::ssize(plan.topology.devices()); ++device) {
+    period = std::max(period, plan.switch_spec_at(device).clock.period());
+  }
+  std::set<std::pair<Section*, std::string>> raised;
+  for (Topology::Link& link : plan.topology.links()) {
+    Section* section = std::exchange(link.delay_section, nullptr);
+    if (link.spec.delay >= period) continue;
+    link.spec.delay = period;
+    if (!raised.emplace(section, link.delay_key).second) continue;
+    const std::string delay = kPicoseconds.format(period.count());
+    const std::string what = "is below one clock period, and is raised to " + delay;
+    if (section == nullptr) {
+      root.section("topology").warn("file", "has a link whose delay " + what);
+      continue;
+    }
+    section->warn(link.delay_key, what);
+    section->record(link.delay_key, delay);
+  }
+}
+
+}  // namespace weft

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <array>
+
+#include "plan/devices.hpp"
+#include "resolve/network/stage.hpp"
+
+namespace weft {
+
+/// The second stage: packets, hosts, lanes, and the clock and datapath of each kind of device.
+Devices resolve_devices(Section& root, Network network, Purpose purpose);
+
+// Its steps, in order.
+
+void read_packet(Section& root, Devices& plan);
+/// `host`, and the traffic that needs it.
+void read_hosts(Section& root, Devices& plan, Purpose purpose);
+/// Whether packets follow source routes, and change lanes.
+void read_strategy(Section& root, Devices& plan, bool expects_faults);
+/// How many data lanes there are, and CFS.
+void read_lanes(Section& root, Devices& plan);
+/// `nic`, but for what depends on the round trip.
+void read_nic(Section& root, Devices& plan);
+/// The datapaths of `switch` and `router`.
+void read_switches(Section& root, Devices& plan);
+void raise_short_delays(Section& root, Devices& plan);
+/// The routers' SerDes budgets, and which links retry.
+void read_link_layer(Section& root, Devices& plan);
+
+// For the steps, and for later stages.
+
+/// The switches or the routers. A kind that is not there still has its keys checked.
+struct SwitchRole {
+  Role role;
+  bool present;
+  Section& section;
+  SwitchSpec& spec;
+};
+std::array<SwitchRole, 2> switch_roles_of(Section& root, Devices& plan);
+/// Scheduling and the lanes' weights. `lanes` is the section's list of that name.
+LaneShares read_shares(Section& section, const std::vector<Section*>& lanes, Section& nic,
+                       const Devices& plan);
+/// The longest period at which `beat_bytes` a cycle keep up with packets of any size.
+Time period_for_any_size(Rate rate, int beat_bytes);
+/// By default 1 GHz, or as much faster as it takes for a period within `longest_period`.
+Clock read_clock(Section& section, const QuantityKey& key, Time longest_period);
+void require_line_rate(Section& section, Clock clock, Rate rate, int beat_bytes,
+                       const std::string& other_remedy);
+
+}  // namespace weft

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "input/section.hpp"
+
+namespace weft {
+
+/// The document over its presets, of which a later one overrides an earlier; nothing if it has
+/// none.
+std::optional<Node> apply_presets(const Node& document);
+/// With `none`.
+std::vector<std::string> preset_names();
+std::vector<std::string> read_presets(Section& root);
+
+}  // namespace weft

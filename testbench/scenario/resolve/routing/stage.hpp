@@ -1,0 +1,18 @@
+#pragma once
+
+#include "plan/routing.hpp"
+#include "resolve/devices/stage.hpp"
+
+namespace weft {
+
+/// The third stage: the jobs' algorithms, the paths, and what follows each fault.
+Routing resolve_routing(Section& root, Devices devices);
+
+// Its steps, in order.
+
+/// Refuses traffic between hosts that no route joins.
+void check_reachable(Section& root, const Routing& plan);
+/// Balancing, paths, and what follows each fault.
+void read_routing(Section& root, Routing& plan);
+
+}  // namespace weft

@@ -1,0 +1,182 @@
+// The sizes of an input's buffer. Their defaults follow the links, so that none holds a link back.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "keys/switch_keys.hpp"
+#include "resolve/sizing/stage.hpp"
+
+namespace weft {
+namespace {
+
+/// From a credit's arrival to the packet that uses it, and from a departure to its credit.
+constexpr Cycle kPipelineCycles = 8;
+
+std::int64_t round_up(std::int64_t bytes, std::int64_t step) {
+  return divide_up(bytes, step) * step;
+}
+
+/// Under credit or PFC, a lane with less than this cannot fill its link.
+std::int64_t least_to_fill_link(const SwitchRole& switches, const SizedFabric& plan) {
+  const SwitchSpec& spec = switches.spec;
+  const Time wait = spec.uses_credit() ? spec.latency : read_pause_response(switches, plan);
+  return link_round_trip_bytes(plan.topology, switches.role, wait) + spec.largest_packet;
+}
+
+/// Also allows for the pipelines, and for a packet that is stored whole and then crosses.
+std::int64_t enough_to_fill_link(const SwitchRole& switches, const SizedFabric& plan) {
+  const Time period = std::max(switches.spec.clock.period(), plan.nic_spec.clock.period());
+  return least_to_fill_link(switches, plan) + std::int64_t{2} * switches.spec.largest_packet +
+         fastest_link(plan.topology, switches.role).bytes_in(kPipelineCycles * period);
+}
+
+std::int64_t usual_buffer(const SwitchRole& switches, const SizedFabric& plan,
+                          const RoundTrip& trip) {
+  const SwitchSpec& spec = switches.spec;
+  const int lanes = spec.lanes.data;
+  // A share for each lane, and one more for all.
+  std::int64_t bytes = (lanes + 1) * (spec.is_lossy() ? usual_lossy_queue(spec, trip)
+                                                      : enough_to_fill_link(switches, plan));
+  // A queue must be able to grow well into its marks before it pauses, blocks or drops.
+  if (const std::optional<Marking> marking = marking_of_control(switches, plan, trip))
+    bytes = std::max(bytes, std::int64_t{2} * marking->from * lanes);
+  return std::clamp<std::int64_t>(round_up(bytes, 1 << 16), spec.buffer_bytes,
+                                  keys::kMostInputBytes);
+}
+
+void read_buffer(const SwitchRole& switches, const SizedFabric& plan, const RoundTrip& trip) {
+  Section& section = switches.section;
+  SwitchSpec& spec = switches.spec;
+  if (section.has(keys::switch_::kCredits)) {
+    const int cell = spec.flit_bytes * spec.cell_flits;
+    spec.buffer_bytes = std::int64_t{cell} *
+                        section.read_within(keys::switch_::kCredits,
+                                            {static_cast<int>(spec.least_buffer_bytes() / cell),
+                                             keys::kMostInputBytes / cell});
+    return section.ignore(keys::switch_::kBuffer, "credits takes its place");
+  }
+  const std::optional<std::int64_t> of_file =
+      spec.is_router ? std::nullopt : plan.topology.switch_buffer;
+  spec.buffer_bytes =
+      section.read(keys::switch_::kBuffer, of_file.value_or(usual_buffer(switches, plan, trip)));
+  if (spec.buffer_bytes < spec.least_buffer_bytes()) {
+    section.refuse(keys::switch_::kBuffer,
+                   fmt::format("should be {} or more: a packet, in whole credit cells, for "
+                               "each virtual lane",
+                               kBytes.format(spec.least_buffer_bytes())));
+  }
+}
+
+/// By default a lane can fill its link however much of the pool the others hold. If the buffer is
+/// too small for that, the reserves shrink first, so that a lone lane still can.
+void read_lane_reserve(const SwitchRole& switches, std::int64_t enough) {
+  Section& section = switches.section;
+  SwitchSpec& spec = switches.spec;
+  const std::string given = section.has(keys::switch_::kLaneReserve)
+                                ? section.peek(keys::switch_::kLaneReserve).value_or("")
+                                : "auto";
+  const std::int64_t all = spec.buffer_bytes / spec.lanes.data;
+  const bool has_effect = spec.uses_credit() && spec.lanes.data > 1;
+  if (kBytes.parse(given)) {
+    spec.lane_reserve = section.read_within(keys::switch_::kLaneReserve, {0, all});
+  } else if (given == "packet" || given == "all") {
+    spec.lane_reserve = given == "all" ? all : 0;
+    section.record(keys::switch_::kLaneReserve, given);
+  } else if (given != "auto") {
+    section.refuse(keys::switch_::kLaneReserve,
+                   "should be auto, packet, all, or a size such as 32KiB");
+  } else if (has_effect) {
+    spec.lane_reserve =
+        std::clamp<std::int64_t>((spec.buffer_bytes - enough) / (spec.lanes.data - 1), 0, enough);
+    section.record(keys::switch_::kLaneReserve, kBytes.format(spec.lane_reserve));
+  }
+  if (!has_effect)
+    section.ignore(keys::switch_::kLaneReserve, "it needs credit, and two data lanes or more");
+}
+
+void warn_of_short_credit(const SwitchRole& switches, std::int64_t least) {
+  const BufferSpec offer = switches.spec.buffer();
+  const std::int64_t of_lane =
+      std::int64_t{offer.reserve + offer.own + offer.shared} * offer.cell_bytes;
+  if (of_lane >= least) return;
+  const char* key =
+      switches.spec.buffer_bytes >= least && switches.section.has(keys::switch_::kLaneReserve)
+          ? "lane_reserve"
+      : switches.section.has(keys::switch_::kCredits) ? "credits"
+                                                      : "buffer";
+  switches.section.warn(key,
+                        fmt::format("leaves a lane {} B of credit, and a link's round trip takes "
+                                    "{} B, so it limits that link's rate",
+                                    of_lane, least));
+}
+
+/// Under credit, control packets can fill a link. Without it, an input can hold a bandwidth-delay
+/// product of trimmed headers.
+void read_control_buffer(const SwitchRole& switches, const SizedFabric& plan,
+                         const RoundTrip& trip) {
+  Section& section = switches.section;
+  SwitchSpec& spec = switches.spec;
+  const Range<int> range{spec.ack_bytes, keys::kMostInputBytes};
+  const auto read = [&](std::int64_t usual) {
+    return section.read(keys::switch_::kControlBuffer,
+                        static_cast<int>(std::clamp<std::int64_t>(usual, range.least, range.most)),
+                        range);
+  };
+  if (spec.uses_credit()) {
+    const BufferSpec offer = spec.buffer();
+    const std::int64_t packets = divide_up<std::int64_t>(
+        link_round_trip_bytes(plan.topology, switches.role, spec.latency), spec.ack_bytes);
+    const std::int64_t enough = packets * offer.control_packet * offer.cell_bytes;
+    spec.control_credit = read(std::max(enough, std::int64_t{offer.control} * offer.cell_bytes));
+    // One acknowledgement for each full packet that comes the other way.
+    const std::int64_t least = enough * spec.ack_bytes / spec.largest_packet;
+    if (switches.present && spec.lanes.has_control && spec.control_credit < least) {
+      section.warn(
+          keys::switch_::kControlBuffer,
+          fmt::format("is below the {} B of acknowledgements in a link's round trip, so it "
+                      "limits that link's rate",
+                      least));
+    }
+  } else {
+    const std::int64_t headers = spec.flow_control == FlowControl::trim ? trip.bytes : 0;
+    spec.control_bytes =
+        read(std::max<std::int64_t>(spec.control_bytes, round_up(headers, 1 << 16)));
+  }
+  if (!spec.lanes.has_control)
+    section.ignore(keys::switch_::kControlBuffer, "there are no control packets");
+}
+
+}  // namespace
+
+std::int64_t link_round_trip_bytes(const Topology& topology, Role role, Time delay) {
+  std::int64_t most = 0;
+  for (const Topology::Link& link : topology.links()) {
+    if (topology.device(link.one).role == role || topology.device(link.other).role == role)
+      most = std::max(most, link.spec.fastest().bytes_in(2 * link.spec.delay + delay));
+  }
+  return most;
+}
+
+// Windows move by whole packets, so above the delay that they aim at a queue needs room for each
+// flow that shares it. In a small network a quarter of the bandwidth-delay product is not that
+// much.
+std::int64_t usual_lossy_queue(const SwitchSpec& spec, const RoundTrip& trip) {
+  const std::int64_t room = std::int64_t{trip.sharers} * spec.largest_packet;
+  return std::max(trip.loaded_bytes, trip.loaded_bytes * 3 / 4 + room);
+}
+
+void read_capacity(const SwitchRole& switches, const SizedFabric& plan, const RoundTrip& trip) {
+  const SwitchSpec& spec = switches.spec;
+  read_buffer(switches, plan, trip);
+  read_lane_reserve(switches, enough_to_fill_link(switches, plan));
+  read_control_buffer(switches, plan, trip);
+  if (!switches.present) return;
+  if (spec.uses_credit()) warn_of_short_credit(switches, least_to_fill_link(switches, plan));
+  if (spec.buffer().cells() >= 1U << (kCreditBits - 1)) {
+    switches.section.refuse(keys::switch_::kBuffer,
+                            "holds too many credit cells for their counters; keep below 2^23");
+  }
+}
+
+}  // namespace weft

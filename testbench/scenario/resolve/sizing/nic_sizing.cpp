@@ -1,0 +1,116 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "keys/nic_keys.hpp"
+#include "keys/scenario_keys.hpp"
+#include "resolve/sizing/stage.hpp"
+#include "weft/congestion/congestion_control.hpp"
+
+namespace weft {
+namespace {
+
+constexpr std::int64_t kMostReceiveSlots = 1 << 22;
+
+/// Whether a message that has left is sure to arrive, and before the next on its connection.
+bool delivers_in_order(const SizedFabric& plan) {
+  const Topology& topology = plan.topology;
+  return plan.keeps_order() && !plan.has_outages() && plan.worst_link_loss() == 0 &&
+         (!topology.has(Role::switch_) || plan.switch_spec.uses_credit()) &&
+         (!topology.has(Role::router) || plan.router_spec.uses_credit());
+}
+
+/// Flows take a host's first connections, and queue pairs the rest. Returns the most that any has.
+int number_connections(SizedFabric& plan) {
+  std::vector<int> leaving(plan.topology.hosts());
+  std::vector<int> arriving(plan.topology.hosts());
+  int most = 1;
+  const auto take = [&](int from, int to, int count, const Location& where) {
+    most = std::max({most, leaving[from] += count, arriving[to] += count});
+    if (most > kMaxConnections) {
+      throw InputError(
+          where, fmt::format("a host has more than {} flows and slots of queue pairs, the limit",
+                             kMaxConnections));
+    }
+    return Connections{static_cast<std::uint16_t>(leaving[from] - count),
+                       static_cast<std::uint16_t>(arriving[to] - count)};
+  };
+  for (Flow& flow : plan.traffic.flows) flow.connections = take(flow.from, flow.to, 1, flow.where);
+  Workload& workload = plan.traffic.workload;
+  const bool needs_receipts = !plan.nic_spec.acknowledged() && !delivers_in_order(plan);
+  for (QueuePair& pair : workload.queue_pairs) {
+    const Location& where = workload.jobs[pair.key.job].where;
+    pair.data = take(pair.from, pair.to, pair.slots, where);
+    if (needs_receipts && pair.reuses_slots) pair.receipts = take(pair.to, pair.from, 1, where);
+  }
+  for (int host = 0; HostPlan::Machine & machine : plan.hosts.machines) {
+    machine.traffic_connections = std::max(leaving[host], arriving[host]);
+    ++host;
+  }
+  return most;
+}
+
+/// Each operation also brings a request or a reply, which halves the mean.
+std::int64_t shortest_of_memory_work(const SizedFabric& plan) {
+  const NicSpec& nic = plan.nic_spec;
+  int bytes = nic.payload;
+  for (const OperationStream& stream : plan.traffic.memory.operations) {
+    const HostLinkSpec& link = plan.hosts.machines[stream.from.host].link;
+    bytes = std::min({bytes, stream.bytes, stream.uses_queue() ? bytes : link.payload});
+  }
+  for (const UnifiedRun& run : plan.traffic.memory.unified) bytes = std::min(bytes, run.access);
+  return wire_length(bytes / 2, nic.overhead);
+}
+
+}  // namespace
+
+void size_nic(Section& root, SizedFabric& plan) {
+  Section& section = root.section(keys::scenario::kNic);
+  NicSpec& nic = plan.nic_spec;
+  const Topology& topology = plan.topology;
+  const int length = nic.largest_packet();
+  const Time pipeline = nic.latency + nic.clock.time_of(2 * Cycle{kNicDepth});
+
+  std::int64_t connections = number_connections(plan);
+  std::int64_t shortest = length;  // of the packets that can come back to back
+  for (const Flow& flow : plan.traffic.flows) {
+    shortest = std::min<std::int64_t>(
+        shortest, std::max<std::int64_t>(flow.bytes + nic.overhead, kHeaderBytes));
+  }
+  if (!plan.traffic.workload.jobs.empty()) shortest = wire_length(1, nic.overhead);
+  if (!plan.traffic.memory.empty()) shortest = std::min(shortest, shortest_of_memory_work(plan));
+  // Requests and grants come beside the acknowledgements.
+  const int replies = ungranted_packets(nic) ? 2 : 1;
+  // Trimmed headers can fill a link.
+  if (nic.fabric_trims) shortest = wire_length(0, nic.overhead);
+  std::int64_t slots = 0;
+  std::int64_t least_slots = 0;
+  for (int host = 0; host < topology.hosts(); ++host) {
+    const int ports = static_cast<int>(topology.device(host).ports.size());
+    for (int port = 0; port < ports; ++port) {
+      const LinkSpec& link = topology.link_at(host, port);
+      const std::int64_t bytes = link.fastest().bytes_in(2 * link.delay + pipeline);
+      slots = std::max(slots, bytes / shortest * replies + 64);
+      least_slots = std::max(least_slots, link.fastest().bytes_in(2 * link.delay) / length);
+    }
+    if (plan.traffic.open_loop) {
+      const std::int64_t in_pipeline = plan.host_rate(host).bytes_in(pipeline) / length;
+      connections =
+          std::max(connections, in_pipeline + std::int64_t{4} * ports * (nic.data_lanes + 1));
+    }
+  }
+  nic.connections = static_cast<int>(std::min<std::int64_t>(connections, kMaxConnections));
+  // Before a real host, each slot is also a packet of buffer.
+  slots =
+      std::min(std::max<std::int64_t>(slots, nic.dma ? 0 : nic.receive_slots), kMostReceiveSlots);
+  nic.receive_slots = section.read(keys::nic::kReceiveSlots, static_cast<int>(slots),
+                                   {nic.data_lanes, kMostReceiveSlots});
+  if (nic.receive_slots < least_slots) {
+    section.warn(keys::nic::kReceiveSlots,
+                 fmt::format("is below the {} packets of a link's round trip, so "
+                             "it limits that link's rate",
+                             least_slots));
+  }
+}
+
+}  // namespace weft

@@ -1,0 +1,73 @@
+#include <algorithm>
+
+#include "resolve/sizing/stage.hpp"
+#include "routing/routing.hpp"
+#include "weft/policy/sprayer.hpp"
+
+namespace weft {
+namespace {
+
+constexpr int kPacketsAtTheEnds = 8;
+constexpr int kPacketsAtAHop = 2;
+
+Time one_way(const SizedFabric& plan, const std::vector<Step>& path, int bytes) {
+  const NicSpec& nic = plan.nic_spec;
+  Time time = nic.idle_time();
+  Time serialisation{};  // of the slowest link since the packet was last stored whole
+  for (const Step& step : path) {
+    if (step.device >= plan.topology.hosts()) {
+      const SwitchSpec& spec = plan.switch_spec_at(step.device);
+      time += spec.latency;
+      if (!spec.cut_through) time += std::exchange(serialisation, Time{});
+    }
+    const LinkSpec& link = plan.topology.link_at(step.device, step.port);
+    time += link.delay;
+    serialisation = std::max(serialisation, link.rate.time_of(bytes));
+  }
+  return time + serialisation;
+}
+
+/// Those of the router that `trace_path` starts at.
+std::vector<SourceRoute> routes_between(const SizedFabric& plan, int from, int to) {
+  const int address = plan.topology.address(to);
+  const std::vector<int>& ports = plan.routes[from].to(address).ports;
+  if (plan.paths.empty() || ports.empty()) return {SourceRoute()};
+  const PathTable::Paths& paths =
+      plan.paths[plan.topology.device(from).ports[ports.front()].device].to(address);
+  return paths ? paths->routes : std::vector{SourceRoute()};
+}
+
+}  // namespace
+
+RoundTrip longest_round_trip(const SizedFabric& plan) {
+  const NicSpec& nic = plan.nic_spec;
+  const bool uses_one_port = Sprayers::get(nic.spray).keeps_order();
+  RoundTrip longest;
+  const auto consider_route = [&](int from, int to, SourceRoute route) {
+    const auto path = trace_path(plan.topology, plan.routes, from, to, route);
+    if (!path) return;
+    const Time time = one_way(plan, *path, nic.largest_packet()) +
+                      one_way(plan, *path, wire_length(0, nic.overhead));
+    std::int64_t bytes = 0;
+    for (const int port : plan.routes[from].to(plan.topology.address(to)).ports) {
+      const std::int64_t own = plan.topology.link_at(from, port).rate.bytes_in(time);
+      bytes = uses_one_port ? std::max(bytes, own) : bytes + own;
+    }
+    longest = {std::max(longest.time, time), std::max(longest.bytes, bytes),
+               std::max(longest.hops, static_cast<int>(path->size()) - 1)};
+  };
+  const auto consider = [&](int from, int to) {
+    for (const SourceRoute route : routes_between(plan, from, to)) consider_route(from, to, route);
+  };
+  plan.traffic.for_each_demand([&](const Demand& demand) { consider(demand.from, demand.to); });
+  if (longest.time == Time{} && !plan.traffic.open_loop) consider(0, plan.topology.workers() - 1);
+  if (const std::optional<OpenLoop>& loop = plan.traffic.open_loop) {
+    for (const int from : loop->senders) consider(from, loop->receivers.front());
+    for (const int to : loop->receivers) consider(loop->senders.back(), to);
+  }
+  const std::int64_t packets = kPacketsAtTheEnds + kPacketsAtAHop * longest.hops;
+  longest.loaded_bytes = std::max(longest.bytes, packets * nic.largest_packet());
+  return longest;
+}
+
+}  // namespace weft
