@@ -27,6 +27,7 @@ add_library(weft_test_support STATIC support/random_scenario.cpp support/runs.cp
             defaults/rules.cpp)
 target_compile_options(weft_test_support PRIVATE $<$<CONFIG:Release>:-O1>)
 weft_warnings(weft_test_support)
+weft_compile_together(weft_test_support)
 target_include_directories(weft_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(weft_test_support PUBLIC Weft::tools fmt::fmt)
 target_compile_definitions(weft_test_support PUBLIC
@@ -40,10 +41,12 @@ target_link_libraries(weft_campaign PRIVATE weft_test_support CLI11::CLI11)
 
 weft_test_program(weft_mutation mutation/hunt.cpp mutation/mutation.cpp mutation/mutants.cpp
                   mutation/trials.cpp support/quiet_main.cpp)
+weft_compile_together(weft_mutation)
 target_link_libraries(weft_mutation PRIVATE weft_test_support CLI11::CLI11)
 
 file(GLOB bench_parts CONFIGURE_DEPENDS bench/*.cpp)
 weft_test_program(weft_bench ${bench_parts} support/quiet_main.cpp)
+weft_compile_together(weft_bench)
 target_link_libraries(weft_bench PRIVATE weft_test_support CLI11::CLI11)
 
 weft_test_program(weft_accuracy accuracy/accuracy.cpp support/quiet_main.cpp)
@@ -80,6 +83,7 @@ list(TRANSFORM WEFT_TEST_FOLDERS APPEND "/harness.cpp" OUTPUT_VARIABLE harnesses
 file(GLOB test_sources CONFIGURE_DEPENDS ${tests} ${harnesses})
 weft_test_program(weft_tests support/main.cpp ${test_sources})
 target_link_libraries(weft_tests PRIVATE weft_fuzz_targets weft_test_support GTest::gmock ZLIB::ZLIB)
+weft_compile_together(weft_tests)
 weft_precompile(weft_tests <systemc> <tlm> <boost/json/value.hpp> <boost/container/small_vector.hpp> <gmock/gmock.h>)
 
 # A plain `ctest` first builds the programs, whose tests it then lists.

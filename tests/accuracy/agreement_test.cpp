@@ -18,25 +18,48 @@ std::string outcome(Result result) {
   return result.text("");
 }
 
-TEST(Agreement, CycleAndRtlGiveTheSameResult) {
-  optimise_rtl();
-  for (int seed = 1; seed <= 12; ++seed) {
-    const std::string yaml = random_scenario(seed, Sizes::few);
-    ASSERT_EQ(outcome(run(yaml, {"fidelity=cycle"})), outcome(run(yaml, {"fidelity=rtl"}))) << yaml;
+void expect_cycle_equals_rtl(const std::string& yaml) {
+  EXPECT_EQ(outcome(run(yaml, {"fidelity=cycle"})), outcome(run(yaml, {"fidelity=rtl"}))) << yaml;
+}
+
+void expect_skipping_equals_ticking(const std::string& yaml) {
+  const Result skipped = run(yaml, {"fidelity=lockstep"});
+  const Result ticked = run(yaml, {"fidelity=lockstep"}, {.tick_every_cycle = true});
+  EXPECT_EQ(outcome(skipped), outcome(ticked)) << yaml;
+  EXPECT_LT(skipped["lockstep.cycles"], ticked["lockstep.cycles"]);
+}
+
+/// Short and congested, at sizes of RTL that the vectors need anyway.
+std::vector<std::string> quick_scenarios() {
+  std::vector<std::string> all;
+  for (const char* preset : {"infiniband", "uec", "ant"}) {
+    all.push_back(kRig + fmt::format("preset: {}\nlink: {{delay: 50ns, loss: 1%}}\nstop: 15us\n"
+                                     "traffic: {{pattern: incast, flow_size: 16kB}}\n",
+                                     preset));
   }
+  all.emplace_back(
+      "topology: {kind: full-mesh, dimensions: [2, 2]}\nlink: {delay: 50ns}\n"
+      "traffic: {pattern: all-to-all, flow_size: 16kB}\n");
+  return all;
+}
+
+TEST(Agreement, CycleAndRtlGiveTheSameResult) {
+  std::ranges::for_each(quick_scenarios(), expect_cycle_equals_rtl);
 }
 
 TEST(Agreement, SkippingIdleCyclesEqualsTickingThem) {
+  std::ranges::for_each(quick_scenarios(), expect_skipping_equals_ticking);
+}
+
+TEST(LongAgreement, CycleAndRtlGiveTheSameResultOnRandomScenarios) {
   optimise_rtl();
-  SimulationOptions ticking;
-  ticking.tick_every_cycle = true;
-  for (int seed = 21; seed <= 26; ++seed) {
-    const std::string yaml = random_scenario(seed, Sizes::few);
-    const Result skipped = run(yaml, {"fidelity=lockstep"});
-    const Result ticked = run(yaml, {"fidelity=lockstep"}, ticking);
-    ASSERT_EQ(outcome(skipped), outcome(ticked)) << yaml;
-    ASSERT_LT(skipped["lockstep.cycles"], ticked["lockstep.cycles"]);
-  }
+  for (int seed = 1; seed <= 12; ++seed) expect_cycle_equals_rtl(random_scenario(seed, Sizes::few));
+}
+
+TEST(LongAgreement, SkippingIdleCyclesEqualsTickingThemOnRandomScenarios) {
+  optimise_rtl();
+  for (int seed = 21; seed <= 26; ++seed)
+    expect_skipping_equals_ticking(random_scenario(seed, Sizes::few));
 }
 
 TEST(Agreement, SkippingBodiesEqualsTickingEveryBeat) {
@@ -50,11 +73,14 @@ TEST(Agreement, SkippingBodiesEqualsTickingEveryBeat) {
   }
 }
 
+// `tlm` was tuned on the first 200, so these are the next. If 95% are within their bands, as is the
+// aim, 49 in 50 such samples have ten or more that are.
 TEST(Agreement, UnderLoadTlmIsWithinItsBands) {
-  for (int number = 1; number <= 6; ++number) {
-    const LoadedScenario plan = loaded_scenario(number);
-    EXPECT_LE(compare_fidelities(plan, 3).worst(), 1) << plan.yaml;
+  std::vector<int> misses;
+  for (int number = 201; number <= 212; ++number) {
+    if (compare_fidelities(loaded_scenario(number), 3).worst() > 1) misses.push_back(number);
   }
+  EXPECT_LE(misses.size(), 2) << testing::PrintToString(misses);
 }
 
 TEST(Agreement, AMissOfTheBandsIsReported) {
@@ -167,7 +193,7 @@ TEST(Agreement, TlmAndAnyMixOfFidelitiesKeepTheRules) {
 }
 
 TEST(Agreement, TheOrderOfDevicesChangesNothingOnOneClockOrTwo) {
-  const auto flows = [](const char* switches, const char* nic_clock, int ranks) {
+  const auto flows = [](const char* switches, const char* nic_clock, int processes) {
     const Result result =
         run(fmt::format("topology: {{kind: custom, hosts: [H0, H1, H2], switches: [{}], links: [\n"
                         "  {{between: [H0, A]}}, {{between: [H1, A]}}, {{between: [A, B]}}, "
@@ -175,7 +201,7 @@ TEST(Agreement, TheOrderOfDevicesChangesNothingOnOneClockOrTwo) {
                         "fidelity: {{default: cycle, A: rtl, H1: rtl}}\n"
                         "traffic: {{pattern: all-to-all, flow_size: 9kB}}",
                         switches, nic_clock),
-            {}, {.local_processes = ranks});
+            {}, {.local_processes = processes});
     EXPECT_EQ(result.status(), "complete");
     return result.text("/flows");
   };

@@ -12,11 +12,17 @@ TEST_P(Suite, Passes) {
   EXPECT_EQ(result.status, 0) << result.out << result.err;
 }
 
-INSTANTIATE_TEST_SUITE_P(Each, Suite, testing::Values("odcc", "theory", "papers", "host"));
+// The long tests have it at `cycle` too.
+TEST(Papers, PassAtTlm) {
+  const ProgramResult result = weft({"check", "papers", "--fidelity", "tlm"});
+  EXPECT_EQ(result.status, 0) << result.out << result.err;
+}
 
-// `odcc-large` and the rest of `ub` and `training` take too long for every change.
-INSTANTIATE_TEST_SUITE_P(Ub, Suite,
-                         testing::Values("ub/2-any-link-fault", "ub/3-one-lane",
+INSTANTIATE_TEST_SUITE_P(Each, Suite, testing::Values("odcc", "theory", "host"));
+
+// `odcc-large` and the rest of `ub` and `training` take too long even for these.
+INSTANTIATE_TEST_SUITE_P(Long, Suite,
+                         testing::Values("papers", "ub/2-any-link-fault", "ub/3-one-lane",
                                          "ub/4-pair-bandwidth", "ub/7-serdes"));
 INSTANTIATE_TEST_SUITE_P(Training, Suite,
                          testing::Values("training/1-collectives", "training/2-lockstep",

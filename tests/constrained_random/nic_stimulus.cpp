@@ -223,7 +223,7 @@ class Station {
 };
 
 /// From a reset, with one setup, against the model of a NIC with more connections.
-void run_test(NicCore& core, TestRng& rng, Cycle& now, DeviceRunOutcome& outcome) {
+void run_nic_test(NicCore& core, TestRng& rng, Cycle& now, DeviceRunOutcome& outcome) {
   using enum Theme;
   const Theme theme = rng.pick({anything, anything, anything, anything, crowd, stragglers,
                                 stragglers, trimming, one_way, one_way});
@@ -263,7 +263,7 @@ void drive_nic(const RtlDesign& /*built*/, TestRng& rng, std::shared_ptr<PinDevi
                                   std::move(rtl), [&](auto& writes) { rng.shuffle(writes); }),
                               score);
   auto now = static_cast<Cycle>(rng.bits(32));
-  for (int setups = 0; setups < 2; ++setups) run_test(core, rng, now, outcome);
+  for (int setups = 0; setups < 2; ++setups) run_nic_test(core, rng, now, outcome);
 }
 
 }  // namespace weft::test

@@ -8,7 +8,7 @@
 namespace weft::test {
 namespace {
 
-constexpr double kGoodput = 100.0 * 4096 / 4178;
+constexpr double kFullGoodput = 100.0 * 4096 / 4178;
 
 /// H1, on a cable of its own length, and the next hosts send to H0 for ever. H1 may stream to the
 /// last host too.
@@ -45,7 +45,8 @@ TEST_P(EqualFlows, ShareALinkWithinATenth) {
             run(star(senders, cable_ns, false, 3000),
                 {fmt::format("preset={}", GetParam()), fmt::format("switch.speedup={}", speedup)});
         for (int flow = 0; flow < senders; ++flow) {
-          EXPECT_NEAR(goodput_of(result, flow), kGoodput / senders, 0.1 * kGoodput / senders)
+          EXPECT_NEAR(goodput_of(result, flow), kFullGoodput / senders,
+                      0.1 * kFullGoodput / senders)
               << senders << " senders, " << cable_ns << " ns, speedup " << speedup;
         }
       }
@@ -62,7 +63,7 @@ TEST(Fairness, DcqcnKeepsManySendersTogether) {
         run("preset: roce\ntraffic: {pattern: incast, flow_size: 4MB}",
             {"topology.kind=star", fmt::format("topology.hosts={}", senders + 1)});
     EXPECT_LT(result["max(flows.*.finish_ns) / min(flows.*.finish_ns)"], 1.1) << senders;
-    EXPECT_LT(result["max(flows.*.finish_ns)"], 1.15 * senders * 4e6 * 8 / kGoodput) << senders;
+    EXPECT_LT(result["max(flows.*.finish_ns)"], 1.15 * senders * 4e6 * 8 / kFullGoodput) << senders;
   }
 }
 
@@ -71,7 +72,8 @@ TEST(Fairness, AnInputThatStreamsElsewhereKeepsItsShareAtAnySpeedup) {
     for (const char* speedup : {"1.1", "1.5", "1.99", "2"}) {
       const Result result =
           run(star(3, 500, true, 1000), {stack, fmt::format("switch.speedup={}", speedup)});
-      EXPECT_NEAR(goodput_of(result, 0), kGoodput / 3, kGoodput / 30) << stack << " " << speedup;
+      EXPECT_NEAR(goodput_of(result, 0), kFullGoodput / 3, kFullGoodput / 30)
+          << stack << " " << speedup;
     }
   }
 }
@@ -102,7 +104,7 @@ TEST(Fairness, TheLastOfASmallIncastDoesNotLeaveItsLinkIdle) {
 topology: {kind: leaf-spine, leaves: 2, spines: 2, hosts_per_leaf: 2}
 traffic: {pattern: incast, flow_size: 200kB}
 )";
-  const double on_the_wire_ns = 3 * 200'000 * 8 / kGoodput;
+  const double on_the_wire_ns = 3 * 200'000 * 8 / kFullGoodput;
   for (const char* preset : {"preset=uec", "preset=ant"}) {
     for (int seed = 1; seed <= 20; ++seed) {
       EXPECT_LT(run(yaml, {preset, fmt::format("seed={}", seed)})["max(flows.*.finish_ns)"],

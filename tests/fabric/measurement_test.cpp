@@ -19,7 +19,7 @@ class Measurement : public AtEachFidelity {
 
 INSTANTIATE_TEST_SUITE_P(At, Measurement, testing::Values("tlm", "cycle"), fidelity_name);
 
-const std::string kIncast =
+const std::string kMeasuredIncast =
     "topology: {kind: star, hosts: 5}\ntraffic: {pattern: incast, flow_size: 409600B}\n";
 
 TEST_P(Measurement, AnIdlePathHasThePartsOfItsFormula) {
@@ -57,7 +57,7 @@ TEST_P(Measurement, AWaitIsForCreditOnlyWhileTheLaneIsClosed) {
       run("topology: {kind: star, hosts: 5}\nswitch: {buffer: 5kB}\n" + one_flow("409600B"));
   EXPECT_NEAR(part(single, "credit"), 0.99 * 1000, 10);
 
-  const Result contended = run(kIncast + "switch: {buffer: 1MB}");
+  const Result contended = run(kMeasuredIncast + "switch: {buffer: 1MB}");
   EXPECT_GT(part(contended, "queueing"), 10'000);
   EXPECT_EQ(part(contended, "credit"), 0);
 }
@@ -105,7 +105,7 @@ TEST_P(Measurement, EachPacketsPartsAddUpAndTheSummariesAreTheirs) {
 
 TEST_P(Measurement, UtilisationIsTheBusyShareOfTheTimeFromTheFirstStart) {
   // 100 packets leave each sender, and 400 reach the target, whose link then hardly rests.
-  const Result result = run(kIncast);
+  const Result result = run(kMeasuredIncast);
   EXPECT_NEAR(result["ports.1.utilisation * simulated_ns"], 100 * 334.24, 1);
   EXPECT_NEAR(result["max(ports.*.utilisation)"], 400 * 334.24 / (400 * 334.24 + 1110), 1e-3);
 
@@ -126,7 +126,7 @@ TEST_P(Measurement, UtilisationIsTheBusyShareOfTheTimeFromTheFirstStart) {
 }
 
 TEST_P(Measurement, ASeriesObeysLittlesLawAndChangesNothingElse) {
-  const Result result = run(kIncast + "watch: {ports: [S0-H0, H1]}");
+  const Result result = run(kMeasuredIncast + "watch: {ports: [S0-H0, H1]}");
   ASSERT_EQ(result.text("/series/ports/1/link"), "S0-H0/0");
   EXPECT_LE(result["count(series.ports.1.queued_bytes.*)"], 256);
   const double interval = result["series.interval_ns"];
@@ -136,12 +136,13 @@ TEST_P(Measurement, ASeriesObeysLittlesLawAndChangesNothingElse) {
   EXPECT_NEAR(result["sum(series.ports.0.utilisation.*)"] * interval, 100 * 334.24, 10);
   EXPECT_EQ(result["max(series.ports.1.utilisation.*)"], 1);
 
-  EXPECT_EQ(to_json_text(result.json.at("ports")), to_json_text(run(kIncast).json.at("ports")));
+  EXPECT_EQ(to_json_text(result.json.at("ports")),
+            to_json_text(run(kMeasuredIncast).json.at("ports")));
 }
 
 TEST_P(Measurement, ATimelineHasEachPacketOnEachWireWithNoOverlap) {
   const ScratchFolder folder;
-  run(kIncast, {}, {.timeline = folder.path() / "t.json"});
+  run(kMeasuredIncast, {}, {.timeline = folder.path() / "t.json"});
   const boost::json::value trace = parse_json(read_file(folder.path() / "t.json"));
   std::map<std::string, int> phases;
   std::map<int, std::int64_t> free_at;
@@ -162,7 +163,7 @@ TEST_P(Measurement, ATimelineHasEachPacketOnEachWireWithNoOverlap) {
 
 TEST(Slowdown, IsByClassOfSizeAndLeavesNoFlowOut) {
   const Result result = run(
-      kIncast + "stop: 140us",
+      kMeasuredIncast + "stop: 140us",
       {"traffic={flows: [{from: H1, to: H0, size: 800kB}, {from: H1, to: H0, size: 800kB}, {from: "
        "H2, to: H3, size: 1kB}, {from: H3, to: H4, size: 9MB}]}"});
   EXPECT_EQ(result["count(slowdown_by_size.*.flows)"], 3);

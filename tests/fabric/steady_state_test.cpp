@@ -4,7 +4,8 @@
 #include <gmock/gmock.h>
 
 #include "output/json_text.hpp"
-#include "report/summary.hpp"
+#include "report/result_json.hpp"
+#include "report/status_text.hpp"
 #include "support/runs.hpp"
 
 namespace weft::test {
@@ -16,7 +17,7 @@ const std::string kHotspot =
     "traffic: {pattern: hotspot, share: 0.1, size: 256B}\n";
 constexpr double kCapacity = 1 / (7 * 0.1 + 0.9);
 
-Result at(double utilisation, Settings settings = {}, const SimulationOptions& options = {}) {
+Result at_load(double utilisation, Settings settings = {}, const SimulationOptions& options = {}) {
   settings.push_back(fmt::format("traffic.load={}", utilisation * kCapacity));
   return run(kHotspot, settings, options);
 }
@@ -24,9 +25,9 @@ Result at(double utilisation, Settings settings = {}, const SimulationOptions& o
 TEST(SteadyState, OneOverloadedDestinationSaturatesWhateverHoldsOrDropsTheExcess) {
   for (const char* buffers : {"{buffer: 2KiB}", "{buffer: 16MiB}", "{flow_control: pfc}",
                               "{flow_control: drop, queue_limit: 16KiB}"}) {
-    const Result over = at(1.04, {fmt::format("switch={}", buffers)});
+    const Result over = at_load(1.04, {fmt::format("switch={}", buffers)});
     EXPECT_EQ(over.status(), "saturated") << buffers;
-    const Result under = at(0.9, {fmt::format("switch={}", buffers)});
+    const Result under = at_load(0.9, {fmt::format("switch={}", buffers)});
     EXPECT_EQ(under.status(), "complete") << buffers;
     EXPECT_EQ(under.text("/backlog/trend"), "steady") << buffers;
   }
@@ -34,8 +35,8 @@ TEST(SteadyState, OneOverloadedDestinationSaturatesWhateverHoldsOrDropsTheExcess
 
 TEST(SteadyState, ALightLoadNeedsOneWindowAndALoadNearCapacityMore) {
   // 1,000 slots of 20.48 ns, in whole microseconds.
-  EXPECT_EQ(at(0.5).text("/scenario/measure/to"), "105us");
-  const Result near = at(0.98);
+  EXPECT_EQ(at_load(0.5).text("/scenario/measure/to"), "105us");
+  const Result near = at_load(0.98);
   EXPECT_EQ(near.status(), "complete");
   EXPECT_GT(near["simulated_ns"], 500'000);
 }
@@ -43,11 +44,11 @@ TEST(SteadyState, ALightLoadNeedsOneWindowAndALoadNearCapacityMore) {
 TEST(SteadyState, ASaturatedRunGoesOnUntilTheBuffersAreFull) {
   // 7 inputs of 256 packets fill in 9,000 slots. Then the others get as much as H0's link lets
   // them, and H0 itself sends all that it offers.
-  const Result result = at(1.2, {"switch.buffer=64KiB"});
+  const Result result = at_load(1.2, {"switch.buffer=64KiB"});
   EXPECT_EQ(result["backlog.filling"], 0);
   EXPECT_NEAR(result["load.accepted"], (7 + 1.2) / 8 * kCapacity, 0.01);
 
-  const Result deep = at(1.2, {"switch.buffer=64MiB"});
+  const Result deep = at_load(1.2, {"switch.buffer=64MiB"});
   EXPECT_EQ(deep["backlog.filling"], 1);
   EXPECT_THAT(deep.text("/backlog/place"), testing::HasSubstr("H0"));
   EXPECT_NEAR(deep["backlog.rise_packets"], 0.2 * 100'000, 1500);
@@ -63,16 +64,17 @@ TEST(SteadyState, AnOverloadedLinkBetweenSwitchesIsFound) {
 }
 
 TEST(SteadyState, LossOnALinkIsNoSaturation) {
-  const Result result = at(0.5, {"link.loss=5%"});
+  const Result result = at_load(0.5, {"link.loss=5%"});
   EXPECT_NEAR(result["load.accepted / load.offered"], 0.95 * 0.95, 0.01);
   EXPECT_EQ(result.status(), "complete");
 }
 
 TEST(SteadyState, AGivenWindowIsKeptAndOneThatIsTooShortIsSaidToBe) {
-  const Result early = at(1.5, {"link.delay=2us", "measure={from: 0us, to: 2us}"});
+  const Result early = at_load(1.5, {"link.delay=2us", "measure={from: 0us, to: 2us}"});
   EXPECT_EQ(early.text("/scenario/measure/to"), "2us");
-  EXPECT_THAT(backlog_warning(early.json.as_object()), testing::HasSubstr("too short"));
-  EXPECT_EQ(at(1.5, {"measure={from: 0us, to: 10us}"}).status(), "saturated");
+  EXPECT_THAT(backlog_warning(read_run_result(early.json.as_object())),
+              testing::HasSubstr("too short"));
+  EXPECT_EQ(at_load(1.5, {"measure={from: 0us, to: 10us}"}).status(), "saturated");
 }
 
 TEST(SteadyState, ALaterWindowGivesTheSameBytesOnRanksAndWhenItIsGiven) {

@@ -14,12 +14,12 @@ class Memory : public AtEachFidelity {};
 INSTANTIATE_TEST_SUITE_P(At, Memory, testing::Values("tlm", "cycle"), fidelity_name);
 
 /// Four senders of 100 packets, each of 66 cells.
-const std::string kIncast =
+const std::string kFillingIncast =
     "topology: {kind: star, hosts: 5}\ntraffic: {pattern: incast, flow_size: 409600B}\n";
 constexpr double kPacket = 66 * 64;
 
 TEST_P(Memory, AnIncastHoldsWhatItsOutputCannotSendInTime) {
-  const Result result = run(kIncast + "switch: {buffer: 1MiB}");
+  const Result result = run(kFillingIncast + "switch: {buffer: 1MiB}");
   EXPECT_EQ(result.text("/switches/0/device"), "S0");
   EXPECT_EQ(result["switches.0.sram_bytes"], 5 << 20);
   // As the last four begin to come, 99 packet times have passed, less the switch's latency.
@@ -36,7 +36,7 @@ TEST_P(Memory, PacketsInThePipelineCount) {
 
 TEST_P(Memory, HeadroomAndControlCountBesideASharedBuffer) {
   const Result result =
-      run(kIncast +
+      run(kFillingIncast +
           "nic: {recovery: go-back-n}\nswitch: {flow_control: pfc, shared_buffer: "
           "8KiB, control_buffer: 1KiB, pfc: {headroom: 60kB}}");
   EXPECT_EQ(result["packets.dropped"], 0);
@@ -46,7 +46,7 @@ TEST_P(Memory, HeadroomAndControlCountBesideASharedBuffer) {
 }
 
 TEST_P(Memory, DroppedPacketsTakeNoneAndARouterHasARow) {
-  const Result lossy = run(kIncast + "switch: {flow_control: drop, queue_limit: 41780B}");
+  const Result lossy = run(kFillingIncast + "switch: {flow_control: drop, queue_limit: 41780B}");
   // Ten may wait. Four that come in one cycle do not see each other, and one is on its way out.
   EXPECT_THAT(lossy["switches.0.peak_buffer_bytes"] / kPacket,
               testing::AllOf(testing::Ge(10), testing::Le(9 + 4 + 1)));

@@ -10,7 +10,7 @@ namespace {
 
 using testing::HasSubstr;
 
-constexpr double kLine = 100.0 * 4096 / 4180;
+constexpr double kMeshLine = 100.0 * 4096 / 4180;
 
 const std::string kChain =
     "topology: {kind: custom, hosts: [H0, H4], routers: [A, B, C], links: [{between: [H0, A]},\n"
@@ -91,7 +91,7 @@ TEST_P(Ub, DetoursFillEveryLinkOfAMeshOfAnyShape) {
     const Result result =
         run(fmt::format("topology: {{kind: full-mesh, dimensions: [{}]}}\n", dimensions) +
             one_flow("1MB") + "router: {routing: detour}\nmeasure: {from: 5us, to: 15us}");
-    EXPECT_NEAR(result["flows.0.window_goodput_gbps"], links * kLine, 1) << dimensions;
+    EXPECT_NEAR(result["flows.0.window_goodput_gbps"], links * kMeshLine, 1) << dimensions;
   }
 }
 
@@ -105,7 +105,7 @@ TEST_P(Ub, AnyGraphOfRoutersHasDetoursAndBorrowsSwitchesOnlyWhenAsked) {
   for (const auto& [routing, paths] : {std::pair{"shortest", 1}, {"detour", 2}, {"borrow", 3}}) {
     const Result result =
         run(yaml, {fmt::format("router.routing={}", routing), "measure={from: 5us, to: 20us}"});
-    EXPECT_NEAR(result["flows.0.window_goodput_gbps"], paths * kLine, 0.03 * paths * kLine)
+    EXPECT_NEAR(result["flows.0.window_goodput_gbps"], paths * kMeshLine, 0.03 * paths * kMeshLine)
         << routing;
   }
 }

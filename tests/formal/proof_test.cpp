@@ -29,7 +29,7 @@ struct Edit {
   std::string after;
 };
 
-struct Fault {
+struct PlantedFault {
   Edit edit;
   std::string breaks;  // an assertion, and never a mere lemma
 };
@@ -38,7 +38,7 @@ enum class Method : std::uint8_t { induction, pdr };
 
 struct Proof {
   std::string name;
-  std::vector<Fault> faults;
+  std::vector<PlantedFault> faults;
   std::vector<Edit> constants;  // of the package: the cells stay as they are
   Method method = Method::induction;
 
@@ -227,14 +227,14 @@ TEST_P(Proofs, HoldsAndReachesItsCovers) {
   const Proof& proof = GetParam();
   parameters_ = variable("WEFT_PROOF_SIZES", "");
   build(proof.top());
-  for (const Fault& fault : proof.faults)
+  for (const PlantedFault& fault : proof.faults)
     EXPECT_THAT(names("runs"), testing::Contains(testing::EndsWith(fault.breaks)));
   EXPECT_THAT(proof.method == Method::pdr ? pdr() : induction(), IsEmpty());
   EXPECT_THAT(unreached_covers(), IsEmpty());
 }
 
 TEST_P(Proofs, FindsItsPlantedFaults) {
-  for (const Fault& fault : GetParam().faults) {
+  for (const PlantedFault& fault : GetParam().faults) {
     const fs::path file = fs::path("rtl") / fault.edit.file;
     const std::string sound = read_file(folder_.path() / file);
     edit(fault.edit);

@@ -68,7 +68,7 @@ class Chakra : public Traces {
   }
   static Result replay(const std::string& keys = "file: t.0.et") { return result_of(keys); }
   static std::vector<std::string> warnings(const std::string& keys = "file: t") {
-    return plan_of(plan(keys)).warnings;
+    return plan_of(scenario(keys)).warnings;
   }
   static auto say(const std::string& words) { return testing::Contains(testing::HasSubstr(words)); }
 };

@@ -79,7 +79,7 @@ TEST_F(Chakra, WhatCannotEndIsRefusedByName) {
   EXPECT_THAT(error({listed + collective(0, 0, 64, in_group("g"))}),
               HasSubstr("rank 1 is missing"));
   write({reduce, reduce});
-  EXPECT_THAT(plan_of(plan("file: t")).warnings,
+  EXPECT_THAT(plan_of(scenario("file: t")).warnings,
               testing::Contains(HasSubstr("warning: traffic.file has no rank 2")));
   EXPECT_THAT(error_of("file: t, hosts: 3"), HasSubstr("has no rank 2"));
   EXPECT_THAT(error({reduce, reduce, ""}),

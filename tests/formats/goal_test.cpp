@@ -135,7 +135,7 @@ TEST_F(Goal, BadTextIsRefusedAtItsLine) {
   EXPECT_THAT(error("num_ranks 4\nrank 0 {}\nrank 1 {}\nrank 2 {}\nrank 3 {}"),
               HasSubstr("more than the topology's 3 hosts"));
   EXPECT_THAT(error_of("file: none.goal"), HasSubstr("there is no such file"));
-  folder_.write("s.yaml", plan("file: s.yaml"));
+  folder_.write("s.yaml", scenario("file: s.yaml"));
   EXPECT_THAT(error_of("file: s.yaml"), HasSubstr("a Chakra trace; a GOAL schedule"));
 }
 
@@ -144,7 +144,7 @@ TEST_F(Goal, ATitleMayStandAboveIt) {
       replay(
           "Ring; num_ranks: one\n\nMonday's run\nnum_ranks 1\nrank 0 { calc 5 }")["jobs.0.time_ns"],
       5);
-  EXPECT_THAT(plan_of(plan("file: t.goal")).warnings,
+  EXPECT_THAT(plan_of(scenario("file: t.goal")).warnings,
               testing::ElementsAre(HasSubstr("t.goal:1: warning: this line is taken for a title"),
                                    HasSubstr("t.goal:3: ")));
   EXPECT_THAT(error("rank 0 { calc 5 }\nnum_ranks 1\nrank 0 {}"),
@@ -196,7 +196,7 @@ TEST_F(Goal, ASendWaitsForACalcThatIsUnderWayOnItsCpu) {
 
 TEST_F(Goal, ASecondNicIsNamed) {
   replay("num_ranks 1\nrank 0 {\nsend 1b to 0 nic 0\nrecv 1b from 0 nic 1\n}");
-  EXPECT_THAT(plan_of(plan("file: t.goal")).warnings,
+  EXPECT_THAT(plan_of(scenario("file: t.goal")).warnings,
               testing::ElementsAre(HasSubstr("t.goal:4: warning: nic has no effect")));
 }
 

@@ -19,13 +19,13 @@ class Traces : public testing::Test {
     return "topology: {kind: star, hosts: 3}\ntraffic: {" + keys + "}";
   }
   static Result result_of(const std::string& keys, const std::string& status = "complete") {
-    Result result = run(plan(keys));
+    Result result = run(scenario(keys));
     EXPECT_EQ(result.status(), status);
     return result;
   }
   /// Empty if there is none.
   static std::string error_of(const std::string& keys) try {
-    plan_of(plan(keys));
+    plan_of(scenario(keys));
     return {};
   } catch (const InputError& error) {
     return std::string(error.what()) + '\n';

@@ -99,7 +99,7 @@ void read_vector_or_study(const std::string& yaml) {
     return;
   }
   const Vector vector = read_vector(document, "s.yaml");
-  for (const Variant& variant : vector.variants) vector.plan_of(variant, true);
+  for (const Variant& variant : vector.variants) vector.scenario_of(variant, true);
 }
 
 }  // namespace

@@ -6,7 +6,7 @@
 namespace weft::test {
 namespace {
 
-TEST(Lockstep, RandomScenariosShowNoMismatch) {
+TEST(LongLockstep, RandomScenariosShowNoMismatch) {
   optimise_rtl();
   double busy = 0;
   for (int seed = 1001; seed <= 1040; ++seed) {
@@ -18,7 +18,7 @@ TEST(Lockstep, RandomScenariosShowNoMismatch) {
   EXPECT_GT(busy, 150'000);
 }
 
-TEST(Lockstep, HoldsAtRadix32WithSeveralLanesAndIterations) {
+TEST(LongLockstep, HoldsAtRadix32WithSeveralLanesAndIterations) {
   const Result result =
       run("fidelity: {default: cycle, S0: lockstep}\n"
           "topology: {kind: star, hosts: 32}\n"

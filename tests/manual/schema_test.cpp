@@ -29,9 +29,9 @@ ProgramResult validate(std::vector<Node> scenarios) {
   std::vector<std::string> command{"/usr/bin/jsonschema", kSchema, "--error-format",
                                    "{error.json_path}: {error.message}\n"};
   for (Node& scenario : scenarios) {
-    type_plain_values(plan);
+    type_plain_values(scenario);
     command.insert(command.end(), {"-i", folder.write(std::to_string(command.size()),
-                                                      to_json_text(to_json(plan)))});
+                                                      to_json_text(to_json(scenario)))});
   }
   return run_program(command);
 }

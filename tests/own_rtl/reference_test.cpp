@@ -93,7 +93,7 @@ TEST(Reference, AsksAgainForAHeaderThatTheLinkHasGarbled) {
   EXPECT_TRUE(pin("receipt_o").read<Receipt>().refused);
 }
 
-TEST(Reference, MatchesTheRtlBitForBitInRandomFabrics) {
+TEST(LongReference, MatchesTheRtlBitForBitInRandomFabrics) {
   optimise_rtl();
   RtlBuilder builder;
   double replays = 0;

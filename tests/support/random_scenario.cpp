@@ -284,7 +284,7 @@ class Generator {
 }  // namespace
 
 std::string random_scenario(std::uint64_t seed, Sizes sizes) {
-  return Generator(seed, sizes).plan();
+  return Generator(seed, sizes).scenario();
 }
 
 }  // namespace weft::test

@@ -39,8 +39,10 @@ class Synthesis : public testing::Test {
 };
 
 TEST_F(Synthesis, SwitchHasNoLatch) { expect_gates("weft_switch -GPorts=3"); }
-TEST_F(Synthesis, RouterHasNoLatch) { expect_gates("weft_router -GPorts=2"); }
-TEST_F(Synthesis, NicHasNoLatch) { expect_gates("weft_dma_nic -GPorts=2"); }
+using LongSynthesis = Synthesis;
+
+TEST_F(LongSynthesis, RouterHasNoLatch) { expect_gates("weft_router -GPorts=2"); }
+TEST_F(LongSynthesis, NicHasNoLatch) { expect_gates("weft_dma_nic -GPorts=2"); }
 
 TEST_F(Synthesis, ALatchWouldBeFound) {
   const ScratchFolder folder;

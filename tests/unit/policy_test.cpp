@@ -219,16 +219,16 @@ TEST(Mixed, RecyclesFirstAndThenGoesOnWithTheBitmap) {
 
 TEST(PathMemory, KeepsToKnownPathsAfterATimeOutUnlessTheyFailToo) {
   PathMemory paths{.heard = true};
-  paths.lay(7);
+  paths.cache(7);
   paths.time_out();
-  for (int packet = 0; packet < kFrozenPackets; ++packet) ASSERT_EQ(paths.follow(99), 7);
-  EXPECT_EQ(paths.follow(99), 99);
+  for (int packet = 0; packet < kFrozenPackets; ++packet) ASSERT_EQ(paths.reuse(99), 7);
+  EXPECT_EQ(paths.reuse(99), 99);
 
   paths.heard = true;
   paths.time_out();
   EXPECT_EQ(paths.frozen, 2 * kFrozenPackets);
   paths.time_out();
-  EXPECT_EQ(paths.follow(99), 99);
+  EXPECT_EQ(paths.reuse(99), 99);
 }
 
 TEST(RouteSelector, KeepsAContainerTogetherAndAvoidsPortsThatAreDown) {

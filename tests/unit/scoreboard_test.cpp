@@ -9,7 +9,7 @@ namespace {
 
 using testing::HasSubstr;
 
-auto fails_with(const std::string& text) {
+auto is_caught_as(const std::string& text) {
   return testing::ThrowsMessage<Failure>(HasSubstr(text));
 }
 
@@ -62,22 +62,22 @@ TEST_F(ScoreboardTest, NamesEachKindOfDamage) {
            {"????", "part of no packet inside"}}) {
     board_ = Scoreboard({}, 2);
     SetUp();
-    EXPECT_THAT(sending(packet), fails_with(cause)) << packet;
+    EXPECT_THAT(sending(packet), is_caught_as(cause)) << packet;
   }
 }
 
 TEST_F(ScoreboardTest, APacketLeavesByItsPort) {
-  EXPECT_THAT(sending("ABCDEFGH", 0), fails_with("belongs at port 1"));
+  EXPECT_THAT(sending("ABCDEFGH", 0), is_caught_as("belongs at port 1"));
 }
 
 TEST_F(ScoreboardTest, APacketLeavesOnce) {
   send("ABCDEFGH");
-  EXPECT_THAT(sending("ABCDEFGH"), fails_with("a second time"));
+  EXPECT_THAT(sending("ABCDEFGH"), is_caught_as("a second time"));
 }
 
 TEST_F(ScoreboardTest, OrderCountsOnlyWherePromised) {
   send("mnopqrstuv");
-  EXPECT_THAT(sending("abcdefghijkl"), fails_with("out of order"));
+  EXPECT_THAT(sending("abcdefghijkl"), is_caught_as("out of order"));
   board_ = Scoreboard({.keeps_order = false}, 2);
   SetUp();
   send("mnopqrstuv");
@@ -87,16 +87,16 @@ TEST_F(ScoreboardTest, OrderCountsOnlyWherePromised) {
 TEST_F(ScoreboardTest, NothingSurvivesAReset) {
   board_.reset();
   EXPECT_FALSE(board_.is_owed());
-  EXPECT_THAT(sending("ABCDEFGH"), fails_with("from before the reset"));
+  EXPECT_THAT(sending("ABCDEFGH"), is_caught_as("from before the reset"));
 }
 
 TEST_F(ScoreboardTest, ABadPacketKeepsItsMarkOrIsDropped) {
   enter(1, "bad!", true);
-  EXPECT_THAT(sending("bad!"), fails_with("leaves with no mark"));
+  EXPECT_THAT(sending("bad!"), is_caught_as("leaves with no mark"));
   board_ = Scoreboard({.bad_packets = BadPackets::dropped}, 2);
   enter(1, "bad!", true);
   EXPECT_FALSE(board_.is_owed());
-  EXPECT_THAT([&] { send("bad!", 1, true); }, fails_with("is to be dropped"));
+  EXPECT_THAT([&] { send("bad!", 1, true); }, is_caught_as("is to be dropped"));
 }
 
 TEST_F(ScoreboardTest, ABadPacketIsNotTakenForItsDroppedTwin) {
@@ -111,14 +111,14 @@ TEST_F(ScoreboardTest, ABadPacketIsNotTakenForItsDroppedTwin) {
 TEST_F(ScoreboardTest, TimeCountsOnlyWhileNothingHoldsTheSwitchBack) {
   board_.pass_time(1000, true, false);
   board_.pass_time(1050, false, true);
-  EXPECT_THAT([&] { board_.pass_time(1051, false, true); }, fails_with("after 50 cycles"));
+  EXPECT_THAT([&] { board_.pass_time(1051, false, true); }, is_caught_as("after 50 cycles"));
 }
 
 TEST_F(ScoreboardTest, SilenceIsAHang) {
   send("mnopqrstuv");
   board_.pass_time(20, false, false);
   EXPECT_THAT([&] { board_.pass_time(21, false, false); },
-              fails_with("so it is lost or overtaken"));
+              is_caught_as("so it is lost or overtaken"));
 }
 
 }  // namespace

@@ -12,11 +12,11 @@ namespace {
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
-const std::string kStar = "topology: {kind: star, hosts: 4}\n";
-constexpr double kPacketNs = 334.24;
+const std::string kJobStar = "topology: {kind: star, hosts: 4}\n";
+constexpr double kBytePacketNs = 334.24;
 /// Of a full packet: two links, the switch's header and latency, and the NICs' five cycles and
 /// three.
-constexpr double kCrossingNs = kPacketNs + 1000 + 5.12 + 100 + 8;
+constexpr double kCrossingNs = kBytePacketNs + 1000 + 5.12 + 100 + 8;
 
 auto refusal(const std::string& words) { return ThrowsMessage<InputError>(HasSubstr(words)); }
 
@@ -24,7 +24,7 @@ class Jobs : public AtEachFidelity {};
 
 TEST_P(Jobs, ARingOfSinglePacketsTakesACrossingForEachStep) {
   const Result result =
-      run(kStar + "traffic: {collective: all-reduce, algorithm: ring, size: 16KiB}");
+      run(kJobStar + "traffic: {collective: all-reduce, algorithm: ring, size: 16KiB}");
   EXPECT_NEAR(result["jobs.0.time_ns"], 6 * kCrossingNs, 6 * 3);
   EXPECT_EQ(result["packets.delivered"], 4 * 6);
   EXPECT_NEAR(result["jobs.0.results.0.busbw_gbyte_s"], 1.5 * 16384 / result["jobs.0.time_ns"],
@@ -32,7 +32,7 @@ TEST_P(Jobs, ARingOfSinglePacketsTakesACrossingForEachStep) {
 }
 
 TEST_P(Jobs, TheLatencyTestGivesHalfARoundTrip) {
-  const Result result = run(kStar + "traffic: {perftest: latency, size: 4KiB, iterations: 5}");
+  const Result result = run(kJobStar + "traffic: {perftest: latency, size: 4KiB, iterations: 5}");
   EXPECT_NEAR(1000 * result["jobs.0.results.0.t_typical_us"], kCrossingNs, 3);
 }
 
@@ -56,10 +56,10 @@ TEST_P(Jobs, SlotsAreReusedSafelyUnderSprayingWithNoAcknowledgements) {
 INSTANTIATE_TEST_SUITE_P(Each, Jobs, each_fidelity(), fidelity_name);
 
 TEST(Job, TheBandwidthTestFillsItsLinkAndNeverBeatsIt) {
-  const Result result = run(kStar + "traffic: {perftest: bandwidth, size: [4KiB, 64KiB]}");
+  const Result result = run(kJobStar + "traffic: {perftest: bandwidth, size: [4KiB, 64KiB]}");
   EXPECT_GT(result["min(jobs.0.results.*.bw_average_gbps)"], 0.99 * 98.037);
   EXPECT_LT(result["max(jobs.0.results.*.bw_peak_gbps)"], 98.038);
-  EXPECT_NEAR(result["jobs.0.results.0.msg_rate_mpps"], 1000 / kPacketNs, 0.03);
+  EXPECT_NEAR(result["jobs.0.results.0.msg_rate_mpps"], 1000 / kBytePacketNs, 0.03);
 }
 
 TEST(Job, ASizeInAListTakesAsLongAsAlone) {
@@ -97,7 +97,7 @@ TEST(Job, UnsprayedQueuePairsSpreadOverPortsAtBothEnds) {
   const Result result =
       run("topology: {kind: planes, planes: 7, hosts_per_leaf: 8}\n"
           "traffic: {collective: all-to-all, algorithm: direct, size: 8MiB}");
-  EXPECT_NEAR(result["jobs.0.time_ns"], 256 * kPacketNs, 2000);
+  EXPECT_NEAR(result["jobs.0.time_ns"], 256 * kBytePacketNs, 2000);
 }
 
 TEST(Job, AQueuePairKeepsToOnePortUntilAFaultMovesIt) {
@@ -116,11 +116,11 @@ TEST(Job, SharesItsLinksWithOtherJobsAndWithFlows) {
   const std::string ring = "{collective: all-gather, algorithm: ring, size: 4MiB}";
   const std::string yaml = "topology: {kind: star, hosts: 2}\ntraffic: {jobs: [" + ring + "]}";
   EXPECT_NEAR(run(yaml, {fmt::format("traffic.jobs=[{0}, {0}]", ring)})["jobs.J2.time_ns"],
-              1024 * kPacketNs, 2000);
+              1024 * kBytePacketNs, 2000);
   const Result mixed = run(yaml, {"traffic.flows=[{from: H0, to: H1, size: 2MiB}]"});
-  EXPECT_NEAR(mixed["jobs.0.time_ns"], 1024 * kPacketNs, 3000);
+  EXPECT_NEAR(mixed["jobs.0.time_ns"], 1024 * kBytePacketNs, 3000);
   EXPECT_EQ(mixed["flows.0.delivered_bytes"], 2 << 20);
-  EXPECT_NEAR(run(yaml, {"traffic.jobs.0.start=1s"})["jobs.0.finish_ns"], 1e9 + 512 * kPacketNs,
+  EXPECT_NEAR(run(yaml, {"traffic.jobs.0.start=1s"})["jobs.0.finish_ns"], 1e9 + 512 * kBytePacketNs,
               2000);
 }
 
@@ -183,7 +183,7 @@ TEST(Job, BadInputIsRefusedWithItsCause) {
            {"{jobs: [{model: gpt3-175b, scale: 9}, {collective: barrier}]}", "they need one scale"},
            {"{model: gpt3-175b, hideable: true}", "whose overlap says"},
            {"{colective: barrier}", "did you mean 'collective'"}}) {
-    EXPECT_THAT([&] { plan_of(kStar, {"traffic=" + traffic}); }, refusal(words));
+    EXPECT_THAT([&] { plan_of(kJobStar, {"traffic=" + traffic}); }, refusal(words));
   }
 }
 
@@ -191,7 +191,7 @@ class JobCommand : public InAFolder {};
 
 TEST_F(JobCommand, AStoppedJobIsIncompleteAndSaysWhere) {
   const ProgramResult result =
-      command("run", kStar + "traffic: {collective: all-to-all, size: 4MB}\nstop: 9us", {});
+      command("run", kJobStar + "traffic: {collective: all-to-all, size: 4MB}\nstop: 9us", {});
   EXPECT_EQ(result.status, 3);
   EXPECT_THAT(result.out, HasSubstr("job J1 is unfinished on 4 of 4 ranks (the run stopped): rank "
                                     "0 (H0) is in its all-to-all"));
@@ -200,7 +200,7 @@ TEST_F(JobCommand, AStoppedJobIsIncompleteAndSaysWhere) {
 TEST_F(JobCommand, AResultRunsAgainToTheSameBytes) {
   folder_.write("t.goal", "num_ranks 2\nrank 0 { send 5b to 1 }\nrank 1 { recv 5b from 0 }");
   const std::string yaml =
-      kStar +
+      kJobStar +
       "traffic:\n  jobs:\n  - {collective: broadcast, size: [1kB, 9kB], hosts: 'H1..H3'}\n"
       "  - {perftest: latency, iterations: 3}\n  - {file: t.goal}\n"
       "  - {model: {preset: mixtral-8x7b, layers: 1, hidden: 64, ffn: 64, vocabulary: 9}, plan: "
@@ -214,8 +214,9 @@ TEST_F(JobCommand, AResultRunsAgainToTheSameBytes) {
 }
 
 TEST_F(JobCommand, ASweepOfSizesHasTheBandwidthColumns) {
-  const Result result = result_of("sweep", kStar + "traffic: {collective: all-reduce, size: 1kB}",
-                                  {"--vary", "traffic.size=1kB,4MiB"});
+  const Result result =
+      result_of("sweep", kJobStar + "traffic: {collective: all-reduce, size: 1kB}",
+                {"--vary", "traffic.size=1kB,4MiB"});
   EXPECT_NEAR(result["rows.1.values.busbw_gbyte_s"], 12.25, 0.1);
 }
 

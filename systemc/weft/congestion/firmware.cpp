@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "weft/base/failure.hpp"
-#include "weft/policy/sprayer.hpp"
 
 namespace weft {
 namespace {
@@ -15,10 +14,7 @@ const bool kAdded = CongestionControls::add("none", {});
 
 }  // namespace
 
-Firmware::Firmware(const NicSetup& setup, Rate fastest_port)
-    : setup_(setup),
-      line_rate_(Sprayers::get(setup.spec.spray).keeps_order() ? fastest_port : setup.line_rate),
-      tuning_(setup.spec.tuning) {
+Firmware::Firmware(const NicSetup& setup) : setup_(setup), tuning_(setup.spec.tuning) {
   const CongestionKind& kind = CongestionControls::get(spec().congestion);
   if (kind.make == nullptr) return;
   for (const Tunable& each : kind.tunables(spec(), line_rate()))

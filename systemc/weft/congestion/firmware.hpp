@@ -14,8 +14,8 @@ namespace weft {
 /// whose commands reach the core after `NicSpec::firmware_latency`.
 class Firmware {
  public:
-  /// Keeps a reference to `setup`. `fastest_port` bounds a connection that is not sprayed.
-  Firmware(const NicSetup& setup, Rate fastest_port);
+  /// Keeps a reference to `setup`.
+  explicit Firmware(const NicSetup& setup);
   Firmware(const Firmware&) = delete;
   Firmware& operator=(const Firmware&) = delete;
   ~Firmware() = default;
@@ -33,7 +33,7 @@ class Firmware {
   // For the congestion control. `about` is any event of the context.
   const NicSpec& spec() const { return setup_.spec; }
   /// The most that one connection can send.
-  Rate line_rate() const { return line_rate_; }
+  Rate line_rate() const { return setup_.connection_rate; }
   Rate rate_of_all_ports() const { return setup_.line_rate; }
   double tunable(const std::string& name) const { return tuning_.at(name); }
   Time tunable_time(const std::string& name) const {
@@ -71,7 +71,6 @@ class Firmware {
   Command& issue(const Event& about, CommandOp op, std::uint32_t value);
 
   const NicSetup& setup_;
-  Rate line_rate_;
   std::map<std::string, double> tuning_;
   EventSet events_;
   Time now_{};

@@ -21,10 +21,8 @@
 namespace weft {
 namespace {
 
-// From a beat's being written.
-constexpr int kWrittenToCrossed = 2;
 /// From its arrival: it is written a cycle later, and can be taken a cycle after it has crossed.
-constexpr int kThroughCycles = kWrittenToCrossed + 2;
+constexpr int kThroughCycles = kWrittenToCrossed + kGrantToWire;
 
 /// A packet inside the switch, and how many of its beats have passed each point.
 struct Stored {

@@ -12,14 +12,13 @@
 #include "weft/spec/buffer_spec.hpp"
 #include "weft/spec/context_table.hpp"
 #include "weft/spec/lane_shares.hpp"
+#include "weft/spec/pipelines.hpp"
 #include "weft/spec/route_table.hpp"
 
 namespace weft {
 
 inline constexpr int kMaxNicPorts = 64;
 inline constexpr int kMaxConnections = 65536;
-/// Cycles from a post, or from a packet's last beat, to the first bit of what it causes.
-inline constexpr int kNicDepth = 5;
 
 /// With `dma`, a data packet's overhead also holds what one host tells another of its payload.
 inline constexpr int kTransactionBytes = 32;
@@ -97,6 +96,7 @@ struct NicSetup {
   Seed seed{1};
   std::uint64_t counters_from = 0;
   ContextTables contexts;
+  Rate connection_rate;  ///< the most that one connection can send: unsprayed, it has one port
 
   Seed spray_seed() const { return seed / "spray"; }
 };

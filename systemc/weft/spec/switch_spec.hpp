@@ -13,12 +13,10 @@
 #include "weft/spec/buffer_spec.hpp"
 #include "weft/spec/lane_shares.hpp"
 #include "weft/spec/path_table.hpp"
+#include "weft/spec/pipelines.hpp"
 #include "weft/spec/route_table.hpp"
 
 namespace weft {
-
-/// Cycles from a header on the pins to its first bit out, with no added latency.
-inline constexpr int kSwitchDepth = 5;
 
 /// Twice this still compares rightly in serial numbers that wrap.
 inline constexpr std::uint32_t kMaxRetryBeats = 1U << (kSequenceBits - 2);

@@ -6,6 +6,7 @@
 #include "pins/reference_device.hpp"
 #include "pins/rtl_design.hpp"
 #include "plan/device_setup.hpp"
+#include "plan/plan.hpp"
 
 namespace weft {
 namespace {
@@ -96,8 +97,8 @@ Pin cleared(std::uint32_t* bits, int words) {
 
 using namespace weft;
 
-void* weft_open(const char* plan, const char* device) {
-  return guarded([&] { return open(required(plan), required(device)); }, nullptr);
+void* weft_open(const char* scenario, const char* device) {
+  return guarded([&] { return open(required(scenario), required(device)); }, nullptr);
 }
 
 void weft_close(void* reference) { delete static_cast<Handle*>(reference); }

@@ -1,12 +1,19 @@
 #include "plan/device_setup.hpp"
 
-#include <algorithm>
+#include "weft/link/link_setup.hpp"
 
 namespace weft {
 namespace {
 
 int ports_of(const SizedFabric& plan, int device) {
   return static_cast<int>(plan.topology.device(device).ports.size());
+}
+
+std::vector<const LinkSpec*> links_of(const SizedFabric& plan, int device) {
+  std::vector<const LinkSpec*> links(ports_of(plan, device));
+  for (int port = 0; port < std::ssize(links); ++port)
+    links[port] = &plan.topology.link_at(device, port);
+  return links;
 }
 
 template <class Setup>
@@ -41,27 +48,21 @@ BufferSpec buffer_of(const SizedFabric& plan, int device) {
 }
 
 NicSetup nic_setup_of(const SizedFabric& plan, int device) {
-  return with_surroundings(
-      NicSetup{.spec = nic_spec_of(plan, device), .line_rate = plan.host_rate(device)}, plan,
-      device);
+  NicSetup setup = with_surroundings(NicSetup{.spec = nic_spec_of(plan, device)}, plan, device);
+  take_links(setup, links_of(plan, device));
+  return setup;
 }
 
 SwitchSetup switch_setup_of(const SizedFabric& plan, int device) {
-  SwitchSetup setup = with_surroundings(
-      SwitchSetup{.spec = switch_spec_of(plan, device), .fastest_port = Rate(1'000'000)}, plan,
-      device);
-  for (int port = 0; port < setup.spec.ports; ++port) {
-    const LinkSpec& link = plan.topology.link_at(device, port);
-    setup.port_rates.push_back(link.rate);
-    setup.retrying.set(port, link.retries);
-    setup.fastest_port = std::max(setup.fastest_port, link.fastest());
-  }
+  SwitchSetup setup =
+      with_surroundings(SwitchSetup{.spec = switch_spec_of(plan, device)}, plan, device);
+  const auto changes = plan.route_changes.find(device);
+  take_links(
+      setup, links_of(plan, device),
+      changes != plan.route_changes.end() ? changes->second : std::span<const RouteChange>());
   if (plan.path_policy) {
     setup.places = places_of(plan.topology, device);
     setup.paths = plan.paths[device];
-  }
-  if (const auto changes = plan.route_changes.find(device); changes != plan.route_changes.end()) {
-    for (const RouteChange& change : changes->second) setup.routes.separate(change.destination);
   }
   return setup;
 }

@@ -55,7 +55,7 @@ class FlowHost final : public TrafficHost {
   Post take_post() override {
     const auto [now, connection] = due_.extract(due_.begin()).value();
     Outgoing& message = outgoing_[connection];
-    Measurements::FlowProgress& progress = measurements_.flows[message.flow];
+    FlowProgress& progress = measurements_.flows[message.flow];
     ready_.erase({message.line, progress.start, connection});
     outgoing_[message.line].free_at = kNever;
     count_undeparted(message.line, static_cast<std::int64_t>(message.post.bytes), now);
@@ -71,7 +71,7 @@ class FlowHost final : public TrafficHost {
   void departing(const Header& packet, PacketMetadata& metadata) override {
     Outgoing& message = outgoing_.at(packet.reply_connection);
     const Flow& flow = flows_[message.flow];
-    Measurements::FlowProgress& progress = measurements_.flows[message.flow];
+    FlowProgress& progress = measurements_.flows[message.flow];
     measurements_.depart(flow.from, packet, progress.start, nic_time_, metadata);
     if (packet.cause != Cause::none) return static_cast<void>(++progress.resends);
     if (flow.given_up_at != kNever && packet.opens)
@@ -86,7 +86,7 @@ class FlowHost final : public TrafficHost {
 
   void sent(const Sent& message, Time at) override {
     const std::size_t index = outgoing_.at(message.connection).flow;
-    Measurements::FlowProgress& flow = measurements_.flows[index];
+    FlowProgress& flow = measurements_.flows[index];
     flow.abandoned = message.abandoned;
     if (message.abandoned) return;
     if (acknowledged_) flow.acknowledged = at;
@@ -98,7 +98,7 @@ class FlowHost final : public TrafficHost {
   void kept(const Transmission& transmission, bool fresh) override {
     const Header& packet = transmission.packet.header;
     const std::size_t index = incoming_.at(packet.connection);
-    Measurements::FlowProgress& flow = measurements_.flows[index];
+    FlowProgress& flow = measurements_.flows[index];
     flow.last_arrival = std::max(flow.last_arrival, transmission.tail);
     if (!fresh) return;
     measurements_.keep(transmission);
@@ -143,7 +143,7 @@ class FlowHost final : public TrafficHost {
 
   void line_up(std::uint16_t connection, Time start) {
     const Outgoing& message = outgoing_[connection];
-    Measurements::FlowProgress& progress = measurements_.flows[message.flow];
+    FlowProgress& progress = measurements_.flows[message.flow];
     if (progress.has_begun) return;
     if (const auto head = head_of(message.line)) due_.erase(*head);
     ready_.erase({message.line, std::exchange(progress.start, start), connection});

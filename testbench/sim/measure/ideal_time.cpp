@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <boost/container/flat_map.hpp>
 
-#include "measure/path_bounds.hpp"
+#include "plan/idle_path.hpp"
 #include "routing/routing.hpp"
 #include "weft/policy/sprayer.hpp"
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "execution/job_progress.hpp"
+#include "measure/flow_progress.hpp"
 #include "measure/histogram.hpp"
 #include "measure/host_progress.hpp"
 #include "measure/latency_split.hpp"
@@ -22,19 +23,6 @@ struct Measurements {
   /// A packet that straddles an end of the span counts in part, in units of this fraction of a
   /// byte.
   static constexpr std::uint64_t kPartsPerByte = 1024;
-
-  struct FlowProgress {
-    Time start = kNever;  ///< as it was given, or as its trigger has made it
-    bool has_begun = false;
-    std::int64_t delivered_bytes = 0;
-    std::uint64_t parts_in_span = 0;  ///< of payload
-    Time last_arrival{};              ///< of a packet that was kept
-    bool finished = false;
-    bool abandoned = false;  ///< by its sender
-    std::optional<Time> acknowledged;
-    std::uint64_t resends = 0;
-    std::optional<int> spare;  ///< the host that has taken over one of its ends
-  };
 
   /// Counts of an open loop's packets at one host, from the start of the run.
   struct OpenHost {
@@ -128,53 +116,9 @@ struct Measurements {
       std::prev(later)->second = std::max(std::prev(later)->second, at);
   }
 
-  /// Adds what another process's hosts have seen. Each figure of a flow comes from one of its ends.
-  void merge(const Measurements& other) {
-    for (const auto total :
-         {&Measurements::injected, &Measurements::delivered, &Measurements::marked,
-          &Measurements::offered_bytes, &Measurements::accepted_parts})
-      this->*total += other.*total;
-    latency.merge(other.latency);
-    total_latency.merge(other.total_latency);
-    split.merge(other.split);
-    hosts.merge(other.hosts);
-    for (const auto& [fault, at] : other.last_resends)
-      last_resends[fault] = std::max(last_resends[fault], at);
-    for (auto theirs = other.jobs.begin(); JobProgress & job : jobs) job.merge(*theirs++);
-    for (auto theirs = other.flows.begin(); FlowProgress & flow : flows) {
-      flow.start = std::min(flow.start, theirs->start);
-      flow.has_begun |= theirs->has_begun;
-      flow.delivered_bytes += theirs->delivered_bytes;
-      flow.parts_in_span += theirs->parts_in_span;
-      flow.last_arrival = std::max(flow.last_arrival, theirs->last_arrival);
-      flow.finished |= theirs->finished;
-      flow.abandoned |= theirs->abandoned;
-      flow.acknowledged = std::max(flow.acknowledged, theirs->acknowledged);
-      flow.resends += theirs++->resends;
-    }
-  }
-
   void serialize(auto& archive) {
     archive(injected, delivered, marked, offered_bytes, accepted_parts, latency, total_latency,
             split, flows, jobs, hosts, last_resends);
-  }
-
-  /// Leaves one account for each flow that the user gave: that of its first attempt to finish, or
-  /// else of its last.
-  void merge_restarts(const std::vector<Flow>& given) {
-    for (; !flows.empty(); flows.pop_back()) {
-      const Flow& again = given[flows.size() - 1];
-      if (!again.restarts) return;
-      FlowProgress later = flows.back();
-      FlowProgress& first = flows[*again.restarts];
-      later.parts_in_span = first.parts_in_span += later.parts_in_span;
-      later.resends = first.resends += later.resends;
-      later.spare =
-          later.spare.value_or(again.from != given[*again.restarts].from ? again.from : again.to);
-      if (!first.finished) first = later;
-      if (later.acknowledged && !first.acknowledged) first.acknowledged = later.acknowledged;
-      first.abandoned &= !first.acknowledged;
-    }
   }
 
   const Topology& topology;

@@ -31,10 +31,9 @@ std::string audit_devices(Fabric& fabric, bool has_losses) {
 
 /// A flow or a job may be left unfinished only if it says why.
 std::string audit_flows(const Plan& plan, const Measurements& seen, bool drained, bool has_losses) {
-  const bool any_abandoned =
-      std::ranges::any_of(seen.flows, &Measurements::FlowProgress::abandoned);
+  const bool any_abandoned = std::ranges::any_of(seen.flows, &FlowProgress::abandoned);
   for (std::size_t index = 0; index < seen.flows.size(); ++index) {
-    const Measurements::FlowProgress& flow = seen.flows[index];
+    const FlowProgress& flow = seen.flows[index];
     const bool waits_for_others = !flow.has_begun && !plan.traffic.flows[index].stands_alone();
     const bool is_given_up = waits_for_others ? any_abandoned : flow.abandoned;
     const bool is_excused = plan.nic_spec.reliable() ? is_given_up : has_losses;

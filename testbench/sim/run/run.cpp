@@ -25,7 +25,7 @@ Time last_event(const Topology& topology, const Snapshot& snapshot) {
 
 bool has_work_left(const Plan& plan, const Measurements& seen) {
   if (plan.traffic.open_loop) return seen.stop < seen.window.to;
-  return !std::ranges::all_of(seen.flows, &Measurements::FlowProgress::finished) ||
+  return !std::ranges::all_of(seen.flows, &FlowProgress::finished) ||
          !std::ranges::all_of(seen.jobs, &JobProgress::finished) ||
          !seen.hosts.finished(plan.traffic.memory);
 }

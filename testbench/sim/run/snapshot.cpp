@@ -1,6 +1,7 @@
 #include "run/snapshot.hpp"
 
 #include "fabric/fabric.hpp"
+#include "measure/merge.hpp"
 #include "processes/messages.hpp"
 
 namespace weft {
@@ -51,7 +52,7 @@ void count_switch(const Switch& node, const Topology& topology, int number, Snap
 }
 
 void merge(Snapshot& snapshot, Snapshot& other) {
-  snapshot.seen.merge(other.seen);
+  merge_into(snapshot.seen, other.seen);
   for (std::size_t device = 0; device < other.devices.size(); ++device) {
     if (!other.devices[device].ports.empty())
       snapshot.devices[device] = std::move(other.devices[device]);
@@ -98,7 +99,7 @@ Snapshot take_snapshot(Fabric& fabric) {
   }
   gather(fabric.processes(), snapshot, {Measurements(plan)},
          [&](Snapshot& other) { merge(snapshot, other); });
-  snapshot.seen.merge_restarts(plan.traffic.flows);
+  merge_restarts(snapshot.seen.flows, plan.traffic.flows);
   return snapshot;
 }
 

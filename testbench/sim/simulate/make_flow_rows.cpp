@@ -11,15 +11,14 @@
 namespace weft {
 namespace {
 
-Unfinished why_unfinished(const Flow& flow, const Measurements::FlowProgress& progress,
-                          const Ending& ending) {
+Unfinished why_unfinished(const Flow& flow, const FlowProgress& progress, const Ending& ending) {
   const bool has_waited = ending.status == Status::incomplete && !ending.stopped &&
                           !progress.has_begun && !flow.stands_alone();
   return has_waited ? Unfinished::waits_for_another
                     : ending.why_unfinished(progress.abandoned, true);
 }
 
-FlowRow flow_row(const Plan& plan, const Flow& flow, const Measurements::FlowProgress& progress,
+FlowRow flow_row(const Plan& plan, const Flow& flow, const FlowProgress& progress,
                  const Ending& ending) {
   const Topology& topology = plan.topology;
   const Time start = flow.trigger == kNoTrigger ? flow.start : progress.start;
@@ -84,7 +83,7 @@ std::vector<SlowdownRow> slowdown_by_size(const std::vector<FlowRow>& flows) {
 
 void add_flows(const Plan& plan, const FinishedRun& run, RunResult& result) {
   result.flows.reserve(run.snapshot.seen.flows.size());
-  for (const Measurements::FlowProgress& progress : run.snapshot.seen.flows) {
+  for (const FlowProgress& progress : run.snapshot.seen.flows) {
     result.flows.push_back(
         flow_row(plan, plan.traffic.flows[result.flows.size()], progress, run.ending));
   }

@@ -2,18 +2,14 @@
 
 #include <fmt/format.h>
 
-#include <boost/algorithm/string/trim.hpp>
+#include <algorithm>
 #include <cmath>
 #include <optional>
-#include <regex>
 
 #include "expression/quantity.hpp"
 
 namespace weft {
 namespace {
-
-/// Past this the library's regular expressions could overflow the stack.
-constexpr std::size_t kMostLetters = 4096;
 
 bool compares(double left, const std::string& sign, double right) {
   if (std::isnan(left) || std::isnan(right)) return false;
@@ -23,28 +19,14 @@ bool compares(double left, const std::string& sign, double right) {
 
 }  // namespace
 
-Condition::Condition(std::string text, const Location& where) : text_(std::move(text)) {
-  if (text_.size() > kMostLetters)
-    throw InputError(where, fmt::format("a condition has at most {} letters", kMostLetters));
-  static const std::regex joint(R"(\sand\s|&&)");
-  static const std::regex comparison("([^<>=!]+)(==|!=|<=|>=|<|>)([^<>=!]+)");
-  for (auto part = std::sregex_token_iterator(text_.begin(), text_.end(), joint, -1);
-       part != std::sregex_token_iterator(); ++part) {
-    std::smatch match;
-    if (!std::regex_match(part->first, part->second, match, comparison)) {
-      throw InputError(where, fmt::format("'{}' should be one comparison, such as packets.dropped "
-                                          "== 0; join several with 'and'",
-                                          part->str()));
-    }
-    const Comparison& added =
-        comparisons_.emplace_back(Comparison{{boost::trim_copy(match.str(1)), where},
-                                             match.str(2),
-                                             {boost::trim_copy(match.str(3)), where}});
-    const std::optional<Quantity> bound = Quantity::parse(added.right.text);
+Condition::Condition(std::string text, const Location& where)
+    : text_(std::move(text)), comparisons_(parse_comparisons(text_, where)) {
+  for (const Comparison& each : comparisons_) {
+    const std::optional<Quantity> bound = Quantity::parse(each.right.text);
     if (bound && bound->dimension != nullptr)
       throw InputError(where, fmt::format("a condition takes plain numbers; in {}, {} is {}",
-                                          bound->unit(), added.right.text, bound->figure()));
-    for (const Expression& side : {added.left, added.right}) side.check_grammar();
+                                          bound->unit(), each.right.text, bound->figure()));
+    for (const Expression& side : {each.left, each.right}) side.check_grammar();
   }
 }
 

@@ -25,12 +25,6 @@ class Condition {
   Verdict judge(const Lookup& lookup) const;
 
  private:
-  struct Comparison {
-    Expression left;
-    std::string sign;
-    Expression right;
-  };
-
   std::string text_;
   std::vector<Comparison> comparisons_;
 };

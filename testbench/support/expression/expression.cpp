@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/trim.hpp>
 #include <cctype>
 #include <charconv>
 #include <cmath>
@@ -58,6 +59,9 @@ const std::map<std::string, std::function<Numbers(const Numbers&)>>& functions()
   return kAll;
 }
 
+/// A condition lacks a sign, or has one too many.
+struct NoComparison : std::exception {};
+
 /// Recursive descent that evaluates as it reads.
 class Evaluator {
  public:
@@ -69,7 +73,34 @@ class Evaluator {
     return value;
   }
 
+  std::vector<Comparison> comparisons(const Location& where) {
+    std::vector<Comparison> all;
+    do {
+      Comparison& added = all.emplace_back(Comparison{{side(), where}});
+      for (const char* sign : {"==", "!=", "<=", ">=", "<", ">"}) {
+        if (added.sign.empty() && accept(sign)) added.sign = sign;
+      }
+      if (added.sign.empty()) throw NoComparison();
+      added.right = {side(), where};
+    } while (accept("&&") || accept("and"));
+    if (peek() != '\0') throw NoComparison();
+    return all;
+  }
+
  private:
+  /// The text of one side of a comparison.
+  std::string side() {
+    peek();
+    const std::string_view start = rest_;
+    terms();
+    // A unit is let through, for the condition to explain.
+    while (std::isalpha(static_cast<unsigned char>(peek())) != 0 && !rest_.starts_with("and")) {
+      name();
+      if (rest_.starts_with("/s")) rest_.remove_prefix(2);
+    }
+    return boost::trim_copy(std::string(start.substr(0, start.size() - rest_.size())));
+  }
+
   Numbers terms() {
     Numbers value = factors();
     while (peek() == '+' || peek() == '-') {
@@ -149,6 +180,12 @@ class Evaluator {
   }
   bool accept(char letter) { return peek() == letter && take() == letter; }
 
+  bool accept(std::string_view word) {
+    const bool is_next = peek() != '\0' && rest_.starts_with(word);
+    if (is_next) rest_.remove_prefix(word.size());
+    return is_next;
+  }
+
   [[noreturn]] void refuse(const char* wanted) const {
     throw std::invalid_argument(fmt::format(
         "{} should come {}", wanted, rest_.empty() ? "at its end" : fmt::format("at '{}'", rest_)));
@@ -164,6 +201,21 @@ class Evaluator {
 Numbers Expression::evaluate(const Lookup& lookup) const {
   try {
     return Evaluator(text, lookup).whole();
+  } catch (const std::invalid_argument& error) {
+    throw InputError(where, fmt::format("cannot work out '{}': {}", text, error.what()));
+  }
+}
+
+std::vector<Comparison> parse_comparisons(const std::string& text, const Location& where) {
+  const Lookup any_name = [](const std::string& /*name*/) { return Numbers{1}; };
+  try {
+    return Evaluator(text, any_name).comparisons(where);
+  } catch (const NoComparison&) {
+    throw InputError(
+        where,
+        fmt::format(
+            "'{}' should be one comparison, such as packets.dropped == 0; join several with 'and'",
+            text));
   } catch (const std::invalid_argument& error) {
     throw InputError(where, fmt::format("cannot work out '{}': {}", text, error.what()));
   }

@@ -30,4 +30,14 @@ struct Expression {
   double number(const Lookup& lookup) const;
 };
 
+/// Two expressions, and one of the signs == != <= >= < and >.
+struct Comparison {
+  Expression left;
+  std::string sign;
+  Expression right;
+};
+
+/// The comparisons of a condition, which `and` or `&&` joins. Throws `InputError`.
+std::vector<Comparison> parse_comparisons(const std::string& text, const Location& where);
+
 }  // namespace weft

@@ -1,32 +1,36 @@
 #include "input/encoding.hpp"
 
-#include <boost/locale/encoding_utf.hpp>
+#include <iconv.h>
+
+#include <boost/locale/utf.hpp>
 
 namespace weft {
 namespace {
 
 constexpr std::string_view kUtf8 = "\xef\xbb\xbf";
-constexpr std::string_view kLittleUtf16 = "\xff\xfe";
-constexpr std::string_view kBigUtf16 = "\xfe\xff";
+
+bool is_utf16(std::string_view text) {
+  return text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff");
+}
 
 }  // namespace
 
 bool has_byte_order_mark(std::string_view text) {
-  return text.starts_with(kUtf8) || text.starts_with(kLittleUtf16) || text.starts_with(kBigUtf16);
+  return text.starts_with(kUtf8) || is_utf16(text);
 }
 
 std::string in_utf8(const std::string& text) {
-  if (!has_byte_order_mark(text)) return text;
-  if (text.starts_with(kUtf8)) return text.substr(kUtf8.size());
-  const bool is_little = text.starts_with(kLittleUtf16);
-  std::u16string units;
-  for (std::size_t at = 2; at + 1 < text.size(); at += 2) {
-    const auto byte = [&](bool is_second) {
-      return static_cast<unsigned char>(text[at + (is_second ? 1 : 0)]);
-    };
-    units += static_cast<char16_t>(byte(is_little) << 8 | byte(!is_little));
-  }
-  return boost::locale::conv::utf_to_utf<char>(units);
+  if (!is_utf16(text)) return text.substr(text.starts_with(kUtf8) ? kUtf8.size() : 0);
+  // Two bytes become three at most.
+  std::string out(text.size() / 2 * 3, '\0');
+  auto* from = const_cast<char*>(text.data());
+  char* to = out.data();
+  std::size_t unread = text.size();
+  std::size_t room = out.size();
+  iconv_t converter = iconv_open("UTF-8//IGNORE", "UTF-16");
+  iconv(converter, &from, &unread, &to, &room);
+  iconv_close(converter);
+  return out.erase(out.size() - room);
 }
 
 std::size_t unseen_blank_at(std::string_view text) {

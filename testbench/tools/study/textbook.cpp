@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "measure/path_bounds.hpp"
+#include "plan/idle_path.hpp"
 
 namespace weft {
 namespace {

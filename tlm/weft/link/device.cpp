@@ -39,6 +39,13 @@ void Device::fail(Time at, const std::string& what) const {
   throw Failure(fmt::format("{} at {}: {}", label_, to_string(at), what), at);
 }
 
+std::vector<const LinkSpec*> Device::links() const {
+  std::vector<const LinkSpec*> all;
+  all.reserve(ports_.size());
+  for (const auto& end : ports_) all.push_back(end->attached() ? &end->link() : nullptr);
+  return all;
+}
+
 std::vector<BufferSpec> Device::peer_buffers() const {
   std::vector<BufferSpec> buffers;
   buffers.reserve(ports_.size());

@@ -49,6 +49,8 @@ class Device : public sc_core::sc_module, public EventScheduler::Client {
 
   Seed own_seed() const { return seed_ / label_; }
   std::vector<BufferSpec> peer_buffers() const;
+  /// By port; null where there is none.
+  std::vector<const LinkSpec*> links() const;
   /// Throws std::invalid_argument if a link is faster than `beat_bytes` a cycle.
   void require_line_rate(Clock clock, int beat_bytes) const;
 

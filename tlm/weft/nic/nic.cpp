@@ -3,6 +3,7 @@
 #include <stdexcept>
 
 #include "weft/base/failure.hpp"
+#include "weft/link/link_setup.hpp"
 #include "weft/policy/sprayer.hpp"
 
 namespace weft {
@@ -40,16 +41,9 @@ void Nic::start() {
   require_line_rate(spec().clock, beat_bytes());
   setup_.peers = peer_buffers();
   setup_.seed = own_seed();
-  std::uint64_t bits = 0;
-  std::uint64_t most_bits = 0;
-  for (int index = 0; index < port_count(); ++index) {
-    if (!port(index).attached()) continue;
-    bits += port(index).link().rate.bits_per_second();
-    most_bits = std::max(most_bits, port(index).link().rate.bits_per_second());
-  }
-  if (bits != 0) setup_.line_rate = Rate(bits);
+  take_links(setup_, links());
   host_.join_connections(setup_.contexts);
-  firmware_ = std::make_unique<Firmware>(setup_, bits != 0 ? Rate(most_bits) : setup_.line_rate);
+  firmware_ = std::make_unique<Firmware>(setup_);
   host_.nic_ = this;
   host_has_alarms_ = host_.has_alarms();
   wake_by(std::min(next_post(), next_alarm()));

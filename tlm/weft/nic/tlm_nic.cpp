@@ -6,14 +6,6 @@
 #include "weft/transport/control_packets.hpp"
 
 namespace weft {
-namespace {
-
-// From the core's pipeline.
-constexpr int kEngineToWire = 2;
-constexpr int kRequeue = 2;
-constexpr int kPinsToEngine = kNicDepth - kEngineToWire;
-
-}  // namespace
 
 TlmNic::TlmNic(const sc_core::sc_module_name& name, const NicSpec& spec, Host& host)
     : Nic(name, spec, host),

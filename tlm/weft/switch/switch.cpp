@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "weft/base/failure.hpp"
+#include "weft/link/link_setup.hpp"
 
 namespace weft {
 namespace {
@@ -32,13 +33,7 @@ void Switch::start() {
   require_line_rate(spec().clock, beat_bytes());
   setup_.peers = peer_buffers();
   setup_.seed = own_seed();
-  setup_.fastest_port = Rate(1'000'000);
-  for (int index = 0; index < port_count(); ++index) {
-    setup_.port_rates.push_back(port(index).attached() ? port(index).link().rate : Rate());
-    if (!port(index).attached()) continue;
-    setup_.retrying.set(index, port(index).link().retries);
-    setup_.fastest_port = std::max(setup_.fastest_port, port(index).link().fastest());
-  }
+  take_links(setup_, links(), route_changes_);
   if (!setup_.places.empty() && (!spec().is_router || std::ssize(setup_.places) != port_count())) {
     throw std::invalid_argument(label() +
                                 ": all-path routing needs a router, and a place for each port");
@@ -48,8 +43,6 @@ void Switch::start() {
     throw std::invalid_argument(label() +
                                 ": its retry buffer should hold a packet, and at most 2^22 beats");
   }
-  // An entry that will change cannot be shared by its segment.
-  for (const RouteChange& change : route_changes_) setup_.routes.separate(change.destination);
 }
 
 void Switch::allow_any_pipeline() {

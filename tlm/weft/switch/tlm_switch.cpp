@@ -7,14 +7,6 @@
 #include "weft/base/prefetch.hpp"
 
 namespace weft {
-namespace {
-
-// From the core's pipeline.
-constexpr int kGrantToWire = 2;
-constexpr int kPinsToRouted = 1;
-constexpr int kPinsToCrossed = 3;
-
-}  // namespace
 
 TlmSwitch::TlmSwitch(const sc_core::sc_module_name& name, const SwitchSpec& spec)
     : Switch(name, spec),
@@ -48,7 +40,7 @@ Time TlmSwitch::due_at(const Transmission& arrival, bool whole) const {
 }
 
 Time TlmSwitch::head_at(const Transmission& arrival) const {
-  return arrival.time_of(beat_bytes()) + kPinsToRouted * period_;
+  return arrival.time_of(beat_bytes()) + kSwitchRouted * period_;
 }
 
 void TlmSwitch::accept(int input, const Transmission& arrival, PacketHandle handle) {
@@ -220,7 +212,7 @@ void TlmSwitch::admit_arrival(int index, Time now) {
   if (admission_) tell_pauses(index, now);
   if (routed.dropped == Refusal::none) {
     const bool is_scrapped = will_scrap(handle, whole);
-    const Time at = is_scrapped ? arrival.last_beat(beat_bytes()) + kPinsToRouted * period_
+    const Time at = is_scrapped ? arrival.last_beat(beat_bytes()) + kSwitchRouted * period_
                                 : due_at(arrival, whole);
     queue_timed(
         Timer::due, input.admitted,
@@ -305,7 +297,7 @@ void TlmSwitch::cross(const CrossbarRequest& request, Time now) {
 
   const Cycle hold = std::max<Cycle>(input.pace.hold(header.length, cycles_per_byte_),
                                      divide_up<std::uint32_t>(header.length, beat_bytes()));
-  const Time end = std::max(now + hold * period_, arrival.tail + kPinsToCrossed * period_);
+  const Time end = std::max(now + hold * period_, arrival.tail + kSwitchGranted * period_);
   if (spec().queueing != Queueing::output) {
     input.free_at = end;
     if (free_.inputs.has(request.input)) busy_inputs_.push_back(request.input);

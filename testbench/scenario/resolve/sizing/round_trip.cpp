@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "plan/idle_path.hpp"
 #include "resolve/sizing/stage.hpp"
 #include "routing/routing.hpp"
 #include "weft/policy/sprayer.hpp"
@@ -10,31 +11,11 @@ namespace {
 constexpr int kPacketsAtTheEnds = 8;
 constexpr int kPacketsAtAHop = 2;
 
-Time one_way(const SizedFabric& plan, const std::vector<Step>& path, int bytes) {
-  const NicSpec& nic = plan.nic_spec;
-  Time time = nic.idle_time();
-  Time serialisation{};  // of the slowest link since the packet was last stored whole
-  for (const Step& step : path) {
-    if (step.device >= plan.topology.hosts()) {
-      const SwitchSpec& spec = plan.switch_spec_at(step.device);
-      time += spec.latency;
-      if (!spec.cut_through) time += std::exchange(serialisation, Time{});
-    }
-    const LinkSpec& link = plan.topology.link_at(step.device, step.port);
-    time += link.delay;
-    serialisation = std::max(serialisation, link.rate.time_of(bytes));
-  }
-  return time + serialisation;
-}
-
 /// Those of the router that `trace_path` starts at.
 std::vector<SourceRoute> routes_between(const SizedFabric& plan, int from, int to) {
-  const int address = plan.topology.address(to);
-  const std::vector<int>& ports = plan.routes[from].to(address).ports;
-  if (plan.paths.empty() || ports.empty()) return {SourceRoute()};
-  const PathTable::Paths& paths =
-      plan.paths[plan.topology.device(from).ports[ports.front()].device].to(address);
-  return paths ? paths->routes : std::vector{SourceRoute()};
+  const std::vector<int>& ports = plan.routes[from].to(plan.topology.address(to)).ports;
+  if (ports.empty()) return {SourceRoute()};
+  return routes_from(plan, plan.topology.device(from).ports[ports.front()].device, to);
 }
 
 }  // namespace
@@ -46,8 +27,8 @@ RoundTrip longest_round_trip(const SizedFabric& plan) {
   const auto consider_route = [&](int from, int to, SourceRoute route) {
     const auto path = trace_path(plan.topology, plan.routes, from, to, route);
     if (!path) return;
-    const Time time = one_way(plan, *path, nic.largest_packet()) +
-                      one_way(plan, *path, wire_length(0, nic.overhead));
+    const Time time = idle_time(plan, *path, nic.largest_packet()) +
+                      idle_time(plan, *path, wire_length(0, nic.overhead));
     std::int64_t bytes = 0;
     for (const int port : plan.routes[from].to(plan.topology.address(to)).ports) {
       const std::int64_t own = plan.topology.link_at(from, port).rate.bytes_in(time);

@@ -8,6 +8,7 @@
 #include "keys/nic_keys.hpp"
 #include "keys/scenario_keys.hpp"
 #include "keys/switch_keys.hpp"
+#include "plan/device_setup.hpp"
 #include "resolve/sizing/stage.hpp"
 #include "weft/congestion/congestion_control.hpp"
 #include "weft/policy/sprayer.hpp"
@@ -122,16 +123,6 @@ double read_tunable(Section& section, const Tunable& tunable) {
                        {std::llround(tunable.least), std::llround(tunable.most)}));
 }
 
-/// The most that one connection of a host can send.
-Rate connection_rate(const SizedFabric& plan, int host) {
-  if (!Sprayers::get(plan.nic_spec.spray).keeps_order()) return plan.host_rate(host);
-  const Topology& topology = plan.topology;
-  Rate fastest = topology.link_at(host, 0).rate;
-  for (int port = 1; port < std::ssize(topology.device(host).ports); ++port)
-    fastest = std::max(fastest, topology.link_at(host, port).rate);
-  return fastest;
-}
-
 void read_congestion(Section& section, SizedFabric& plan, const RoundTrip& trip) {
   NicSpec& nic = plan.nic_spec;
   nic.firmware_latency = section.read(keys::nic::kFirmwareLatency);
@@ -141,7 +132,7 @@ void read_congestion(Section& section, SizedFabric& plan, const RoundTrip& trip)
   std::optional<int> first_sender;
   plan.traffic.for_each_demand(
       [&](const Demand& demand) { first_sender = first_sender.value_or(demand.from); });
-  const Rate rate = connection_rate(plan, first_sender.value_or(0));
+  const Rate rate = nic_setup_of(plan, first_sender.value_or(0)).connection_rate;
   // A delay to aim at must leave room for as many packets as the window and the marks do.
   NicSpec loaded = nic;
   if (trip.bytes != 0)

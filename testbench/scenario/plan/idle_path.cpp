@@ -1,4 +1,4 @@
-#include "measure/path_bounds.hpp"
+#include "plan/idle_path.hpp"
 
 #include <algorithm>
 #include <boost/container/flat_map.hpp>
@@ -23,7 +23,7 @@ struct Reach {
 };
 
 /// Follows every branch of one route, a hop at a time. The links of each hop are a cut.
-PathBounds follow(const Plan& plan, int first, const Reach& entry, int to, SourceRoute route,
+PathBounds follow(const Routing& plan, int first, const Reach& entry, int to, SourceRoute route,
                   int length, Span span) {
   const Topology& topology = plan.topology;
   PathBounds bounds{.bits_per_second = kUnlimited, .one_link = entry.rate.bits_per_second()};
@@ -65,6 +65,23 @@ PathBounds follow(const Plan& plan, int first, const Reach& entry, int to, Sourc
 
 }  // namespace
 
+Time idle_time(const Routing& plan, const std::vector<Step>& path, int bytes) {
+  const NicSpec& nic = plan.nic_spec;
+  Time time = nic.idle_time();
+  Time serialisation{};  // of the slowest link since the packet was last stored whole
+  for (const Step& step : path) {
+    if (step.device >= plan.topology.hosts()) {
+      const SwitchSpec& spec = plan.switch_spec_at(step.device);
+      time += spec.latency;
+      if (!spec.cut_through) time += std::exchange(serialisation, Time{});
+    }
+    const LinkSpec& link = plan.topology.link_at(step.device, step.port);
+    time += link.delay;
+    serialisation = std::max(serialisation, link.rate.time_of(bytes));
+  }
+  return time + serialisation;
+}
+
 Rate best_rate(const LinkSpec& link, Span span) {
   Rate best = link.rate_at(span.from);
   for (const RateChange& change : link.changes) {
@@ -73,8 +90,9 @@ Rate best_rate(const LinkSpec& link, Span span) {
   return best;
 }
 
-std::vector<SourceRoute> routes_from(const Plan& plan, int device, int to) {
-  if (plan.paths.empty() || device == to) return {SourceRoute()};
+std::vector<SourceRoute> routes_from(const Routing& plan, int device, int to) {
+  if (plan.paths.empty() || device == to || !plan.paths[device].to(plan.topology.address(to)))
+    return {SourceRoute()};
   std::vector<SourceRoute> routes;
   for (const SourceRoute route : plan.paths[device].to(plan.topology.address(to))->routes) {
     if (std::ranges::count(routes, route) == 0) routes.push_back(route);
@@ -82,7 +100,7 @@ std::vector<SourceRoute> routes_from(const Plan& plan, int device, int to) {
   return routes;
 }
 
-PathBounds path_bounds(const Plan& plan, int from, int to, int length, Span span) {
+PathBounds path_bounds(const Routing& plan, int from, int to, int length, Span span) {
   const Topology& topology = plan.topology;
   boost::container::flat_map<int, std::pair<Reach, std::uint64_t>> entries;  // and their rates' sum
   for (const int port : plan.routes[from].to(topology.address(to)).ports) {
