@@ -46,10 +46,10 @@ endfunction()
 # Most of a source's time goes on the headers and templates that it shares with its neighbours, so
 # several are compiled as one. A variant is compiled alone, so that its own names can be any.
 function(weft_compile_together target)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ${WEFT_UNITY} UNITY_BUILD_BATCH_SIZE 10)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${WEFT_UNITY} UNITY_BUILD_BATCH_SIZE 16)
   get_target_property(sources ${target} SOURCES)
   foreach(source ${sources})
-    file(STRINGS ${source} registers REGEX "s::add\\(" LIMIT_COUNT 1)
+    file(STRINGS ${source} registers REGEX "^const bool k[A-Za-z]* =" LIMIT_COUNT 1)
     if(registers)
       set_property(SOURCE ${source} PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
     endif()

@@ -5,9 +5,9 @@ function(weft_part name)
   target_include_directories(weft_${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 endfunction()
 
-# For code that takes no time to run, and much to compile at -O3.
-function(weft_optimise_lightly target)
-  target_compile_options(${target} PRIVATE $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU>>:-O1>)
+# The models are built at -O3. These parts take less of a run's time, and most of the build's.
+function(weft_optimise target level)
+  target_compile_options(${target} PRIVATE $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU>>:${level}>)
 endfunction()
 
 # Only the parsers guide libFuzzer, which reads every counter after each input.

@@ -1,4 +1,3 @@
 weft_library(tlm weft/*)
 target_include_directories(weft_tlm PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
 target_link_libraries(weft_tlm PUBLIC Weft::cores Weft::systemc)
-weft_precompile(weft_tlm <systemc> <tlm>)

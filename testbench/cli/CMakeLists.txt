@@ -7,7 +7,7 @@ target_include_directories(weft_cli PUBLIC ${PROJECT_SOURCE_DIR}/testbench)
 target_link_libraries(weft_cli PUBLIC Weft::tools fmt::fmt PRIVATE CLI11::CLI11)
 weft_warnings(weft_cli)
 weft_compile_together(weft_cli)
-weft_optimise_lightly(weft_cli)
+weft_optimise(weft_cli -Og)
 
 add_executable(weft)
 add_executable(Weft::weft ALIAS weft)

@@ -2,6 +2,7 @@
 
 # The pins need no SystemC, so that the C API needs none.
 weft_part(pins pins)
+weft_optimise(weft_pins -O1)
 weft_shareable(weft_pins)
 target_link_libraries(weft_pins PUBLIC Weft::scenario)
 
@@ -9,6 +10,7 @@ add_library(weft_reference SHARED c_api/reference.cpp)
 add_library(Weft::reference ALIAS weft_reference)
 weft_warnings(weft_reference)
 weft_shareable(weft_reference)
+weft_optimise(weft_reference -O1)
 set_target_properties(weft_reference PROPERTIES EXPORT_NAME reference SOVERSION 1
                                                 LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_include_directories(weft_reference PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/c_api>
@@ -35,6 +37,6 @@ find_program(WEFT_VERILATOR verilator REQUIRED HINTS ${VERILATOR_ROOT}/bin ${VER
 configure_file(verilated/toolchain.hpp.in verilated/toolchain.hpp)
 
 weft_part(cosim verilated scoreboard)
-weft_precompile(weft_cosim)
+weft_optimise(weft_cosim -O2)
 target_include_directories(weft_cosim PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(weft_cosim PUBLIC Weft::pins Weft::tlm PRIVATE weft_verilated ${CMAKE_DL_LIBS})

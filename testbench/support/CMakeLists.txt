@@ -1,5 +1,6 @@
 # Reading and writing files, processes, and expressions. Nothing here knows of a network.
 weft_part(support input system processes output expression)
+weft_optimise(weft_support -O1)
 weft_shareable(weft_support)
 weft_guide_fuzzer(weft_support)
 target_compile_definitions(weft_support PRIVATE BOOST_PROCESS_USE_STD_FS)

@@ -1,8 +1,9 @@
 # What the hosts send: flows, collectives, training steps, traces and memory operations.
 weft_part(workload collective jobs training real_hosts traffic flow_formats traces)
+weft_optimise(weft_workload -O1)
 weft_shareable(weft_workload)
 weft_guide_fuzzer(weft_workload)
-weft_precompile(weft_workload)
+weft_precompile(weft_workload <fmt/ranges.h> traffic/traffic.hpp jobs/job_reader.hpp)
 find_library(LIBCSV_LIBRARY csv REQUIRED)
 target_link_libraries(weft_workload PUBLIC Weft::network PRIVATE ${LIBCSV_LIBRARY} ZLIB::ZLIB)
 

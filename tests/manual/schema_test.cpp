@@ -96,7 +96,7 @@ TEST(Keys, EachTableHangsUnderAKeyThatHoldsMaps) {
 TEST(Keys, EveryNameThatAReaderSpellsOutIsDeclared) {
   const std::string schema = read_file(kSchema);
   const std::regex reading(
-      R"re([.>](?:has|peek|integer|flag|choice|option|quantity|bytes|rate|section|sections|words|ignore|refuse|warn)\(\s*"([a-z_]+)")re");
+      R"re((?:section|root|item|traffic|nic|link|router)_?(?:\.|->)\w+\(\s*"([a-z_]+)")re");
   int files = 0;
   for (const char* part : {"network", "workload", "scenario"}) {
     for (const fs::path& file :
