@@ -3,7 +3,7 @@
 
 build_packages=(g++ make cmake ninja-build pkg-config verilator libsystemc-dev libboost1.81-dev
   libboost-json1.81-dev libcereal-dev libcli11-dev libfmt-dev libyaml-cpp-dev zlib1g-dev libjs-chart.js
-  libcsv-dev liblemon-dev libprotobuf-dev protobuf-compiler)
+  libcsv-dev liblemon-dev libprotobuf-dev protobuf-compiler libre2-dev)
 synthesis_packages=(opensta qflow-tech-osu018)
 mpi_packages=(libboost-mpi1.81-dev openmpi-bin)
 test_packages=(libgtest-dev libgmock-dev graphviz chromium libunicorn-dev gcc-riscv64-unknown-elf
@@ -33,6 +33,7 @@ seems_present() {
     libcereal-dev) header=cereal/cereal.hpp ;;
     libcli11-dev) header=CLI/CLI.hpp ;;
     libfmt-dev) header=fmt/format.h ;;
+    libre2-dev) header=re2/re2.h ;;
     libcsv-dev) header=csv.h ;;
     liblemon-dev) header=lemon/matching.h ;;
     libyaml-cpp-dev) header=yaml-cpp/yaml.h ;;

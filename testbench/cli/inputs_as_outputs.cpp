@@ -1,9 +1,9 @@
 #include <fmt/format.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 #include <array>
 #include <boost/algorithm/string/case_conv.hpp>
-#include <regex>
 
 #include "cli/commands.hpp"
 #include "input/text_file.hpp"
@@ -15,7 +15,7 @@ namespace weft {
 namespace {
 
 bool has(const TextFile& start, const char* pattern) {
-  return std::regex_search(start.text, std::regex(pattern));
+  return RE2::PartialMatch(start.text, RE2(pattern, RE2::Latin1));
 }
 
 constexpr const char* kResult = R"(^\s{0,9}\{\s{0,9}"format": ?\d|\n  "format": \d)";

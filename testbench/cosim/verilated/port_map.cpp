@@ -1,9 +1,9 @@
 #include "verilated/port_map.hpp"
 
 #include <fmt/format.h>
+#include <re2/re2.h>
 
 #include <algorithm>
-#include <regex>
 
 #include "input/spelling.hpp"
 
@@ -14,11 +14,10 @@ bool is_numbered(const std::string& name) { return name.find('{') != std::string
 
 /// With the port in the place of {}, or of {:02}.
 std::string numbered(const std::string& name, int port) {
-  static const std::regex kPlace(R"(\{(:0([1-9]))?\})");
-  std::smatch place;
-  if (!std::regex_search(name, place, kPlace)) return name;
-  return fmt::format("{}{:0{}}{}", place.prefix().str(), port,
-                     place[2].matched ? std::stoi(place[2]) : 1, place.suffix().str());
+  static const RE2 kPlace(R"((?s)(.*?)\{(?::0([1-9]))?\}(.*))", RE2::Latin1);
+  std::string before, digits, after;
+  if (!RE2::FullMatch(name, kPlace, &before, &digits, &after)) return name;
+  return fmt::format("{}{:0{}}{}", before, port, digits.empty() ? 1 : std::stoi(digits), after);
 }
 
 const char* name_of(Direction direction) {

@@ -1,8 +1,8 @@
 #include "verilated/user_design.hpp"
 
 #include <fmt/ranges.h>
+#include <re2/re2.h>
 
-#include <regex>
 #include <sstream>
 
 #include "input/spelling.hpp"
@@ -31,12 +31,12 @@ fs::path file_of(const Design& design, const fs::path& rtl) {
 }
 
 Heading heading_of(const fs::path& file) {
-  const std::regex pin(R"(^ *(?:input|output) [^/]*?\b(\w+_n?[io])\b)");
+  const RE2 pin(R"(^ *(?:input|output) [^/]*?\b(\w+_n?[io])\b)");
   Heading heading;
   std::istringstream lines(read_file(file));
   for (std::string line; std::getline(lines, line);) {
     heading.text += line + '\n';
-    if (std::smatch found; std::regex_search(line, found, pin)) heading.pins.push_back(found[1]);
+    if (std::string name; RE2::PartialMatch(line, pin, &name)) heading.pins.push_back(name);
     if (line.starts_with(");")) break;
   }
   return heading;

@@ -1,9 +1,9 @@
 #include "verilated/verilation.hpp"
 
 #include <fmt/ranges.h>
+#include <re2/re2.h>
 
 #include <boost/algorithm/string/erase.hpp>
-#include <regex>
 #include <set>
 #include <sstream>
 
@@ -52,17 +52,16 @@ std::vector<std::string> options_for(const RtlDesign& design, Effort effort) {
 
 /// Later Verilators do not say which way an array of pins goes.
 std::string harness_for(const std::string& model_header, bool traced) {
-  const std::regex plain(R"(VL_(I|O)(?:N|UT)\d*W?\(\(?&(\w+)\)?(?:\[(\d+)\])?,(\d+),(\d+))");
-  const std::regex array(R"(VlUnpacked<[\w<>]+/\*(\d+):(\d+)\*/, (\d+)> &(\w+))");
+  const RE2 plain(R"(VL_(I|O)(?:N|UT)\d*W?\(\(?&(\w+)\)?(?:\[(\d+)\])?,(\d+),(\d+))");
+  const RE2 array(R"(VlUnpacked<[\w<>]+/\*(\d+):(\d+)\*/, (\d+)> &(\w+))");
   std::string pins;
   std::istringstream lines(model_header);
   for (std::string line; std::getline(lines, line);) {
-    if (std::smatch pin; std::regex_search(line, pin, plain)) {
-      pins += fmt::format("PIN({}, '{}', {} - {} + 1, {} + 0) ", pin.str(2), pin.str(1), pin.str(4),
-                          pin.str(5), pin.str(3));
-    } else if (std::regex_search(line, pin, array)) {
-      pins += fmt::format("PIN({}, '?', {} - {} + 1, {}) ", pin.str(4), pin.str(1), pin.str(2),
-                          pin.str(3));
+    std::string way, name, count, high, low;
+    if (RE2::PartialMatch(line, plain, &way, &name, &count, &high, &low)) {
+      pins += fmt::format("PIN({}, '{}', {} - {} + 1, {} + 0) ", name, way, high, low, count);
+    } else if (RE2::PartialMatch(line, array, &high, &low, &count, &name)) {
+      pins += fmt::format("PIN({}, '?', {} - {} + 1, {}) ", name, high, low, count);
     }
   }
   return fmt::format(kHarness, pins, traced ? "top->trace(file, 99);" : "");
@@ -70,16 +69,22 @@ std::string harness_for(const std::string& model_header, bool traced) {
 
 /// Whether pins are found not to fit, in a file that the text's `line directives name.
 bool warns_of(const std::string& text, const std::string& warnings) {
-  const std::regex misfit(R"(%Warning-(?:WIDTH|PINMISSING)\w*: (.*?):\d+:)");
-  return std::any_of(std::sregex_iterator(warnings.begin(), warnings.end(), misfit), {},
-                     [&](const std::smatch& found) {
-                       return text.find('"' + found.str(1) + '"') != std::string::npos;
-                     });
+  const RE2 misfit(R"(%Warning-(?:WIDTH|PINMISSING)\w*: (.*?):\d+:)", RE2::Latin1);
+  re2::StringPiece rest(warnings);
+  for (std::string file; RE2::FindAndConsume(&rest, misfit, &file);) {
+    if (text.find('"' + file + '"') != std::string::npos) return true;
+  }
+  return false;
 }
 
 /// An edit to those, or to what they include, would not change the name in the cache.
 bool has_foreign_code(const std::string& makefile) {
-  return std::regex_search(makefile, std::regex(R"(\n(?!harness\.o)\S+\.o: )"));
+  const RE2 rule(R"(\n(\S+)\.o: )", RE2::Latin1);
+  re2::StringPiece rest(makefile);
+  for (std::string object; RE2::FindAndConsume(&rest, rule, &object);) {
+    if (object != "harness") return true;
+  }
+  return false;
 }
 
 std::string list_without(const fs::path& list, const std::string& module) {

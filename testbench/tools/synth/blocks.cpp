@@ -1,11 +1,11 @@
 #include "synth/blocks.hpp"
 
 #include <fmt/ranges.h>
+#include <re2/re2.h>
 
 #include <boost/algorithm/string/predicate.hpp>
 #include <charconv>
 #include <ranges>
-#include <regex>
 
 #include "fabric/device_cores.hpp"
 #include "input/spelling.hpp"
@@ -45,10 +45,11 @@ RtlDesign block_named(const std::string& name, const std::filesystem::path& sour
 
     RtlDesign design{module};
     const std::string text = read_file(file);
-    const std::regex parameter(R"(\n\s*parameter\s[\w ]*?(\w+)\s*=\s*(?:1'b)?(\d+))");
-    for (auto match = std::sregex_iterator(text.begin(), text.end(), parameter);
-         match != std::sregex_iterator(); ++match) {
-      design.parameters[match->str(1)] = std::stoll(match->str(2));
+    const RE2 parameter(R"(\n\s*parameter\s[\w ]*?(\w+)\s*=\s*(?:1'b)?(\d+))");
+    re2::StringPiece rest(text);
+    std::string key;
+    for (std::int64_t value = 0; RE2::FindAndConsume(&rest, parameter, &key, &value);) {
+      design.parameters[key] = value;
     }
     return design;
   }

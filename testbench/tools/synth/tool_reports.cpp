@@ -1,9 +1,10 @@
 #include "synth/tool_reports.hpp"
 
+#include <re2/re2.h>
+
 #include <boost/json/value.hpp>
 #include <cmath>
 #include <map>
-#include <regex>
 #include <set>
 #include <sstream>
 
@@ -27,18 +28,19 @@ double area_of(const json::object& design) {
 
 /// The sum over the cells whose type matches.
 std::int64_t count_of(const json::object& design, const std::string& types) {
-  const std::regex pattern(types);
+  const RE2 pattern(types);
   std::int64_t count = 0;
   for (const auto& cells : design.at("num_cells_by_type").as_object()) {
-    if (std::regex_match(std::string(cells.key()), pattern))
+    if (RE2::FullMatch(std::string(cells.key()), pattern))
       count += cells.value().to_number<std::int64_t>();
   }
   return count;
 }
 
-std::string without_indices(const std::string& name) {
-  static const std::regex kIndex(R"(\\|\[\d+\]|_\d+_(?=\.)|\$.*)");
-  return std::regex_replace(name, kIndex, "");
+std::string without_indices(std::string name) {
+  static const RE2 kIndex(R"(\\|\[\d+\]|_\d+_(\.)|\$.*)");
+  RE2::GlobalReplace(&name, kIndex, R"(\1)");
+  return name;
 }
 
 void add_memories(const std::string& dump, json::object& figures) {

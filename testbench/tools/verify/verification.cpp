@@ -1,6 +1,6 @@
 #include "verify/verification.hpp"
 
-#include <regex>
+#include <re2/re2.h>
 
 #include "output/json_fields.hpp"
 #include "output/json_text.hpp"
@@ -49,8 +49,9 @@ json::object case_of(std::uint64_t seed, const Stimuli& stimuli, const CaseOutco
 
 /// A failure's words, without its numbers and details.
 std::string kind_of(const std::string& failure) {
-  const std::string words = first_line(failure).substr(0, failure.find(';'));
-  return std::regex_replace(words, std::regex("0x[0-9a-f]+|[0-9]+"), "");
+  std::string words = first_line(failure).substr(0, failure.find(';'));
+  RE2::GlobalReplace(&words, "0x[0-9a-f]+|[0-9]+", "");
+  return words;
 }
 
 CaseOutcome try_case(const Bench& bench, std::uint64_t seed, const Stimuli& stimuli,

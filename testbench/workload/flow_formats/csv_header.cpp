@@ -1,6 +1,7 @@
 #include "flow_formats/csv_header.hpp"
 
 #include <fmt/ranges.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 #include <array>
@@ -9,7 +10,6 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <boost/algorithm/string/split.hpp>
 #include <map>
-#include <regex>
 #include <set>
 
 namespace weft::csv {
@@ -67,8 +67,8 @@ std::optional<Heading> heading_of(std::string cell) {
   cell = cell.substr(0, kLongestHeading);
   for (const char* parting : kPartings) boost::replace_all(cell, parting, " ");
   // As in "SrcHost", and not in "KiB".
-  static const std::regex kCamel("([a-z]{2}|To)([A-Z])");
-  cell = std::regex_replace(cell, kCamel, "$1 $2");
+  static const RE2 kCamel("([a-z]{2}|To)([A-Z])");
+  RE2::GlobalReplace(&cell, kCamel, R"(\1 \2)");
   std::vector<std::string> words;
   boost::split(words, cell, boost::is_any_of(" \n_-/()[]"));
   const std::string whole = boost::to_lower_copy(fmt::to_string(fmt::join(words, "")));

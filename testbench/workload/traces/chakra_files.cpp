@@ -1,13 +1,13 @@
 #include "traces/chakra_files.hpp"
 
 #include <fmt/format.h>
+#include <re2/re2.h>
 #include <zlib.h>
 
 #include <cstring>
 #include <map>
 #include <memory>
 #include <optional>
-#include <regex>
 
 #include "input/input_error.hpp"
 
@@ -26,11 +26,11 @@ struct Name {
 };
 
 std::optional<Name> name_of(const fs::path& file) {
-  static const std::regex form(R"((.*)\.(\d{1,6})(\.et(\.gz)?))", std::regex::icase);
-  const std::string name = file.filename().string();
-  std::smatch parts;
-  if (name.size() > 255 || !std::regex_match(name, parts, form)) return std::nullopt;
-  return Name{parts[1], std::stoi(parts[2]), parts[3]};
+  static const RE2 kForm(R"((?i)(.*)\.(\d{1,6})(\.et(?:\.gz)?))", RE2::Latin1);
+  Name name{};
+  if (!RE2::FullMatch(file.filename().native(), kForm, &name.prefix, &name.rank, &name.ending))
+    return std::nullopt;
+  return name;
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
+#include <re2/re2.h>
 
 #include <algorithm>
-#include <regex>
 
 #include "input/encoding.hpp"
 #include "input/spelling.hpp"
@@ -18,8 +18,8 @@ namespace fs = std::filesystem;
 constexpr std::size_t kLongestName = 1024;
 
 bool is_identifier(const std::string& text) {
-  static const std::regex kIdentifier("[A-Za-z_][A-Za-z0-9_$]*");
-  return text.size() <= kLongestName && std::regex_match(text, kIdentifier);
+  static const RE2 kIdentifier("[A-Za-z_][A-Za-z0-9_$]*");
+  return text.size() <= kLongestName && RE2::FullMatch(text, kIdentifier);
 }
 
 /// They are recorded in full, so that a result's scenario runs from any folder.
