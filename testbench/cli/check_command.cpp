@@ -32,7 +32,7 @@ void prepare(const std::vector<PlannedRun*>& runs, const std::string& rtl) {
     if (run->variant->purpose != Purpose::run) continue;
     for (const RtlDesign& design : rtl_designs(plan, options)) designs.insert(design);
   }
-  for (const RtlDesign& design : designs) options.builder->library(design);
+  options.builder->build(designs);
 }
 
 void simulate_all(const std::vector<PlannedRun*>& runs, const Arguments& arguments) {

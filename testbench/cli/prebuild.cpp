@@ -13,19 +13,17 @@ namespace weft {
 namespace {
 
 void prebuild(std::span<char*> suites) {
-  RtlBuilder builder;
-  std::set<std::filesystem::path> wanted;
+  std::set<RtlDesign> designs;
   for (const char* suite : suites) {
     for (const std::filesystem::path& file : vector_files(suite)) {
       const Vector vector = read_vector(load_yaml(file), file);
       for (const PlannedRun& run : plan_runs(vector, {}).runs) {
         if (!run.variant->simulates()) continue;
-        for (const RtlDesign& design : rtl_designs(resolve(run.document))) {
-          wanted.insert(builder.prebuild(design));
-        }
+        for (const RtlDesign& design : rtl_designs(resolve(run.document))) designs.insert(design);
       }
     }
   }
+  const std::set<std::filesystem::path> wanted = RtlBuilder().prebuild(designs);
   for (const auto& entry : std::filesystem::directory_iterator(prebuilt_models())) {
     if (!wanted.contains(entry.path())) std::filesystem::remove(entry.path());
   }

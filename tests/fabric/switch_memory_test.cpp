@@ -9,16 +9,16 @@
 namespace weft::test {
 namespace {
 
-class Memory : public AtEachFidelity {};
+class PacketMemory : public AtEachFidelity {};
 
-INSTANTIATE_TEST_SUITE_P(At, Memory, testing::Values("tlm", "cycle"), fidelity_name);
+INSTANTIATE_TEST_SUITE_P(At, PacketMemory, testing::Values("tlm", "cycle"), fidelity_name);
 
 /// Four senders of 100 packets, each of 66 cells.
 const std::string kFillingIncast =
     "topology: {kind: star, hosts: 5}\ntraffic: {pattern: incast, flow_size: 409600B}\n";
 constexpr double kPacket = 66 * 64;
 
-TEST_P(Memory, AnIncastHoldsWhatItsOutputCannotSendInTime) {
+TEST_P(PacketMemory, AnIncastHoldsWhatItsOutputCannotSendInTime) {
   const Result result = run(kFillingIncast + "switch: {buffer: 1MiB}");
   EXPECT_EQ(result.text("/switches/0/device"), "S0");
   EXPECT_EQ(result["switches.0.sram_bytes"], 5 << 20);
@@ -27,14 +27,14 @@ TEST_P(Memory, AnIncastHoldsWhatItsOutputCannotSendInTime) {
   EXPECT_EQ(std::fmod(result["switches.0.peak_buffer_bytes"], kPacket), 0);
 }
 
-TEST_P(Memory, PacketsInThePipelineCount) {
+TEST_P(PacketMemory, PacketsInThePipelineCount) {
   // A packet of 334.24 ns holds its cells for that and the latency: 3.99 packet times.
   const Result result =
       run("topology: {kind: star, hosts: 5}\nswitch: {latency: 1us}\n" + one_flow("1MB"));
   EXPECT_EQ(result["switches.0.peak_buffer_bytes"], 4 * kPacket);
 }
 
-TEST_P(Memory, HeadroomAndControlCountBesideASharedBuffer) {
+TEST_P(PacketMemory, HeadroomAndControlCountBesideASharedBuffer) {
   const Result result =
       run(kFillingIncast +
           "nic: {recovery: go-back-n}\nswitch: {flow_control: pfc, shared_buffer: "
@@ -45,7 +45,7 @@ TEST_P(Memory, HeadroomAndControlCountBesideASharedBuffer) {
   EXPECT_NEAR(result["switches.0.peak_buffer_bytes"], 3 * 3020 * 12.5, 8 * kPacket);
 }
 
-TEST_P(Memory, DroppedPacketsTakeNoneAndARouterHasARow) {
+TEST_P(PacketMemory, DroppedPacketsTakeNoneAndARouterHasARow) {
   const Result lossy = run(kFillingIncast + "switch: {flow_control: drop, queue_limit: 41780B}");
   // Ten may wait. Four that come in one cycle do not see each other, and one is on its way out.
   EXPECT_THAT(lossy["switches.0.peak_buffer_bytes"] / kPacket,

@@ -2,12 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <set>
 #include <sstream>
 
 #include "input/input_error.hpp"
 #include "system/cache.hpp"
+#include "system/forked_jobs.hpp"
 #include "system/product_files.hpp"
 #include "verilated/verilation.hpp"
 
@@ -27,6 +29,20 @@ std::string name_for(const RtlDesign& design, Effort effort, const std::string& 
 
 void announce(const RtlDesign& design) {
   fmt::print(stderr, "Verilating {} (once)\n", describe(design));
+}
+
+/// Verilator uses one core, so one design is Verilated while another is compiled.
+void two_at_a_time(const std::vector<RtlDesign>& designs,
+                   const std::function<void(const RtlDesign&)>& build) {
+  run_forked(
+      static_cast<int>(designs.size()), 2,
+      [&](int index) {
+        build(designs[index]);
+        return std::string();
+      },
+      [](int /*index*/, const JobOutcome& outcome) {
+        if (!outcome.succeeded) throw InputError(outcome.text);
+      });
 }
 
 }  // namespace
@@ -92,8 +108,23 @@ RtlBuilder::Built RtlBuilder::build_users(const RtlDesign& design) const {
   return {library, code.find(kStandInMark) != std::string::npos};
 }
 
-fs::path RtlBuilder::prebuild(const RtlDesign& design) {
-  return build_in(prebuilt_models(), design, Effort::full);
+void RtlBuilder::build(const std::set<RtlDesign>& designs) {
+  std::vector<RtlDesign> own;
+  std::ranges::copy_if(designs, std::back_inserter(own),
+                       [](const RtlDesign& design) { return !design.user; });
+  two_at_a_time(own, [&](const RtlDesign& design) { build_own(design); });
+  for (const RtlDesign& design : designs) built(design);
+}
+
+std::set<fs::path> RtlBuilder::prebuild(const std::set<RtlDesign>& designs) {
+  two_at_a_time({designs.begin(), designs.end()}, [&](const RtlDesign& design) {
+    build_in(prebuilt_models(), design, Effort::full);
+  });
+  std::set<fs::path> libraries;
+  for (const RtlDesign& design : designs) {
+    libraries.insert(prebuilt_models() / file_name(design, Effort::full));
+  }
+  return libraries;
 }
 
 std::string RtlBuilder::file_name(const RtlDesign& design, Effort effort) {

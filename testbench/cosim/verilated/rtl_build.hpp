@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <map>
+#include <set>
 #include <string>
 
 #include "pins/rtl_design.hpp"
@@ -31,8 +32,10 @@ class RtlBuilder {
   /// A shared library. Throws `InputError`, with Verilator's own words if it refuses the RTL.
   std::filesystem::path library(const RtlDesign& design) { return built(design).library; }
   bool has_stand_in(const RtlDesign& design) { return built(design).has_stand_in; }
-  /// Puts the design among those that come with this build of Weft.
-  std::filesystem::path prebuild(const RtlDesign& design);
+  /// Builds them side by side, which is quicker than asking for each library in turn.
+  void build(const std::set<RtlDesign>& designs);
+  /// Puts the designs among those that come with this build of Weft, and gives their libraries.
+  std::set<std::filesystem::path> prebuild(const std::set<RtlDesign>& designs);
 
  private:
   struct Built {

@@ -56,10 +56,9 @@ void read_buffer(const SwitchRole& switches, const SizedFabric& plan, const Roun
                                              keys::kMostInputBytes / cell});
     return section.ignore(keys::switch_::kBuffer, "credits takes its place");
   }
-  const std::optional<std::int64_t> of_file =
-      spec.is_router ? std::nullopt : plan.topology.switch_buffer;
-  spec.buffer_bytes =
-      section.read(keys::switch_::kBuffer, of_file.value_or(usual_buffer(switches, plan, trip)));
+  const std::int64_t usual = usual_buffer(switches, plan, trip);
+  spec.buffer_bytes = section.read(
+      keys::switch_::kBuffer, spec.is_router ? usual : plan.topology.switch_buffer.value_or(usual));
   if (spec.buffer_bytes < spec.least_buffer_bytes()) {
     section.refuse(keys::switch_::kBuffer,
                    fmt::format("should be {} or more: a packet, in whole credit cells, for "
