@@ -151,19 +151,19 @@ TEST_F(RtlCell, PathMemory) {
     const int step = below(50);
     const auto entropy = below<std::uint16_t>(65535);
     set("time_out_i", step == 0);
-    set("lay_i", step % 2 == 1);
-    set("follow_i", step != 0 && step % 2 == 0);
+    set("cache_i", step % 2 == 1);
+    set("reuse_i", step != 0 && step % 2 == 0);
     set("entropy_i", entropy);
     set("fresh_i", entropy);
     model.heard = rng_.chance(0.7);
     rtl_->pin("paths_i").set(0, 1, model.heard ? 1 : 0);
-    const std::uint64_t followed = get("entropy_o");
+    const std::uint64_t reused = get("entropy_o");
     if (step == 0) {
       model.time_out();
     } else if (step % 2 == 1) {
       model.cache(entropy);
     } else {
-      ASSERT_EQ(followed, model.reuse(entropy));
+      ASSERT_EQ(reused, model.reuse(entropy));
     }
     std::ranges::copy(rtl_->pin("paths_o").bytes(), rtl_->pin("paths_i").bytes().begin());
   }

@@ -177,7 +177,7 @@ const std::map<std::string, FuzzTarget>& fuzz_targets() {
       {"result",
        {{R"({"format": 1, "packets": {}, "status": "incomplete", "incidents": [{"count": 2}, {}],
             "scenario": {"traffic": {"flows": []}},
-            "flows": [{"name": "F1", "finish_ns": null, "unfinished": "why"}],
+            "flows": [{"name": "F1", "finish_ns": null, "unfinished": "deadlock"}],
             "ports": [{"device": "H0", "link": "H0-S0/0", "utilisation": 0.5, "tx_packets": 3},
                       {"device": "S0", "link": "S0-H0/0", "mean_wait_ns": 2}],
             "series": {"ports": [{"queued_bytes": [1, 2], "utilisation": [0.5]}]}})",

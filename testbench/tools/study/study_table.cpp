@@ -57,6 +57,7 @@ bool StudyTable::add(int number, PointRun run) {
 
 std::vector<TestCase> StudyTable::test_cases(const std::string& group) const {
   std::vector<TestCase> tests;
+  tests.reserve(rows_.size());
   for (const auto& [point, row] : rows_) {
     tests.push_back({group, serialize(row.fields.at("settings")),
                      is_success(row.status) ? "" : name_of(row.status) + ": " + row.reason});
@@ -66,6 +67,7 @@ std::vector<TestCase> StudyTable::test_cases(const std::string& group) const {
 
 std::vector<Outcome> StudyTable::outcomes() const {
   std::vector<Outcome> all;
+  all.reserve(rows_.size());
   for (const auto& [point, row] : rows_) all.push_back(row.status);
   return all;
 }
