@@ -57,6 +57,11 @@ function(weft_compile_together target)
   endforeach()
 endfunction()
 
+# GCC limits how far inlining may grow a unit, and several sources as one would reach that limit.
+function(weft_inline_freely target)
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=200>)
+endfunction()
+
 function(weft_precompile target)
   target_precompile_headers(${target} PRIVATE <algorithm> <chrono> <cmath> <filesystem> <functional> <map>
                             <memory> <set> <sstream> <variant> <fmt/format.h> ${ARGN})

@@ -10,6 +10,7 @@ add_custom_command(
 # Plain C++. Only the header weft/modules/core_module.hpp needs Weft::systemc as well.
 weft_library(cores weft/*)
 weft_shareable(weft_cores)
+weft_inline_freely(weft_cores)
 target_sources(weft_cores PRIVATE ${layout})
 target_include_directories(weft_cores PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}> $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}>
