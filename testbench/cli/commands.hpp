@@ -12,6 +12,7 @@ namespace weft {
 
 enum class ExitStatus : std::uint8_t { done = 0, failed = 1, bad_input = 2, unfinished = 3 };
 
+/// The command line, as parsed.
 struct Arguments {
   std::string scenario;
   std::string variant;

@@ -86,7 +86,8 @@ int run_commands(bool the_long_ones) {
       save(block, folder);
       const std::string text = std::regex_replace(text_of(block), std::regex("\\\\\n"), " ");
       for (const std::smatch& line :
-           matches(text, R"((?:^|\n)(?:\./run|weft) (?!tests|tools)(.*?) *(?:#.*)?(?=\n))")) {
+           matches(text,
+                   R"((?:^|\n)(?:\./run|weft) (?!tests|long-tests|tools)(.*?) *(?:#.*)?(?=\n))")) {
         const std::string command = line[1];
         if (block.kind != "sh" || std::regex_search(command, takes_long) != the_long_ones ||
             !done.insert(command).second)

@@ -115,11 +115,11 @@ TEST(Keys, EveryNameThatAReaderSpellsOutIsDeclared) {
 /// A page with the table under each `<!-- keys: NAME -->` made anew. It takes those out of
 /// `unused`.
 std::string with_new_tables(std::string page, std::map<std::string, std::string>& unused) {
-  const std::string mark = "<!-- keys: ";
+  const std::string mark = "\n<!-- keys: ";
   for (std::size_t at = page.find(mark); at != std::string::npos; at = page.find(mark, at + 1)) {
     const std::string name =
         page.substr(at + mark.size(), page.find(" -->", at) - at - mark.size());
-    const std::size_t first = page.find('\n', at) + 1;
+    const std::size_t first = page.find('\n', at + 1) + 1;
     std::size_t end = first;
     while (end < page.size() && page[end] == '|') end = page.find('\n', end) + 1;
     const auto table = unused.extract(name);

@@ -3,9 +3,12 @@
 namespace weft {
 namespace {
 
+const KeyTable kTable{"chain", {"scenario.topology"}};
+const WholeKey kLength{kTable, "length", kRequired, {2, 1024}, "The switches in the row."};
+
 /// Switches in a row, with a host on each.
 Topology build(Section& section, const Topology::Cable& cable) {
-  const int length = section.count("length", kRequired, {2, 1024});
+  const int length = section.read(kLength);
   const Location where = section.where();
   Topology topology;
   topology.add_numbered("H", length, Role::host, where);

@@ -19,7 +19,7 @@ inline double in_seconds(Time time) { return std::chrono::duration<double>(time)
 /// Exact, with its unit: "334.24ns".
 std::string to_string(Time time);
 
-/// Cycle n is the rising edge at n periods.
+/// A device's clock. Cycle n is the rising edge at n periods.
 class Clock {
  public:
   constexpr Clock() = default;

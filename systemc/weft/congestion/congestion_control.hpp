@@ -15,6 +15,7 @@ namespace weft {
 
 class Firmware;
 
+/// The kinds of event that a congestion control wants to hear of.
 class EventSet {
  public:
   constexpr EventSet(std::initializer_list<EventKind> kinds = {}) {
@@ -62,6 +63,7 @@ struct Tunable {
   const char* rule = nullptr;  ///< if `usual` depends on the NIC, how
 };
 
+/// A congestion control's entry in the registry: how to make it, and what it needs.
 struct CongestionKind {
   /// Null if there is nothing to run.
   std::unique_ptr<CongestionControl> (*make)(Firmware& firmware) = nullptr;

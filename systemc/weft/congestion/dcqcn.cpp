@@ -36,6 +36,8 @@ std::vector<Tunable> tunables(const NicSpec& /*spec*/, Rate line_rate) {
        "The rate below which a flow is never cut.", "0.1% of it"}};
 }
 
+/// DCQCN's sender: it cuts a connection's rate at each notification, and raises it by timer and by
+/// bytes.
 class Dcqcn final : public CongestionControl {
  public:
   explicit Dcqcn(Firmware& firmware)

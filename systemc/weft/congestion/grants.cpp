@@ -33,6 +33,7 @@ void send_total(Firmware& firmware, Event& about, Kind kind, std::uint64_t total
   firmware.send(about, kind, static_cast<Psn>(total));
 }
 
+/// The sender's half of receiver-driven control: it asks for grants, and sends what they allow.
 class Requester {
  public:
   Requester(Firmware& firmware, std::uint64_t grant, std::uint64_t ungranted)
@@ -142,6 +143,7 @@ class Requester {
   std::vector<Flow> flows_;
 };
 
+/// The receiver's half: it shares its link among the senders that ask, one grant at a time.
 class Granter {
  public:
   Granter(Firmware& firmware, std::uint64_t grant)
@@ -214,6 +216,7 @@ class Granter {
   std::vector<Flow> flows_;
 };
 
+/// Receiver-driven congestion control, as a NIC's two halves.
 class Grants final : public CongestionControl {
  public:
   explicit Grants(Firmware& firmware)

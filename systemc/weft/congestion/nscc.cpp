@@ -43,7 +43,8 @@ double bdp_of(const Firmware& firmware) {
                   spec.window / kWindowInBdps * spec.largest_packet());
 }
 
-/// Sizes are in bytes on the wire, and times in picoseconds.
+/// Ultra Ethernet's NSCC, which sets a window from ECN marks and queueing delay. Sizes are in bytes
+/// on the wire, and times in picoseconds.
 class Nscc final : public CongestionControl {
  public:
   explicit Nscc(Firmware& firmware)

@@ -27,6 +27,7 @@ struct Beat {
   bool valid() const { return header != nullptr; }
 };
 
+/// The input pins of one port in one cycle.
 struct PortInputs {
   Beat rx;
   const Body* rx_body = nullptr;  ///< of that packet, if it has one. Only RTL needs it
@@ -43,6 +44,7 @@ struct PortInputs {
   Body body() const { return rx_body != nullptr ? *rx_body : nullptr; }
 };
 
+/// The output pins of one port in one cycle.
 struct PortOutputs {
   Beat tx;  ///< held until a cycle with tx_ready
   Credit credit;
@@ -52,17 +54,19 @@ struct PortOutputs {
   Receipt receipt;
 };
 
-/// Between one port of a NIC with `dma` and its host's buffers.
+/// What its host's buffers give to one port of a NIC with `dma`.
 struct DmaInputs {
   Body body;  ///< of the packet whose first beat `fetch` names
   Drained drained;
 };
 
+/// What one port of a NIC with `dma` gives to its host's buffers.
 struct DmaOutputs {
   Fetch fetch;
   Body body;  ///< of the packet on `tx`
 };
 
+/// All the input pins of a core in one cycle.
 struct CoreInputs {
   std::vector<PortInputs> ports;
   const RouteChange* route_change = nullptr;  ///< switches only
@@ -73,6 +77,7 @@ struct CoreInputs {
   std::vector<DmaInputs> dma;  ///< by port, or empty
 };
 
+/// All the output pins of a core in one cycle.
 struct CoreOutputs {
   std::vector<PortOutputs> ports;
   // NICs only.
@@ -98,7 +103,7 @@ struct BodySkipping {
   int through_cycles;  ///< the least from a beat's arrival to its being taken from an output
 };
 
-/// The bench's side of that.
+/// The beats of a packet that a bench skips.
 class MiddleBeats {
  public:
   /// For the packet whose first beat the output has handed over.

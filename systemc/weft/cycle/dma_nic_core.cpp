@@ -9,6 +9,7 @@
 namespace weft {
 namespace {
 
+/// The pipeline stages between one port of the NIC and its host's buffers.
 class PortStages {
  public:
   explicit PortStages(int lanes) : gate_(lanes) {}
@@ -60,6 +61,7 @@ class PortStages {
   bool stores_ = false;
 };
 
+/// The `cycle` model of weft_dma_nic: a NIC whose payload comes from its host.
 class CycleDmaNic final : public NicCore {
  public:
   void reset(const NicSetup& setup) override {

@@ -59,6 +59,7 @@ struct Job {
   bool passes = false;
 };
 
+/// The `cycle` model of weft_nic.
 class CycleNic final : public NicCore {
  public:
   void reset(const NicSetup& setup) override;

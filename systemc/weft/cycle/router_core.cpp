@@ -9,6 +9,7 @@
 namespace weft {
 namespace {
 
+/// Both halves of link retry on one port, a beat at a time.
 class LinkLayer {
  public:
   LinkLayer(const SwitchSpec& spec, int port)
@@ -69,6 +70,7 @@ class LinkLayer {
   bool has_error_ = false;  // in the block that is arriving
 };
 
+/// The `cycle` model of weft_router: a switch with a link layer on each port that retries.
 class CycleRouter final : public SwitchCore {
  public:
   void reset(const SwitchSetup& setup) override {

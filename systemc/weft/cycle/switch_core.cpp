@@ -84,6 +84,7 @@ struct Output {
   CreditCounter credits;
 };
 
+/// The `cycle` model of weft_switch.
 class CycleSwitch final : public SwitchCore {
  public:
   void reset(const SwitchSetup& setup) override;

@@ -7,8 +7,9 @@
 
 namespace weft {
 
-/// A packet's first beat is a block of its own, so that no router acts on a damaged header. The
-/// rest make blocks of as many whole beats as fit in kUbBlockFlits.
+/// How a packet is cut into the blocks that each carry a CRC. A packet's first beat is a block of
+/// its own, so that no router acts on a damaged header. The rest make blocks of as many whole beats
+/// as fit in kUbBlockFlits.
 class Blocks {
  public:
   explicit Blocks(int beat_bytes)

@@ -11,6 +11,7 @@
 
 namespace weft {
 
+/// The inputs that ask for each output in one cycle.
 template <class Set>
 struct Requests {
   explicit Requests(int ports) : inputs(ports), lanes(ports) {}
@@ -20,6 +21,7 @@ struct Requests {
   std::vector<int> lanes;   ///< by output: the lane that it serves, where lanes are ranked; else 0
 };
 
+/// An input, and the output that it has won.
 struct Pairing {
   int input;
   int output;
@@ -36,6 +38,7 @@ class Allocator {
   virtual int allocate_one(int output, int lane, const Set& inputs) = 0;
 };
 
+/// An allocator's entry in the registry: a factory for each width of port set.
 struct AllocatorKind {
   template <class Set>
   using Factory = std::unique_ptr<Allocator<Set>> (*)(int ports, int iterations, Seed seed);

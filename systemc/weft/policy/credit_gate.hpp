@@ -9,8 +9,9 @@
 
 namespace weft {
 
-/// A packet's credit goes back once the NIC has freed its header and the host its payload: each
-/// lane's total is the lesser of theirs.
+/// Holds back a NIC's credit until its host has freed the payload. A packet's credit goes back once
+/// the NIC has freed its header and the host its payload: each lane's total is the lesser of
+/// theirs.
 class CreditGate {
  public:
   explicit CreditGate(int lanes) : lanes_(lanes) {}
@@ -38,7 +39,7 @@ class CreditGate {
  private:
   struct Account {
     std::uint32_t told = kFirstCreditTotal;
-    std::uint32_t headers = 0;  // these two are beyond what is told
+    std::uint32_t headers = 0;  // these two are freed, and not yet returned as credit
     std::uint32_t payloads = 0;
   };
 

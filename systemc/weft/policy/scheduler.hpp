@@ -28,6 +28,7 @@ struct Availability {
   std::vector<LaneSet> lanes;  ///< by output: those with credit
 };
 
+/// The requests that cross in one cycle, and why others wait.
 struct Grants {
   std::vector<CrossbarRequest> requests;
   bool contended = false;     ///< a request lost, and might win in the next cycle

@@ -8,6 +8,7 @@
 
 namespace weft {
 
+/// The first field in which two values differ.
 struct Difference {
   std::string field;
   std::uint64_t left;

@@ -7,7 +7,8 @@ namespace weft {
 /// A bit for each virtual lane.
 using LaneSet = std::uint32_t;
 
-/// Data lanes are numbered from 0; acknowledgements and other control packets take the next.
+/// The virtual lanes of a link. Data lanes are numbered from 0; acknowledgements and other control
+/// packets take the next.
 struct Lanes {
   int data = 1;
   bool has_control = false;

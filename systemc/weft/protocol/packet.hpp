@@ -37,7 +37,7 @@ using Bytes = std::vector<std::byte>;
 /// the pattern that `payload_word` derives from the header.
 using Body = std::shared_ptr<const Bytes>;
 
-/// A plain value.
+/// A packet's header, and the metadata that travels beside it.
 struct Packet {
   Header header;
   PacketMetadata metadata;

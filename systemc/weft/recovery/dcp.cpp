@@ -12,6 +12,7 @@
 namespace weft {
 namespace {
 
+/// DCP's sender: it resends the packets whose trimmed headers come back.
 class DcpResender final : public Resender {
  public:
   explicit DcpResender(const NicSpec& spec) : part_(spec.reach / kDcpCounters) {}
@@ -81,6 +82,7 @@ class DcpResender final : public Resender {
   std::uint16_t arrivals_ = 0;
 };
 
+/// DCP's receiver: it counts a message's packets, and keeps no bitmap.
 class DcpTracker final : public ReliableTracker {
  public:
   explicit DcpTracker(const NicSpec& spec)

@@ -8,6 +8,7 @@
 namespace weft {
 namespace {
 
+/// Go-back-N's sender: it starts again from the first packet that is missing.
 class GoBackNResender final : public Resender {
  public:
   Heard hear(Ledger& ledger, const Header& reply) override {
@@ -36,6 +37,7 @@ class GoBackNResender final : public Resender {
   }
 };
 
+/// Go-back-N's receiver: it keeps packets only in order.
 class GoBackNTracker final : public ReliableTracker {
  public:
   explicit GoBackNTracker(const NicSpec& spec) : ReliableTracker(spec) {}

@@ -5,6 +5,7 @@
 namespace weft {
 namespace {
 
+/// A sender with no recovery: it only counts what is acknowledged.
 class CountingResender final : public Resender {
  public:
   Heard hear(Ledger& ledger, const Header& reply) override {
@@ -16,7 +17,8 @@ class CountingResender final : public Resender {
   }
 };
 
-/// A message is whole when its two ends have come and the count equals the distance between them.
+/// A receiver with no recovery. A message is whole when its two ends have come and the count equals
+/// the distance between them.
 class CountingTracker final : public Tracker {
  public:
   Outcome accept(const Header& packet) override {

@@ -70,6 +70,7 @@ class Tracker {
   virtual Outcome accept(const Header& packet) = 0;
 };
 
+/// A way to recover from loss, as its entry in the registry.
 struct Recovery {
   RecoveryCode code;  ///< selects its twins in the RTL
   /// Both keep a reference to `spec`.

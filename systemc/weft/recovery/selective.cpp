@@ -9,6 +9,7 @@
 namespace weft {
 namespace {
 
+/// Selective repeat's sender: it resends only the packets that are missing.
 class SelectiveResender final : public Resender {
  public:
   explicit SelectiveResender(const NicSpec& spec)
@@ -117,6 +118,7 @@ class SelectiveResender final : public Resender {
   std::uint32_t watched_at_ = 0;
 };
 
+/// Selective repeat's receiver: it keeps packets in any order, and a bitmap of them.
 class SelectiveTracker final : public ReliableTracker {
  public:
   explicit SelectiveTracker(const NicSpec& spec) : ReliableTracker(spec), reach_(spec.reach) {}

@@ -29,7 +29,8 @@ class ContextTable {
   std::vector<std::uint16_t> contexts_;
 };
 
-/// A NIC numbers the connections on which it sends and those on which it receives apart.
+/// A NIC's context tables for sending and for receiving. A NIC numbers the connections on which it
+/// sends and those on which it receives apart.
 struct ContextTables {
   ContextTable sending;
   ContextTable receiving;

@@ -32,7 +32,7 @@ inline constexpr std::uint32_t kMaxWindow = 1U << (kSequenceBits - 2);
 inline constexpr std::uint32_t kMaxReach = 1U << 15;
 inline constexpr int kMaxReorderWait = 15;
 
-/// docs/scenarios.md explains each setting.
+/// The settings of a NIC. docs/scenarios.md explains each.
 struct NicSpec {
   int address = 0;
   int ports = 1;

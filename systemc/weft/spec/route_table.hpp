@@ -14,6 +14,7 @@
 
 namespace weft {
 
+/// The ports by which a switch may send to one destination.
 struct Route {
   std::vector<int> ports;  ///< in rising order; none where there is no route
   bool by_input = false;   ///< input i takes ports[i mod size], whatever the balancing

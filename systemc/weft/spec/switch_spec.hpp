@@ -26,7 +26,8 @@ inline constexpr std::uint32_t kNoLimit = std::numeric_limits<std::uint32_t>::ma
 enum class Queueing : std::uint8_t { voq, fifo, output };
 enum class Balancing : std::uint8_t { ecmp, adaptive, containers };
 
-/// ECN: the probability rises from 0 at `from` bytes waiting to `probability` at `to`, then is 1.
+/// When a queue marks packets with ECN. The probability rises from 0 at `from` bytes waiting to
+/// `probability` at `to`, then is 1.
 struct Marking {
   std::uint32_t from = kNoLimit;
   std::uint32_t to = kNoLimit;
@@ -38,13 +39,14 @@ struct Marking {
   std::uint32_t span() const;
 };
 
-/// For the bytes that wait for one output on one data lane, summed over the inputs.
+/// When a queue marks, trims or drops. Each limit is on the bytes that wait for one output on one
+/// data lane, summed over the inputs.
 struct QueueRules {
   Marking marking;
   std::uint32_t limit = kNoLimit;  ///< past it, packets are dropped or trimmed
 };
 
-/// Bytes of one lane at one input.
+/// The thresholds of priority flow control, in bytes of one lane at one input.
 struct Pfc {
   std::uint32_t xoff = kNoLimit;
   std::uint32_t xon = 0;

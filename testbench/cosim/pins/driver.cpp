@@ -11,6 +11,7 @@
 namespace weft {
 namespace {
 
+/// A list of writes to a device's registers.
 class Program {
  public:
   template <class Value>

@@ -12,6 +12,7 @@ inline constexpr Cycle kSetUpCycle = -1;
 
 inline constexpr int kResetCycles = 2;
 
+/// How long a device is held in reset, and left alone afterwards.
 struct StartUp {
   int reset_cycles = kResetCycles;
   int idle_cycles = 0;  ///< after those, before it takes any input

@@ -36,6 +36,7 @@ std::optional<RouteChange> change_of(const RouteLayout& layout, const Write& wri
   return std::nullopt;
 }
 
+/// A `ReferenceDevice` of one kind: a switch or a NIC.
 template <class Setup>
 class Reference final : public ReferenceDevice {
  public:

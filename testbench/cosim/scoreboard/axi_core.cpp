@@ -32,6 +32,7 @@ struct AdapterPort {
   PortCounters counters;
 };
 
+/// A user's AXI4-Stream switch, as the core of a switch in a fabric.
 class AxiCore final : public SwitchCore {
  public:
   explicit AxiCore(std::unique_ptr<AxiSwitch> device) : device_(std::move(device)) {}

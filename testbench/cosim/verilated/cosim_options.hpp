@@ -11,6 +11,7 @@
 
 namespace weft {
 
+/// How a run builds, starts and observes its RTL.
 struct CosimOptions {
   /// Runs that share one load each design once. By default each has its own, on Weft's RTL.
   std::shared_ptr<RtlBuilder> builder;

@@ -5,6 +5,7 @@
 namespace weft {
 namespace {
 
+/// A core whose RTL is loaded at its first reset, when its sizes are known.
 template <class Setup>
 class LateCore final : public Core<Setup> {
  public:

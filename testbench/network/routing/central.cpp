@@ -6,6 +6,7 @@
 namespace weft {
 namespace {
 
+/// A subnet manager, which works out every table centrally.
 class Manager {
  public:
   Manager(const Topology& topology, Role role, std::vector<RouteTable>& tables)

@@ -9,6 +9,7 @@
 
 namespace weft {
 
+/// Which source routes a scenario wants.
 struct PathPolicy {
   Strategy strategy = Strategy::shortest;
   /// Keep to the tables' own paths for as long as one of them works.

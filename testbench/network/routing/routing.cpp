@@ -16,6 +16,7 @@ constexpr Distance kUnreached = std::numeric_limits<Distance>::max();
 
 Distance length_of(const Topology::Link& link) { return Distance{link.cost} * kMaxDevices + 1; }
 
+/// The links that are up, as a graph for shortest paths.
 class SwitchGraph {
  public:
   /// Edges run against the traffic, and never into a host, so that no path passes through one.

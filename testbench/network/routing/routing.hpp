@@ -39,6 +39,7 @@ void for_each_output(const Topology& topology, const std::vector<RouteTable>& ta
   }
 }
 
+/// One hop of a path: a device, and the port by which it is left.
 struct Step {
   int device;
   int port;

@@ -4,7 +4,8 @@
 
 namespace weft {
 
-/// Leaves T, then with three tiers aggregation switches A in pods, then spines S.
+/// The shape of a fat tree: leaves T, then with three tiers aggregation switches A in pods, then
+/// spines S.
 struct FatTree {
   /// From each switch of a tier: so many links to each of so many switches.
   struct Uplinks {

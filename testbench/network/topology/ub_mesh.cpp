@@ -46,8 +46,9 @@ const TimeKey kUplinkDelay{kTable, "uplink_delay", Rule{"`link.delay`"}, kLonges
 const TimeKey kLocalDelay{kTable, "local_delay", kUsualLocalDelay, kLongestDelay,
                           "The delay between a host and its router, on the chip."};
 
-/// The levels rise in the order in which the tables use the links: the rack's mesh, up to a board's
-/// LRS, out and in again for each dimension of the pod and for the HRSs, and down.
+/// The level of each kind of link in a UB-Mesh. The levels rise in the order in which the tables
+/// use the links: the rack's mesh, up to a board's LRS, out and in again for each dimension of the
+/// pod and for the HRSs, and down.
 class Levels {
  public:
   explicit Levels(const UbMesh& mesh)
@@ -61,6 +62,7 @@ class Levels {
   int down;
 };
 
+/// Adds a UB-Mesh's devices and links to a topology.
 class Builder {
  public:
   Builder(const UbMesh& mesh, Section& section, const Topology::Cable& cable)

@@ -14,6 +14,7 @@ struct Devices {
   int count = 1;
 };
 
+/// Fills the route tables of a UB-Mesh.
 class TableMaker {
  public:
   TableMaker(const UbMesh& mesh, const Topology& topology)

@@ -32,7 +32,7 @@ constexpr auto kTierKeys = std::to_array<Key>({{"Downlink_speed_Gbps", {0.001, 2
                                                {"Queue_Up", {1, 1 << 28}},
                                                {"Queue_Down", {1, 1 << 28}}});
 
-/// The head, or a tier.
+/// One block of settings in htsim's topology file: the head, or a tier.
 class Block {
  public:
   explicit Block(Location where) : where_(std::move(where)) {}

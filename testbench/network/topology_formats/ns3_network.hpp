@@ -8,6 +8,7 @@
 
 namespace weft::ns3 {
 
+/// The numbers on the first line of an ns-3 topology file.
 struct Counts {
   int nodes = 0;
   int switches = 0;

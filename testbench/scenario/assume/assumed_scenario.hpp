@@ -7,6 +7,7 @@
 
 namespace weft {
 
+/// A scenario made up around another tool's file, which is run by itself.
 struct AssumedScenario {
   Node document;
   std::string note;  ///< tells the user what was assumed

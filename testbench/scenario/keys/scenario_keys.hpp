@@ -103,14 +103,14 @@ inline const KeyTable kTable{"commands", {}};
 inline const NestedKey kVerify{kTable,
                                "verify",
                                Rule{"none"},
-                               "The bench of [`weft verify`](own-rtl.md).",
-                               {.any_keys = true}};
+                               "The bench of [`weft verify`](own-rtl.md#weft-verify).",
+                               {.map = true}};
 inline const NestedKey kStudy{
     kTable,
     "study",
     Rule{"none"},
     "What [`weft sweep`](sweeps.md#a-study-in-a-file) or `weft size` is to do.",
-    {.any_keys = true}};
+    {.map = true}};
 
 }  // namespace commands
 

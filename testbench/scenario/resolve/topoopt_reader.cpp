@@ -6,8 +6,14 @@
 
 #include <boost/algorithm/string/predicate.hpp>
 
+#include "jobs/job_keys.hpp"
+#include "keys/nic_keys.hpp"
+#include "keys/scenario_keys.hpp"
 #include "resolve/devices/stage.hpp"
+#include "topology/topology_keys.hpp"
 #include "topoopt/search.hpp"
+#include "traffic/traffic_keys.hpp"
+#include "training/training_keys.hpp"
 
 namespace weft {
 namespace {
@@ -61,20 +67,21 @@ Devices devices_on_a_ring(const Node& document, int hosts) {
 Found search_alone(const Site& site, Section& section, const Topology& hosts, Seed seed) {
   const Traffic traffic = read_traffic(section, hosts, seed / "traffic");
   if (traffic.open_loop)
-    section.refuse("pattern", "is open loop, and TopoOpt needs the sizes of flows or jobs");
+    section.refuse(keys::traffic::kPattern,
+                   "is open loop, and TopoOpt needs the sizes of flows or jobs");
   return find_fabric(site, traffic);
 }
 
 Found search_with_plan(const Site& site, Section& traffic) {
-  if (!traffic.has("batch"))
-    traffic.refuse("batch", "is missing; plans can be compared only on one batch");
+  if (!traffic.has(keys::training::kBatch))
+    traffic.refuse(keys::training::kBatch, "is missing; plans can be compared only on one batch");
   const Training training = read_training(traffic, site.hosts);
-  Section& given = traffic.section("plan");
+  Section& given = traffic.section(keys::training::kPlan);
   const auto plans =
       possible_plans(training, site.hosts, [&](const char* key) { return !given.has(key); });
   if (plans.empty()) {
     traffic.refuse(
-        "plan",
+        keys::training::kPlan,
         fmt::format("cannot be completed for {} hosts: none suits the model's heads, layers and "
                     "experts, the batch and npu.memory",
                     site.hosts));
@@ -93,27 +100,28 @@ bool asks_for_topoopt(const Node& document) {
 SearchRecord apply_topoopt(Node& document) {
   std::vector<std::string> no_warnings;
   Section root(document, "", no_warnings);
-  Section& section = root.section("topology");
-  section.has("kind");
+  Section& section = root.section(keys::scenario::kTopology);
+  section.has(keys::topology::kKind);
   const int hosts = section.read(kSearchHosts);
   const int degree = section.read_within(kSearchDegree, {ports_for_stride(hosts), kMaxNicPorts});
   section.has(kSearchLocalDelay);
   section.refuse_unknown_keys();
-  if (!root.has("traffic"))
-    root.refuse("traffic", "is missing, and TopoOpt makes a fabric for some");
+  if (!root.has(keys::scenario::kTraffic))
+    root.refuse(keys::scenario::kTraffic, "is missing, and TopoOpt makes a fabric for some");
 
   // Parallel links, and several rings on one, serve a connection only if it is sprayed.
-  Section& nic = root.section("nic");
+  Section& nic = root.section(keys::scenario::kNic);
   Node result = document;
-  if (!nic.has("spray") && !nic.has("recovery"))
+  if (!nic.has(keys::nic::kSpray) && !nic.has(keys::nic::kRecovery))
     result.set("nic.spray", parse_yaml("oblivious", section.where()));
   const Devices ring = devices_on_a_ring(result, hosts);
   const Site site{hosts, degree, ring.topology.links().front(), ring.topology.links().back(),
                   ring.sketch()};
 
-  Section& traffic = root.section("traffic");
-  const bool plans_too = traffic.has("model") && !traffic.has("hosts") && !traffic.has("flows") &&
-                         !traffic.has("pattern");
+  Section& traffic = root.section(keys::scenario::kTraffic);
+  const bool plans_too = traffic.has(keys::training::kModel) && !traffic.has(keys::job::kHosts) &&
+                         !traffic.has(keys::traffic::kFlows) &&
+                         !traffic.has(keys::traffic::kPattern);
   const Found found = plans_too ? search_with_plan(site, traffic)
                                 : search_alone(site, traffic, ring.topology, read_seed(root));
   result.set("topology", topology_of(found.fabric, *document.find("topology")));

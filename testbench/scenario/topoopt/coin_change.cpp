@@ -13,7 +13,8 @@
 namespace weft {
 namespace {
 
-/// Hosts stand for their routers here.
+/// The routes to one host of a direct-connect fabric, as a tree of shortest paths. Hosts stand for
+/// their routers here.
 class Tree {
  public:
   Tree(const Topology& topology, const std::vector<std::vector<int>>& coins, int destination)

@@ -8,7 +8,7 @@ namespace {
 
 constexpr int kStarts = 8;
 
-/// With its routes.
+/// A direct-connect fabric as a topology, with its routes.
 class Built {
  public:
   Built(const Site& site, const DirectConnect& fabric)
@@ -36,6 +36,7 @@ Found cheapest(const Site& site, const Traffic& traffic,
   return best;
 }
 
+/// TopoOpt's search, which improves the fabric and the parallel plan in turn.
 class Alternation {
  public:
   Alternation(const Site& site, const Training& training, const WorkAlgorithms& algorithms,

@@ -19,6 +19,7 @@ struct Site {
   DeviceSketch devices;
 };
 
+/// The best fabric and parallel plan that TopoOpt's search has found.
 struct Found {
   DirectConnect fabric;
   double seconds;  ///< by the analytic cost

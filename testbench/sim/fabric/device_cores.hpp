@@ -14,6 +14,7 @@ RtlDesign design_of(const Plan& plan, int device, Fit fit);
 /// Every RTL design that a scenario needs, the user's too.
 std::vector<RtlDesign> rtl_designs(const Plan& plan, const CosimOptions& options = {});
 
+/// The core of one clocked device.
 template <class Setup>
 struct DeviceCore {
   std::unique_ptr<Core<Setup>> core;

@@ -68,6 +68,7 @@ Transmission take_transmission(std::string_view& message) {
 
 }  // namespace
 
+/// The end of a link that stands for a device in another process.
 class PartitionBoundary::FarEnd final : public sc_core::sc_module, public LinkEnd {
  public:
   FarEnd(const sc_core::sc_module_name& name, PartitionBoundary& boundary, int process)

@@ -7,8 +7,9 @@
 namespace weft {
 namespace {
 
-/// Each flow has a connection of its own at both ends, opened before the run. Messages that share
-/// one in their file stand in a line, and each is posted once those before have all but left.
+/// An ideal host that sends and receives a list of flows. Each flow has a connection of its own at
+/// both ends, opened before the run. Messages that share one in their file stand in a line, and
+/// each is posted once those before have all but left.
 class FlowHost final : public TrafficHost {
  public:
   FlowHost(const Plan& plan, int host, Measurements& measurements,

@@ -3,7 +3,7 @@
 namespace weft {
 namespace {
 
-/// Has flows, on its first connections each way, and jobs on the others.
+/// A host that has flows on its first connections each way, and jobs on the others.
 class SharedHost final : public TrafficHost {
  public:
   SharedHost(std::unique_ptr<TrafficHost> flows, std::unique_ptr<TrafficHost> jobs, int leaving,

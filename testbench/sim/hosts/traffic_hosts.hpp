@@ -18,7 +18,8 @@ struct EndedOperation {
 };
 using OperationObserver = std::function<void(const EndedOperation&)>;
 
-/// It offers the scenario's traffic, takes whatever comes, and measures both.
+/// A host in a scenario's run. It offers the scenario's traffic, takes whatever comes, and measures
+/// both.
 class TrafficHost : public Host {
  public:
   virtual Host& behind_nic() { return *this; }

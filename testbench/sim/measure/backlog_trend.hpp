@@ -35,6 +35,7 @@ enum class Trend : std::uint8_t { steady, growing, unclear };
 
 constexpr auto names_of(Trend /*trend*/) { return std::array{"steady", "growing", "unclear"}; }
 
+/// Whether an open loop's backlogs are steady, and which of them grows most.
 struct BacklogVerdict {
   Trend trend = Trend::steady;
   /// The switches still take up part of the excess, so the fabric accepts more than it will later.

@@ -15,6 +15,7 @@ namespace {
 /// Each further window of an open loop is so many times as long as the last.
 constexpr int kWindowGrowth = 5;
 
+/// Estimates the share of a run that is done.
 class ProgressMeter {
  public:
   ProgressMeter(const Fabric& fabric, const RunHooks& hooks)

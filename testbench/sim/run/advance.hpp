@@ -9,6 +9,7 @@
 
 namespace weft {
 
+/// What a caller is told while a run goes on.
 struct RunHooks {
   /// Told the share of the work that is done, and the simulated time.
   std::function<void(double, Time)> progress;

@@ -57,7 +57,7 @@ void BacklogMeter::sample_sources(Time now) {
     const int host = loop_.senders[index];
     if (!fabric_.owns(host)) continue;
     const Measurements::OpenHost& own = seen.open_hosts[host];
-    // A source's backlog is only a place in its random stream, so it is told by its age.
+    // A source's backlog is only a place in its random stream, so its age gives its size.
     const Time age = now - std::min(own.oldest, now) - plan_.nic_spec.idle_time();
     const double slots =
         static_cast<double>(plan_.host_rate(host).bytes_in(std::max(age, Time{}))) /

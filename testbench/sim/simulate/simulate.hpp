@@ -10,6 +10,7 @@
 
 namespace weft {
 
+/// What a simulation needs besides its plan: files to write, and how to treat RTL.
 struct SimulationOptions {
   CosimOptions cosim;
   // Files to write.

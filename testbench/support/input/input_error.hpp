@@ -6,6 +6,7 @@
 
 namespace weft {
 
+/// A place in a user's file or flag, for messages.
 struct Location {
   std::shared_ptr<const std::string> file;
   int line = 0;  ///< from 1; 0 for the whole file

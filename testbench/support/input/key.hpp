@@ -25,7 +25,8 @@ inline constexpr Range<std::int64_t> kRates{1'000'000, 25'600'000'000'000};
 /// As a default: the key must be given.
 inline constexpr std::nullopt_t kRequired = std::nullopt;
 
-/// As a default: the reader works it out, or does without. The text says how, for the manual.
+/// A default that is no fixed value: the reader works it out, or does without. The text says how,
+/// for the manual.
 struct Rule {
   const char* text;
 };

@@ -9,6 +9,7 @@
 
 namespace weft {
 
+/// A user's file, decoded.
 struct TextFile {
   Location where;
   std::string text;  ///< in UTF-8, with no byte-order mark

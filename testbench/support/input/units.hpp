@@ -8,6 +8,7 @@
 
 namespace weft {
 
+/// The least and the most that a value may be.
 template <class Value>
 struct Range {
   Value least;

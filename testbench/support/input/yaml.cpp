@@ -53,7 +53,8 @@ void merge(Node& map, std::map<std::string, int>& lines) {
   }
 }
 
-/// Works from the parser's events, so that it refuses what is past a limit before building it.
+/// Builds a `Node` from YAML. It works from the parser's events, so that it refuses what is past a
+/// limit before building it.
 class Builder final : public YAML::EventHandler {
  public:
   Builder(Location origin, std::size_t text_bytes)

@@ -69,6 +69,7 @@ class Transfer {
   Flow in_;
 };
 
+/// Processes forked on this machine, with a socket between each two.
 class LocalProcesses final : public ProcessGroup {
  public:
   explicit LocalProcesses(int count) : sockets_(count, std::vector<int>(count, -1)) {

@@ -29,7 +29,7 @@ namespace {
 
 namespace mpi = boost::mpi;
 
-/// If one dies, the launcher ends the others.
+/// The processes that an MPI launcher has started. If one dies, the launcher ends the others.
 class MpiProcesses final : public ProcessGroup {
  public:
   int own() const override { return world_.rank(); }

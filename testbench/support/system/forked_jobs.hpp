@@ -8,6 +8,7 @@
 
 namespace weft {
 
+/// How a job in a child process has ended.
 struct JobOutcome {
   bool succeeded = false;
   std::string text;  ///< what the job returned, or why it did not

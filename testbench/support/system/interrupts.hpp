@@ -6,8 +6,9 @@
 
 namespace weft {
 
-/// While one exists, Ctrl-C, SIGTERM and SIGHUP only ask the work to stop, in forked children too.
-/// Another, a second or more later, ends the process.
+/// A guard that turns signals into a request to stop. While one exists, Ctrl-C, SIGTERM and SIGHUP
+/// only ask the work to stop, in forked children too. Another, a second or more later, ends the
+/// process.
 class CatchInterrupts {
  public:
   CatchInterrupts();
@@ -22,7 +23,7 @@ class CatchInterrupts {
 /// Once true, it stays so.
 bool is_interrupted();
 
-/// From work that has no part of a result to give.
+/// Thrown when the user has asked to stop, by work that has no part of a result to give.
 class Interrupted : public std::runtime_error {
  public:
   Interrupted() : std::runtime_error("interrupted") {}

@@ -14,6 +14,7 @@ constexpr std::string_view kOpening = "out of memory";
 // Written in advance, since there will be no memory for it.
 std::array<char, 256> words{"out of memory; use smaller inputs, or allow Weft more memory"};
 
+/// A failed allocation, with a message that needs no memory to make.
 class OutOfMemory final : public std::bad_alloc {
  public:
   const char* what() const noexcept override { return words.data(); }

@@ -8,6 +8,7 @@
 
 namespace weft {
 
+/// What another program has printed and used, and its exit status.
 struct ProgramResult {
   int status = 0;
   std::string out;

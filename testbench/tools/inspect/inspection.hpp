@@ -8,6 +8,7 @@
 
 namespace weft {
 
+/// What `weft inspect` is asked for besides its usual figures.
 struct InspectionOptions {
   std::filesystem::path prices;
   std::filesystem::path picture;

@@ -12,8 +12,9 @@ namespace {
 
 namespace mpi = boost::mpi;
 
-/// The leader hands out the next job as each ends, and runs jobs of its own meanwhile. Nobody waits
-/// inside MPI, which would spin on a core that a job needs.
+/// Runs a study's jobs on the processes of an MPI launcher. The leader hands out the next job as
+/// each ends, and runs jobs of its own meanwhile. Nobody waits inside MPI, which would spin on a
+/// core that a job needs.
 class MpiWorkers final : public Workers {
  public:
   explicit MpiWorkers(int jobs) : jobs_(jobs) {}

@@ -5,6 +5,7 @@
 
 namespace weft {
 
+/// The mean of a figure over seeds, and how sure it is.
 struct Estimate {
   double mean = 0;
   /// Half the width of the mean's 95% confidence interval, by Student's t; none from one sample.

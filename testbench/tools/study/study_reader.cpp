@@ -11,8 +11,41 @@
 namespace weft {
 namespace {
 
-constexpr int kMostSeeds = 10'000;
 constexpr int kUsualSizingSeeds = 3;
+
+const KeyTable kTable{"study", {"commands.study"}};
+const TextKey kTitle{kTable, "title", Rule{"none"}, "The heading of its table and its page."};
+const NestedKey kCases{
+    kTable,
+    "cases",
+    Rule{"none"},
+    "A first axis, as a map of names. Each case has `set`, a map of any keys of the scenario, and "
+    "may have its own `find`, `until`, `from`, `to` and `step`.",
+    {.any_keys = true}};
+const NestedKey kVary{kTable,
+                      "vary",
+                      Rule{"none"},
+                      "Keys of the scenario, each with a list or a range of values.",
+                      {.any_keys = true}};
+const WholeKey kSeeds{
+    kTable, "seeds", Rule{"1; 3 for `weft size`"}, {1, 10'000}, "The runs of each point."};
+const NestedKey kColumns{kTable,
+                         "columns",
+                         Rule{"the usual ones"},
+                         "The [columns](sweeps.md#columns) of a sweep, by name.",
+                         {.any_keys = true}};
+const TextKey kPareto{kTable, "pareto", Rule{"none"},
+                      "The aims by which a sweep marks its best rows."};
+const FlagKey kSaturation{kTable, "saturation", false,
+                          "A sweep finds the load at which each point saturates."};
+const TextKey kFind{kTable, "find", Rule{"none"},
+                    "The key whose least value [`weft size`](sizing.md) looks for."};
+const TextKey kUntil{kTable, "until", Rule{"required, with `find`"},
+                     "The condition that the value must meet."};
+const TextKey kFrom{kTable, "from", Rule{"[by the key](sizing.md)"}, "The least value to try."};
+const TextKey kTo{kTable, "to", Rule{"[by the key](sizing.md)"}, "The greatest value to try."};
+const TextKey kStep{kTable, "step", Rule{"[by the key](sizing.md)"},
+                    "Only multiples of this are tried."};
 
 /// A value from a flag, or else from the first of two sections that has it.
 struct Given {
@@ -37,21 +70,21 @@ struct Given {
 };
 
 Goal read_goal(const StudyFlags& flags, Section& own, Section& common) {
-  const auto given = [&](const std::string& flag, const char* key) {
+  const auto given = [&](const std::string& flag, const Key& key) {
     return Given(flag, key, {&own, &common});
   };
-  const Given key = given(flags.find, "find");
-  const Given until = given(flags.until, "until");
+  const Given key = given(flags.find, kFind);
+  const Given until = given(flags.until, kUntil);
   return {key.text,
           key.where,
           until.text.empty() ? Condition() : Condition(until.text, until.where),
-          given(flags.from, "from").quantity(),
-          given(flags.to, "to").quantity(),
-          given(flags.step, "step").quantity()};
+          given(flags.from, kFrom).quantity(),
+          given(flags.to, kTo).quantity(),
+          given(flags.step, kStep).quantity()};
 }
 
 void read_cases(Section& section, const StudyFlags& flags, Study& study) {
-  Section& cases = section.section("cases");
+  Section& cases = section.section(kCases);
   for (const std::string& name : cases.keys()) {
     Section& one = cases.section(name);
     if (one.has("set") && !one.is_map("set"))
@@ -63,9 +96,9 @@ void read_cases(Section& section, const StudyFlags& flags, Study& study) {
 }
 
 void read_axes(Section& section, const StudyFlags& flags, Study& study) {
-  if (section.has("vary") && !section.is_map("vary"))
-    section.refuse("vary", "should be a map, such as {link.delay: [1us, 5us]}");
-  if (const Node* vary = section.raw("vary"))
+  if (section.has(kVary) && !section.is_map(kVary))
+    section.refuse(kVary, "should be a map, such as {link.delay: [1us, 5us]}");
+  if (const Node* vary = section.raw(kVary))
     std::ranges::transform(vary->children, back_inserter(study.axes), Axis::read);
   std::set<std::string> seen;
   for (int position = 1; const std::string& flag : flags.vary) {
@@ -83,7 +116,7 @@ void read_axes(Section& section, const StudyFlags& flags, Study& study) {
 }
 
 void read_columns(Section& section, const StudyFlags& flags, Study& study) {
-  Section& columns = section.section("columns");
+  Section& columns = section.section(kColumns);
   for (const std::string& name : columns.keys())
     study.columns.push_back({name, {columns.text(name, kRequired), columns.where(name)}});
   if (!flags.columns.empty()) study.columns.clear();
@@ -103,7 +136,7 @@ void read_columns(Section& section, const StudyFlags& flags, Study& study) {
 }
 
 void read_pareto(Section& section, const StudyFlags& flags, Study& study) {
-  const Given given(flags.pareto, "pareto", {&section});
+  const Given given(flags.pareto, kPareto, {&section});
   if (given.text.empty()) return;
   std::vector<std::string> aims;
   for (std::string& aim : boost::split(aims, given.text, boost::is_any_of(","))) {
@@ -127,7 +160,7 @@ void check_purpose(Section& section, const Study& study, bool is_sizing) {
     if (std::ranges::count(study.axes, goal.key, &Axis::key) != 0)
       throw InputError(goal.where, goal.key + " cannot be both varied and found");
   }
-  for (const char* key : {"columns", "pareto", "saturation"}) {
+  for (const std::string& key : {kColumns.name(), kPareto.name(), kSaturation.name()}) {
     if (is_sizing && section.has(key)) section.refuse(key, "is for weft sweep");
   }
   if (std::size_t{1} * study.points() * study.seeds > kMostRuns)
@@ -140,10 +173,10 @@ void check_purpose(Section& section, const Study& study, bool is_sizing) {
 Study read_study(Node scenario, const Node& section, const StudyFlags& flags, bool is_sizing) {
   std::vector<std::string> warnings;
   Section given(section, "study", warnings);
-  Study study{given.text("title", ""), std::move(scenario)};
-  study.seeds = given.count("seeds", is_sizing ? kUsualSizingSeeds : 1, {1, kMostSeeds});
+  Study study{given.read(kTitle, ""), std::move(scenario)};
+  study.seeds = given.read(kSeeds, is_sizing ? kUsualSizingSeeds : 1);
   if (flags.seeds != 0) study.seeds = flags.seeds;
-  study.finds_saturation = given.flag("saturation", false) || flags.saturation;
+  study.finds_saturation = given.read(kSaturation) || flags.saturation;
   read_cases(given, flags, study);
   read_axes(given, flags, study);
   read_columns(given, flags, study);

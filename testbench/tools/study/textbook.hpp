@@ -7,6 +7,7 @@
 
 namespace weft {
 
+/// The value that a well-known formula gives for a key that is being sized.
 struct Textbook {
   double value;  ///< in bytes, or a count
   const char* formula;

@@ -7,6 +7,7 @@
 namespace weft {
 namespace {
 
+/// Runs a study's jobs on this machine's cores.
 class LocalWorkers final : public Workers {
  public:
   explicit LocalWorkers(int count) : count_(count) {}

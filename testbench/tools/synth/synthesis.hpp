@@ -8,6 +8,7 @@
 
 namespace weft {
 
+/// What `weft synth` maps a design to, and from which sources.
 struct SynthesisOptions {
   std::filesystem::path rtl;      ///< an edited copy of rtl/
   std::filesystem::path liberty;  ///< by default the OSU 180 nm library

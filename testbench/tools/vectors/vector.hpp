@@ -15,6 +15,7 @@ namespace weft {
 
 using Constants = std::map<std::string, double>;
 
+/// One change to a vector's scenario, which is run and judged under its name.
 struct Variant {
   std::string name;
   Node changes;    ///< dotted keys and their values
@@ -30,6 +31,7 @@ struct Variant {
   bool simulates() const { return purpose == Purpose::run && refusal.empty(); }
 };
 
+/// A figure of a vector's results, and the bounds that it must keep.
 struct Expectation {
   struct Bound {
     std::string relation;  ///< equals, at_least, at_most, above or below

@@ -19,6 +19,7 @@ using Runs = std::vector<const PlannedRun*>;
 /// The variant does not run at this fidelity, so nothing can be expected of it.
 struct NotRun : std::exception {};
 
+/// Holds a vector's runs to its expectations.
 class Judge {
  public:
   explicit Judge(const VectorRuns& planned) : planned_(planned), vector_(*planned.vector) {}

@@ -9,6 +9,7 @@
 
 namespace weft {
 
+/// One expectation at one fidelity: what was measured, and whether it passes.
 struct Verdict {
   std::string fidelity;
   std::string what;

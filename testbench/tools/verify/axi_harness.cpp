@@ -17,6 +17,7 @@ Bytes random_packet(const Feed::Numbered& numbered) {
   return bytes;
 }
 
+/// A user's AXI4-Stream switch, with a driver and a sink on each port.
 class AxiHarness final : public Harness {
  public:
   AxiHarness(const HarnessOrder& order, const Design& design, SwitchSetup setup,

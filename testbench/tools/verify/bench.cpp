@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "resolve/run/stage.hpp"
+#include "verify/verify_keys.hpp"
 #include "weft/base/failure.hpp"
 
 namespace weft {
@@ -39,14 +40,15 @@ void narrow_sizes(Section& verify, Constraints& can) {
   if (can.most_bytes == 0) return;
   const Range<int> range{can.least_bytes, can.most_bytes};
   const int step = can.byte_step;
-  can.least_bytes = divide_up(verify.bytes("least_size", range.least, range), step) * step;
+  can.least_bytes =
+      divide_up(verify.read(keys::verify::kLeastSize, range.least, range), step) * step;
   can.most_bytes =
-      verify.bytes("most_size", range.most, {can.least_bytes, range.most}) / step * step;
+      verify.read(keys::verify::kMostSize, range.most, {can.least_bytes, range.most}) / step * step;
 }
 
 void narrow_troubles(Section& verify, Constraints& can) {
   const std::vector<std::string> left_out =
-      verify.choices("without", {"stalls", "starving", "gaps", "errors", "resets"});
+      verify.choices(keys::verify::kWithout, keys::verify::kWithout.options());
   const auto keeps = [&](const char* name) { return std::ranges::count(left_out, name) == 0; };
   can.stalls &= keeps("stalls");
   can.waits_for_valid &= keeps("stalls");
@@ -77,7 +79,7 @@ Bench::Bench(Node document, CosimOptions options) : options_(std::move(options))
   if (!options_.builder) options_.builder = std::make_shared<RtlBuilder>();
   const Node section = take_section(document, "verify");
   Section verify(section, "verify", warnings_);
-  is_lockstep_ = verify.option("compare", 0, {"scoreboard", "lockstep"}) == 1;
+  is_lockstep_ = verify.read(keys::verify::kCompare) == "lockstep";
   is_block(document) ? plan_block(document) : plan_device(document, verify);
   first_seed_ = std::stoull(settings_.find("seed")->text);
 
@@ -97,8 +99,8 @@ void Bench::plan_device(const Node& document, Section& verify) {
   const Topology& topology = plan.topology;
   warnings_.insert(warnings_.end(), plan.warnings.begin(), plan.warnings.end());
   settings_ = plan.settings;
-  name_ = verify.text("device", topology.device(usual_device(plan)).name);
-  const int device = topology.device_named(name_, verify.where("device"));
+  name_ = verify.read(keys::verify::kDevice, topology.device(usual_device(plan)).name);
+  const int device = topology.device_named(name_, verify.where(keys::verify::kDevice));
   Section root(document, "", warnings_);
   require_rtl(root, plan, device);
 
@@ -106,7 +108,8 @@ void Bench::plan_device(const Node& document, Section& verify) {
   const bool is_nic = device < topology.hosts();
   const bool is_axi = design != nullptr && design->interface == kAxiStream;
   if (is_axi && is_lockstep_)
-    verify.refuse("compare", "is lockstep, and the model has no AXI4-Stream pins; use scoreboard");
+    verify.refuse(keys::verify::kCompare,
+                  "is lockstep, and the model has no AXI4-Stream pins; use scoreboard");
   make_harness_ = (is_nic   ? plan_nic_harness
                    : is_axi ? plan_axi_harness
                             : plan_flit_harness)(verify, plan, device);
@@ -135,15 +138,15 @@ void Bench::plan_block(const Node& document) {
 
 void Bench::read_cases(Section& verify, const Constraints& limits) {
   constraints_ = limits;
-  const bool is_directed = verify.has("directed");
-  cases_ = verify.count("cases", is_directed ? 1 : 100, {1, 1'000'000});
-  constraints_.most_packets = verify.count(
-      "packets", std::max({kUsualPackets, 6 * limits.inputs, limits.most_packets}), {1, 100'000});
+  const bool is_directed = verify.has(keys::verify::kDirected);
+  cases_ = verify.read(keys::verify::kCases, is_directed ? 1 : 100);
+  constraints_.most_packets = verify.read(
+      keys::verify::kPackets, std::max({kUsualPackets, 6 * limits.inputs, limits.most_packets}));
   narrow_sizes(verify, constraints_);
   narrow_troubles(verify, constraints_);
   if (!is_directed) return;
   directed_.emplace();
-  for (Section* item : verify.sections("directed"))
+  for (Section* item : verify.sections(keys::verify::kDirected))
     directed_->push_back(read_stimulus(*item, limits));
   std::ranges::stable_sort(*directed_, {}, &Stimulus::at);
 }

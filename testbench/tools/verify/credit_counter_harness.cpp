@@ -4,6 +4,7 @@
 
 #include "verify/credit_sink.hpp"
 #include "verify/harness.hpp"
+#include "verify/verify_keys.hpp"
 #include "verilated/history.hpp"
 #include "weft/base/failure.hpp"
 
@@ -26,6 +27,7 @@ PinTable counter_pins(const PortMap& /*map*/) {
   return pins;
 }
 
+/// A user's credit counter, beside the model of one.
 class CounterHarness final : public Harness {
  public:
   CounterHarness(const HarnessOrder& order, const CounterPlan& plan)
@@ -101,8 +103,8 @@ class CounterHarness final : public Harness {
 };
 
 HarnessMaker plan_counter(Section& section, const Design& design) {
-  const CounterPlan plan{design, section.count("credits", kRequired, {1, 10'000}),
-                         section.count("delay_cycles", 0, {0, 16})};
+  const CounterPlan plan{design, section.read(keys::block::kCredits),
+                         section.read(keys::block::kDelayCycles)};
   return
       [plan](const HarnessOrder& order) { return std::make_unique<CounterHarness>(order, plan); };
 }

@@ -4,6 +4,7 @@
 #include "verify/harness.hpp"
 #include "verify/switch_corners.hpp"
 #include "verify/switch_stimulus.hpp"
+#include "verify/verify_keys.hpp"
 #include "weft/policy/credit_counter.hpp"
 
 namespace weft {
@@ -175,7 +176,8 @@ HarnessMaker plan_flit_harness(Section& verify, const Plan& plan, int device) {
   SwitchSpec peer = setup.spec;
   peer.lane_reserve = 0;
   const auto least = static_cast<int>(peer.least_buffer_bytes());
-  peer.buffer_bytes = verify.bytes("peer_buffer", 2 * least, {least, 64 << 20});
+  peer.buffer_bytes = verify.read(keys::verify::kPeerBuffer, 2 * least,
+                                  {least, keys::verify::kPeerBuffer.range.most});
   setup.peers.assign(setup.spec.ports, peer.buffer());
   return [&plan, device, setup](const HarnessOrder& order) {
     const std::string& name = plan.topology.device(device).name;

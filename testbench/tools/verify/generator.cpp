@@ -8,6 +8,7 @@ namespace {
 
 using enum Stimulus::Kind;
 
+/// Draws one constrained-random case.
 class Generator {
  public:
   Generator(const Constraints& constraints, Seed seed) : can_(constraints), rng_(seed) {}

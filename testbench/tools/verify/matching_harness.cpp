@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "verify/harness.hpp"
+#include "verify/verify_keys.hpp"
 #include "verilated/history.hpp"
 #include "weft/base/failure.hpp"
 #include "weft/policy/allocator.hpp"
@@ -46,6 +47,7 @@ PinTable pins_for(const MatchingPlan& plan, const PortMap& map) {
   return pins;
 }
 
+/// A user's allocator, held to the rules of a matching.
 class MatchingHarness final : public Harness {
  public:
   MatchingHarness(const HarnessOrder& order, const MatchingPlan& plan)
@@ -254,10 +256,10 @@ class MatchingHarness final : public Harness {
 
 template <bool kIsArbiter>
 HarnessMaker plan_matching(Section& section, const Design& design) {
-  MatchingPlan plan{design, kIsArbiter, section.count("delay_cycles", 0, {0, 16})};
-  if (!kIsArbiter) plan.iterations = section.count("iterations", 1, {1, kMaxRtlPorts});
-  if (section.has("most_passes"))
-    plan.most_passes = section.count("most_passes", kRequired, {0, 1'000'000});
+  MatchingPlan plan{design, kIsArbiter, section.read(keys::block::kDelayCycles)};
+  if (!kIsArbiter) plan.iterations = section.read(keys::block::kIterations);
+  if (section.has(keys::block::kMostPasses))
+    plan.most_passes = section.read(keys::block::kMostPasses);
   return
       [plan](const HarnessOrder& order) { return std::make_unique<MatchingHarness>(order, plan); };
 }

@@ -5,6 +5,7 @@
 #include "plan/device_setup.hpp"
 #include "scoreboard/flit_rules.hpp"
 #include "verify/harness.hpp"
+#include "verify/verify_keys.hpp"
 #include "weft/base/failure.hpp"
 #include "weft/checkers/message_checker.hpp"
 #include "weft/cycle/cores.hpp"
@@ -259,7 +260,8 @@ HarnessMaker plan_nic_harness(Section& verify, const Plan& plan, int device) {
   }
   spec.address = std::min(spec.address, 0xfffe);
   spec.connections = kConnections;
-  spec.receive_slots = verify.count("receive_slots", spec.data_lanes + 3, {spec.data_lanes, 4096});
+  spec.receive_slots = verify.read(keys::verify::kReceiveSlots, spec.data_lanes + 3,
+                                   {spec.data_lanes, keys::verify::kReceiveSlots.range.most});
   spec.timeout = std::min(spec.timeout, spec.clock.time_of(kMostTimeoutCycles));
   spec.retries = kMaxRetries;
   setup.routes.set_all(spec.address + 2, {span_of(0, spec.ports)});

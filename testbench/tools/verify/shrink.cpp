@@ -5,6 +5,7 @@
 namespace weft {
 namespace {
 
+/// Cuts a failing case down to the least that still fails.
 class Shrinker {
  public:
   Shrinker(Stimuli failing, const Constraints& constraints,

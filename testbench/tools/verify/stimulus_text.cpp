@@ -4,31 +4,35 @@
 #include <array>
 
 #include "verify/stimulus.hpp"
+#include "verify/verify_keys.hpp"
 
 namespace weft {
 namespace {
 
 using enum Stimulus::Kind;
 
-constexpr std::array kKindNames{"packet", "stall", "starve", "wait_for_valid", "reset"};
-constexpr Range<std::int64_t> kCycles{0, 10'000'000};
+namespace key = keys::stimulus;
+
+/// In the order of the kinds.
+const std::array kKindNames{key::kPacket.name(), key::kStall.name(), key::kStarve.name(),
+                            key::kWaitForValid.name(), key::kReset.name()};
 
 void read_packet(Section& item, const Constraints& can, Stimulus& stimulus) {
-  stimulus.port = item.count("packet", kRequired, {0, can.inputs - 1});
-  stimulus.to = item.count("to", can.destinations.front(), {0, 0xffff});
+  stimulus.port = item.read(key::kPacket, kRequired, {0, can.inputs - 1});
+  stimulus.to = item.read(key::kTo, can.destinations.front());
   if (std::ranges::count(can.destinations, stimulus.to) == 0)
-    item.refuse("to", "is an address that the device has no route to");
+    item.refuse(key::kTo, "is an address that the device has no route to");
   if (can.most_bytes > 0) {
-    stimulus.bytes = item.bytes("size", can.least_bytes, {can.least_bytes, can.most_bytes});
+    stimulus.bytes = item.read(key::kSize, can.least_bytes, {can.least_bytes, can.most_bytes});
     if (stimulus.bytes % can.byte_step != 0)
-      item.refuse("size",
+      item.refuse(key::kSize,
                   fmt::format("should be a multiple of {} B, with no TKEEP", can.byte_step));
   }
-  stimulus.lane = item.count("lane", 0, {0, can.lanes - 1});
-  stimulus.gap = item.count("gap", 0, {0, can.gaps ? 100 : 0});
-  stimulus.is_bad = item.flag("bad", false);
+  stimulus.lane = item.read_within(key::kLane, {0, can.lanes - 1});
+  stimulus.gap = item.read_within(key::kGap, {0, can.gaps ? 100 : 0});
+  stimulus.is_bad = item.read(key::kBad);
   if (stimulus.is_bad && !can.errors)
-    item.refuse("bad", "is true, and this device takes no bad packets");
+    item.refuse(key::kBad, "is true, and this device takes no bad packets");
 }
 
 }  // namespace
@@ -51,7 +55,7 @@ std::string to_yaml(const Stimulus& stimulus, const Constraints& constraints) {
 }
 
 Stimulus read_stimulus(Section& item, const Constraints& can) {
-  const auto is_given = [&](const char* name) { return item.has(name); };
+  const auto is_given = [&](const std::string& name) { return item.has(name); };
   if (std::ranges::count_if(kKindNames, is_given) != 1)
     item.refuse("", fmt::format("should have one of the keys {}", fmt::join(kKindNames, ", ")));
   const auto* name = std::ranges::find_if(kKindNames, is_given);
@@ -62,13 +66,13 @@ Stimulus read_stimulus(Section& item, const Constraints& can) {
   if (stimulus.kind == packet) {
     read_packet(item, can, stimulus);
   } else if (stimulus.kind == reset) {
-    item.choice("reset", kRequired, {"true"});
+    item.choice(key::kReset, kRequired, {"true"});
   } else {
     stimulus.port = item.count(*name, kRequired, {0, can.outputs - 1});
-    stimulus.cycles = item.integer("for_cycles", kRequired, kCycles);
-    stimulus.percent = item.count("percent", 100, {1, 100});
+    stimulus.cycles = item.read(key::kForCycles);
+    stimulus.percent = item.read(key::kPercent);
   }
-  stimulus.at = item.integer("at_cycle", 0, kCycles);
+  stimulus.at = item.read(key::kAtCycle);
   return stimulus;
 }
 

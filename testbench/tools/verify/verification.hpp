@@ -9,6 +9,7 @@
 
 namespace weft {
 
+/// The result of `weft verify`.
 struct Verification {
   boost::json::object result;  ///< as docs/own-rtl.md describes
   bool has_passed = false;

@@ -30,6 +30,7 @@ struct Move {
   int shares = 1;
 };
 
+/// What one member sends and receives in one round of a collective.
 template <class Message>
 struct Round {
   std::vector<Message> sends;

@@ -19,7 +19,7 @@ struct DeviceSketch {
   bool asks_first = false;  ///< a message waits a round trip for its grant
 };
 
-/// And of a fabric of them. It follows the tables, and no detours.
+/// What an estimate knows of a whole fabric. It follows the tables, and no detours.
 struct FabricSketch : DeviceSketch {
   const Topology& topology;
   const std::vector<RouteTable>& routes;

@@ -19,6 +19,7 @@ struct Task {
   auto operator<=>(const Task&) const = default;
 };
 
+/// How a collective's bytes are cut into channels and slices.
 struct Slicing {
   int channels = 1;               ///< copies of the algorithm, each with connections of its own
   std::int64_t packet = 4096;     ///< no slice has smaller messages

@@ -43,6 +43,7 @@ struct Column {
   std::string unit;
 };
 
+/// Reads flows from the rows of a CSV file.
 class CsvReader {
  public:
   explicit CsvReader(const FlowFormat::Source& source)

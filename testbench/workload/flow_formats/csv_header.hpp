@@ -8,6 +8,7 @@ namespace weft::csv {
 
 enum class Field : std::uint8_t { from, to, size, start, name };
 
+/// What one column of a CSV file holds, and in which unit.
 struct Heading {
   Field field;
   std::string unit;
@@ -16,6 +17,7 @@ struct Heading {
 /// Such as "Start time (us)" or "size_bytes".
 std::optional<Heading> heading_of(std::string cell);
 
+/// The row of headings of a CSV file.
 struct Header {
   Row cells;
   char separator;

@@ -21,6 +21,7 @@ std::string_view trimmed(std::string_view cell) {
   return cell;
 }
 
+/// Owns one of libcsv's parsers.
 class Parser {
  public:
   explicit Parser(char separator) {

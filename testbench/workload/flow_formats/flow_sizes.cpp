@@ -18,6 +18,7 @@ const NumberKey kLoad{
 const TimeKey kDuration{kTable, "duration", std::chrono::milliseconds(10), kLongestTime,
                         "For how long flows arrive."};
 
+/// A cumulative distribution of flow sizes, as a file gives it.
 class Distribution {
  public:
   Distribution(const TextFile& file, Section& section) {

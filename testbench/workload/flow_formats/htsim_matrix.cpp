@@ -36,6 +36,7 @@ bool recognises(const TextFile& start) {
   });
 }
 
+/// Reads the flows and triggers of one of htsim's connection matrices.
 class MatrixReader {
  public:
   explicit MatrixReader(const FlowFormat::Source& source)

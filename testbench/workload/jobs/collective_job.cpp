@@ -28,7 +28,8 @@ const WholeKey kRoot{
 const WholeKey kIterations{
     kTable, "iterations", 1, {1, 1'000'000}, "How often it runs at each size, back to back."};
 
-/// The job's calls are the sizes in order, and last the barrier that parts them.
+/// The program of a job that repeats one collective. The job's calls are the sizes in order, and
+/// last the barrier that parts them.
 class Repetition final : public Program {
  public:
   Repetition(int sizes, int iterations) : sizes_(sizes), iterations_(iterations) {}

@@ -40,6 +40,7 @@ struct Stream {
   std::int64_t messages = 0;
 };
 
+/// One timed iteration of a job, over all its ranks.
 struct Lap {
   Time start = kNever;
   Time finish{};

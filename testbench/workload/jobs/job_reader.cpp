@@ -6,6 +6,7 @@
 
 #include "jobs/job_keys.hpp"
 #include "topology/host_list.hpp"
+#include "traffic/traffic_keys.hpp"
 
 namespace weft {
 namespace {
@@ -50,13 +51,13 @@ Job read_job(Section& section, const Topology& topology, const std::vector<std::
 std::vector<Job> read_jobs(Section& section, const Topology& topology, std::string_view taken_key) {
   std::vector<Job> jobs;
   const std::vector<std::string> own = kinds_in(section, taken_key);
-  if (!section.has("jobs")) {
+  if (!section.has(keys::traffic::kJobs)) {
     if (!own.empty()) jobs.push_back(read_job(section, topology, own, "J1"));
     return jobs;
   }
   if (!own.empty()) section.refuse(own.front(), "should be in one of the jobs, beside the others");
   std::set<std::string> names;
-  for (Section* item : section.sections("jobs")) {
+  for (Section* item : section.sections(keys::traffic::kJobs)) {
     const Job& job = jobs.emplace_back(
         read_job(*item, topology, kinds_in(*item), fmt::format("J{}", jobs.size() + 1)));
     if (!names.insert(job.name).second)

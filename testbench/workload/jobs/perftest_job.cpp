@@ -42,6 +42,7 @@ struct Test {
   std::int64_t size_of(int lap) const { return sizes[lap / iterations]; }
 };
 
+/// A test of latency: each of two ranks sends when the other's message has come.
 class PingPong final : public Program {
  public:
   PingPong(Test test, int rank) : test_(std::move(test)), rank_(rank) {}
@@ -69,7 +70,8 @@ class PingPong final : public Program {
   OperationId awaited_ = kNoOperation;
 };
 
-/// Keeps `depth` sends going. The receiver says when it has all of one size.
+/// A test of bandwidth, which keeps `depth` sends going. The receiver says when it has all of one
+/// size.
 class Flood final : public Program {
  public:
   Flood(Test test, int rank) : test_(std::move(test)), rank_(rank) {}

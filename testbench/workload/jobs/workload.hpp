@@ -44,6 +44,7 @@ struct QueuePair {
   std::optional<Connections> receipts;
 };
 
+/// A scenario's jobs, and the queue pairs that carry their messages.
 struct Workload {
   std::vector<Job> jobs;
   std::vector<QueuePair> queue_pairs;  ///< in order of key

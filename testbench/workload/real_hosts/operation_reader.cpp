@@ -5,6 +5,7 @@
 #include "real_hosts/host_keys.hpp"
 #include "real_hosts/work_readers.hpp"
 #include "topology/host_list.hpp"
+#include "traffic/traffic_keys.hpp"
 #include "weft/host/driver.h"
 
 namespace weft {
@@ -51,10 +52,10 @@ const std::vector<std::string>& verb_names() {
 std::vector<OperationStream> read_operations(Section& traffic, const Topology& topology,
                                              const HostPlan& hosts) {
   std::vector<OperationStream> streams;
-  if (!traffic.has("operations")) return streams;
+  if (!traffic.has(keys::traffic::kOperations)) return streams;
   std::set<std::string> names;
   std::size_t ends = 0;
-  for (Section* item : traffic.sections("operations")) {
+  for (Section* item : traffic.sections(keys::traffic::kOperations)) {
     const std::string name = read_name(*item, fmt::format("O{}", names.size() + 1), names);
     const std::vector<int> sources = read_host_list(*item, "from", topology);
     const std::vector<int> targets = read_far_hosts(*item, "to", topology, hosts);

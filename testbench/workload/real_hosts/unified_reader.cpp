@@ -10,6 +10,7 @@
 #include "real_hosts/parts.hpp"
 #include "real_hosts/work_readers.hpp"
 #include "system/rng.hpp"
+#include "traffic/traffic_keys.hpp"
 #include "weft/base/integer.hpp"
 #include "weft/host/driver.h"
 
@@ -129,9 +130,9 @@ UnifiedRun read_run(Section& section, const Topology& topology, const HostPlan& 
 std::vector<UnifiedRun> read_unified_memory(Section& traffic, const Topology& topology,
                                             const HostPlan& hosts, Seed seed) {
   std::vector<UnifiedRun> runs;
-  if (!traffic.has("unified_memory")) return runs;
+  if (!traffic.has(keys::traffic::kUnifiedMemory)) return runs;
   std::set<std::string> names;
-  for (Section* item : traffic.sections("unified_memory")) {
+  for (Section* item : traffic.sections(keys::traffic::kUnifiedMemory)) {
     std::string name = read_name(*item, fmt::format("U{}", runs.size() + 1), names);
     runs.push_back(read_run(*item, topology, hosts, seed / runs.size()));
     runs.back().name = std::move(name);

@@ -49,6 +49,7 @@ struct Reading {
   }
 };
 
+/// Reads the Chakra file of one rank.
 class RankReader {
  public:
   RankReader(const fs::path& file, Reading& reading)

@@ -7,6 +7,7 @@
 
 namespace weft {
 
+/// The files of a Chakra trace, one for each rank.
 struct ChakraFiles {
   std::vector<std::filesystem::path> by_rank;
   std::filesystem::path next;  ///< that one more rank would have

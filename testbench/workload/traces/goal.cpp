@@ -23,7 +23,8 @@ constexpr int kLeastSource = -2;
 constexpr std::uint64_t kTagsInCommunicator = 1 << 24;
 constexpr std::uint64_t kFirstCollectiveTag = 1'000'000;
 
-/// Words, and the marks `:`, `{` and `}`. A line's end, or a `;`, is the word "\n".
+/// The tokens of a GOAL file: words, and the marks `:`, `{` and `}`. A line's end, or a `;`, is the
+/// word "\n".
 class Words {
  public:
   Words(std::string_view text, Location file) : rest_(text), where_(std::move(file)) {
@@ -117,6 +118,7 @@ class Words {
   int lines_passed_ = 0;
 };
 
+/// Reads the block of one rank in a GOAL file.
 class BlockReader {
  public:
   BlockReader(Words& words, Trace::Rank& rank, Trace::Tags& tags, std::size_t room)

@@ -5,6 +5,7 @@
 namespace weft {
 namespace {
 
+/// Orders a rank's kernels as their GPU streams would.
 class Launches {
  public:
   explicit Launches(Trace::Rank& rank) : rank_(rank) {}

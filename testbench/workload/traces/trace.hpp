@@ -69,6 +69,7 @@ struct Trace {
   std::string describe(int rank, int node) const;
 };
 
+/// Another tool's way to write a trace.
 struct TraceFormat {
   /// By its name, and its first bytes if it is a file.
   bool (*recognises)(const TextFile& start);
@@ -100,7 +101,7 @@ void dry_run(Trace& trace, const CollectiveNumbers& collectives, const Job& job,
 /// that wait. It has no cycle.
 void sort_nodes(Trace& trace);
 
-/// Of a trace.
+/// Names one node of a trace.
 struct NodeId {
   int rank;
   int node;

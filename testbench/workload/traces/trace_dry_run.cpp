@@ -38,8 +38,9 @@ constexpr double kLatency = 1e-6;
           fmt::join(names, "; ")));
 }
 
-/// Only the real run tells which message a wildcard gets, so here each form of receive has a copy
-/// of its own.
+/// A pass over a trace before the run, which finds the operations that could never end. Only the
+/// real run tells which message a wildcard gets, so here each form of receive has a copy of its
+/// own.
 class DryRun {
  public:
   DryRun(Trace& trace, const CollectiveNumbers& collectives, const Job& job, Rate rate)

@@ -15,7 +15,8 @@ namespace {
 const KeyTable kTraceTable{"trace", {"traffic.jobs"}};
 const FileKey kTraceFile{kTraceTable, "file", kRequired, "A [Chakra or GOAL trace](traces.md)."};
 
-/// Adds a node once the last of those that it waits for may end or begin next.
+/// The program of one rank of a trace. It adds a node once the last of those that it waits for may
+/// end or begin next.
 class Replay final : public Program {
  public:
   Replay(std::shared_ptr<const Trace> trace, int rank)

@@ -11,6 +11,7 @@
 namespace weft {
 namespace {
 
+/// Finds the host that a file's name or number means.
 class HostFinder {
  public:
   explicit HostFinder(const Topology& topology) : topology_(topology) {

@@ -71,6 +71,7 @@ struct OpenLoop {
       false;  ///< later and longer windows follow the first, if its backlogs need them
 };
 
+/// The bytes that one host will send to another, known before the run.
 struct Demand {
   int from;
   int to;
@@ -79,6 +80,7 @@ struct Demand {
   bool lasts;  ///< it is never handed to a spare
 };
 
+/// All that a scenario's hosts do.
 struct Traffic {
   std::vector<Flow> flows;
   std::optional<OpenLoop> open_loop;

@@ -17,6 +17,7 @@ const std::vector<std::string>& work_names();
 
 inline constexpr std::int64_t kNoMemoryLimit = std::int64_t{1} << 60;
 
+/// A training job: the model, its parallel plan and its batch.
 struct Training {
   Model model;
   ParallelPlan plan;

@@ -22,6 +22,7 @@ struct Script {
   std::map<std::pair<int, Task>, int> calls;           // by group and task, at full size
 };
 
+/// The operations of one rank in each training step.
 class StepProgram final : public Program {
  public:
   StepProgram(std::shared_ptr<const Script> script, int rank)

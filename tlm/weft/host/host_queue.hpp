@@ -66,7 +66,7 @@ class HostQueue {
   bool may_interrupt_ = false;
 };
 
-/// Each is made when its registers are first touched.
+/// The queues of one NIC. Each is made when its registers are first touched.
 class HostQueues {
  public:
   explicit HostQueues(HostQueue::Context& context) : context_(context) {}

@@ -16,6 +16,7 @@ struct Peer {
   int lane = 0;
 };
 
+/// The sizes and limits of a `HostInterface`.
 struct HostInterfaceSpec {
   int hosts = 2;            ///< its peers have the addresses below this,
   std::vector<Peer> peers;  ///< unless they are listed here

@@ -14,7 +14,8 @@ static_assert(std::endian::native == std::endian::little);
 static_assert(sizeof(weft_work) == 64 && sizeof(weft_receive) == 32 &&
               sizeof(weft_completion) == 32);
 
-/// It starts the body of every data packet, so each can be placed as it comes.
+/// The header of an operation on another host's memory. It starts the body of every data packet, so
+/// each can be placed as it comes.
 struct Transaction {
   std::uint8_t opcode = 0;
   std::uint8_t status = WEFT_OK;  ///< in the requester's terms

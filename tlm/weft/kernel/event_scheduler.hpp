@@ -57,7 +57,8 @@ class EventScheduler {
 
   /// No device does anything after `last`.
   void stop_after(Time last) { end_ = last + Time{1}; }
-  /// It is told the round's time, and may bring the stop forward to beyond every device's horizon.
+  /// `call` gets the time of each round of wake-ups before it runs. It may call `stop_after` with a
+  /// time that no device has passed.
   void before_each_round(std::function<void(Time)> call) { before_round_ = std::move(call); }
   /// No device has work left, whether before or after the stop.
   bool idle() const;

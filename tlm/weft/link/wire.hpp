@@ -9,16 +9,19 @@
 
 namespace weft {
 
+/// A link's new rate from some time on.
 struct RateChange {
   Time at{};
   Rate rate;
 };
 
+/// A time for which a link is down.
 struct Outage {
   Time from{};
   Time to = kNever;
 };
 
+/// A link's rate, delay and faults.
 struct LinkSpec {
   Rate rate;
   Time delay = std::chrono::nanoseconds(500);

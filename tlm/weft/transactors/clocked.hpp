@@ -88,6 +88,7 @@ class Clocked : public Kind, private MiddleBeats {
 extern template class Clocked<Switch>;
 extern template class Clocked<Nic>;
 
+/// A switch or a router with a clocked core.
 class ClockedSwitch final : public Clocked<Switch> {
  public:
   ClockedSwitch(const sc_core::sc_module_name& name, const SwitchSpec& spec,
@@ -95,6 +96,7 @@ class ClockedSwitch final : public Clocked<Switch> {
       : Clocked(std::move(core), name, spec) {}
 };
 
+/// A NIC with a clocked core.
 class ClockedNic final : public Clocked<Nic> {
  public:
   ClockedNic(const sc_core::sc_module_name& name, const NicSpec& spec, Host& host,

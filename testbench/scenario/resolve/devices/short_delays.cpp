@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <set>
 
+#include "keys/scenario_keys.hpp"
 #include "resolve/devices/stage.hpp"
+#include "topology/topology_keys.hpp"
 
 namespace weft {
 
@@ -19,7 +21,8 @@ void raise_short_delays(Section& root, Devices& plan) {
     const std::string delay = kPicoseconds.format(period.count());
     const std::string what = "is below one clock period, and is raised to " + delay;
     if (section == nullptr) {
-      root.section("topology").warn("file", "has a link whose delay " + what);
+      root.section(keys::scenario::kTopology)
+          .warn(keys::topology::kFile, "has a link whose delay " + what);
       continue;
     }
     section->warn(link.delay_key, what);

@@ -48,7 +48,7 @@ Rate read_new_rate(Section& fault, const Topology::Link& link, const Network& pl
   return Rate(std::max<std::uint64_t>(link.spec.rate.bits_per_second() * left / lanes, 1'000'000));
 }
 
-/// A link is down while it, or a device at either end, is.
+/// When each link is down, which is while it, or a device at either end, is.
 class Outages {
  public:
   /// `cause` is a device, or -1 for the link itself.

@@ -29,6 +29,7 @@ std::map<int, std::vector<int>> peers_of(const Routing& plan) {
   return peers;
 }
 
+/// Writes source routes into the routers' tables, at the start and after each fault.
 class Installer {
  public:
   explicit Installer(Routing& plan)
