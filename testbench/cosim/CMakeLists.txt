@@ -38,5 +38,6 @@ configure_file(verilated/toolchain.hpp.in verilated/toolchain.hpp)
 
 weft_part(cosim verilated scoreboard)
 weft_optimise(weft_cosim -O2)
-target_include_directories(weft_cosim PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
+# include/ has what a platform of a user's own calls.
+target_include_directories(weft_cosim PUBLIC include ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(weft_cosim PUBLIC Weft::pins Weft::tlm PRIVATE weft_verilated ${CMAKE_DL_LIBS})

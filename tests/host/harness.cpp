@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "verilated/rtl_cores.hpp"
+#include "cosim/rtl_cores.hpp"
 #include "weft/cycle/cores.hpp"
 #include "weft/kernel/spawn.hpp"
 #include "weft/nic/tlm_nic.hpp"

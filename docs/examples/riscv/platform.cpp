@@ -8,8 +8,8 @@
 #include <sstream>
 
 #include "board.h"
+#include "cosim/rtl_cores.hpp"
 #include "hart.hpp"
-#include "verilated/rtl_cores.hpp"
 #include "weft/bus/host_link.hpp"
 #include "weft/bus/memory.hpp"
 #include "weft/host/host_interface.hpp"

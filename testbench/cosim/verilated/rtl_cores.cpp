@@ -1,4 +1,4 @@
-#include "verilated/rtl_cores.hpp"
+#include "cosim/rtl_cores.hpp"
 
 #include "verilated/cosimulation.hpp"
 
