@@ -12,7 +12,7 @@ namespace {
 
 namespace json = boost::json;
 
-/// Only its texts, which may be paths.
+/// The texts in a JSON value, any of which may be a path.
 Node node_of(const json::value& value, const Location& where) {
   Node node{.where = where};
   if (value.is_string()) {
@@ -29,7 +29,7 @@ Node node_of(const json::value& value, const Location& where) {
   return node;
 }
 
-/// By its scenario, or by a study's rows.
+/// The files that a result's scenario, or a study's rows, name.
 std::vector<std::filesystem::path> files_named_by(const json::object& result,
                                                   const std::string& file) {
   Node named{.kind = Node::Kind::map};

@@ -4,6 +4,7 @@
 
 #include "cli/destination.hpp"
 #include "cli/rtl_probes.hpp"
+#include "output/json_fields.hpp"
 #include "system/forked_jobs.hpp"
 #include "system/progress_bar.hpp"
 #include "verify/verification.hpp"
@@ -61,9 +62,9 @@ ExitStatus verify_command(const Arguments& arguments) {
   tests.reserve(verification.checks.size());
   for (const CheckRow& check : verification.checks) tests.push_back(test_case_of(check));
   destination.deliver(
-      verification.result,
+      json_of(verification).as_object(),
       summarise_verification(verification, command_without_seed(arguments)) + coverage, tests);
-  return verification.has_passed ? ExitStatus::done : ExitStatus::failed;
+  return verification.has_passed() ? ExitStatus::done : ExitStatus::failed;
 }
 
 }  // namespace weft

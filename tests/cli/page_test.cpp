@@ -134,6 +134,7 @@ TEST_F(Page, IsNotWrittenFromWhatIsNoResult) {
   for (const auto& [text, message] :
        {std::pair{"{\n\"format\": 1,\n!", "x.json:3: this is not the JSON"},
         {"[1]", "x.json: this is not a result"},
+        {R"({"format": 1, "packets": {"dropped": "x"}})", "the field packets.dropped has a value"},
         {R"({"format": 2, "packets": {}})", "its format is 2"},
         {R"({"format": 1.0, "packets": {}})", "a field of this result is missing"}}) {
     folder_.write("x.json", text);

@@ -64,7 +64,8 @@ TEST(Schema, RefusesWhatTheLoaderRefuses) {
   WEFT_REQUIRE_TOOL(find_program("/usr/bin/jsonschema"), "python3-jsonschema");
   for (const char* text :
        {"swich: {}", "link: {rate: 100}", "link: {delay: 5 parsecs}", "nic: {spray: mist}",
-        "traffic: {flows: [{sise: 1B}]}", "topology: {radix: many}", "switch: {iterations: 17}"})
+        "traffic: {flows: [{sise: 1B}]}", "topology: {radix: many}", "switch: {iterations: 17}",
+        "fidelity: {default: cylce}", "study: {seed: 3}"})
     EXPECT_EQ(validate({yaml(text)}).status, 1) << text;
 }
 
@@ -124,6 +125,7 @@ std::string with_new_tables(std::string page, std::map<std::string, std::string>
     while (end < page.size() && page[end] == '|') end = page.find('\n', end) + 1;
     const auto table = unused.extract(name);
     EXPECT_TRUE(table) << name << " is no table, or is shown twice";
+    EXPECT_TRUE(end == page.size() || page[end] == '\n') << name << " needs a blank line after it";
     if (table) page.replace(first, end - first, table.mapped());
   }
   return page;

@@ -58,6 +58,8 @@ TEST(Condition, HoldsOnlyIfEveryNumberMeetsEveryComparison) {
     EXPECT_FALSE(holds(text)) << text;
   for (const char* text : {"x", "x = 1", "1 < x < 3", "x >= 95Gbps", "x > 1 or x < 0"})
     EXPECT_THROW(holds(text), InputError) << text;
+  EXPECT_THAT([&] { holds("x > 0 and x < 5%"); },
+              testing::ThrowsMessage<InputError>(testing::HasSubstr("should come at '%'")));
 }
 
 TEST(Estimate, UsesStudentsT) {

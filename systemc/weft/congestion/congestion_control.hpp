@@ -67,7 +67,7 @@ struct Tunable {
 struct CongestionKind {
   /// Null if there is nothing to run.
   std::unique_ptr<CongestionControl> (*make)(Firmware& firmware) = nullptr;
-  /// With their defaults for such a NIC.
+  /// The settings that it offers, with their defaults for such a NIC.
   std::vector<Tunable> (*tunables)(const NicSpec& spec, Rate line_rate) = nullptr;
   EventSet events;    ///< that it is told of
   double window = 0;  ///< the default, in bandwidth-delay products; 0 if it needs none

@@ -12,7 +12,7 @@ std::unique_ptr<SwitchCore> make_switch_core();
 std::unique_ptr<SwitchCore> make_router_core();
 /// The cycle-exact C++ model of the NIC.
 std::unique_ptr<NicCore> make_nic_core();
-/// And of one whose spec has `dma`.
+/// The model of a NIC whose spec has `dma`.
 std::unique_ptr<NicCore> make_dma_nic_core();
 
 /// Whichever of those is for this kind of device.

@@ -32,7 +32,7 @@ class StagedBytes {
   /// The first cycle that finds no more than the limit; kNoCycle if a later `take` decides that.
   Cycle room_from() const { return room_from_; }
 
-  /// As a cycle finds them.
+  /// The bytes that are staged at the start of a cycle.
   std::uint32_t at(Cycle now) const {
     const auto middle = std::views::iota(1, hidden_ + 1);
     const auto waiting = std::ranges::partition_point(

@@ -40,7 +40,7 @@ class RetrySender {
   const Frame& frame() const { return frame_; }
   /// If the frame is a replay.
   const Kept& replayed() const { return replayed_; }
-  /// For a largest packet.
+  /// Whether it could keep another largest packet.
   bool has_room() const { return steps(base_, high_) <= most_kept_; }
 
   /// The chosen packet starts.

@@ -22,7 +22,7 @@ class CreditGate {
   }
   void free_payload(int lane) { ++accounts_[lane].payloads; }
 
-  /// For the lowest lane with news, if any has.
+  /// The new credit of the lowest lane that has any.
   Credit take() {
     for (int lane = 0; lane < lanes_; ++lane) {
       auto& [told, headers, payloads] = accounts_[lane];

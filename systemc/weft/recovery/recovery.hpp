@@ -35,7 +35,7 @@ class Resender {
 
   virtual ~Resender() = default;
 
-  /// For a new message.
+  /// Forgets the last message, before a new one.
   virtual void reset() {}
   /// An acknowledgement, a NAK or a returned header.
   virtual Heard hear(Ledger& ledger, const Header& reply) = 0;

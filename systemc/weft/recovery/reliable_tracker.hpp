@@ -22,7 +22,7 @@ class ReliableTracker : public Tracker {
 
   explicit ReliableTracker(const NicSpec& spec) : payload_(spec.payload) {}
 
-  /// For a new message.
+  /// Forgets the last message, before a new one.
   virtual void reset() = 0;
   /// `offset` is from the first missing packet, and may be backward. `left` packets lie from there
   /// to the message's end; more than any reach if that is not yet known.

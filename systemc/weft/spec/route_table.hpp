@@ -19,7 +19,7 @@ struct Route {
   std::vector<int> ports;  ///< in rising order; none where there is no route
   bool by_input = false;   ///< input i takes ports[i mod size], whatever the balancing
 
-  /// For devices of up to 64 ports.
+  /// The ports as bits, for a device of up to 64.
   std::uint64_t mask() const;
   bool operator==(const Route&) const = default;
 };
@@ -44,7 +44,7 @@ class RouteTable {
  public:
   void set(std::span<const int> destinations, Route route);
   void set(int destination, Route route) { set({&destination, 1}, std::move(route)); }
-  /// For every address of one segment, in one entry.
+  /// Routes every address of one segment, in one entry.
   void set_segment(int segment, Route route);
   /// Makes every route go by the input.
   void go_by_input() {

@@ -7,6 +7,7 @@
 #include "pins/rtl_design.hpp"
 #include "plan/device_setup.hpp"
 #include "plan/plan.hpp"
+#include "plan/rtl_limits.hpp"
 
 namespace weft {
 namespace {
@@ -55,10 +56,11 @@ Handle* open(const std::string& file, const std::string& name) {
   const int device = plan.topology.device_named(name, Location::of(file));
   const bool is_nic = device < plan.topology.hosts();
   const SwitchSpec spec = is_nic ? SwitchSpec() : switch_spec_of(plan, device);
-  const std::string lack = is_nic ? lack_of_rtl(plan.nic_spec) : lack_of_rtl(spec, spec.ports);
-  if (!lack.empty())
+  const std::optional<RtlLack> lack =
+      is_nic ? lack_of_rtl(plan.nic_spec) : lack_of_rtl(spec, spec.ports);
+  if (lack)
     throw InputError(Location::of(file),
-                     fmt::format("{} has no pins: there is no RTL for {}", name, lack));
+                     fmt::format("{} has no pins: there is no RTL for {}", name, lack->what));
   return is_nic ? open(nic_setup_of(plan, device)) : open(switch_setup_of(plan, device));
 }
 

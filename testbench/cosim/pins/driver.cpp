@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "pins/rtl_design.hpp"
+#include "plan/rtl_limits.hpp"
 #include "weft/congestion/congestion_control.hpp"
 #include "weft/policy/allocator.hpp"
 #include "weft/policy/sprayer.hpp"
@@ -142,8 +143,8 @@ std::vector<Write> peer_writes(int port, const BufferSpec& peer) {
 
 std::vector<Write> register_writes(const SwitchSetup& setup) {
   const SwitchSpec& spec = setup.spec;
-  if (const std::string lack = lack_of_rtl(spec, spec.ports); !lack.empty())
-    throw std::invalid_argument("there is no RTL for " + lack);
+  if (const std::optional<RtlLack> lack = lack_of_rtl(spec, spec.ports))
+    throw std::invalid_argument("there is no RTL for " + lack->what);
   Program program;
   program.set_common(setup, spec.lanes);
   program.set(Register::cell, cell_size(spec.buffer().cell_bytes));

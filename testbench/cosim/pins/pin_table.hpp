@@ -43,7 +43,7 @@ PinTable flit_pins(const NicSetup& setup, int ports);
 inline int beat_bytes_of(const SwitchSpec& spec) { return spec.beat_bytes(); }
 inline int beat_bytes_of(const NicSpec& /*spec*/) { return kNicBeatBytes; }
 
-/// Of a link that moves a beat in every cycle.
+/// The rate of a link that moves a beat in every cycle.
 inline Rate pin_rate(const SwitchSpec& spec) {
   return Rate(8'000'000'000'000 / spec.clock.period().count() * spec.beat_bytes());
 }

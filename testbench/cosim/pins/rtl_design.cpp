@@ -120,15 +120,4 @@ RtlDesign design_for(const NicSetup& setup, Fit fit) {
            {"Destinations", round.depth(addresses, 1024)}}};
 }
 
-std::string lack_of_rtl(const SwitchSpec& spec, int ports) {
-  if (spec.queueing == Queueing::output) return "output queues";
-  if (spec.shared_bytes != 0) return "a shared buffer";
-  if (spec.balancing == Balancing::containers) return "containers";
-  return ports > kMaxRtlPorts ? "more than " + std::to_string(kMaxRtlPorts) + " ports" : "";
-}
-
-std::string lack_of_rtl(const NicSpec& spec) {
-  return Sprayers::get(spec.spray).code ? "" : "spray " + spec.spray;
-}
-
 }  // namespace weft

@@ -25,7 +25,7 @@ struct UserSources {
   auto operator<=>(const UserSources&) const = default;
 };
 
-/// For code coverage.
+/// What is counted for code coverage.
 enum class Counting : std::uint8_t { nothing, lines, lines_and_toggles };
 
 /// One module at one size.
@@ -58,8 +58,5 @@ enum class Fit : std::uint8_t {
 /// Weft's RTL for a device.
 RtlDesign design_for(const SwitchSetup& setup, Fit fit);
 RtlDesign design_for(const NicSetup& setup, Fit fit);
-/// What keeps a device from having RTL; empty if nothing does.
-std::string lack_of_rtl(const SwitchSpec& spec, int ports);
-std::string lack_of_rtl(const NicSpec& spec);
 
 }  // namespace weft

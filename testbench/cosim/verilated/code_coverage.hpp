@@ -19,7 +19,7 @@ class CodeCoverage {
   void add(const std::string& counts, const std::filesystem::path& folder = {});
   /// Takes back the toggles among such counts.
   void discount_toggles(const std::string& counts, const std::filesystem::path& folder);
-  /// In that format.
+  /// The counts so far, as text that `add` takes.
   std::string counts() const;
 
   /// A line is hit once every block and branch on it has been taken.

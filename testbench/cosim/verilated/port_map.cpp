@@ -12,7 +12,7 @@ namespace {
 
 bool is_numbered(const std::string& name) { return name.find('{') != std::string::npos; }
 
-/// With the port in the place of {}, or of {:02}.
+/// The name, with the port's number in the place of {} or {:02}.
 std::string numbered(const std::string& name, int port) {
   static const RE2 kPlace(R"((?s)(.*?)\{(?::0([1-9]))?\}(.*))", RE2::Latin1);
   std::string before, digits, after;

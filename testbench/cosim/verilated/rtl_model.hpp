@@ -35,7 +35,7 @@ class RtlModel final : public PinDevice {
   /// Throws `InputError` if the module has none of that name.
   Pin pin(const std::string& name) const override;
 
-  /// By default it is clk_i.
+  /// The pins that are ticked; by default clk_i.
   const std::vector<std::string>& clocks() const { return clock_names_; }
   void set_clocks(std::vector<std::string> names);
   void set_clock(bool high);

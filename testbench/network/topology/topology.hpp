@@ -67,7 +67,7 @@ class Topology {
     int cost = 1;  ///< routes take the paths of least cost, and of those the shortest
 
     Cable at_levels(int there, int back) const;
-    /// With the section's `medium`, if it gives one.
+    /// This cable, in the section's `medium` if it gives one.
     Cable made_of(Section& section, const ChoiceKey& key) const;
     /// With the delay that `key` gives, or else `usual` or its own.
     Cable delayed(Section& section, const TimeKey& key) const;
@@ -134,7 +134,7 @@ class Topology {
   /// One more than the highest.
   int addresses() const { return static_cast<int>(hosts_by_address_.size()); }
 
-  /// For each segment that has any.
+  /// The hosts of each segment that has any.
   std::vector<std::vector<int>> hosts_by_segment() const;
 
   bool has(Role role) const;
@@ -146,7 +146,7 @@ class Topology {
   const LinkSpec& link_at(int device, int port) const {
     return links_[devices_[device].ports[port].link].spec;
   }
-  /// Of the direction that leaves by a port.
+  /// The level of a link, in the direction that leaves by a port.
   int level_at(int device, int port) const {
     const Link& link = links_[devices_[device].ports[port].link];
     return link.levels[link.one == device ? 0 : 1];
@@ -168,7 +168,7 @@ class Topology {
   std::optional<std::vector<int>> devices_of_kind(const std::string& kind) const;
   /// "A-B/INDEX", from the device's end.
   std::string link_name(int device, int port) const;
-  /// From its first end.
+  /// A link's name, as seen from its first end.
   std::string link_name(int link) const;
 
  private:
@@ -189,7 +189,7 @@ using Topologies = Registry<TopologyBuilder>;
 /// With `topoopt`, which stands for another by the time that it is built.
 std::vector<std::string> topology_kinds();
 
-/// By default, between a host and its own router.
+/// The default delay between a host and its own router.
 inline constexpr Time kUsualLocalDelay = std::chrono::nanoseconds(5);
 /// `count` numbers from `first` on.
 std::vector<int> span_of(int first, int count);

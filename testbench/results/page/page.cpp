@@ -6,6 +6,7 @@
 #include <boost/json/serialize.hpp>
 #include <cstdlib>
 
+#include "output/json_fields.hpp"
 #include "output/json_text.hpp"
 #include "page/run_view.hpp"
 #include "report/result_json.hpp"
@@ -91,6 +92,9 @@ void Page::add(const std::string& name, const json::object& result) {
   try {
     if (kind == kKinds.begin()) return add_run(name, read_run_result(result), result);
     views_.push_back({{"kind", kind->second}, {"name", name}, {"data", result}});
+  } catch (const WrongField& field) {
+    throw InputError(Location::of(name),
+                     fmt::format("the field {} has a value that no result has", field.what()));
   } catch (const std::exception&) {
     throw InputError(Location::of(name), "a field of this result is missing, or of the wrong type");
   }

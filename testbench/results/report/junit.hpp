@@ -22,7 +22,7 @@ TestCase test_case_of(const std::string& name, const RunResult& result);
 /// A command's verdicts, as the JUnit XML that CI servers read.
 std::string junit_of(const std::string& name, const std::vector<TestCase>& tests);
 
-/// For a command that ends with no result.
+/// The JUnit file of a command that ends with no result.
 std::string junit_of_error(const std::string& error);
 
 }  // namespace weft

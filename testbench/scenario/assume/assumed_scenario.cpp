@@ -32,7 +32,7 @@ bool is_wefts_own(const TextFile& start) {
   return false;
 }
 
-/// As in "seed: 1", or in a map between braces.
+/// Whether a line starts as "seed: 1" does, or as a map between braces.
 bool starts_with_key(std::string_view line) {
   line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
   const std::size_t end = line.find_first_not_of("abcdefghijklmnopqrstuvwxyz_\"");

@@ -46,7 +46,7 @@ struct Devices : Network {
                                      nic_spec.lanes().per_class());
   }
 
-  /// Only under all-path routing.
+  /// The planner of source routes, which only all-path routing has.
   PathPlanner planner() const { return {topology, routes, path_policy.value_or(PathPolicy{})}; }
 };
 

@@ -11,7 +11,7 @@ namespace weft {
 /// The document over its presets, of which a later one overrides an earlier; nothing if it has
 /// none.
 std::optional<Node> apply_presets(const Node& document);
-/// With `none`.
+/// The names of the presets, and `none`.
 std::vector<std::string> preset_names();
 std::vector<std::string> read_presets(Section& root);
 

@@ -19,7 +19,7 @@ struct DirectConnect {
   /// Those of the rings, and then the pairs.
   std::vector<HostPair> links() const;
   bool is_connected() const;
-  /// It must be connected.
+  /// Makes the topology, whose hosts must all be connected.
   Topology build(const Topology::Cable& cable, const Topology::Cable& local,
                  const Location& where) const;
 };

@@ -37,7 +37,7 @@ class Rank final : private WorkGraph {
     virtual void send(const Message& message) = 0;
     /// `computed` is due at that time.
     virtual void compute(Rank& rank, OperationId id, Time until) = 0;
-    /// For a timeline.
+    /// Records an operation for a timeline.
     virtual void note(const Job& /*job*/, const Operation& /*operation*/, Time /*began*/,
                       Time /*ended*/) {}
   };

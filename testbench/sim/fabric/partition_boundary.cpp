@@ -10,7 +10,7 @@ namespace {
 
 using Phase = LinkProtocol::Phase;
 
-/// It comes before each call's payload.
+/// The header before the payload of each call that crosses.
 struct Label {
   std::uint32_t link : 30;  // among those between the two processes
   std::uint32_t phase : 2;
@@ -106,7 +106,7 @@ void PartitionBoundary::clear() {
 }
 
 void PartitionBoundary::add(Port& port, int far_rank) {
-  const std::string name = "border" + std::to_string(owned_.size());
+  const std::string name = "boundary" + std::to_string(owned_.size());
   auto end = std::make_unique<FarEnd>(name.c_str(), *this, far_rank);
   end->bind(port.sockets());
   ends_[far_rank].push_back(owned_.emplace_back(std::move(end)).get());

@@ -22,9 +22,9 @@ class PartitionBoundary {
 
   void clear();
 
-  /// Of what waits; kNever if nothing does.
+  /// The earliest arrival among the calls that wait; kNever if none does.
   Time first_arrival() const { return first_arrival_; }
-  /// By process.
+  /// Hands over the calls that wait, as a message for each process.
   std::vector<ProcessMessage> take();
   /// Gives the ports what a process has sent them. Throws `Failure`.
   void deliver(int process, std::string_view message);

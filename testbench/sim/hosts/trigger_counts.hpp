@@ -19,7 +19,7 @@ class TriggerCounts {
   /// Keeps a reference to the scenario.
   TriggerCounts(const Plan& plan, Release release);
 
-  /// It may be `kNoTrigger`.
+  /// Fires a trigger; `kNoTrigger` does nothing.
   void fire(int trigger, Time at);
 
  private:

@@ -52,7 +52,7 @@ struct Measurements {
     latency = total_latency = {};
     split = {};
   }
-  /// Of an open loop.
+  /// When an open loop's sources stop.
   Time sources_stop() const { return may_go_on ? kLongestTime : span.to; }
 
   void stop_at(Time time) {

@@ -30,7 +30,7 @@ void require(bool is_right, const Platform& platform, const OperationStream& str
                             to_string(kernel_time()), stream.name, wrong));
 }
 
-/// It is then cleared, so that the next operation must fill it again.
+/// Checks a buffer's bytes and then clears it, so that the next operation must fill it again.
 void take_buffer(Platform& platform, const OperationStream& stream, std::uint64_t address,
                  const Bytes& expected) {
   require(holds(platform.memory(), address, expected), platform, stream,

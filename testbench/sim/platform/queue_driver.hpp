@@ -19,7 +19,7 @@ class QueueDriver {
 
   void post(const weft_work& work);
   void post(const weft_receive& receive);
-  /// For all that has been posted since the last time.
+  /// Tells the NIC of all that has been posted since the last call.
   void ring_doorbells();
 
  private:

@@ -53,7 +53,7 @@ std::string audit_flows(const Plan& plan, const Measurements& seen, bool drained
   return {};
 }
 
-/// For a fabric that has drained.
+/// Checks the operations and unified memory of a fabric that has drained.
 std::string audit_memory_work(const Plan& plan, const HostProgress& seen, bool has_losses) {
   if (!seen.finished(plan.traffic.memory)) {
     const bool is_excused = plan.nic_spec.reliable() ? seen.has_given_up() : has_losses;

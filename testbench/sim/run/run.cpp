@@ -9,7 +9,7 @@
 namespace weft {
 namespace {
 
-/// Of a packet, or of a real host.
+/// The time of the last thing that a packet or a real host did.
 Time last_event(const Topology& topology, const Snapshot& snapshot) {
   Time last{};
   for (int device = 0; device < std::ssize(snapshot.devices); ++device) {

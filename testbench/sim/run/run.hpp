@@ -26,7 +26,7 @@ struct Ending {
   std::vector<BufferId> deadlock;
 
   Time lasted() const { return simulated - began; }
-  /// Of a flow or a job.
+  /// Why a flow or a job is unfinished.
   Unfinished why_unfinished(bool was_abandoned, bool may_be_lost) const;
 };
 

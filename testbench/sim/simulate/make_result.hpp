@@ -7,7 +7,7 @@ namespace weft {
 
 RunResult make_result(const Plan& plan, const FinishedRun& run);
 
-/// As a result names the buffers of a cycle.
+/// The buffers of a deadlock's cycle, as a result names them.
 std::vector<BufferRow> buffer_rows(const Topology& topology, const std::vector<BufferId>& cycle);
 
 // Each of these adds one kind of row.

@@ -83,7 +83,9 @@ class Evaluator {
       if (added.sign.empty()) throw NoComparison();
       added.right = {side(), where};
     } while (accept("&&") || accept("and"));
-    if (peek() != '\0') throw NoComparison();
+    if (std::string_view("=!<>|").find(peek()) != std::string_view::npos) throw NoComparison();
+    if (peek() != '\0')
+      throw std::invalid_argument(fmt::format("an operator should come at '{}'", rest_));
     return all;
   }
 

@@ -26,7 +26,7 @@ struct Expression {
   void check_grammar() const {
     evaluate([](const std::string& /*name*/) { return Numbers{1}; });
   }
-  /// Also if the value is not a single number.
+  /// Like `evaluate`, and it also throws if the value is not a single number.
   double number(const Lookup& lookup) const;
 };
 

@@ -15,9 +15,9 @@ struct Quantity {
   static std::optional<Quantity> parse(const std::string& text);
 
   Quantity with(long double other) const { return {dimension, other}; }
-  /// As a scenario takes it.
+  /// The value as a scenario would give it.
   std::string text() const;
-  /// As results give it: in bytes, ns, Gb/s or GHz.
+  /// The value as results give it: in bytes, ns, Gb/s or GHz.
   double figure() const;
   /// Of `figure`, as it ends a field's name; empty for a plain number.
   std::string unit() const;

@@ -3,6 +3,7 @@
 #include <iconv.h>
 
 #include <boost/locale/utf.hpp>
+#include <system_error>
 
 namespace weft {
 namespace {
@@ -28,6 +29,8 @@ std::string in_utf8(const std::string& text) {
   std::size_t unread = text.size();
   std::size_t room = out.size();
   iconv_t converter = iconv_open("UTF-8//IGNORE", "UTF-16");
+  if (reinterpret_cast<std::intptr_t>(converter) == -1)
+    throw std::system_error(errno, std::generic_category(), "cannot read UTF-16");
   iconv(converter, &from, &unread, &to, &room);
   iconv_close(converter);
   return out.erase(out.size() - room);

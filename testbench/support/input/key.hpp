@@ -66,7 +66,7 @@ class KeyTable {
   KeyTable& operator=(const KeyTable&) = delete;
   ~KeyTable() = default;
 
-  /// By name.
+  /// Every table, in order of name.
   static std::vector<const KeyTable*> all();
 
   const std::string& name() const { return name_; }
@@ -107,7 +107,7 @@ class Key {
   const char* meaning() const { return meaning_; }
   const Description& description() const { return description_; }
   const OtherForms& other_forms() const { return other_forms_; }
-  /// Of a choice.
+  /// The words that a choice takes.
   virtual std::vector<std::string> options() const { return {}; }
 
  protected:

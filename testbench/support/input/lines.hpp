@@ -22,7 +22,7 @@ class Lines {
   /// Goes to the first line for which `starts` holds, if it is near the top. With a section, it
   /// warns of what it passes.
   bool skip_title(const std::function<bool(Lines)>& starts, Section* section = nullptr);
-  /// For a stream of words, whose lines do not count.
+  /// Goes on to the next word on any line, for a format whose lines do not count.
   Lines& onward();
   /// Before a number that its tool reads as a whole one: refuses 2.000, which some countries write
   /// for 2000, unless that would be above `most`.
@@ -35,7 +35,7 @@ class Lines {
   const Location& where() const { return where_; }
 
   std::string_view take();
-  /// Only if it comes next.
+  /// Takes the word if it comes next.
   bool take(std::string_view word);
   std::int64_t take_whole(Range<std::int64_t> range, std::string_view what);
   int take_count(Range<int> range, std::string_view what) {
@@ -43,7 +43,7 @@ class Lines {
   }
   long double take_number(Range<long double> range, std::string_view what);
   Time take_time(Time unit, Time most, std::string_view what);
-  /// With its unit.
+  /// Takes a number and its unit.
   std::int64_t take_quantity(const Dimension& dimension, Range<std::int64_t> range,
                              std::string_view what);
   void expect_end() const;

@@ -99,7 +99,7 @@ class Section {
   std::vector<Node> words(const std::string& key);
   /// Like `words`, where one may stand for a list of one.
   std::vector<Node> one_or_more(const std::string& key);
-  /// For a map whose keys are the user's own.
+  /// The keys that are given, for a map whose keys are the user's own.
   std::vector<std::string> keys() const;
   /// The value as it stands, unchecked; null if absent.
   const Node* raw(const std::string& key);
@@ -120,7 +120,7 @@ class Section {
   Location where(const std::string& key = {}) const;
   [[noreturn]] void refuse(const std::string& key, const std::string& why) const;
   void warn(const std::string& key, const std::string& what);
-  /// Of a file that it names.
+  /// Warns of something in a file that the section names.
   void warn_at(const Location& where, const std::string& what);
 
   /// Refuses any key, here or below, that nothing has asked for.

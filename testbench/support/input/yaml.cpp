@@ -21,7 +21,8 @@ constexpr std::size_t kMostAliasedValues = 1'000'000;
 /// A long text counts as several.
 constexpr std::size_t kBytesForAValue = 64;
 
-/// It would swallow its word in silence. A quoted value's tag is a bare "!".
+/// A tag such as !x would be dropped without a word, so it is refused. A quoted value's tag is a
+/// bare "!".
 void refuse_tag(const std::string& text, const Location& where) {
   if (text.size() > 1 && text.front() == '!')
     throw InputError(where, fmt::format(R"(YAML takes {0} for a tag; write "{0}")", text));

@@ -26,9 +26,18 @@
 
 namespace weft {
 
+/// A field of the wrong type, or with an unknown word. Its text is the field's path.
+class WrongField : public std::runtime_error {
+ public:
+  WrongField(const std::string& name, const std::exception& cause)
+      : std::runtime_error(
+            dynamic_cast<const WrongField*>(&cause) != nullptr ? name + '.' + cause.what() : name) {
+  }
+};
+
 template <class Value>
 boost::json::value json_of(const Value& value);
-/// A field that is missing keeps its value. Throws `std::exception` for one of another type.
+/// A field that is missing keeps its value. Throws `WrongField`.
 template <class Value>
 void read_json(const boost::json::value& json, Value& value);
 
@@ -59,7 +68,11 @@ struct Reader {
   const boost::json::object& object;
 
   void operator()(const char* name, auto& value) const {
-    if (const boost::json::value* found = object.if_contains(name)) read_json(*found, value);
+    try {
+      if (const boost::json::value* found = object.if_contains(name)) read_json(*found, value);
+    } catch (const std::exception& error) {
+      throw WrongField(name, error);
+    }
   }
   void if_any(const char* name, auto& value) const { (*this)(name, value); }
 };

@@ -45,7 +45,7 @@ void on_local_processes(int count, const std::function<void(ProcessGroup&)>& wor
 /// Whether mpirun or a cluster's scheduler has started this process as one of several. Throws
 /// `InputError` if so, in a build without MPI.
 bool is_launched_process();
-/// Only then.
+/// Joins the processes that a launcher has started, if one has.
 std::unique_ptr<ProcessGroup> join_launched_processes();
 
 }  // namespace weft

@@ -17,7 +17,7 @@ class OutputFile {
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
 
-  /// For a library that opens the file itself.
+  /// The file's name until `commit`, for a library that opens it itself.
   const std::filesystem::path& draft() const { return draft_; }
   /// Refuses such a draft if the disk is all but full: the library may have failed in silence.
   void require_room() const;

@@ -21,7 +21,7 @@ class Rng {
     const int other = below(count - 1);
     return other < own ? other : other + 1;
   }
-  /// From 0, and below 1.
+  /// A number from 0, and below 1.
   double share() { return static_cast<double>(next() >> 11) * 0x1p-53; }
   bool chance(double probability) { return share() < probability; }
   /// Fisher and Yates.

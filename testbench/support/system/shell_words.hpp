@@ -4,7 +4,7 @@
 
 namespace weft {
 
-/// As a POSIX shell would have to be given it.
+/// The text as one word of a POSIX shell.
 inline std::string shell_word(const std::string& text) {
   constexpr const char* kPlain =
       "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:@%";

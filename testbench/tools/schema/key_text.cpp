@@ -69,6 +69,15 @@ std::string default_text(const Key& key) {
   return value.type == Key::Type::flag ? '`' + number + '`' : number;
 }
 
+std::string values_text(const Tunable& tunable) {
+  return range_text(dimension_of(tunable.unit), {tunable.least, tunable.most});
+}
+
+std::string default_text(const Tunable& tunable) {
+  return tunable.rule != nullptr ? tunable.rule
+                                 : amount_text(dimension_of(tunable.unit), tunable.usual);
+}
+
 std::map<std::string, std::string> manual_tables() {
   std::map<std::string, std::string> tables;
   const auto add_row = [&](const std::string& table, const std::array<std::string, 4>& cells) {
@@ -84,10 +93,7 @@ std::map<std::string, std::string> manual_tables() {
     const auto tunables = CongestionControls::get(name).tunables;
     if (tunables == nullptr) continue;
     for (const Tunable& each : tunables(NicSpec(), Rate())) {
-      const Dimension* unit = dimension_of(each.unit);
-      add_row("nic." + name,
-              {each.name, range_text(unit, {each.least, each.most}),
-               each.rule != nullptr ? each.rule : amount_text(unit, each.usual), each.meaning});
+      add_row("nic." + name, {each.name, values_text(each), default_text(each), each.meaning});
     }
   }
   return tables;

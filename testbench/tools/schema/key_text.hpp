@@ -5,14 +5,17 @@
 #include <vector>
 
 #include "input/key.hpp"
+#include "weft/congestion/congestion_control.hpp"
 
 namespace weft {
 
 /// The words that a key takes, whatever else it does.
 std::vector<std::string> words_of(const Key& key);
-/// These two are Markdown.
+/// What it takes, and its default, as Markdown.
 std::string values_text(const Key& key);
 std::string default_text(const Key& key);
+std::string values_text(const Tunable& tunable);
+std::string default_text(const Tunable& tunable);
 /// A number of the key's type, as a scenario gives it.
 std::string number_text(const Key& key, long double number);
 

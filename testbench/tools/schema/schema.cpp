@@ -55,6 +55,10 @@ json::value default_value(const Key& key) {
   return static_cast<double>(*value.usual_number);
 }
 
+std::string description(const char* meaning, const std::string& values, const std::string& usual) {
+  return fmt::format("{} It takes: {}. Default: {}.", meaning, values, usual);
+}
+
 /// A topology that a user has added may read keys that it has not declared.
 bool has_undeclared_topology() {
   return std::ranges::any_of(Topologies::names(), [](const std::string& kind) {
@@ -73,7 +77,8 @@ void add_tunables(json::object& properties) {
       json::object form = dimension != nullptr
                               ? quantity_schema(*dimension)
                               : json::object{{"type", json::array{"number", "string"}}};
-      form["description"] = tunable.meaning;
+      form["description"] =
+          description(tunable.meaning, values_text(tunable), default_text(tunable));
       own[tunable.name] = std::move(form);
     }
     properties[name] = {{"type", json::array{"object", "null"}},
@@ -96,11 +101,15 @@ json::object key_schema(const KeyTable& table, const Key& key) {
   if (others.list) forms.push_back({{"type", "array"}, {"items", word}});
   if (others.map) forms.push_back(map_schema(name));
   if (others.maps) forms.push_back({{"type", "array"}, {"items", map_schema(name)}});
-  if (others.any_keys) forms.push_back(json::object{{"type", json::array{"object", "null"}}});
+  if (others.any_keys) {
+    json::object map{{"type", json::array{"object", "null"}}};
+    // The map of a choice makes that choice for each of the user's names.
+    if (!key.options().empty()) map["additionalProperties"] = forms.front();
+    forms.push_back(std::move(map));
+  }
   json::object schema =
       forms.size() == 1 ? forms.front().as_object() : json::object{{"anyOf", forms}};
-  schema["description"] = fmt::format("{} It takes: {}. Default: {}.", key.meaning(),
-                                      values_text(key), default_text(key));
+  schema["description"] = description(key.meaning(), values_text(key), default_text(key));
   if (json::value usual = default_value(key); !usual.is_null())
     schema["default"] = std::move(usual);
   return schema;

@@ -17,7 +17,7 @@ class StudyTable {
 
   /// True if it ends a row.
   bool add(int number, PointRun run);
-  /// With the rows that are finished.
+  /// The table, with the rows that are finished.
   boost::json::object json() const;
   /// One for each of those rows.
   std::vector<TestCase> test_cases(const std::string& group) const;

@@ -26,7 +26,7 @@ class Trial {
   bool is_filling() const;
   /// Whether `stop` came before the end of what it measures.
   bool is_cut_short() const;
-  /// It synthesises what it is asked for.
+  /// Gives the values of names, and synthesises a device when a name needs that.
   Lookup lookup();
 
  private:

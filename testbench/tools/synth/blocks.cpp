@@ -9,6 +9,7 @@
 
 #include "fabric/device_cores.hpp"
 #include "input/spelling.hpp"
+#include "plan/rtl_limits.hpp"
 #include "system/files.hpp"
 
 namespace weft {
@@ -16,7 +17,7 @@ namespace {
 
 constexpr std::int64_t kMostParameter = 1 << 24;
 
-/// From their packages and the loops that they unroll.
+/// The greatest parameters that the RTL's packages and unrolled loops allow.
 const std::map<std::string, std::int64_t> kLimits{
     {"Ports", kMaxRtlPorts}, {"Lanes", kMaxLanes},  {"Iterations", 16}, {"FlitsPerCycle", 64},
     {"FlitBytes", 8192},     {"Recoveries", 15},    {"Queueings", 3},   {"AllPaths", 1},
@@ -83,13 +84,13 @@ RtlDesign design_to_cover(const Plan& plan, const std::vector<int>& devices) {
   RtlDesign all;
   for (const int device : devices) {
     const Topology::Device& part = plan.topology.device(device);
-    const std::string lack =
+    const std::optional<RtlLack> lack =
         device < plan.topology.hosts()
             ? lack_of_rtl(plan.nic_spec)
             : lack_of_rtl(plan.switch_spec_at(device), static_cast<int>(part.ports.size()));
-    if (!lack.empty())
+    if (lack)
       throw InputError(part.where, fmt::format("{} cannot be synthesised: there is no RTL for {}",
-                                               part.name, lack));
+                                               part.name, lack->what));
     const RtlDesign design = design_of(plan, device, Fit::exact);
     all.top = design.top;
     all.allocator = design.allocator;

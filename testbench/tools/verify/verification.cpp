@@ -2,7 +2,6 @@
 
 #include <re2/re2.h>
 
-#include "output/json_fields.hpp"
 #include "output/json_text.hpp"
 #include "processes/messages.hpp"
 #include "result/status.hpp"
@@ -37,17 +36,13 @@ CaseOutcome unpack_case(const JobOutcome& job) {
 
 std::string first_line(const std::string& text) { return text.substr(0, text.find('\n')); }
 
-json::object case_of(std::uint64_t seed, const Stimuli& stimuli, const CaseOutcome& outcome) {
-  json::object described{
-      {"seed", seed},
-      {"packets", std::ranges::count(stimuli, Stimulus::Kind::packet, &Stimulus::kind)},
-      {"cycle", outcome.cycles}};
-  json_fields::Writer writer{std::move(described)};
-  FailureReport::of(outcome.failure).fields(writer);
-  return writer.object;
+FailedCase case_of(std::uint64_t seed, const Stimuli& stimuli, const CaseOutcome& outcome) {
+  return {seed, std::ranges::count(stimuli, Stimulus::Kind::packet, &Stimulus::kind),
+          outcome.cycles, FailureReport::of(outcome.failure)};
 }
 
-/// A failure's words, without its numbers and details.
+/// A failure's words, without its numbers and details. A user's own assertion has nothing else by
+/// which to tell it from another.
 std::string kind_of(const std::string& failure) {
   std::string words = first_line(failure).substr(0, failure.find(';'));
   RE2::GlobalReplace(&words, "0x[0-9a-f]+|[0-9]+", "");
@@ -62,7 +57,7 @@ CaseOutcome try_case(const Bench& bench, std::uint64_t seed, const Stimuli& stim
   }));
 }
 
-json::object shrink_case(const Bench& bench, CaseOutcome outcome, Verification& verification) {
+FailedCase shrink_case(const Bench& bench, CaseOutcome outcome, Verification& verification) {
   Cycle budget = std::max(kShrinkingEffort * outcome.cycles, kLeastShrinkingCycles);
   verification.stimuli =
       shrink(verification.stimuli, bench.constraints(), [&](const Stimuli& trial) {
@@ -73,14 +68,14 @@ json::object shrink_case(const Bench& bench, CaseOutcome outcome, Verification& 
         outcome = tried;
         return true;
       });
-  json::object shrunk = case_of(verification.seed, verification.stimuli, outcome);
+  FailedCase shrunk = case_of(verification.seed, verification.stimuli, outcome);
   CosimOptions from_zeros = bench.options();
   from_zeros.starts_from_zeros = true;
-  shrunk["passes_from_zeros"] =
+  shrunk.passes_from_zeros =
       try_case(bench, verification.seed, verification.stimuli, from_zeros).failure.empty();
-  json::array& directed = shrunk["directed"].emplace_array();
+  shrunk.directed.emplace();
   for (const Stimulus& stimulus : verification.stimuli)
-    directed.emplace_back(to_yaml(stimulus, bench.constraints()));
+    shrunk.directed->push_back(to_yaml(stimulus, bench.constraints()));
   return shrunk;
 }
 
@@ -94,21 +89,22 @@ CheckRow check_of(const Bench& bench, const std::string& what, const std::string
           .passed = failure.empty()};
 }
 
-json::array corner_rows(const Corners& corners) {
-  json::array rows;
-  for (const Corners::Corner& corner : corners.all()) {
-    rows.push_back({{"corner", corner.name},
-                    {"hits", corner.hits},
-                    {"bins_hit", corner.bins_hit.size()},
-                    {"bins", corner.bins}});
-  }
+std::vector<CornerRow> corner_rows(const Corners& corners) {
+  std::vector<CornerRow> rows;
+  for (const Corners::Corner& corner : corners.all())
+    rows.push_back(
+        {corner.name, corner.hits, static_cast<int>(corner.bins_hit.size()), corner.bins});
   return rows;
 }
 
 }  // namespace
 
 Verification verify(const Bench& bench, int jobs, const std::function<void(int)>& progress) {
-  Verification verification{.seed = bench.first_seed()};
+  Verification verification{.design = bench.name(),
+                            .compare = bench.is_lockstep() ? "lockstep" : "scoreboard",
+                            .cases = bench.cases(),
+                            .scenario = to_json(bench.settings()).as_object(),
+                            .seed = bench.first_seed()};
   std::vector<CaseOutcome> outcomes(bench.cases());
   int done = 0;
   run_forked(
@@ -138,26 +134,17 @@ Verification verify(const Bench& bench, int jobs, const std::function<void(int)>
   if (is_idle)
     checks.push_back(check_of(bench, "all cases", "nothing came through, so nothing was checked"));
 
-  verification.has_passed = !is_idle && first == outcomes.end();
-  json::object& result = verification.result;
-  result = {{"format", 1},
-            {"status", name_of(verification.has_passed ? Status::complete : Status::failed)},
-            {"design", bench.name()},
-            {"compare", bench.is_lockstep() ? "lockstep" : "scoreboard"},
-            {"cases", bench.cases()},
-            {"failed_cases", std::ranges::count_if(outcomes, has_failed)},
-            {"cycles", total.cycles},
-            {"checked", total.checked}};
+  if (!is_idle && first == outcomes.end()) verification.status = Status::complete;
+  verification.failed_cases = std::ranges::count_if(outcomes, has_failed);
+  verification.cycles = total.cycles;
+  verification.checked = total.checked;
+  verification.corners = corner_rows(total.corners);
   if (first != outcomes.end()) verification.seed += first - outcomes.begin();
   verification.stimuli = bench.stimuli_of(verification.seed);
   if (first != outcomes.end()) {
-    result["first_failure"] = case_of(verification.seed, verification.stimuli, *first);
-    result["shrunk"] = shrink_case(bench, *first, verification);
+    verification.first_failure = case_of(verification.seed, verification.stimuli, *first);
+    verification.shrunk = shrink_case(bench, *first, verification);
   }
-  result.insert({{"corners", corner_rows(total.corners)},
-                 {"checks", json_of(checks)},
-                 {"figures", json::array()},
-                 {"scenario", to_json(bench.settings())}});
   return verification;
 }
 

@@ -14,7 +14,7 @@ class LocalNumber {
   std::string_view unit() const { return unit_; }
   /// The decimal mark that it shows its writer to use, '.' or ','; or nothing.
   std::optional<char> mark() const;
-  /// As 1,500 is.
+  /// Whether its mark could be a decimal one or part thousands, as in 1,500.
   bool is_ambiguous() const { return digits_.find_first_of(".,") != std::string::npos && !mark(); }
   /// As C writes it. Empty if its groups of digits are not threes.
   std::string plain(char mark) const;

@@ -13,7 +13,7 @@ inline constexpr std::int64_t kAnyTag = -1;
 /// A tag with this bit is a collective's: as in MPI, no receive of any tag takes its message.
 inline constexpr std::int64_t kPrivateTag = std::int64_t{1} << 31;
 inline constexpr int kNoLap = -1;
-/// Of a flow, a send or a collective: 1 TiB.
+/// The most bytes of a flow, a send or a collective: 1 TiB.
 inline constexpr std::int64_t kMaxTransferBytes = std::int64_t{1} << 40;
 
 enum class Action : std::uint8_t {

@@ -26,7 +26,7 @@ void keep_hosts(Section& section, const Topology& topology, Job& job, std::int64
 /// One size, a list, or `{from, to, factor}`.
 std::vector<std::int64_t> read_sizes(Section& section, const QuantityKey& key,
                                      std::optional<std::int64_t> fallback);
-/// With `auto`.
+/// The names of the algorithms, and `auto`.
 std::vector<std::string> algorithm_choices();
 /// That algorithm if it can do the collective, and otherwise `auto`.
 std::string where_it_can(const std::string& algorithm, Collective kind);

@@ -14,7 +14,7 @@ namespace {
 /// Of one rank, in all of a job's different collectives: the run itself takes far longer.
 constexpr double kMostRounds = 1e10;
 constexpr double kSlotsOfSlices = 8;
-/// As perftest's by default.
+/// The default of perftest.
 constexpr int kSendQueueDepth = 128;
 /// For its sends to all other ranks, which must leave a NIC connections for the rest.
 constexpr int kSlotsOfARank = 16384;

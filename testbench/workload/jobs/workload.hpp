@@ -7,7 +7,7 @@
 
 namespace weft {
 
-/// And queue pairs.
+/// The most flows in a scenario, and the most queue pairs.
 inline constexpr std::size_t kMaxFlows = 1 << 24;
 
 /// The numbers of one connection at its two NICs.

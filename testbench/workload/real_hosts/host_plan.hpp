@@ -25,7 +25,7 @@ struct HostPlan {
     std::vector<Peer> peers;
     bool is_pooled = false;
 
-    /// For a NIC's read of a few bytes.
+    /// How long a NIC's read of a few bytes takes.
     Time read_time() const { return 2 * link.latency + memory.latency; }
     Rate slowest() const { return std::min(link.rate, memory.rate); }
   };

@@ -15,7 +15,7 @@ struct MemoryPart {
   MemorySpec whole() const;
 };
 
-/// By its name in vectors/parts.
+/// The host link of that name in vectors/parts.
 HostLinkSpec link_preset(const std::string& name);
 MemoryPart memory_preset(const std::string& name);
 
@@ -23,7 +23,7 @@ MemoryPart memory_preset(const std::string& name);
 HostLinkSpec read_host_link(Section& parent, const std::string& key, const HostLinkSpec& usual);
 MemoryPart read_memory(Section& parent, const std::string& key, const MemoryPart& usual);
 
-/// Of the presets.
+/// The names of the presets.
 std::vector<std::string> host_link_names();
 std::vector<std::string> memory_names();
 

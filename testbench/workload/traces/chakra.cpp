@@ -43,7 +43,7 @@ struct Reading {
   Trace trace;
   std::set<std::string_view> warnings;
 
-  /// Only at the first place that calls for it.
+  /// Warns of a subject only at the first place that calls for it.
   void warn(const Location& file, const std::string& subject, std::string_view what) {
     if (warnings.insert(what).second) section.warn_at(file, fmt::format("{} {}", subject, what));
   }

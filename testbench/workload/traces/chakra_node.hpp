@@ -28,7 +28,7 @@ class ChakraNode {
       refuse(fmt::format("has the unknown type {}", fields_.type()));
     return static_cast<Type>(fields_.type());
   }
-  /// For a message.
+  /// How an error or a warning names the node.
   std::string title() const {
     return fmt::format("node {} {:?}", fields_.id(),
                        std::string_view(fields_.name()).substr(0, kLongestName));

@@ -65,13 +65,13 @@ struct Trace {
   /// Where files are all that tell how many ranks there are: the one that another would have.
   std::string next_file;
 
-  /// As in "l2 (recv from 3)".
+  /// Names a node, as in "l2 (recv from 3)".
   std::string describe(int rank, int node) const;
 };
 
 /// Another tool's way to write a trace.
 struct TraceFormat {
-  /// By its name, and its first bytes if it is a file.
+  /// Whether a path has this format, by its name and, for a file, its first bytes.
   bool (*recognises)(const TextFile& start);
   /// `section` may have keys of the format's own. Throws `InputError`.
   Trace (*read)(const std::filesystem::path& file, Section& section);

@@ -105,7 +105,7 @@ class DryRun {
     return kLatency + static_cast<double>(bytes) * seconds_a_byte_;
   }
 
-  /// As round a ring.
+  /// How long a collective would take round a ring.
   double time_of(const Task& task, std::int64_t ranks) const {
     const std::int64_t steps = (task.kind == Collective::all_reduce ? 2 : 1) * (ranks - 1);
     return static_cast<double>(steps) * time_of(task.bytes / ranks);

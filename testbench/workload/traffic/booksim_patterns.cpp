@@ -10,7 +10,7 @@
 namespace weft {
 namespace {
 
-/// Of a host's number.
+/// Gives a host's partner from the bits of its number.
 using BitRule = unsigned (*)(unsigned from, int bits);
 
 const KeyTable kTable{"tornado", {"scenario.traffic"}};

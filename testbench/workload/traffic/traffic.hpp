@@ -121,7 +121,7 @@ void link_triggers(Traffic& traffic);
 // For patterns.
 /// Reads `load` and `size`. Every host sends and receives, to any other alike.
 OpenLoop read_open_loop(Section& section, const Topology& topology, bool includes_self);
-/// Of `flow_size`.
+/// A flow of `flow_size` from each sender.
 Traffic flow_from_each(Section& section, const std::vector<int>& senders,
                        const std::function<int(int from)>& receiver_of);
 /// From each host to its partner, unless that is itself: a flow of `flow_size`, or else open loop.

@@ -23,7 +23,7 @@ struct Model {
   // Of one layer.
   double attention_parameters() const { return 2.0 * hidden * (hidden + kv_width()); }
   double expert_parameters() const { return (is_gated ? 3.0 : 2.0) * hidden * ffn; }
-  /// Of the embedding, and again of the output layer.
+  /// The parameters of the embedding; the output layer has as many.
   double embedding_parameters() const { return 1.0 * hidden * vocabulary; }
   double parameters() const {
     return layers * (attention_parameters() + experts * expert_parameters()) +

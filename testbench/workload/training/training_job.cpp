@@ -9,7 +9,7 @@
 namespace weft {
 namespace {
 
-/// Of all ranks together, in all steps.
+/// The most passes through a layer, over all ranks and steps.
 constexpr double kMostLayerPasses = 1e9;
 constexpr double kMostSecondsAPiece = 1000;
 

@@ -31,7 +31,7 @@ class MessageChecker {
   bool kept(const Header& packet);
   void received(const Received& completion);
 
-  /// For a fabric that has drained.
+  /// Throws unless every message balances. The fabric must have drained.
   void audit() const;
 
  private:

@@ -23,7 +23,7 @@ class HostInterface final : public sc_core::sc_module {
   /// The one that it was given, with `dma` and enough connections.
   const NicSpec& nic_spec() const { return engine_.nic(); }
   DmaEngine& engine() { return engine_; }
-  /// For another client of the engine.
+  /// The port to memory, for another client of the engine.
   InitiatorPort& memory() { return memory_; }
 
  private:

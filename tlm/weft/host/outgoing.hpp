@@ -42,7 +42,7 @@ class Outgoing {
   bool is_next_last() const { return begun_ + 1 == packets_; }
   Blank begin_packet();
   void fill(const Blank& packet, bool is_sound);
-  /// With no gap from the first.
+  /// How much has come from memory, counted from the start up to the first gap.
   std::uint64_t filled() const { return filled_; }
   bool is_filled() const { return filled_ == packets_; }
 

@@ -46,7 +46,7 @@ class SendBuffer {
     line_up(message.stream());
   }
 
-  /// For a message that is given up.
+  /// Frees the room of a message that is given up.
   void remove(Outgoing& message) {
     Stream& stream = streams_[message.stream()];
     std::erase_if(stream.messages, [&](const auto& each) { return each.get() == &message; });

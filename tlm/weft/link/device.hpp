@@ -49,7 +49,7 @@ class Device : public sc_core::sc_module, public EventScheduler::Client {
 
   Seed own_seed() const { return seed_ / label_; }
   std::vector<BufferSpec> peer_buffers() const;
-  /// By port; null where there is none.
+  /// Each port's link; null where there is none.
   std::vector<const LinkSpec*> links() const;
   /// Throws std::invalid_argument if a link is faster than `beat_bytes` a cycle.
   void require_line_rate(Clock clock, int beat_bytes) const;
@@ -58,9 +58,9 @@ class Device : public sc_core::sc_module, public EventScheduler::Client {
   friend class Port;
   /// All are called ahead of the times that they carry.
   virtual void on_packet(int port, const Transmission& transmission) = 0;
-  /// Only when no earlier credit is waiting at the port.
+  /// Called when a credit comes to a port at which no earlier one waits.
   virtual void on_credit(int port, Time arrival) = 0;
-  /// Likewise.
+  /// Called when a receipt comes to a port at which no earlier one waits.
   virtual void on_receipt(int /*port*/, Time /*arrival*/) {}
 
   void start_of_simulation() final;

@@ -20,7 +20,7 @@ class Impairments {
 
   explicit Impairments(Seed seed = Seed()) : seed_(seed) {}
 
-  /// For a packet that starts at the sender at `start`.
+  /// What happens to a packet that leaves its sender at `start`, if anything does.
   std::optional<Harm> strike(const LinkSpec& link, const Transmission& packet, Time start) {
     if (link.loss == 0 && link.bit_error_rate == 0 && link.outages.empty()) return std::nullopt;
     const double chance = draw();

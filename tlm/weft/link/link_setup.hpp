@@ -12,7 +12,7 @@
 
 namespace weft {
 
-/// By port; null where a port has no link.
+/// Each port's link; null where there is none.
 using PortLinks = std::span<const LinkSpec* const>;
 
 /// `changes` are those that its routes will go through.

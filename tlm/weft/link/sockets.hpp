@@ -76,7 +76,7 @@ class LinkEnd : public tlm::tlm_fw_transport_if<LinkProtocol>,
   /// All are called ahead of the times that they carry.
   virtual void receive(const Transmission& transmission) = 0;
   virtual void receive(const CreditReturn& credit) = 0;
-  /// Only on a link that retries.
+  /// Called only on a link that retries.
   virtual void receive_receipt(const ReceiptReturn& /*receipt*/) {}
 
   tlm::tlm_sync_enum nb_transport_fw(LinkProtocol::Payload& payload, LinkProtocol::Phase& /*phase*/,

@@ -64,7 +64,7 @@ class Nic : public Device {
   /// Null without `dma`.
   DmaHost* dma() const { return dma_; }
   Time next_drain() const { return dma_ != nullptr ? dma_->next_drain() : kNever; }
-  /// Of the firmware, or of the host.
+  /// When the firmware or the host next wants to be woken.
   Time next_alarm() const {
     return std::min(firmware_->next_alarm(), host_has_alarms_ ? host_.next_alarm() : kNever);
   }

@@ -55,7 +55,7 @@ class Switch : public Device {
   const Waiting& waiting(int output) const { return waiting_[output]; }
   /// The most that it has held at once, with each packet in whole cells.
   std::int64_t peak_cells() const { return held_.peak(); }
-  /// Of data packets.
+  /// The data packets that have passed through.
   std::uint64_t packet_hops() const { return packet_hops_; }
   std::uint64_t flit_hops() const { return flit_hops_; }
 

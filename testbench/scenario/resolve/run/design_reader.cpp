@@ -39,10 +39,10 @@ std::vector<std::string> read_paths(Section& section, const std::string& key, bo
 }
 
 void read_sources(Section& section, Design& design) {
-  for (const std::string& folder : read_paths(section, "include", true))
+  for (const std::string& folder : read_paths(section, keys::design::kInclude, true))
     design.arguments.push_back("-I" + folder);
   const std::size_t before = design.arguments.size();
-  for (const std::string& list : read_paths(section, "file_list", false)) {
+  for (const std::string& list : read_paths(section, keys::design::kFileList, false)) {
     // Its paths are relative to where it lies, so a clean copy elsewhere would not do.
     if (has_byte_order_mark(load_bytes(list)))
       section.refuse(keys::design::kFileList,
@@ -51,7 +51,7 @@ void read_sources(Section& section, Design& design) {
                          "read; save it as plain UTF-8");
     design.arguments.insert(design.arguments.end(), {"-F", list});
   }
-  for (const std::string& file : read_paths(section, "sources", false))
+  for (const std::string& file : read_paths(section, keys::design::kSources, false))
     design.arguments.push_back(file);
   design.uses_weft_rtl = section.read(keys::design::kWithWeftRtl);
   if (design.arguments.size() == before && !design.uses_weft_rtl)
@@ -154,15 +154,15 @@ Design read_design(Section& section, const std::vector<std::string>& interfaces)
   if (!is_identifier(design.top))
     section.refuse(keys::design::kTop, "should be the name of a module");
   read_sources(section, design);
-  for (const auto& [name, entry] : read_entries(section, "defines")) {
+  for (const auto& [name, entry] : read_entries(section, keys::design::kDefines)) {
     const std::string& value = entry.values.front();
     design.arguments.insert(design.arguments.begin(),
                             "-D" + name + (value.empty() ? "" : '=' + value));
   }
-  design.parameters = read_entries(section, "parameters");
+  design.parameters = read_entries(section, keys::design::kParameters);
   design.interface = section.choice(keys::design::kInterface, interfaces.front(), interfaces);
-  design.ports = read_entries(section, "ports");
-  design.ties = read_entries(section, "tie");
+  design.ports = read_entries(section, keys::design::kPorts);
+  design.ties = read_entries(section, keys::design::kTie);
   if (design.interface == kAxiStream) {
     design.routes_by_address = section.read_index(keys::design::kTdest) == 1;
     design.tdest_shift = section.read(keys::design::kTdestShift);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "keys/scenario_keys.hpp"
+#include "plan/rtl_limits.hpp"
 #include "resolve/run/stage.hpp"
 #include "weft/policy/sprayer.hpp"
 
@@ -81,21 +82,19 @@ void refuse_slow_packets(const Plan& plan, int number) {
 
 void refuse_what_rtl_lacks(Section& root, const Plan& plan, int number) {
   const Topology::Device& device = plan.topology.device(number);
-  const auto refuse = [&](const char* section, const char* key, const std::string& what) {
-    root.section(section).refuse(
-        key, fmt::format("{} no RTL; run {} at tlm or cycle", what, device.name));
-  };
-  if (device.role == Role::host) {
-    const std::string& spray = plan.nic_spec.spray;
-    if (!Sprayers::get(spray).code) refuse("nic", "spray", "is " + spray + ", which has");
-    return;
+  const bool is_host = device.role == Role::host;
+  const std::optional<RtlLack> lack =
+      is_host ? lack_of_rtl(plan.nic_spec)
+              : lack_of_rtl(plan.switch_spec_at(number), static_cast<int>(device.ports.size()));
+  if (lack && lack->key != nullptr) {
+    root.section(is_host                       ? "nic"
+                 : device.role == Role::router ? "router"
+                                               : "switch")
+        .refuse(*lack->key,
+                fmt::format("asks for {}, for which there is no RTL; run {} at tlm or cycle",
+                            lack->what, device.name));
   }
-  const SwitchSpec& spec = plan.switch_spec_at(number);
-  const char* section = spec.is_router ? "router" : "switch";
-  if (spec.queueing == Queueing::output) refuse(section, "queueing", "is output, an ideal with");
-  if (spec.shared_bytes != 0) refuse(section, "shared_buffer", "has");
-  if (spec.balancing == Balancing::containers)
-    refuse(section, "balancing", "is containers, which has");
+  if (is_host) return;
   const bool is_adaptive = plan.switch_spec.balancing == Balancing::adaptive ||
                            plan.router_spec.balancing == Balancing::adaptive;
   if (is_adaptive && plan.has_link_retry() && plan.fidelities[number] == Fidelity::rtl) {
@@ -106,7 +105,7 @@ void refuse_what_rtl_lacks(Section& root, const Plan& plan, int number) {
             "balancing has sent another way; run it in lockstep",
             device.name));
   }
-  if (device.ports.size() > kMaxRtlPorts) {
+  if (lack) {
     root.refuse(keys::scenario::kTopology,
                 fmt::format("gives {} {} ports, and the RTL has at most {}; run it at "
                             "tlm or cycle",

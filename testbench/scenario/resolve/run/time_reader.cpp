@@ -10,7 +10,7 @@ Time slot_of(const Plan& plan, const OpenLoop& loop) {
   return plan.host_rate(loop.senders.front()).time_of(loop.packet_bytes);
 }
 
-/// With the silence after it.
+/// The mean length of a burst and the silence after it.
 double slots_for_a_burst(const OpenLoop& loop) { return loop.burst * loop.burst_load / loop.load; }
 
 /// A thousand slots, and fifty bursts.
