@@ -7,7 +7,7 @@ set plain [open plain.v w]
 while {[gets $netlist line] >= 0} {puts $plain [regsub -all {\[(\d+)\]\.} $line {_\1_.}]}
 close $plain
 
-read_liberty cells.lib
+foreach library [lsort [glob cells*.lib]] {read_liberty $library}
 read_verilog plain.v
 link_design top
 set_cmd_units -time ns
@@ -17,14 +17,29 @@ if {[llength [get_ports -quiet clk_i]] > 0} {
 } else {
   create_clock -name clock -period 1
 }
+
+# A memory's pins are ports of the netlist. memories.tcl gives each memory's times.
+proc add_memory {name access setup} {
+  set name [regsub -all {\[(\d+)\]\.} $name. {_\1_.}]
+  set ::delays(${name}data) $access
+  set ::delays(${name}read) $setup
+  set ::delays(${name}write) $setup
+}
+source memories.tcl
+array set unseen [array get delays]
+
 foreach port [get_ports *] {
-  if {[get_full_name $port] == "clk_i"} continue
+  regsub {\[\d+\]$} [string map {\\ {}} [get_full_name $port]] {} name
+  if {$name == "clk_i"} continue
+  set delay [expr {[info exists delays($name)] ? $delays($name) : 0}]
+  unset -nocomplain unseen($name)
   if {[get_property $port direction] == "output"} {
-    set_output_delay 0 -clock clock $port
+    set_output_delay $delay -clock clock $port
   } else {
-    set_input_delay 0 -clock clock $port
+    set_input_delay $delay -clock clock $port
   }
 }
+if {[array size unseen] > 0} {puts "Error: no port for [array names unseen]"}
 
 report_checks -path_delay max -group_count 100000 -format summary -digits 3 > paths.txt
 foreach activity {0 1} {

@@ -46,7 +46,9 @@ void add_simulation_flags(CLI::App& command, Arguments& arguments) {
 
 void add_library_flags(CLI::App& command, Arguments& arguments) {
   add(command, "--liberty", "FILE", arguments.synthesis.liberty,
-      "The cell library (default: OSU's of 180 nm)");
+      "A Liberty file of cells or SRAM, plain or gzipped; repeat it for several (default: OSU's of "
+      "180 nm)")
+      ->allow_extra_args(false);
   add(command, "--activity", "SHARE", arguments.synthesis.activity,
       "Toggles of each net in a busy cycle (default: 0.2)")
       ->check(CLI::Range(0.0, 1.0).description(""));

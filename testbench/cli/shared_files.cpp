@@ -8,7 +8,8 @@ namespace weft {
 void refuse_shared_files(const Arguments& arguments,
                          const std::vector<std::filesystem::path>& named) {
   std::vector<std::string> names(named.begin(), named.end());
-  names.insert(names.end(), {arguments.prices, arguments.synthesis.liberty});
+  names.push_back(arguments.prices);
+  names.insert(names.end(), arguments.synthesis.liberty.begin(), arguments.synthesis.liberty.end());
   names.insert(names.end(), arguments.inputs.begin(), arguments.inputs.end());
   // A result may be run again into its own file.
   if (arguments.scenario != arguments.json || !arguments.json.ends_with(".json"))

@@ -5,7 +5,7 @@ weft_shareable(weft_support)
 weft_guide_fuzzer(weft_support)
 target_compile_definitions(weft_support PRIVATE BOOST_PROCESS_USE_STD_FS)
 target_link_libraries(weft_support PUBLIC Weft::cores Boost::json cereal::cereal PkgConfig::RE2
-                                   PRIVATE weft_mpi Threads::Threads yaml-cpp ${CMAKE_DL_LIBS})
+                                   PRIVATE weft_mpi Threads::Threads yaml-cpp ZLIB::ZLIB ${CMAKE_DL_LIBS})
 
 cmake_path(ABSOLUTE_PATH WEFT_INSTALL_FILES BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX} OUTPUT_VARIABLE files)
 file(RELATIVE_PATH from_program ${CMAKE_INSTALL_FULL_BINDIR} ${files})

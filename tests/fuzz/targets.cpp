@@ -13,6 +13,8 @@
 #include "study/axis.hpp"
 #include "study/journal.hpp"
 #include "study/study.hpp"
+#include "support/sram_library.hpp"
+#include "synth/sram.hpp"
 #include "system/files.hpp"
 #include "vectors/vector.hpp"
 #include "vectors/verdicts.hpp"
@@ -63,6 +65,12 @@ void read_bare_file(const std::string& bytes) {
 }
 
 void read_result(const std::string& bytes) { Page().add_file(saved_as("result.json", bytes)); }
+
+void read_liberty(const std::string& text) {
+  const TextFile file{Location::of("cells.lib"), text};
+  const std::vector<SramMacro> macros = read_srams(parse_liberty(file), file.where);
+  if (!macros.empty()) build_memory(macros, 512, 4096, 0.02);
+}
 
 /// These two are small enough to share their inputs.
 void read_journal_and_time_span(const std::string& bytes) {
@@ -183,6 +191,7 @@ const std::map<std::string, FuzzTarget>& fuzz_targets() {
             "series": {"ports": [{"queued_bytes": [1, 2], "utilisation": [0.5]}]}})",
          R"({"format": 1, "rows": []})"},
         read_result}},
+      {"liberty", {{kSramLibrary}, read_liberty}},
       {"journal-and-window",
        {{"fc17d626-c6f6-57a5-9a3e-ecce017fd4d2 3 {}", "2us..2.5us"}, read_journal_and_time_span}},
       {"condition",

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "support/in_a_folder.hpp"
+#include "support/sram_library.hpp"
 #include "support/synthesis_tools.hpp"
 
 namespace weft::test {
@@ -97,15 +98,62 @@ TEST_F(SynthCommand, IsCachedUntilTheRtlOrTheLibraryChanges) {
   EXPECT_THAT(broken.err, HasSubstr("weft_switch.sv:"));
 }
 
+TEST_F(SynthCommand, TakesAnSramsAreaAndDelaysFromItsOwnFile) {
+  folder_.write("ram.lib", kSramLibrary);
+  folder_.write("gates.lib.gz", run_program({"gzip", "-c", kLibrary}).out);
+  folder_.write("weft.f", fmt::format("{0}/rtl/pkg/weft_pkg.sv\n{0}/rtl/pkg/weft_math_pkg.sv\n{0}/"
+                                      "rtl/cells/weft_ram.sv\nloop.sv\n",
+                                      WEFT_SOURCE_DIR));
+  // The only path is from a memory's output straight to its inputs.
+  folder_.write("loop.sv", R"(module loop(input clk_i);
+    for (genvar i = 0; i < 2; i++) begin : copy
+      logic [63:0] data;
+      (* keep *) weft_ram #(64, 1024) ram(clk_i, 1'b1, data[9:0], data, 1'b1, data[9:0], data);
+    end
+  endmodule)");
+  const Result result =
+      figures({"loop", "--rtl", ".", "--liberty", "ram.lib", "--liberty", "gates.lib.gz"});
+  // Each memory fills 16 macros, in 8 banks.
+  const double fo4 = result["fo4_ps"] / 1000;
+  EXPECT_NEAR(result["period_ns"], (2 + 3 * fo4) + (0.5 + 2 * fo4), 0.002);
+  EXPECT_NEAR(result["depth_fo4"], result["period_ns"] / fo4, 0.06);
+  EXPECT_EQ(result["sram_area_um2"], 2 * 16 * 1000);
+  EXPECT_EQ(result["area_um2"], result["logic_area_um2 + sram_area_um2"]);
+  EXPECT_EQ(
+      figures({"loop", "--rtl", ".", "--liberty", "gates.lib.gz", "--liberty", "ram.lib"}).json,
+      result.json);
+
+  // With no SRAM in the library: 11 and 2.5 FO4, and 4 banks of one macro's bits in all.
+  const Result assumed = figures({"loop", "--rtl", "."});
+  EXPECT_NEAR(assumed["depth_fo4"], 11 + 2 + 2.5, 0.1);
+  EXPECT_TRUE(assumed.json.at("sram_area_um2").is_null());
+
+  std::string slow = kSramLibrary;
+  folder_.write("ram.lib", slow.replace(slow.find("min_period : 1000"), 17, "min_period : 9000"));
+  EXPECT_EQ(
+      figures({"loop", "--rtl", ".", "--liberty", "ram.lib", "--liberty", kLibrary})["period_ns"],
+      9);
+}
+
+// By the usual rule of thumb it is about half a picosecond for each nanometre of the process.
+TEST_F(SynthCommand, MeasuresTheLibrarysFo4) {
+  EXPECT_THAT(figures({"switch", "--rtl", "."})["fo4_ps"], testing::DoubleNear(90, 20));
+}
+
 TEST_F(SynthCommand, RefusesWhatIsNotThere) {
   folder_.write("bad.lib", "not a library");
+  folder_.write("ram.lib", kSramLibrary);
+  folder_.write("cut.lib.gz", run_program({"gzip", "-c", kLibrary}).out.substr(0, 1000));
   const std::vector<std::pair<std::vector<std::string>, std::string>> mistakes{
       {{"swich"}, "did you mean 'switch'"},
       {{"fifo", "--set", "Length=4"}, "it has Depth, Width"},
       {{"fifo", "--set", "Depth=12"}, "a power of two"},
       {{"switch", "--set", "Ports=65"}, "from 1 to 64"},
       {{"fifo", "--liberty", "none.lib"}, "no such file"},
-      {{"fifo", "--liberty", "bad.lib"}, "cannot synthesise"}};
+      {{"fifo", "--liberty", "bad.lib"}, "bad.lib:1: this is no Liberty file"},
+      {{"fifo", "--liberty", "ram.lib"}, "ram.lib: it has only memories"},
+      {{"fifo", "--liberty", "cut.lib.gz"},
+       "cut.lib.gz: it is gzipped, and is damaged or cut short"}};
   for (const auto& [words, message] : mistakes) {
     const ProgramResult result = synth(words);
     EXPECT_EQ(result.status, 2);

@@ -101,7 +101,9 @@ std::string Study::fingerprint() const {
       fmt::format("{} {} {} {} {} {}", stamp_of("/proc/self/exe"), seeds, finds_saturation,
                   synthesis.activity, synthesis.fpga, rtl_contents(rtl_folder(synthesis.rtl)));
   const auto add = [&](const std::string& text) { all += '\0' + text; };
-  if (is_regular_file(synthesis.liberty)) add(stamp_of(synthesis.liberty));
+  for (const std::filesystem::path& file : synthesis.liberty) {
+    if (is_regular_file(file)) add(stamp_of(file));
+  }
   for (const char* folder : kDataFolders) {
     const std::filesystem::directory_iterator files(product_folder("vectors") / folder);
     for (const auto& file : std::set<std::filesystem::path>(files, {})) add(read_file(file));

@@ -2,11 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <boost/json/value.hpp>
 #include <cstdlib>
 #include <set>
 
 #include "output/json_text.hpp"
+#include "synth/cell_library.hpp"
 #include "synth/tool_reports.hpp"
 #include "system/cache.hpp"
 #include "system/files.hpp"
@@ -20,7 +22,6 @@ namespace fs = std::filesystem;
 namespace json = boost::json;
 
 constexpr int kSynthesisFormat = 1;
-constexpr const char* kUsualLibrary = "/usr/share/qflow/tech/osu018/osu018_stdcells.lib";
 constexpr const char* kHowToInstall = "`./run tools` installs it";
 
 fs::path find_tool(const char* variable, const std::vector<std::string>& usual, const char* what) {
@@ -35,25 +36,24 @@ fs::path find_tool(const char* variable, const std::vector<std::string>& usual, 
 
 fs::path open_sta() { return find_tool("WEFT_STA", {"sta"}, "OpenSTA"); }
 
-fs::path library_of(const SynthesisOptions& options) {
-  const fs::path library = options.liberty.empty() ? kUsualLibrary : options.liberty;
-  if (is_regular_file(library)) return absolute(library);
-  if (!options.liberty.empty())
-    throw InputError(Location::of(library.string()), "there is no such file");
-  throw InputError(
-      fmt::format("weft: synthesis needs a cell library; {}, or give --liberty", kHowToInstall));
-}
-
 /// A folder in which the scripts find everything under fixed names, so no path is ever quoted.
-class Bench {
+class ToolFolder {
  public:
-  Bench(const RtlDesign& design, const fs::path& sources) : design_(design) {
+  ToolFolder(const RtlDesign& design, const fs::path& sources) : design_(design) {
     fs::copy(product_folder("synth-scripts"), folder_.path());
     fs::create_directory_symlink(sources, folder_.path() / "rtl");
   }
 
-  void use_library(const fs::path& library) const {
-    fs::create_symlink(library, folder_.path() / "cells.lib");
+  /// Yosys's scripts have no variables, so their one library is replaced by all of these.
+  void use_libraries(const std::vector<const TextFile*>& files) const {
+    std::string options;
+    for (int number = 0; const TextFile* file : files) {
+      const std::string name = fmt::format("cells{:03}.lib", number++);
+      write(name, file->text);
+      options += " -liberty " + name;
+    }
+    for (const char* script : {"units.ys", "cells.ys"})
+      write(script, boost::replace_all_copy(report(script), " -liberty cells.lib", options));
   }
   void synthesise(const std::string& script, const std::string& reading = {}) const {
     std::string read =
@@ -83,7 +83,7 @@ class Bench {
             ? ""
             : fmt::format(": this Yosys has no read_slang; {}", kHowToInstall)));
   }
-  void write(const char* name, const std::string& text) const { folder_.write(name, text); }
+  void write(const std::string& name, const std::string& text) const { folder_.write(name, text); }
   std::string report(const char* name) const { return read_file(folder_.path() / name); }
 
  private:
@@ -91,21 +91,26 @@ class Bench {
   ScratchFolder folder_;
 };
 
-json::object map_to_cells(const Bench& bench, const fs::path& library) {
-  bench.use_library(library);
-  // First, because it is quick and finds a library that cannot be used.
-  bench.run({find_yosys(), "-q", "-s", "units.ys"});
-  bench.write("cells.constr", fmt::format("set_driving_cell {}\nset_load 1\n",
-                                          first_cell_of(bench.report("inverter.json"))));
-  const fs::path timer = open_sta();
-  bench.synthesise("cells.ys", " --blackboxed-module weft_ram");
-  bench.run({timer, "-no_splash", "-no_init", "-exit", "timing.tcl"});
-  return read_cell_reports([&](const char* name) { return bench.report(name); });
+json::object map_to_cells(const ToolFolder& folder, const CellLibrary& library) {
+  const CellLibrary::Contents contents = library.parse();
+  folder.use_libraries(contents.logic);
+  // First, because they are quick and find a library that cannot be used.
+  folder.run({find_yosys(), "-q", "-s", "units.ys"});
+  folder.run({open_sta(), "-no_splash", "-no_init", "-exit", "fo4.tcl"});
+  const double fo4_ns = read_fo4_ns(folder.report("fo4.txt"));
+  folder.write("cells.constr", fmt::format("set_driving_cell {}\nset_load 1\n",
+                                           first_cell_of(folder.report("inverter.json"))));
+  folder.synthesise("cells.ys", " --blackboxed-module weft_ram");
+
+  const Memories memories(folder.report("memories.txt"), contents.srams, fo4_ns);
+  folder.write("memories.tcl", memories.constraints());
+  folder.run({open_sta(), "-no_splash", "-no_init", "-exit", "timing.tcl"});
+  return read_cell_reports([&](const char* name) { return folder.report(name); }, memories, fo4_ns);
 }
 
 json::object cached(const RtlDesign& design, const fs::path& sources, const std::string& target,
                     const std::string& inputs,
-                    const std::function<json::object(const Bench&)>& make) {
+                    const std::function<json::object(const ToolFolder&)>& make) {
   std::string key = fmt::format("{} {} {} {} {} {}", kSynthesisFormat, describe(design), target,
                                 inputs, stamp_of(find_yosys()), rtl_contents(sources));
   for (const fs::path& script :
@@ -114,7 +119,7 @@ json::object cached(const RtlDesign& design, const fs::path& sources, const std:
   const fs::path file = user_cache() / fmt::format("{}-{}.json", design.top, digest_of(key));
   make_once(file, [&] {
     fmt::print(stderr, "Synthesising {} for {} (once)\n", describe(design), target);
-    return to_json_text(make(Bench(design, sources)));
+    return to_json_text(make(ToolFolder(design, sources)));
   });
   return parse_json(read_file(file)).as_object();
 }
@@ -143,23 +148,23 @@ fs::path find_yosys() {
 
 json::object synthesise(const RtlDesign& design, const SynthesisOptions& options) {
   const fs::path sources = rtl_folder(options.rtl);
-  const fs::path library = library_of(options);
+  const CellLibrary library(options.liberty);
   json::object figures{{"format", kSynthesisFormat},
                        {"block", design.top},
                        {"parameters", json::object()},
-                       {"library", library.filename().string()}};
+                       {"library", library.name()}};
   for (const auto& [name, value] : design.parameters)
     figures["parameters"].as_object()[name] = value;
 
   const json::object cells =
-      cached(design, sources, "cells", read_file(library) + stamp_of(open_sta()),
-             [&](const Bench& bench) { return map_to_cells(bench, library); });
+      cached(design, sources, "cells", library.digest() + stamp_of(open_sta()),
+             [&](const ToolFolder& folder) { return map_to_cells(folder, library); });
   for (const auto& figure : cells) figures[figure.key()] = significant(figure.value());
   add_power(figures, options.activity);
   if (options.fpga) {
-    figures["fpga"] = cached(design, sources, "an FPGA", {}, [](const Bench& bench) {
-      bench.synthesise("fpga.ys");
-      return read_fpga_report(bench.report("fpga.json"));
+    figures["fpga"] = cached(design, sources, "an FPGA", {}, [](const ToolFolder& folder) {
+      folder.synthesise("fpga.ys");
+      return read_fpga_report(folder.report("fpga.json"));
     });
   }
   return figures;

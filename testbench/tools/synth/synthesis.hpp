@@ -3,6 +3,7 @@
 #include <boost/json/object.hpp>
 #include <filesystem>
 #include <string>
+#include <vector>
 
 #include "verilated/rtl_build.hpp"
 
@@ -10,9 +11,9 @@ namespace weft {
 
 /// What `weft synth` maps a design to, and from which sources.
 struct SynthesisOptions {
-  std::filesystem::path rtl;      ///< an edited copy of rtl/
-  std::filesystem::path liberty;  ///< by default the OSU 180 nm library
-  double activity = 0.2;          ///< toggles of each net in a cycle, at full load
+  std::filesystem::path rtl;                   ///< an edited copy of rtl/
+  std::vector<std::filesystem::path> liberty;  ///< by default the OSU 180 nm library
+  double activity = 0.2;                       ///< toggles of each net in a cycle, at full load
   bool fpga = false;
 };
 

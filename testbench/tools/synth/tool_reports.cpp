@@ -4,11 +4,11 @@
 
 #include <boost/json/value.hpp>
 #include <cmath>
-#include <map>
 #include <set>
 #include <sstream>
 
 #include "input/input_error.hpp"
+#include "output/json_fields.hpp"
 #include "output/json_text.hpp"
 
 namespace weft {
@@ -37,45 +37,9 @@ std::int64_t count_of(const json::object& design, const std::string& types) {
   return count;
 }
 
-std::string without_indices(std::string name) {
-  static const RE2 kIndex(R"(\\|\[\d+\]|_\d+_(\.)|\$.*)");
-  RE2::GlobalReplace(&name, kIndex, R"(\1)");
-  return name;
-}
-
-void add_memories(const std::string& dump, json::object& figures) {
-  std::map<std::tuple<std::string, std::int64_t, std::int64_t>, std::int64_t> copies;
-  std::istringstream words(dump);
-  std::string name;
-  std::int64_t width = 0;
-  std::int64_t depth = 0;
-  for (std::string word; words >> word;) {
-    if (word == "\\weft_ram") words >> name;
-    if (word == "\\Width") words >> width;
-    if (word == "\\Depth") words >> depth;
-    if (word == "end") ++copies[{without_indices(name), width, depth}];
-  }
-  json::array rows;
-  std::int64_t all = 0;
-  std::int64_t state = 0;
-  for (const auto& [memory, count] : copies) {
-    const auto& [path, bits, length] = memory;
-    rows.push_back({{"name", path},
-                    {"copies", count},
-                    {"width", bits},
-                    {"depth", length},
-                    {"bits", count * bits * length}});
-    all += count * bits * length;
-    if (path.find("states.") != std::string::npos || path.find("contexts.") != std::string::npos)
-      state += count * bits;
-  }
-  figures["memory_bits"] = all;
-  if (state != 0) figures["connection_state_bits"] = state;
-  figures["memories"] = std::move(rows);
-}
-
 /// Slack is against a period of 1 ns.
-void add_paths(const std::string& summary, json::object& figures) {
+void add_paths(const std::string& summary, const Memories& memories, double fo4_ns,
+               json::object& figures) {
   json::array paths;
   std::set<std::string> ends;
   std::istringstream lines(summary);
@@ -89,6 +53,16 @@ void add_paths(const std::string& summary, json::object& figures) {
       paths.push_back(
           {{"from", without_indices(from)}, {"to", without_indices(to)}, {"ns", 1 - slack}});
   }
+  if (const auto memory = memories.slowest();
+      memory && (paths.empty() || memory->second > paths.front().at("ns").as_double()))
+    paths.insert(
+        paths.begin(),
+        json::object{{"from", memory->first}, {"to", memory->first}, {"ns", memory->second}});
+  figures["fo4_ps"] = 1000 * fo4_ns;
+  figures["depth_fo4"] =
+      paths.empty()
+          ? json::value()
+          : json::value(std::round(10 * paths.front().at("ns").as_double() / fo4_ns) / 10);
   figures["period_ns"] = paths.empty() ? json::value() : paths.front().at("ns");
   figures["clock_mhz"] =
       paths.empty() ? json::value()
@@ -114,16 +88,19 @@ Watts total_of(const std::string& power) {
 
 }  // namespace
 
-json::object read_cell_reports(const std::function<std::string(const char* name)>& report) {
+json::object read_cell_reports(const std::function<std::string(const char* name)>& report,
+                               const Memories& memories, double fo4_ns) {
   const json::object cells = design_of(report("cells.json"));
   const double nand = area_of(design_of(report("nand.json")));
   if (nand <= 0) throw InputError("weft: the cell library gives its gates no area");
   json::object figures{{"gates", std::llround(area_of(cells) / nand)},
-                       {"area_um2", area_of(cells)},
+                       {"area_um2", area_of(cells) + memories.area_um2().value_or(0)},
+                       {"logic_area_um2", area_of(cells)},
+                       {"sram_area_um2", json_of(memories.area_um2())},
                        {"cells", cells.at("num_cells")},
                        {"flip_flops", count_of(design_of(report("generic.json")), ".*DFF.*")}};
-  add_memories(report("memories.txt"), figures);
-  add_paths(report("paths.txt"), figures);
+  memories.describe(figures);
+  add_paths(report("paths.txt"), memories, fo4_ns, figures);
 
   // At 1 GHz a milliwatt is a picojoule a cycle.
   const Watts still = total_of(report("power0.txt"));
@@ -131,6 +108,13 @@ json::object read_cell_reports(const std::function<std::string(const char* name)
   figures["idle_pj_per_cycle"] = 1000 * still.dynamic;
   figures["toggle_pj_per_cycle"] = 1000 * (total_of(report("power1.txt")).dynamic - still.dynamic);
   return figures;
+}
+
+double read_fo4_ns(const std::string& report) {
+  double ns = 0;
+  if (!(std::istringstream(report) >> ns) || ns <= 0)
+    throw InputError("weft: the cell library gives its inverter no delay");
+  return ns;
 }
 
 std::string first_cell_of(const std::string& statistics) {
