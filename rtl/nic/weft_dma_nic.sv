@@ -10,41 +10,42 @@ module weft_dma_nic
     parameter int unsigned Destinations = 1024,
     parameter int unsigned Recoveries   = 15,
     parameter int unsigned Reach        = 256,
-    parameter int unsigned PacerSlots   = 64
+    parameter int unsigned PacerSlots   = 64,
+    parameter int unsigned BeatBytes    = 64
 ) (
-    input  logic                      clk_i,
-    input  logic                      rst_ni,
-    input  logic [31:0]               now_i,
-    output wake_t                     wake_o,
-    input  write_t                    write_i,
-    output port_counters_t            counters_o[Ports],
+    input  logic                   clk_i,
+    input  logic                   rst_ni,
+    input  logic [31:0]            now_i,
+    output wake_t                  wake_o,
+    input  write_t                 write_i,
+    output port_counters_t         counters_o[Ports],
     // The host.
-    input  post_t                     post_i,
-    output sent_t                     sent_o,
-    output taken_t                    taken_o,
-    output received_t                 received_o,
-    output fetch_t                    fetch_o     [Ports],
-    input  logic [NicBeatBytes*8-1:0] fetch_data_i[Ports],
-    output framing_t                  store_o     [Ports],
-    output logic [NicBeatBytes*8-1:0] store_data_o[Ports],
-    input  drained_t                  drained_i   [Ports],
+    input  post_t                  post_i,
+    output sent_t                  sent_o,
+    output taken_t                 taken_o,
+    output received_t              received_o,
+    output fetch_t                 fetch_o     [Ports],
+    input  logic [BeatBytes*8-1:0] fetch_data_i[Ports],
+    output framing_t               store_o     [Ports],
+    output logic [BeatBytes*8-1:0] store_data_o[Ports],
+    input  drained_t               drained_i   [Ports],
     // The firmware.
-    output event_t                    send_event_o,
-    output event_t                    receive_event_o,
-    input  command_t                  command_i,
-    output logic                      command_ready_o,
+    output event_t                 send_event_o,
+    output event_t                 receive_event_o,
+    input  command_t               command_i,
+    output logic                   command_ready_o,
     // The links.
-    input  framing_t                  rx_i      [Ports],
-    input  logic [NicBeatBytes*8-1:0] rx_data_i [Ports],
-    output credit_t                   credit_o  [Ports],
-    output framing_t                  tx_o      [Ports],
-    output logic [NicBeatBytes*8-1:0] tx_data_o [Ports],
-    input  logic                      tx_ready_i[Ports],
-    input  logic                      down_i    [Ports],
-    input  credit_t                   credit_i  [Ports]
+    input  framing_t               rx_i      [Ports],
+    input  logic [BeatBytes*8-1:0] rx_data_i [Ports],
+    output credit_t                credit_o  [Ports],
+    output framing_t               tx_o      [Ports],
+    output logic [BeatBytes*8-1:0] tx_data_o [Ports],
+    input  logic                   tx_ready_i[Ports],
+    input  logic                   down_i    [Ports],
+    input  credit_t                credit_i  [Ports]
 );
   framing_t cut[Ports];
-  logic [NicBeatBytes*8-1:0] cut_data[Ports];
+  logic [BeatBytes*8-1:0] cut_data[Ports];
   logic take_cut[Ports];
   credit_t freed[Ports];
   wake_t wake;
@@ -52,7 +53,8 @@ module weft_dma_nic
 
   weft_nic #(
       .Ports(Ports), .Lanes(Lanes), .Connections(Connections), .ReceiveSlots(ReceiveSlots),
-      .Destinations(Destinations), .Recoveries(Recoveries), .Reach(Reach), .PacerSlots(PacerSlots)
+      .Destinations(Destinations), .Recoveries(Recoveries), .Reach(Reach), .PacerSlots(PacerSlots),
+      .BeatBytes(BeatBytes)
   ) nic (
       .wake_o    (wake),
       .credit_o  (freed),
@@ -66,7 +68,7 @@ module weft_dma_nic
     drained_t unstored;
     logic owes_credit;
 
-    weft_fetch_stage fetch_stage (
+    weft_fetch_stage #(.BeatBytes(BeatBytes)) fetch_stage (
         .cut_i       (cut[port]),
         .cut_data_i  (cut_data[port]),
         .take_cut_o  (take_cut[port]),
@@ -78,7 +80,7 @@ module weft_dma_nic
         .*
     );
 
-    weft_store_stage store_stage (
+    weft_store_stage #(.BeatBytes(BeatBytes)) store_stage (
         .rx_i        (rx_i[port]),
         .rx_data_i   (rx_data_i[port]),
         .store_o     (store_o[port]),

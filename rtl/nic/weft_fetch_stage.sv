@@ -2,17 +2,19 @@
 // send buffer, and keeps what that answers in place of all but the header.
 module weft_fetch_stage
   import weft_pkg::*;
-(
-    input  logic                      clk_i,
-    input  logic                      rst_ni,
-    input  framing_t                  cut_i,
-    input  logic [NicBeatBytes*8-1:0] cut_data_i,
-    output logic                      take_cut_o,
-    output fetch_t                    fetch_o,
-    input  logic [NicBeatBytes*8-1:0] fetch_data_i,
-    output framing_t                  tx_o,
-    output logic [NicBeatBytes*8-1:0] tx_data_o,
-    input  logic                      tx_ready_i
+#(
+    parameter int unsigned BeatBytes = 64
+) (
+    input  logic                   clk_i,
+    input  logic                   rst_ni,
+    input  framing_t               cut_i,
+    input  logic [BeatBytes*8-1:0] cut_data_i,
+    output logic                   take_cut_o,
+    output fetch_t                 fetch_o,
+    input  logic [BeatBytes*8-1:0] fetch_data_i,
+    output framing_t               tx_o,
+    output logic [BeatBytes*8-1:0] tx_data_o,
+    input  logic                   tx_ready_i
 );
   header_t header;
   fetch_t next_q;

@@ -11,33 +11,34 @@ module weft_nic
     parameter int unsigned Destinations = 1024,
     parameter int unsigned Recoveries   = 15,   // a bit for each recovery_code_e that is built
     parameter int unsigned Reach        = 256,
-    parameter int unsigned PacerSlots   = 64
+    parameter int unsigned PacerSlots   = 64,
+    parameter int unsigned BeatBytes    = 64
 ) (
-    input  logic                      clk_i,
-    input  logic                      rst_ni,
-    input  logic [31:0]               now_i,
-    output wake_t                     wake_o,
-    input  write_t                    write_i,
-    output port_counters_t            counters_o[Ports],
+    input  logic                   clk_i,
+    input  logic                   rst_ni,
+    input  logic [31:0]            now_i,
+    output wake_t                  wake_o,
+    input  write_t                 write_i,
+    output port_counters_t         counters_o[Ports],
     // The host.
-    input  post_t                     post_i,
-    output sent_t                     sent_o,
-    output taken_t                    taken_o,
-    output received_t                 received_o,
+    input  post_t                  post_i,
+    output sent_t                  sent_o,
+    output taken_t                 taken_o,
+    output received_t              received_o,
     // The firmware.
-    output event_t                    send_event_o,
-    output event_t                    receive_event_o,
-    input  command_t                  command_i,
-    output logic                      command_ready_o,
+    output event_t                 send_event_o,
+    output event_t                 receive_event_o,
+    input  command_t               command_i,
+    output logic                   command_ready_o,
     // The links.
-    input  framing_t                  rx_i      [Ports],
-    input  logic [NicBeatBytes*8-1:0] rx_data_i [Ports],
-    output credit_t                   credit_o  [Ports],
-    output framing_t                  tx_o      [Ports],
-    output logic [NicBeatBytes*8-1:0] tx_data_o [Ports],
-    input  logic                      tx_ready_i[Ports],
-    input  logic                      down_i    [Ports],  // the link is down
-    input  credit_t                   credit_i  [Ports]
+    input  framing_t               rx_i      [Ports],
+    input  logic [BeatBytes*8-1:0] rx_data_i [Ports],
+    output credit_t                credit_o  [Ports],
+    output framing_t               tx_o      [Ports],
+    output logic [BeatBytes*8-1:0] tx_data_o [Ports],
+    input  logic                   tx_ready_i[Ports],
+    input  logic                   down_i    [Ports],  // the link is down
+    input  credit_t                credit_i  [Ports]
 );
   nic_settings_t settings;
   logic [Lanes-1:0][15:0] costs;
@@ -127,7 +128,7 @@ module weft_nic
         .*
     );
 
-    weft_nic_output #(.Lanes(Lanes)) out (
+    weft_nic_output #(.Lanes(Lanes), .BeatBytes(BeatBytes)) out (
         .port_i         (member_t'(port)),
         .control_lanes_i(settings.control_lanes[Lanes-1:0]),
         .push_i         (push[port]),

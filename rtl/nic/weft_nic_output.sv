@@ -4,24 +4,30 @@ module weft_nic_output
   import weft_pkg::*;
   import weft_math_pkg::*;
 #(
-    parameter int unsigned Lanes = 2
+    parameter int unsigned Lanes     = 2,
+    parameter int unsigned BeatBytes = 64
 ) (
-    input  logic                      clk_i,
-    input  logic                      rst_ni,
-    input  write_t                    write_i,
-    input  member_t                   port_i,
-    input  logic [Lanes-1:0]          control_lanes_i,
-    input  logic                      push_i,
-    input  header_t                   header_i,
-    output logic [Lanes-1:0]          open_lanes_o,
-    output framing_t                  tx_o,
-    output logic [NicBeatBytes*8-1:0] tx_data_o,
-    input  logic                      tx_ready_i,
-    input  credit_t                   credit_i,
-    output logic                      active_o         // the next cycle has work
+    input  logic                   clk_i,
+    input  logic                   rst_ni,
+    input  write_t                 write_i,
+    input  member_t                port_i,
+    input  logic [Lanes-1:0]       control_lanes_i,
+    input  logic                   push_i,
+    input  header_t                header_i,
+    output logic [Lanes-1:0]       open_lanes_o,
+    output framing_t               tx_o,
+    output logic [BeatBytes*8-1:0] tx_data_o,
+    input  logic                   tx_ready_i,
+    input  credit_t                credit_i,
+    output logic                   active_o         // the next cycle has work
 );
-  localparam int unsigned Words = NicBeatBytes / 4;
-  localparam int unsigned Slots = 1 << $clog2(NicStagedBytes / HeaderBytes + 1);
+  localparam int unsigned Words = BeatBytes / 4;
+  localparam int unsigned StagedBytes = NicStagedBeats * BeatBytes;
+  localparam int unsigned Slots = 1 << $clog2(StagedBytes / HeaderBytes + 1);
+
+  if (BeatBytes < NicBeatBytes || BeatBytes > MaxNicBeatBytes || BeatBytes % NicBeatBytes != 0) begin : gen_bad_width
+    $error("BeatBytes must be a multiple of 64, up to 4096");
+  end
 
   header_t header;
   logic [Lanes-1:0] credit_lanes;
@@ -46,14 +52,14 @@ module weft_nic_output
   );
 
   assign unsent   = header.length - offset_q;
-  assign last     = unsent <= 16'(NicBeatBytes);
+  assign last     = unsent <= 16'(BeatBytes);
   assign sends    = valid && tx_ready_i;
   assign tx_o     = valid ? '{tail: TAIL_GOOD, last: last, first: offset_q == '0, valid: 1'b1} : '0;
   assign staged   = staged_q + (push_i ? 32'(header_i.length) : '0);
-  assign staged_d = staged - (!sends ? '0 : last ? 32'(unsent) : NicBeatBytes);
+  assign staged_d = staged - (!sends ? '0 : last ? 32'(unsent) : BeatBytes);
 
-  assign open_lanes_o = staged <= NicStagedBytes ? credit_lanes : '0;
-  assign active_o     = credit_i.valid || (staged > NicStagedBytes && staged_d <= NicStagedBytes);
+  assign open_lanes_o = staged <= StagedBytes ? credit_lanes : '0;
+  assign active_o     = credit_i.valid || (staged > StagedBytes && staged_d <= StagedBytes);
 
   always_comb begin
     pattern = {header.source, header.reply_connection} + 32'(header.serial) + 32'(offset_q[15:2]);
@@ -65,7 +71,7 @@ module weft_nic_output
 
   always_ff @(posedge clk_i) begin
     staged_q <= staged_d;
-    if (sends) offset_q <= last ? '0 : offset_q + 16'(NicBeatBytes);
+    if (sends) offset_q <= last ? '0 : offset_q + 16'(BeatBytes);
     if (!rst_ni) {staged_q, offset_q} <= '0;
   end
 endmodule

@@ -1,14 +1,16 @@
 // Hands each beat of a data packet to the host's receive buffer, a cycle after it comes.
 module weft_store_stage
   import weft_pkg::*;
-(
-    input  logic                      clk_i,
-    input  logic                      rst_ni,
-    input  framing_t                  rx_i,
-    input  logic [NicBeatBytes*8-1:0] rx_data_i,
-    output framing_t                  store_o,
-    output logic [NicBeatBytes*8-1:0] store_data_o,
-    output drained_t                  unstored_o     // a packet ends that takes no room there
+#(
+    parameter int unsigned BeatBytes = 64
+) (
+    input  logic                   clk_i,
+    input  logic                   rst_ni,
+    input  framing_t               rx_i,
+    input  logic [BeatBytes*8-1:0] rx_data_i,
+    output framing_t               store_o,
+    output logic [BeatBytes*8-1:0] store_data_o,
+    output drained_t               unstored_o     // a packet ends that takes no room there
 );
   header_t header;
   logic [3:0] lane, lane_q;

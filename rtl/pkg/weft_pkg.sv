@@ -25,9 +25,11 @@ package weft_pkg;
   localparam int unsigned RouteInstructions = 6;
   // Source routes that one input holds for one destination.
   localparam int unsigned PathWays = 16;
+  // The width of a NIC's port, unless its BeatBytes makes it wider.
   localparam int unsigned NicBeatBytes = 64;
+  localparam int unsigned MaxNicBeatBytes = 4096;
   // A NIC port takes another packet once no more than this is left to send.
-  localparam int unsigned NicStagedBytes = 192;
+  localparam int unsigned NicStagedBeats = 3;
   localparam int unsigned NicAckSlots = 4;
   localparam int unsigned CachedEntropies = 8;
   // After a time-out, this many packets keep to paths that are known to work; twice as many each

@@ -203,7 +203,7 @@ class Station {
       link.is_bad = rng_.chance(0.02);
       if (!link.is_bad) coming_.erase(next);
     }
-    const bool is_last = is_last_beat(link.beats_sent, kNicBeatBytes, link.header.length);
+    const bool is_last = is_last_beat(link.beats_sent, setup_.spec.beat_bytes, link.header.length);
     const Beat beat{&link.header, 0, link.beats_sent, is_last,
                     is_last && link.is_bad ? Tail::bad : Tail::good};
     link.beats_sent = is_last ? 0 : link.beats_sent + 1;

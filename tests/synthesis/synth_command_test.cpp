@@ -25,7 +25,7 @@ class SynthCommand : public InAFolder {
         "BufferBeats = 1, StagingBeats = 1, Segments = 1, RouteEntries = 1, Iterations = 1, "
         "Queueings = 1, "
         "Connections = 1, Recoveries = 1, Reach = 1, PacerSlots = 1, ReceiveSlots = 1, "
-        "Destinations = 1)";
+        "Destinations = 1, BeatBytes = 1)";
     for (const std::string name : {"weft_switch", "weft_nic"}) {
       folder_.write(
           name + ".sv",

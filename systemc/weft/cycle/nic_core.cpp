@@ -28,8 +28,8 @@ bool is_due(const Ring<Delayed<Item>>& queue, Cycle now) {
 }
 
 struct NicPort {
-  NicPort(int index, const BufferSpec& peer)
-      : staged(index, kNicBeatBytes, kNicStagedBytes), credits(peer) {}
+  NicPort(int index, int beat_bytes, const BufferSpec& peer)
+      : staged(index, beat_bytes, kNicStagedBeats * beat_bytes), credits(peer) {}
 
   LaneSet open_lanes(Cycle now) const {
     return staged.room_from() <= now ? credits.open_lanes() : 0;
@@ -135,7 +135,8 @@ void CycleNic::reset(const NicSetup& setup) {
   sender_ = std::make_unique<Sender>(setup);
   receiver_ = std::make_unique<Receiver>(setup.spec);
   ports_.clear();
-  for (const BufferSpec& peer : setup.peers) ports_.emplace_back(std::ssize(ports_), peer);
+  for (const BufferSpec& peer : setup.peers)
+    ports_.emplace_back(std::ssize(ports_), spec_->beat_bytes, peer);
   with_data_ = with_acks_ = with_replies_ = sending_ = crediting_ = 0;
   skips_bodies_ = false;
   posts_ = {};
@@ -396,7 +397,8 @@ void CycleNic::offer_beat(int index) {
   tx = {};
   if (port.staging.empty()) return;
   const Header& header = port.staging.front();
-  tx = {&header, 0, port.beats_sent, is_last_beat(port.beats_sent, kNicBeatBytes, header.length)};
+  tx = {&header, 0, port.beats_sent,
+        is_last_beat(port.beats_sent, spec_->beat_bytes, header.length)};
 }
 
 }  // namespace

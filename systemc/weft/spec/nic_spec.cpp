@@ -23,6 +23,9 @@ void NicSpec::validate() const {
   };
   require(address >= 0 && address <= 0xffff, "an address of 0 to 65,535");
   require(ports >= 1 && ports <= kMaxNicPorts, "1 to 64 ports");
+  require(beat_bytes >= kNicBeatBytes && beat_bytes <= kMaxNicBeatBytes &&
+              beat_bytes % kNicBeatBytes == 0,
+          "a beat that is a multiple of 64 bytes, up to 4,096");
   require(data_lanes >= 1 && lanes().count() <= kMaxLanes, "1 to 16 lanes");
   require(connections >= 1 && connections <= kMaxConnections, "1 to 65,536 connections");
   require(receive_slots >= data_lanes && receive_slots < 1 << (kCreditBits - 1),

@@ -37,6 +37,7 @@ struct NicSpec {
   int address = 0;
   int ports = 1;
   Clock clock;
+  int beat_bytes = kNicBeatBytes;  ///< that each port moves in a cycle
   Time latency{};
   int data_lanes = 1;
   bool paired_lanes = false;  ///< as the routers have; the NIC uses the even ones
@@ -72,7 +73,12 @@ struct NicSpec {
   Time idle_time() const { return latency + clock.time_of(kNicDepth + dma_stages()); }
   int dma_stages() const { return dma ? 1 : 0; }
   /// The most that a port has left to send when it takes another packet.
-  int staged_bytes() const { return kNicStagedBytes + dma_stages() * kNicBeatBytes; }
+  int staged_bytes() const { return (kNicStagedBeats + dma_stages()) * beat_bytes; }
+  /// The send engine, which all ports share, takes a cycle to cut a packet. If packets are
+  /// acknowledged it takes another for that, and a third to acknowledge one coming the other way.
+  int cycles_per_packet() const { return acknowledged() ? 3 : 1; }
+  /// Firmware can add a command, the pacer a turn, and a real host another command.
+  int most_cycles_per_packet() const { return (congestion == "none" ? 3 : 5) + dma_stages(); }
   bool reliable() const { return recovery != "none"; }
   bool acknowledged() const { return window != 0 || reliable(); }
   Lanes lanes() const {

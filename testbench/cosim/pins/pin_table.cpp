@@ -61,7 +61,7 @@ PinTable flit_pins(const SwitchSetup& setup, int ports) {
 
 PinTable flit_pins(const NicSetup& setup, int ports) {
   const bool has_no_firmware = setup.spec.congestion == "none";
-  PinTable pins = common_pins(ports, kNicBeatBytes);
+  PinTable pins = common_pins(ports, setup.spec.beat_bytes);
   pins.insert(pins.end(), {bundle<Post>("post_i", in, 0),
                            bundle<Sent>("sent_o", out, 0),
                            bundle<Taken>("taken_o", out, 0, !setup.spec.reliable()),
@@ -72,9 +72,9 @@ PinTable flit_pins(const NicSetup& setup, int ports) {
                            {"command_ready_o", out, 1, 0, {}, has_no_firmware}});
   if (!setup.spec.dma) return pins;
   pins.insert(pins.end(), {bundle<Fetch>("fetch_o", out, ports),
-                           {"fetch_data_i", in, 8 * kNicBeatBytes, ports},
+                           {"fetch_data_i", in, 8 * setup.spec.beat_bytes, ports},
                            bundle<Framing>("store_o", out, ports),
-                           {"store_data_o", out, 8 * kNicBeatBytes, ports},
+                           {"store_data_o", out, 8 * setup.spec.beat_bytes, ports},
                            bundle<Drained>("drained_i", in, ports)});
   return pins;
 }

@@ -41,7 +41,7 @@ PinTable flit_pins(const SwitchSetup& setup, int ports);
 PinTable flit_pins(const NicSetup& setup, int ports);
 
 inline int beat_bytes_of(const SwitchSpec& spec) { return spec.beat_bytes(); }
-inline int beat_bytes_of(const NicSpec& /*spec*/) { return kNicBeatBytes; }
+inline int beat_bytes_of(const NicSpec& spec) { return spec.beat_bytes; }
 
 /// The rate of a link that moves a beat in every cycle.
 inline Rate pin_rate(const SwitchSpec& spec) {

@@ -112,6 +112,7 @@ RtlDesign design_for(const NicSetup& setup, Fit fit) {
   return {spec.dma ? "weft_dma_nic" : "weft_nic",
           {{"Ports", round.ports(spec.ports, {1, 4, 18, 32, kMaxNicPorts})},
            {"Lanes", round.count(spec.lanes().count(), 2)},
+           {"BeatBytes", spec.beat_bytes},
            {"Connections", connections},
            {"Recoveries", is_usual ? 15 : 1 << static_cast<int>(recovery.code)},
            {"Reach", reach},

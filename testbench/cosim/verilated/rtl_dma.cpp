@@ -15,7 +15,7 @@ void RtlDma::drive(const DmaInputs& host, const PortInputs& link, const Beat& sh
   drained_.write_if_valid(host.drained);
   if (asked_.valid && (!shown.valid() || link.tx_ready)) {
     if (asked_.beat == 0) body_ = host.body;
-    expand_beat({}, body_, asked_.beat, kNicBeatBytes, fetch_data_);
+    expand_beat({}, body_, asked_.beat, static_cast<int>(fetch_data_.bytes().size()), fetch_data_);
   }
   const Beat& rx = link.rx;
   arrived_ = {};

@@ -184,6 +184,18 @@ std::string incidents_section(const std::vector<IncidentRow>& incidents) {
   return "\nincidents\n" + table.text();
 }
 
+std::string datapaths_section(const std::vector<DatapathRow>& datapaths) {
+  if (datapaths.empty()) return {};
+  Table table("lrrrlr");
+  table.add({"device", "clock (GHz)", "width (B)", "Mpackets/s", "", "line rate from (B)"});
+  for (const DatapathRow& row : datapaths) {
+    table.add({row.device, fmt::format("{:.4g}", row.clock_ghz), std::to_string(row.beat_bytes),
+               fmt::format("{:.0f}", row.mpps), row.device == "nic" ? "in all" : "a port",
+               std::to_string(row.line_rate_from_bytes)});
+  }
+  return "\ndatapaths\n" + table.text();
+}
+
 std::string faults_section(const std::vector<FaultRow>& faults) {
   if (faults.empty()) return {};
   Table table("rlrrrrr");
@@ -213,8 +225,8 @@ std::string summarise(const RunResult& result) {
   out += latency_section(result) + breakdown_section(result.latency_breakdown);
   if (result.slowdown_by_size.size() > 1)
     out += section_of("slowdown by size", json_of(result.slowdown_by_size).as_array());
-  out += waits_section(result.ports) + memory_section(result.switches) +
-         incidents_section(result.incidents);
+  out += waits_section(result.ports) + datapaths_section(result.datapaths) +
+         memory_section(result.switches) + incidents_section(result.incidents);
   if (result.faults) out += faults_section(*result.faults);
   if (result.energy) out += energy_section(*result.energy);
   return out;

@@ -114,12 +114,19 @@ inline const TimeKey kFirmwareLatency{
 inline const TimeKey kLatency{
     kTable, "latency", NicSpec{}.latency, std::chrono::milliseconds(1),
     "It is added to each post and to each arriving packet, beyond the pipeline's 5 cycles."};
-inline const QuantityKey kClock{kTable,
-                                "clock",
-                                kHertz,
-                                Rule{"1GHz, or as much more as line rate needs"},
-                                {1'000'000, 1'000'000'000'000},
-                                "A slower one can [limit the packet rate](nic.md#timing)."};
+inline const QuantityKey kClock{
+    kTable,
+    "clock",
+    kHertz,
+    Rule{"1GHz to 1.6GHz, [by the links](scenarios.md#clocks-and-widths)"},
+    {1'000'000, 1'000'000'000'000},
+    "It sets [the NIC's packet rate](nic.md#timing)."};
+inline const BytesKey kBeat{
+    kTable,
+    "beat",
+    Rule{"64B, or [more for a fast link](scenarios.md#clocks-and-widths)"},
+    {kNicBeatBytes, kMaxNicBeatBytes},
+    "The width of a port: what it moves in a cycle. It is a multiple of 64 B."};
 inline const WholeKey kReceiveSlots{kTable,
                                     "receive_slots",
                                     Rule{"1024, or as many more as its links need"},

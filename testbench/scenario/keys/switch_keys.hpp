@@ -29,16 +29,15 @@ inline const QuantityKey kClock{
     kTable,
     "clock",
     kHertz,
-    Rule{"1GHz, or as much more as line rate needs at every packet size"},
+    Rule{"1GHz to 1.6GHz, [by the links](scenarios.md#clocks-and-widths)"},
     {1'000'000, 1'000'000'000'000},
     "Its period is rounded down to a picosecond. One that is too slow for a link is refused."};
-inline const WholeKey kFlitsPerCycle{
-    kTable,
-    "flits_per_cycle",
-    Rule{"1 in a switch, 4 in a router"},
-    {1, 64},
-    "The width of a port, which is at least 32 B. A router with a `clock` gets as many as its"
-    " links need."};
+inline const WholeKey kFlitsPerCycle{kTable,
+                                     "flits_per_cycle",
+                                     Rule{"1 in a switch and 4 in a router, or [more for a fast "
+                                          "link](scenarios.md#clocks-and-widths)"},
+                                     {1, 64},
+                                     "The width of a port, which is at least 32 B."};
 inline const NumberKey kSpeedup{
     kTable,
     "speedup",

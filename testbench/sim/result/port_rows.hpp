@@ -49,6 +49,23 @@ struct SwitchRow {
   }
 };
 
+/// The clock and the width of one kind of device, and the packet rate that follows from them.
+struct DatapathRow {
+  std::string device;  ///< nic, switch or router
+  double clock_ghz = 0;
+  int beat_bytes = 0;
+  double mpps = 0;  ///< of each port of a switch or router, and of a whole NIC
+  std::int64_t line_rate_from_bytes = 0;  ///< some smaller packets fall below line rate
+
+  void fields(auto& field) {
+    field("device", device);
+    field("clock_ghz", clock_ghz);
+    field("beat_bytes", beat_bytes);
+    field("mpps", mpps);
+    field("line_rate_from_bytes", line_rate_from_bytes);
+  }
+};
+
 /// The count of one kind of drop, trim, mark, pause or resend at one port.
 struct IncidentRow {
   std::string what;

@@ -136,6 +136,7 @@ struct RunResult {
   LockstepCounts lockstep;
   WorkCounts work;
   std::vector<IncidentRow> incidents;
+  std::vector<DatapathRow> datapaths;
   std::vector<SwitchRow> switches;
   std::vector<PortRow> ports;
   std::optional<SearchSummary> topoopt;
@@ -171,6 +172,7 @@ struct RunResult {
     field("lockstep", lockstep);
     field("work", work);
     field("incidents", incidents);
+    field("datapaths", datapaths);
     field("switches", switches);
     field("ports", ports);
     field.if_any("topoopt", topoopt);

@@ -2,6 +2,7 @@
 
 #include "measure/switch_memory.hpp"
 #include "output/json_text.hpp"
+#include "plan/datapath.hpp"
 #include "simulate/make_result.hpp"
 #include "weft/policy/sprayer.hpp"
 
@@ -37,10 +38,23 @@ SwitchRow switch_row(const Plan& plan, const Snapshot& snapshot, int device) {
   return {plan.topology.device(device).name, memory.total(), cells * memory.cell};
 }
 
+std::vector<DatapathRow> datapath_rows(const Plan& plan) {
+  std::vector<DatapathRow> rows;
+  for (const auto& [role, name] :
+       {std::pair{Role::host, "nic"}, {Role::switch_, "switch"}, {Role::router, "router"}}) {
+    if (!plan.topology.has(role)) continue;
+    const Datapath path = datapath_of(plan, role);
+    rows.push_back({name, rounded(1 / in_ns(path.clock.period())), path.beat_bytes,
+                    rounded(1000 / in_ns(path.packet_time)), path.line_rate_from_bytes()});
+  }
+  return rows;
+}
+
 }  // namespace
 
 void add_ports(const Plan& plan, const FinishedRun& run, RunResult& result) {
   const Topology& topology = plan.topology;
+  result.datapaths = datapath_rows(plan);
   result.ports.reserve(2 * topology.links().size());
   for (int device = 0; device < std::ssize(topology.devices()); ++device) {
     if (device >= topology.hosts())

@@ -41,7 +41,7 @@ json::object EnergyModel::energy_of(const RunResult& result) const {
   auto port = result.ports.begin();
   for (int device = 0; device < std::ssize(busy); ++device) {
     const int beat_bytes =
-        is_nic(device) ? kNicBeatBytes : plan_.switch_spec_at(device).beat_bytes();
+        is_nic(device) ? plan_.nic_spec.beat_bytes : plan_.switch_spec_at(device).beat_bytes();
     for (std::size_t left = topology.device(device).ports.size(); left > 0; --left, ++port) {
       busy[device] += busy_cycles(port->counters, beat_bytes);
       bits += is_nic(device) ? 8 * static_cast<double>(port->counters.rx_bytes) : 0;

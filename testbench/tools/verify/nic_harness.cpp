@@ -36,7 +36,7 @@ class NicHarness final : public Harness {
                         : std::move(rtl);
     // A message may share its link with all the others, and wait a round trip for each packet.
     const Cycle packet_cycles =
-        divide_up(spec().largest_packet(), kNicBeatBytes) + 4 * spec().added_cycles();
+        divide_up(spec().largest_packet(), spec().beat_bytes) + 4 * spec().added_cycles();
     patience_ = (design != nullptr ? design->promises : Promises{}).longest_silence +
                 Cycle{2} * kConnections * kMostPacketsInAMessage * packet_cycles +
                 (spec().reliable() ? 64 * kMostTimeoutCycles : 0);

@@ -48,7 +48,7 @@ class Nic : public Device {
 
   void start() override;
   bool may_run_ahead() const override { return !host_.follows_kernel(); }
-  static int beat_bytes() { return kNicBeatBytes; }
+  int beat_bytes() const { return spec().beat_bytes; }
 
   Time next_post() const { return host_.next_post(); }
   Post take_post();

@@ -24,7 +24,7 @@ void TlmNic::start() {
 
 void TlmNic::accept(int port, const Transmission& arrival, PacketHandle /*handle*/) {
   End& end = ends_[port];
-  const Time whole = arrival.last_beat(kNicBeatBytes);
+  const Time whole = arrival.last_beat(beat_bytes());
   if (end.arriving.empty()) timers_.set(port, whole + intake_);
   end.arriving.push(arrival);
   wake_by(whole);
@@ -80,7 +80,7 @@ void TlmNic::step(Time now) {
   if (dma() != nullptr) drain(now);
   if (post_due() == now) open_post(now);
   while (timers_.next_time() == now && timers_.next_timer() != engine_timer()) {
-    take_arrival(timers_.next_timer(), now);
+    if (has_receive_turn(timers_.next_timer(), now)) take_arrival(timers_.next_timer(), now);
   }
   serve_timers(now);
   run_engine(now);
@@ -106,17 +106,21 @@ void TlmNic::serve_timers(Time now) {
   while (next_command() <= now) obey(take_command(), now);
   while (sender_->next_timer() != kNoCycle && sender_->next_timer() <= cycle(now)) {
     const std::uint16_t connection = sender_->take_timer();
+    occupy_engine(now);
     follow(connection, sender_->check_timer(connection, cycle(now)), now);
   }
   while (sender_->next_release() != kNoCycle && sender_->next_release() <= cycle(now)) {
     const std::uint16_t connection = sender_->take_release();
+    occupy_engine(now);
     follow(connection, sender_->release(connection, cycle(now)), now);
   }
 }
 
 void TlmNic::obey(const Command& command, Time now) {
-  if (command.op != CommandOp::send)
+  if (command.op != CommandOp::send) {
+    occupy_engine(now);
     return follow(command.connection, sender_->obey(command, cycle(now)), now);
+  }
   reply(std::countr_zero(alive(command.ports, down_ports(now))), notice(command, spec()));
 }
 
@@ -133,6 +137,24 @@ std::uint64_t TlmNic::down_ports(Time now) const {
   return down;
 }
 
+// The receive engine takes one packet a cycle, from the ports in turn.
+bool TlmNic::has_receive_turn(int index, Time now) {
+  End& end = ends_[index];
+  if (!is_for_receiver(end.arriving.front().packet.header.kind) ||
+      std::exchange(end.awaits_turn, false))
+    return true;
+  const Time turn = std::max(now, receive_free_at_);
+  receive_free_at_ = turn + period_;
+  end.awaits_turn = turn > now;
+  if (end.awaits_turn) timers_.set(index, turn);
+  return !end.awaits_turn;
+}
+
+// A job takes a cycle of the send engine, two cycles before it can let a packet go.
+void TlmNic::occupy_engine(Time now) {
+  engine_free_at_ = std::max(engine_free_at_, now - kRequeue * period_) + period_;
+}
+
 void TlmNic::take_arrival(int index, Time now) {
   End& end = ends_[index];
   if (end.delivered == 0) deliver_before(end.arriving.front().tail + Time{1});
@@ -142,12 +164,11 @@ void TlmNic::take_arrival(int index, Time now) {
   --end.delivered;
   timers_.set(index, end.arriving.empty()
                          ? kNever
-                         : end.arriving.front().last_beat(kNicBeatBytes) + intake_);
+                         : std::max(now, end.arriving.front().last_beat(beat_bytes()) + intake_));
   free_slot(index, header, now);
 
   if (!is_for_receiver(header.kind)) {
-    // It took a turn of the engine, two cycles before it can let a packet go.
-    engine_free_at_ = std::max(engine_free_at_, now - kRequeue * period_) + period_;
+    occupy_engine(now);
     return follow(header.connection, sender_->hear(header, cycle(now)), now);
   }
   const Receiver::Outcome outcome = receiver_.accept(header);
@@ -231,14 +252,14 @@ void TlmNic::put(int index, const Header& header, Time now) {
   end.credits.charge(header.lane, header.length);
   const Time earliest =
       std::max(now + (kEngineToWire + spec().dma_stages()) * period_, end.beats_end);
-  end.beats_end = earliest + divide_up<int>(header.length, kNicBeatBytes) * period_;
+  end.beats_end = earliest + divide_up<int>(header.length, beat_bytes()) * period_;
   const bool has_body = dma() != nullptr && header.kind == Kind::data;
   const Rate rate =
       emit(index, 0, header, {}, earliest, has_body ? dma()->body_of(fetch_for(header, 0)) : Body())
           .rate;
   // The wire takes a beat before it sends the beat's first byte.
   const Time end_of_packet = std::max(port(index).wire().free_at(), end.beats_end);
-  end.open_at = end_of_packet - rate.time_of(spec().staged_bytes() + kNicBeatBytes);
+  end.open_at = end_of_packet - rate.time_of(spec().staged_bytes() + beat_bytes());
 }
 
 LaneSet TlmNic::open_lanes(int index, Time now) {

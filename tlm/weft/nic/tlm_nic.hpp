@@ -25,6 +25,7 @@ class TlmNic final : public Nic {
 
     Ring<Transmission> arriving;
     std::uint32_t delivered = 0;  // of those; they wait out the NIC's latency
+    bool awaits_turn = false;     // the first of those has one of the receive engine, at its timer
     Ring<Header> replies;
     Time open_at{};
     Time beats_end{};  // a port moves no more than a beat a cycle
@@ -39,6 +40,8 @@ class TlmNic final : public Nic {
 
   void step(Time now);
   void deliver_before(Time until);
+  bool has_receive_turn(int port, Time now);
+  void occupy_engine(Time now);
   void take_arrival(int port, Time now);
   void free_slot(int port, const Header& header, Time now);
   void drain(Time now);
@@ -66,6 +69,7 @@ class TlmNic final : public Nic {
   Time intake_;  // from the pins to the engine
   Time posts_free_at_{};
   Time engine_free_at_{};
+  Time receive_free_at_{};
   Time data_free_at_{};  // a lone connection takes two cycles to come round again
   Time flips_at_ = kNever;
   int replies_ = 0;

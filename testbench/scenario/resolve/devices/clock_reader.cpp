@@ -8,6 +8,8 @@ namespace weft {
 namespace {
 
 constexpr std::int64_t kPsPerSecond = 1'000'000'000'000;
+/// Of 1.6 GHz, which is about the fastest that a switch or a NIC is clocked at.
+constexpr Time kLeastUsualPeriod{625};
 
 }  // namespace
 
@@ -17,10 +19,27 @@ Time period_for_any_size(Rate rate, int beat_bytes) {
 }
 
 Clock read_clock(Section& section, const QuantityKey& key, Time longest_period) {
-  const Time usual = std::clamp(longest_period, Time{1}, Clock().period());
+  const Time usual = std::clamp(longest_period, kLeastUsualPeriod, Clock().period());
   const std::int64_t rate = section.read(key, kPsPerSecond / usual.count());
   // Down, so that a clock chosen to match a link is never too slow for it.
   return Clock(Time{kPsPerSecond / rate});
+}
+
+int usual_width(Section& section, const QuantityKey& clock, Rate rate, int unit_bytes,
+                Range<int> units) {
+  if (section.has(clock)) {
+    const std::int64_t bytes =
+        rate.bytes_in(read_clock(section, clock, kNever).period() - Time{1}) + 1;
+    return static_cast<int>(std::clamp<std::int64_t>(divide_up<std::int64_t>(bytes, unit_bytes),
+                                                     units.least, units.most));
+  }
+  // Twice the link's rate leaves room for a crossbar's speedup, and for a last beat that is nearly
+  // empty.
+  int count = units.least;
+  while (count < units.most &&
+         rate.time_of(std::int64_t{count} * unit_bytes) < 2 * kLeastUsualPeriod)
+    count *= 2;
+  return std::min(count, units.most);
 }
 
 void require_line_rate(Section& section, Clock clock, Rate rate, int beat_bytes,

@@ -4,6 +4,7 @@
 
 #include "keys/nic_keys.hpp"
 #include "keys/scenario_keys.hpp"
+#include "plan/datapath.hpp"
 #include "resolve/devices/stage.hpp"
 #include "weft/congestion/congestion_control.hpp"
 #include "weft/policy/sprayer.hpp"
@@ -11,12 +12,6 @@
 
 namespace weft {
 namespace {
-
-/// The NIC's engine cuts a packet, takes its acknowledgement, and acknowledges one coming the
-/// other way, in a cycle each. Firmware can add a command, the pacer a turn, and a real host
-/// another command.
-constexpr int kJobsPerPacket = 3;
-constexpr int kJobsPerPacketWithFirmware = 5;
 
 void read_spray(Section& section, Devices& plan) {
   NicSpec& nic = plan.nic_spec;
@@ -70,6 +65,23 @@ void read_schemes(Section& section, Devices& plan) {
   }
 }
 
+void read_nic_datapath(Section& section, Devices& plan) {
+  NicSpec& nic = plan.nic_spec;
+  const Rate fastest = fastest_link(plan.topology, Role::host);
+
+  nic.beat_bytes =
+      section.read(keys::nic::kBeat,
+                   kNicBeatBytes * usual_width(section, keys::nic::kClock, fastest, kNicBeatBytes,
+                                               {1, kMaxNicBeatBytes / kNicBeatBytes}));
+  if (nic.beat_bytes % kNicBeatBytes != 0)
+    section.refuse(keys::nic::kBeat, "should be a multiple of 64 B");
+  nic.clock = read_clock(section, keys::nic::kClock,
+                         std::min(period_for_any_size(fastest, nic.beat_bytes),
+                                  busiest_host_rate(plan).time_of(nic.largest_packet()) /
+                                      nic.most_cycles_per_packet()));
+  require_line_rate(section, nic.clock, fastest, nic.beat_bytes, ", or raise beat");
+}
+
 }  // namespace
 
 void read_packet(Section& root, Devices& plan) {
@@ -97,23 +109,11 @@ void read_packet(Section& root, Devices& plan) {
 
 void read_nic(Section& root, Devices& plan) {
   Section& section = root.section(keys::scenario::kNic);
-  const Topology& topology = plan.topology;
   NicSpec& nic = plan.nic_spec;
   read_spray(section, plan);
   read_schemes(section, plan);
 
-  Rate busiest = fastest_link(topology, Role::host);
-  const Rate fastest = busiest;
-  for (int host = 0; host < topology.hosts(); ++host) {
-    busiest = std::max(busiest, plan.host_rate(host));
-  }
-  const int jobs =
-      (nic.congestion == "none" ? kJobsPerPacket : kJobsPerPacketWithFirmware) + (nic.dma ? 1 : 0);
-  nic.clock = read_clock(section, keys::nic::kClock,
-                         std::min(period_for_any_size(fastest, kNicBeatBytes),
-                                  busiest.time_of(nic.largest_packet()) / jobs));
-  require_line_rate(section, nic.clock, fastest, kNicBeatBytes, "");
-
+  read_nic_datapath(section, plan);
   const Time latency = section.read(keys::nic::kLatency);
   nic.latency = nic.clock.time_of(nic.clock.cycle_at(latency));
   section.record(keys::nic::kLatency, kPicoseconds.format(nic.latency.count()));

@@ -42,7 +42,11 @@ LaneShares read_shares(Section& section, const std::vector<Section*>& lanes, Sec
                        const Devices& plan);
 /// The longest period at which `beat_bytes` a cycle keep up with packets of any size.
 Time period_for_any_size(Rate rate, int beat_bytes);
-/// By default 1 GHz, or as much faster as it takes for a period within `longest_period`.
+/// A port's default width, as a count of units. If the section gives a `clock`, it is the least
+/// that carries `rate`; otherwise it is doubled until a default clock does so with room to spare.
+int usual_width(Section& section, const QuantityKey& clock, Rate rate, int unit_bytes,
+                Range<int> units);
+/// By default 1 GHz, or up to 1.6 GHz if a period within `longest_period` takes that.
 Clock read_clock(Section& section, const QuantityKey& key, Time longest_period);
 void require_line_rate(Section& section, Clock clock, Rate rate, int beat_bytes,
                        const std::string& other_remedy);

@@ -4,6 +4,7 @@
 
 #include "keys/scenario_keys.hpp"
 #include "keys/switch_keys.hpp"
+#include "plan/datapath.hpp"
 #include "resolve/devices/stage.hpp"
 #include "weft/policy/allocator.hpp"
 
@@ -13,13 +14,8 @@ namespace {
 void read_datapath(Section& section, Rate fastest, SwitchSpec& spec) {
   if (!spec.is_router) spec.flit_bytes = section.read(keys::switch_only::kFlit);
   const int fewest = divide_up(kHeaderBytes, spec.flit_bytes);
-  int usual = std::max(spec.flits_per_cycle, fewest);
-  if (spec.is_router && section.has(keys::switch_::kClock)) {
-    const std::int64_t bytes =
-        fastest.bytes_in(read_clock(section, keys::switch_::kClock, kNever).period() - Time{1}) + 1;
-    usual = static_cast<int>(
-        std::clamp<std::int64_t>(divide_up<std::int64_t>(bytes, spec.flit_bytes), usual, 64));
-  }
+  const int usual = usual_width(section, keys::switch_::kClock, fastest, spec.flit_bytes,
+                                {std::max(spec.flits_per_cycle, fewest), 64});
   spec.flits_per_cycle = section.read(keys::switch_::kFlitsPerCycle, usual, {fewest, 64});
   if (spec.is_router) spec.cell_flits = section.read(keys::router::kCellFlits);
   spec.clock =

@@ -47,14 +47,4 @@ Network resolve_network(Section& root) {
 
 Seed read_seed(Section& root) { return Seed(root.read(keys::scenario::kSeed)); }
 
-Rate fastest_link(const Topology& topology, Role role) {
-  Rate fastest(1'000'000);
-  for (const Topology::Link& link : topology.links()) {
-    if (topology.device(link.one).role == role || topology.device(link.other).role == role) {
-      fastest = std::max(fastest, link.spec.fastest());
-    }
-  }
-  return fastest;
-}
-
 }  // namespace weft

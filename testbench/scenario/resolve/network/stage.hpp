@@ -12,7 +12,5 @@ Network resolve_network(Section& root);
 
 Seed read_seed(Section& root);
 void read_faults(Section& root, Network& plan);
-/// The fastest link, now or after a fault, at any device of one kind.
-Rate fastest_link(const Topology& topology, Role role);
 
 }  // namespace weft

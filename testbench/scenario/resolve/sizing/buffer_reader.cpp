@@ -6,6 +6,7 @@
 
 #include "keys/scenario_keys.hpp"
 #include "keys/switch_keys.hpp"
+#include "plan/datapath.hpp"
 #include "resolve/sizing/stage.hpp"
 #include "weft/congestion/congestion_control.hpp"
 #include "weft/policy/sprayer.hpp"

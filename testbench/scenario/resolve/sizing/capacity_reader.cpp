@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "keys/switch_keys.hpp"
+#include "plan/datapath.hpp"
 #include "resolve/sizing/stage.hpp"
 
 namespace weft {

@@ -4,6 +4,7 @@
 
 #include "keys/nic_keys.hpp"
 #include "keys/scenario_keys.hpp"
+#include "plan/datapath.hpp"
 #include "resolve/sizing/stage.hpp"
 #include "weft/congestion/congestion_control.hpp"
 
@@ -62,6 +63,19 @@ std::int64_t shortest_of_memory_work(const SizedFabric& plan) {
   return wire_length(bytes / 2, nic.overhead);
 }
 
+void warn_of_packet_rate(Section& section, const SizedFabric& plan) {
+  const Datapath path = datapath_of(plan, Role::host);
+  const int length = plan.nic_spec.largest_packet();
+  const Time on_the_links = path.shared_rate.time_of(length);
+  if (on_the_links >= path.packet_time) return;
+  section.warn(keys::nic::kClock,
+               fmt::format("gives a NIC {:.0f} million packets a second{}, and its links carry "
+                           "{:.0f} million of {} B; raise it, or use larger packets",
+                           1000 / in_ns(path.packet_time),
+                           plan.nic_spec.acknowledged() ? " each way at once" : "",
+                           1000 / in_ns(on_the_links), length));
+}
+
 }  // namespace
 
 void size_nic(Section& root, SizedFabric& plan) {
@@ -71,6 +85,7 @@ void size_nic(Section& root, SizedFabric& plan) {
   const int length = nic.largest_packet();
   const Time pipeline = nic.latency + nic.clock.time_of(2 * Cycle{kNicDepth});
 
+  warn_of_packet_rate(section, plan);
   std::int64_t connections = number_connections(plan);
   std::int64_t shortest = length;  // of the packets that can come back to back
   for (const Flow& flow : plan.traffic.flows) {

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+
+#include "plan/devices.hpp"
+
+namespace weft {
+
+/// The clock and the width of one kind of device, beside the links that it must serve.
+struct Datapath {
+  Clock clock;
+  int beat_bytes = 0;
+  Rate port_rate;  ///< of its fastest link
+  /// The least time between two packets, and the most that they share: one port of a switch or a
+  /// router, and all the ports of a NIC.
+  Time packet_time{};
+  Rate shared_rate;
+
+  /// Packets of this size on the wire, and all larger ones, keep up with the links.
+  std::int64_t line_rate_from_bytes() const;
+};
+
+/// The topology has a device of that role.
+Datapath datapath_of(const Devices& plan, Role role);
+
+/// The fastest link, now or after a fault, at any device of one kind.
+Rate fastest_link(const Topology& topology, Role role);
+/// The sum of the links of the host that has most.
+Rate busiest_host_rate(const Devices& plan);
+
+}  // namespace weft

@@ -1,0 +1,86 @@
+// Clocks, widths, and the packet rates that follow from them.
+
+#include "plan/datapath.hpp"
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include "support/runs.hpp"
+
+namespace weft::test {
+namespace {
+
+std::string pair_at(int gbps, const char* topology = "{kind: star, hosts: 2}") {
+  return fmt::format(
+      "topology: {}\nlink: {{rate: {}Gbps, delay: 50ns}}\ntraffic: {{pattern: permutation, "
+      "flow_size: 100kB}}\n",
+      topology, gbps);
+}
+
+TEST(Datapath, NoDefaultClockIsAbove1600MHzAndWidthGivesTheRate) {
+  for (const int gbps : {10, 100, 400, 425, 448, 800, 1600, 3200, 6400}) {
+    for (const char* topology : {"{kind: star, hosts: 2}", "{kind: full-mesh, dimensions: [2]}"}) {
+      const Result result = run(pair_at(gbps, topology), {"preset=uec"});
+      EXPECT_LE(result["max(datapaths.*.clock_ghz)"], 1.6) << gbps;
+      EXPECT_GE(result["min(datapaths.*.clock_ghz)"], 1) << gbps;
+      for (const char* row : {"datapaths.0", "datapaths.1"})
+        EXPECT_GE(result[fmt::format("8 * {0}.clock_ghz * {0}.beat_bytes", row)], 2 * gbps) << gbps;
+    }
+  }
+}
+
+TEST(Datapath, AClockThatIsGivenStaysAndGetsTheLeastWidthThatCarriesTheLink) {
+  const Result result = run(pair_at(1600), {"switch.clock=5GHz", "nic.clock=1GHz"});
+  EXPECT_EQ(result["datapaths.0.beat_bytes"], 256);
+  EXPECT_EQ(result["datapaths.1.beat_bytes"], 64);
+  EXPECT_EQ(result["datapaths.1.mpps"], 5000);
+  EXPECT_THAT(
+      [] { plan_of(pair_at(1600), {"nic.beat=64B"}); },
+      testing::ThrowsMessage<InputError>(testing::HasSubstr("3125MHz or more, or raise beat")));
+}
+
+TEST(Datapath, NamesTheSizeFromWhichAllPacketsKeepLineRate) {
+  // 100 B pass in each cycle. Four beats are too slow for 385 to 399 B, and five are enough for
+  // 513.
+  const Clock clock(Time{1000});
+  const Rate rate(800'000'000'000);
+  EXPECT_EQ((Datapath{clock, 128, rate, clock.period(), rate}).line_rate_from_bytes(), 400);
+  EXPECT_EQ((Datapath{clock, 256, rate, clock.period(), rate}).line_rate_from_bytes(), 100);
+  EXPECT_EQ((Datapath{clock, 256, rate, clock.time_of(3), Rate(1'600'000'000'000)})
+                .line_rate_from_bytes(),
+            600);
+}
+
+TEST(Datapath, ANicThatCannotFillItsLinksGetsAWarning) {
+  EXPECT_THAT(plan_of(pair_at(1600), {"preset=roce"}).warnings, testing::IsEmpty());
+  EXPECT_THAT(plan_of(pair_at(1600), {"preset=roce", "packet.payload=256B"}).warnings,
+              testing::Contains(testing::HasSubstr("gives a NIC 533 million packets a second")));
+}
+
+class PacketRate : public AtEachFidelity {};
+
+INSTANTIATE_TEST_SUITE_P(At, PacketRate, testing::Values("tlm", "cycle"), fidelity_name);
+
+// Four senders offer four packets a cycle, and few slots keep them from waiting in the NIC.
+TEST_P(PacketRate, ANicReceivesOnePacketACycleOnAllItsPorts) {
+  const Result result = run(R"(
+topology: {kind: planes, planes: 4, hosts_per_leaf: 5}
+link: {rate: 800Gbps, delay: 5ns}
+nic: {spray: oblivious, receive_slots: 32}
+packet: {payload: 32B, overhead: 32B}
+traffic: {pattern: incast, flow_size: 160kB}
+)",
+                            {"fidelity=" + GetParam()});
+  EXPECT_NEAR(result["max(flows.*.finish_ns)"], 4 * 5000 / 1.6, 200);
+}
+
+// Each packet is cut, and its acknowledgement is taken; and each that comes is acknowledged.
+TEST_P(PacketRate, ANicTakesThreeCyclesForAPacketEachWay) {
+  const Result result =
+      run(pair_at(1600), {"preset=infiniband", "packet={payload: 32B, overhead: 32B}",
+                          "traffic.flow_size=320kB", "fidelity=" + GetParam()});
+  EXPECT_NEAR(result["max(flows.*.finish_ns)"], 10'000 * 3 / 1.6, 0.02 * 10'000 * 3 / 1.6);
+}
+
+}  // namespace
+}  // namespace weft::test
