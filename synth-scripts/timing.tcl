@@ -12,11 +12,9 @@ read_verilog plain.v
 link_design top
 set_cmd_units -time ns
 
-if {[llength [get_ports -quiet clk_i]] > 0} {
-  create_clock -name clock -period 1 clk_i
-} else {
-  create_clock -name clock -period 1
-}
+set weft_period 1
+set weft_io_delay 0
+source weft.sdc
 
 # A memory's pins are ports of the netlist. memories.tcl gives each memory's times.
 proc add_memory {name access setup} {
@@ -30,13 +28,12 @@ array set unseen [array get delays]
 
 foreach port [get_ports *] {
   regsub {\[\d+\]$} [string map {\\ {}} [get_full_name $port]] {} name
-  if {$name == "clk_i"} continue
-  set delay [expr {[info exists delays($name)] ? $delays($name) : 0}]
+  if {![info exists delays($name)]} continue
   unset -nocomplain unseen($name)
   if {[get_property $port direction] == "output"} {
-    set_output_delay $delay -clock clock $port
+    set_output_delay $delays($name) -clock clock $port
   } else {
-    set_input_delay $delay -clock clock $port
+    set_input_delay $delays($name) -clock clock $port
   }
 }
 if {[array size unseen] > 0} {puts "Error: no port for [array names unseen]"}

@@ -13,6 +13,8 @@ module weft_fifo #(
     output logic             valid_o,
     output logic [Width-1:0] data_o
 );
+  `WEFT_REQUIRE(depth_fits, weft_math_pkg::is_depth(Depth), "Depth must be a power of two, from 2")
+
   localparam int unsigned AddressBits = $clog2(Depth);
 
   // One bit more than an address tells full from empty.

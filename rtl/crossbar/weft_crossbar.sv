@@ -1,3 +1,5 @@
+`include "weft_assert.svh"
+
 // The datapath of the switch and the router: buffered inputs, a scheduler and staged outputs.
 module weft_crossbar
   import weft_pkg::*;
@@ -33,6 +35,16 @@ module weft_crossbar
     input  logic                   down_i    [Ports],  // the link is down
     input  credit_t                credit_i  [Ports]
 );
+  `WEFT_REQUIRE(ports_fit, Ports >= 1 && Ports <= MaxRtlPorts, "Ports must be 1 to 64")
+  `WEFT_REQUIRE(lanes_fit, Lanes >= 1 && Lanes <= MaxLanes, "Lanes must be 1 to 16")
+  `WEFT_REQUIRE(beat_fits, BeatBytes >= HeaderBytes, "a beat must hold a header of 32 bytes")
+  `WEFT_REQUIRE(buffer_fits, is_depth(BufferBeats), "BufferBeats must be a power of two, from 2")
+  `WEFT_REQUIRE(staging_fits, is_depth(StagingBeats), "StagingBeats must be a power of two, from 2")
+  `WEFT_REQUIRE(segments_fit, Segments >= 1 && Segments <= 1 << (16 - SegmentBits), "Segments must be 1 to 512")
+  `WEFT_REQUIRE(routes_fit, RouteEntries >= 1 && RouteEntries <= 1 << 16, "RouteEntries must be 1 to 65536")
+  `WEFT_REQUIRE(iterations_fit, Iterations >= 1 && Iterations <= 16, "Iterations must be 1 to 16")
+  `WEFT_REQUIRE(has_queues, Queueings >= 1 && Queueings <= 3, "Queueings must be 1 to 3")
+
   crossbar_settings_t settings;
   logic [Lanes-1:0][31:0] limits;
   logic [Lanes-1:0][15:0] costs;
@@ -177,5 +189,6 @@ module weft_crossbar
       wake_o = sooner(wake_o, arrival_wakes[port], ticked_q);
       wake_o = sooner(wake_o, hold_wakes[port], ticked_q);
     end
+    wake_o = wake_or_busy(wake_o);
   end
 endmodule

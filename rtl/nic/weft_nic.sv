@@ -1,3 +1,5 @@
+`include "weft_assert.svh"
+
 // The NIC. Parameters are maxima; registers choose what is used. See docs/nic.md.
 module weft_nic
   import weft_pkg::*;
@@ -40,6 +42,21 @@ module weft_nic
     input  logic                   down_i    [Ports],  // the link is down
     input  credit_t                credit_i  [Ports]
 );
+  localparam bit HasReach = Recoveries[5'(RECOVERY_CODE_SELECTIVE)] || Recoveries[5'(RECOVERY_CODE_DCP)];
+
+  `WEFT_REQUIRE(ports_fit, Ports >= 1 && Ports <= MaxRtlPorts, "Ports must be 1 to 64")
+  `WEFT_REQUIRE(lanes_fit, Lanes >= 1 && Lanes <= MaxLanes, "Lanes must be 1 to 16")
+  `WEFT_REQUIRE(connections_fit, is_depth(Connections) && Connections <= 1 << 16,
+                "Connections must be a power of two, from 2 to 65536")
+  `WEFT_REQUIRE(slots_fit, is_depth(ReceiveSlots), "ReceiveSlots must be a power of two, from 2")
+  `WEFT_REQUIRE(routes_fit, Destinations >= 1 && Destinations <= 1 << 16, "Destinations must be 1 to 65536")
+  `WEFT_REQUIRE(has_recoveries, Recoveries >= 1 && Recoveries <= 15, "Recoveries must be 1 to 15")
+  `WEFT_REQUIRE(reach_fits, !HasReach || (is_depth(Reach) && Reach >= DcpCounters && Reach <= 1 << 15),
+                "Reach must be a power of two, from 32 to 32768")
+  `WEFT_REQUIRE(pacer_fits, PacerSlots >= 1, "PacerSlots must be 1 or more")
+  `WEFT_REQUIRE(beat_fits, BeatBytes >= NicBeatBytes && BeatBytes <= MaxNicBeatBytes && BeatBytes % NicBeatBytes == 0,
+                "BeatBytes must be a multiple of 64, up to 4096")
+
   nic_settings_t settings;
   logic [Lanes-1:0][15:0] costs;
   post_t post;
@@ -169,5 +186,6 @@ module weft_nic
       wake_o = sooner(wake_o, data_wakes[port], ticked_q);
       wake_o = sooner(wake_o, ack_wakes[port], ticked_q);
     end
+    wake_o = wake_or_busy(wake_o);
   end
 endmodule

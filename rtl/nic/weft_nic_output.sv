@@ -25,10 +25,6 @@ module weft_nic_output
   localparam int unsigned StagedBytes = NicStagedBeats * BeatBytes;
   localparam int unsigned Slots = 1 << $clog2(StagedBytes / HeaderBytes + 1);
 
-  if (BeatBytes < NicBeatBytes || BeatBytes > MaxNicBeatBytes || BeatBytes % NicBeatBytes != 0) begin : gen_bad_width
-    $error("BeatBytes must be a multiple of 64, up to 4096");
-  end
-
   header_t header;
   logic [Lanes-1:0] credit_lanes;
   logic [31:0] staged_q, staged, staged_d, pattern;

@@ -223,7 +223,7 @@ module weft_send_engine
     passes_q <= passes_d;
     // The rest of a command that is taken stays for its second stage.
     if (take_command) command_q.valid <= 1'b0;
-    if (command_i.valid) command_q <= command_i;
+    if (command_i.valid && command_ready_o) command_q <= command_i;
     sent_o  <= sent;
     event_o <= told.valid && settings_i.events[told.kind] ? told : '0;
     if (!rst_ni) {job_q, command_q.valid, sent_o, event_o} <= '0;

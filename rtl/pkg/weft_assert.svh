@@ -5,4 +5,10 @@
 `define WEFT_ASSERT(name, holds) \
   name: assert property (@(posedge clk_i) disable iff (!rst_ni) (holds));
 
+// A named rule for a module's parameters, which stops elaboration if it is broken.
+`define WEFT_REQUIRE(name, holds, rule) \
+  if (!(holds)) begin : name \
+    $error(rule); \
+  end
+
 `endif

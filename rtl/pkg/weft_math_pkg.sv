@@ -2,6 +2,15 @@
 package weft_math_pkg;
   import weft_pkg::*;
 
+  // `wake_o` and injected loss only serve a simulator, so a netlist leaves them out.
+`ifndef SYNTHESIS
+  localparam bit SimulationAids = 1'b1;
+`elsif WEFT_KEEP_SIMULATION_AIDS
+  localparam bit SimulationAids = 1'b1;
+`else
+  localparam bit SimulationAids = 1'b0;
+`endif
+
   // Callers widen narrower sets; synthesis trims the constant bits.
   typedef logic [MaxRtlPorts-1:0] set_t;
   typedef logic [5:0] member_t;
@@ -97,4 +106,13 @@ package weft_math_pkg;
     return write.valid && write.target == target && write.index == index;
   endfunction
 
+  // Whether a queue's pointers can wrap by overflowing.
+  function automatic bit is_depth(int unsigned words);
+    return words >= 2 && (words & (words - 1)) == 0;
+  endfunction
+
+  // Without the aids, a device asks for every cycle.
+  function automatic wake_t wake_or_busy(wake_t wake);
+    return SimulationAids ? wake : '{cycle: '0, timed: 1'b0, busy: 1'b1};
+  endfunction
 endpackage

@@ -55,7 +55,9 @@ module weft_admission
   accounts_t accounts_q, admitted, accounts_d;
   logic [31:0] random_q, random_d, length, free, control_length, from_headroom, from_pool;
   lane_t lane, left;
-  logic enabled;
+  logic enabled, injects_loss;
+
+  assign injects_loss = SimulationAids && settings_i.loss != '0;
 
   assign enabled = settings_i.flow_control != FLOW_CONTROL_CREDIT;
   assign lane    = lane_t'(lane_i);
@@ -86,14 +88,14 @@ module weft_admission
           admitted.paused[lane] |= (admitted.pooled[lane] | admitted.in_headroom[lane]) != '0;
         end
       end else begin
-        if (settings_i.loss != '0) random_d = xorshift(random_q);
+        if (injects_loss) random_d = xorshift(random_q);
         of_this = refusal_behind(33'(queued_i), share_of(free));
         of_next = refusal_behind(33'(queued_i) + 33'(length), share_of(free));
         // An empty queue is always low, or with a limit of one packet no round would end.
         if (of_this != REFUSAL_NONE) place_o = QUEUE_PLACE_BEYOND;
         else if (of_next != REFUSAL_NONE && queued_i != '0) place_o = QUEUE_PLACE_LAST;
 
-        if (settings_i.loss != '0 && random_d <= settings_i.loss) dropped_o = REFUSAL_INJECTED;
+        if (injects_loss && random_d <= settings_i.loss) dropped_o = REFUSAL_INJECTED;
         else if (of_this != REFUSAL_QUEUE_LIMIT && length > free) dropped_o = REFUSAL_BUFFER_FULL;
         else if (place_o == QUEUE_PLACE_LAST && has_had_turn_i) dropped_o = of_next;
         else {dropped_o, claims_o} = {of_this, 1'b1};

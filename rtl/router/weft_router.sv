@@ -1,3 +1,5 @@
+`include "weft_assert.svh"
+
 // The UB-IO router: the crossbar on 20 B flits, several a cycle, with all-path routing, and a link
 // layer on each port. A port is a mesh port or a local one only by its registers. See docs/router.md.
 module weft_router
@@ -41,6 +43,8 @@ module weft_router
     input  credit_t                credit_i  [Ports],
     input  receipt_t               receipt_i [Ports]
 );
+  `WEFT_REQUIRE(retry_fits, is_depth(RetryBeats), "RetryBeats must be a power of two, from 2")
+
   framing_t received[Ports], staged[Ports];
   logic [BeatBytes*8-1:0] staged_data[Ports];
   logic staged_ready[Ports];

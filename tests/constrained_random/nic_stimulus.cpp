@@ -66,6 +66,9 @@ class Station {
     if (!is_starting && outputs.command_ready && setup_.spec.lanes().has_control &&
         rng_.chance(mood_.commanding))
       command();
+    // It must be ignored.
+    if (!outputs.command_ready)
+      inputs_.command = {.valid = true, .op = CommandOp::window, .value = 1};
     bool is_busy = false;
     for (int port = 0; port < setup_.spec.ports; ++port) {
       Link& link = links_[port];

@@ -73,7 +73,9 @@ Mutants::Mutants(const std::string& device, int count, int seed)
       ("mutants-" + digest_of(fmt::format("{} {} {} {} {} {}", describe(design_), count, seed,
                                           stamp_of(find_yosys()),
                                           read_file(kScripts / "prepare.ys"), rtl_contents(rtl))));
-  std::string read = "read_slang --ignore-assertions -F rtl/weft.f --top " + design_.top;
+  std::string read =
+      "read_slang --ignore-assertions -DWEFT_KEEP_SIMULATION_AIDS -F rtl/weft.f --top " +
+      design_.top;
   for (const auto& [name, value] : design_.parameters) read += fmt::format(" -G{}={}", name, value);
   make_once(folder_ / "device.il",
             [&] { return yosys(read + "; script prepare.ys; write_rtlil out", "out"); });

@@ -72,7 +72,7 @@ struct CoreInputs {
   const RouteChange* route_change = nullptr;  ///< switches only
   // NICs only.
   Post post;
-  Command command;       ///< only while `command_ready`
+  Command command;       ///< taken only while `command_ready`
   ActivePorts eventful;  ///< if bodies are skipped: the ports with a beat, a credit or `tx_ready`
   std::vector<DmaInputs> dma;  ///< by port, or empty
 };

@@ -165,7 +165,7 @@ void CycleNic::tick(Cycle now, const CoreInputs& inputs) {
 
   if (inputs.post.valid) posts_.push({now + 1 + added_cycles_, inputs.post});
   if (inputs.command.valid) {
-    command_ = inputs.command;
+    if (pins_.command_ready) command_ = inputs.command;
     busy_ = true;
   }
   pins_.command_ready = !command_.valid;

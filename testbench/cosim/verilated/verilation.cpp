@@ -35,7 +35,8 @@ std::vector<std::string> options_for(const RtlDesign& design, Effort effort) {
   const auto add = [&](std::initializer_list<std::string> more) {
     options.insert(options.end(), more);
   };
-  add({"--top-module", design.top, "--no-MMD", "-Wno-fatal", "-Wno-lint", "--assert"});
+  add({"--top-module", design.top, "--no-MMD", "-Wno-fatal", "-Werror-USERERROR", "-Wno-lint",
+       "--assert"});
   add({"--x-initial", "unique", "-O3", "-LDFLAGS", "-shared", "-CFLAGS",
        "-fPIC -fvisibility=hidden"});
   // Files small enough to compile quickly, and on every core.
