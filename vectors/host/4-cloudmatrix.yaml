@@ -11,7 +11,7 @@ assumed:
 notes:
   - >
     Three parameters are fitted to three of the four figures, so those show only that the model can be calibrated. The fourth is a
-    prediction, and is 2% high: with enough under way, nothing here makes a longer path slower.
+    prediction, and is 1% high: with enough under way, nothing here makes a longer path slower.
 
 scenario:
   preset: cloudmatrix384
