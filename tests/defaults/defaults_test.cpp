@@ -183,7 +183,7 @@ traffic: {pattern: incast, flow_size: 1MB}
       {{"preset=roce", "switch.pfc.xoff=100kB"}, "switch.pfc.xoff lets"},
       {{"preset=roce", "switch.buffer=100kB"}, "switch.buffer lets"},
       {{"preset=uec", "switch.ecn.min=10MB"}, "ecn.min is"},
-      {{"switch.speedup=4"}, "switch.speedup is 2 in effect"}};
+      {{"switch.speedup=4"}, "switch.speedup is 2.05 in effect"}};
   for (const auto& [settings, words] : cases)
     EXPECT_THAT(plan_of(yaml, settings).warnings, Contains(HasSubstr(words)));
 }

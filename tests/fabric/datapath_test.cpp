@@ -53,8 +53,32 @@ TEST(Datapath, NamesTheSizeFromWhichAllPacketsKeepLineRate) {
 
 TEST(Datapath, ANicThatCannotFillItsLinksGetsAWarning) {
   EXPECT_THAT(plan_of(pair_at(1600), {"preset=roce"}).warnings, testing::IsEmpty());
-  EXPECT_THAT(plan_of(pair_at(1600), {"preset=roce", "packet.payload=256B"}).warnings,
-              testing::Contains(testing::HasSubstr("gives a NIC 533 million packets a second")));
+  EXPECT_THAT(
+      plan_of(pair_at(1600), {"preset=roce", "packet.payload=256B"}).warnings,
+      testing::Contains(testing::HasSubstr("can hold a NIC to 533 million packets a second")));
+}
+
+TEST(Datapath, ALoneFlowThatTheNicOrAWideBeatHoldsBackHasNoSlowdown) {
+  const Result bound =
+      run("{preset: nvl72, packet: {payload: 512B}, traffic: {flows: [{from: H0, to: H1, size: "
+          "2MB}]}}");
+  EXPECT_EQ(bound["datapaths.0.mpps"], 1600 / 2);
+  EXPECT_NEAR(bound["flows.0.slowdown"], 1, 0.01);
+  const Result beside_a_fast_link = run(R"(
+topology:
+  {kind: custom, hosts: [H0, H1, H2], switches: [S],
+   links: [{between: [H0, S]}, {between: [H1, S]}, {between: [H2, S], rate: 1600Gbps}]}
+link: {rate: 25Gbps}
+traffic: {flows: [{from: H0, to: H1, size: 1kB}]}
+)");
+  EXPECT_NEAR(beside_a_fast_link["flows.0.slowdown"], 1, 0.001);
+}
+
+TEST(Datapath, DefaultSlotsDoNotHideAReceiversPacketRate) {
+  const Result result =
+      run("{preset: nvl72, packet: {payload: 128B}, traffic: {pattern: incast, senders: 6, "
+          "flow_size: 600kB}}");
+  EXPECT_GT(result["simulated_ns"], 0.9 * result["packets.delivered"] / 1.6);
 }
 
 class PacketRate : public AtEachFidelity {};

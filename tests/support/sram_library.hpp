@@ -6,9 +6,9 @@ namespace weft::test {
 inline constexpr const char* kSramLibrary = R"(/* made up */
 library (rams) {
   time_unit : "1ps";
-  vil : 0.3 * VDD;
+  vil : VDD / 3;
   cell ("ram128x32") {
-    area : 1000
+    area : 1000/* no semicolon */
     memory () { type : ram; address_width : 7; word_width : 32; }
     pin (clk) { direction : input; min_period : 1000; }
     bus (q) {

@@ -143,6 +143,7 @@ TEST_F(SynthCommand, MeasuresTheLibrarysFo4) {
 TEST_F(SynthCommand, RefusesWhatIsNotThere) {
   folder_.write("bad.lib", "not a library");
   folder_.write("ram.lib", kSramLibrary);
+  folder_.write("slow.lib", read_file(kLibrary) + "/* another corner */");
   folder_.write("cut.lib.gz", run_program({"gzip", "-c", kLibrary}).out.substr(0, 1000));
   const std::vector<std::pair<std::vector<std::string>, std::string>> mistakes{
       {{"swich"}, "did you mean 'switch'"},
@@ -151,6 +152,7 @@ TEST_F(SynthCommand, RefusesWhatIsNotThere) {
       {{"switch", "--set", "Ports=65"}, "from 1 to 64"},
       {{"fifo", "--liberty", "none.lib"}, "no such file"},
       {{"fifo", "--liberty", "bad.lib"}, "bad.lib:1: this is no Liberty file"},
+      {{"fifo", "--liberty", kLibrary, "--liberty", "slow.lib"}, "give the files of one corner"},
       {{"fifo", "--liberty", "ram.lib"}, "ram.lib: it has only memories"},
       {{"fifo", "--liberty", "cut.lib.gz"},
        "cut.lib.gz: it is gzipped, and is damaged or cut short"}};

@@ -74,10 +74,9 @@ struct NicSpec {
   int dma_stages() const { return dma ? 1 : 0; }
   /// The most that a port has left to send when it takes another packet.
   int staged_bytes() const { return (kNicStagedBeats + dma_stages()) * beat_bytes; }
-  /// The send engine, which all ports share, takes a cycle to cut a packet. If packets are
-  /// acknowledged it takes another for that, and a third to acknowledge one coming the other way.
-  int cycles_per_packet() const { return acknowledged() ? 3 : 1; }
-  /// Firmware can add a command, the pacer a turn, and a real host another command.
+  /// The send engine, which all ports share, cuts a packet, takes its acknowledgement, and
+  /// acknowledges one coming the other way, in a cycle each. Firmware can add a command, the pacer
+  /// a turn, and a real host another command.
   int most_cycles_per_packet() const { return (congestion == "none" ? 3 : 5) + dma_stages(); }
   bool reliable() const { return recovery != "none"; }
   bool acknowledged() const { return window != 0 || reliable(); }

@@ -129,7 +129,8 @@ inline const BytesKey kBeat{
     "The width of a port: what it moves in a cycle. It is a multiple of 64 B."};
 inline const WholeKey kReceiveSlots{kTable,
                                     "receive_slots",
-                                    Rule{"1024, or as many more as its links need"},
+                                    Rule{"as many as its links need; at least 1024, unless a real "
+                                         "host or the packet rate is the limit"},
                                     {1, 1 << 22},
                                     "The packets that each port can hold."};
 

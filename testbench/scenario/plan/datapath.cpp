@@ -2,11 +2,23 @@
 
 #include <algorithm>
 
+#include "weft/congestion/congestion_control.hpp"
+
 namespace weft {
 namespace {
 
 /// The least bytes that take a link so long.
 std::int64_t bytes_to_last(Rate rate, Time time) { return rate.bytes_in(time - Time{1}) + 1; }
+
+/// Of a NIC, with as much traffic coming as going.
+int cycles_per_packet(const Devices& plan) {
+  const NicSpec& nic = plan.nic_spec;
+  // Each packet of an open loop has a connection of its own, so none waits to be queued again.
+  if (plan.traffic.open_loop) return 1;
+  // Other controls give a command only now and then.
+  if (ungranted_packets(nic)) return nic.most_cycles_per_packet();
+  return std::max(kRequeue, (nic.acknowledged() ? 3 : 1) + nic.dma_stages());
+}
 
 }  // namespace
 
@@ -43,7 +55,7 @@ Datapath datapath_of(const Devices& plan, Role role) {
   const Rate fastest = fastest_link(plan.topology, role);
   if (role == Role::host) {
     const NicSpec& nic = plan.nic_spec;
-    return {nic.clock, nic.beat_bytes, fastest, nic.clock.time_of(nic.cycles_per_packet()),
+    return {nic.clock, nic.beat_bytes, fastest, nic.clock.time_of(cycles_per_packet(plan)),
             busiest_host_rate(plan)};
   }
   const SwitchSpec& spec = role == Role::router ? plan.router_spec : plan.switch_spec;

@@ -47,7 +47,8 @@ Passage through_switch(const Train& train, const Passage& in, const SwitchSpec& 
                        const LinkSpec& out) {
   const bool whole = !spec.cut_through || rate.mbps() < out.slowest().mbps();
   const auto wait = [&](int length) {
-    return spec.latency + rate.time_of(whole ? length : std::min(length, spec.header_bytes));
+    return spec.latency +
+           rate.time_of(whole ? length : std::min(length, spec.header_beats() * spec.beat_bytes()));
   };
   return {in.first + wait(train.full), in.before + wait(train.full), in.last + wait(train.last)};
 }
@@ -134,8 +135,13 @@ Time ideal_time(const Plan& plan, const Flow& flow, Span span) {
       full_packets, nic.largest_packet(),
       wire_length(static_cast<int>(flow.bytes - full_packets * nic.payload), nic.overhead)};
   const bool has_one_path = full_packets == 0 || plan.keeps_order();
-  return nic.idle_time() + (has_one_path ? on_one_path(plan, flow, train, span)
-                                         : on_many_paths(plan, flow, train, span));
+  const Time by_links =
+      has_one_path ? on_one_path(plan, flow, train, span) : on_many_paths(plan, flow, train, span);
+  // A connection sends at most every other cycle.
+  const Time last_cut = nic.clock.time_of(kRequeue * full_packets);
+  if (last_cut == Time{}) return nic.idle_time() + by_links;
+  return nic.idle_time() +
+         std::max(by_links, last_cut + on_one_path(plan, flow, {0, train.last, train.last}, span));
 }
 
 }  // namespace weft

@@ -1,6 +1,11 @@
 #include "synth/cell_library.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <cstdlib>
+#include <map>
+#include <set>
 
 #include "input/encoding.hpp"
 #include "input/gzip.hpp"
@@ -12,9 +17,43 @@ namespace {
 constexpr const char* kUsualLibrary = "/usr/share/qflow/tech/osu018/osu018_stdcells.lib";
 constexpr std::size_t kMostLibertyBytes = std::size_t{1} << 30;
 
-bool is_logic(const LibertyStatement& cell) {
-  return cell.name == "cell" && cell.find("memory") == nullptr && !cell.all("function").empty();
+/// The different functions of its gates and flip-flops.
+std::set<std::string_view> functions_of(const LibertyStatement& library) {
+  std::set<std::string_view> functions;
+  for (const LibertyStatement* pin : library.all("pin"))
+    functions.insert(pin->value_of("function"));
+  functions.erase("");
+  return functions;
 }
+
+/// Refuses files that are not of one process and corner.
+class CornerCheck {
+ public:
+  void add(const TextFile& file, const LibertyStatement& library, bool has_logic) {
+    for (const LibertyStatement& cell : library.body) {
+      if (cell.name != "cell" || cell.values.empty()) continue;
+      const auto [known, is_new] = files_by_cell_.emplace(cell.values.front(), &file);
+      if (is_new || known->second == &file) continue;
+      throw InputError({file.where.file, cell.line},
+                       fmt::format("the cell {} is also in {}; give the files of one corner",
+                                   in_quotes(known->first), *known->second->where.file));
+    }
+    // An SRAM may have a supply of its own.
+    const double volts = std::strtod(std::string(library.value_of("nom_voltage")).c_str(), nullptr);
+    if (!has_logic || volts == 0) return;
+    if (first_ == nullptr) std::tie(first_, volts_) = std::pair(&file, volts);
+    if (volts != volts_) {
+      throw InputError(file.where, fmt::format("its nom_voltage is {}, and that of {} is {}; give "
+                                               "the files of one process and corner",
+                                               volts, *first_->where.file, volts_));
+    }
+  }
+
+ private:
+  std::map<std::string_view, const TextFile*> files_by_cell_;
+  const TextFile* first_ = nullptr;
+  double volts_ = 0;
+};
 
 }  // namespace
 
@@ -41,18 +80,31 @@ std::string CellLibrary::digest() const {
 
 CellLibrary::Contents CellLibrary::parse() const {
   Contents contents;
+  CornerCheck corner;
+  std::map<const TextFile*, std::size_t> functions;
+  bool has_flip_flops = false;
   for (const TextFile& file : files_) {
     const LibertyStatement library = parse_liberty(file);
     const std::vector<SramMacro> srams = read_srams(library, file.where);
-    const bool has_logic = std::ranges::any_of(library.body, is_logic);
+    functions[&file] = functions_of(library).size();
+    const bool has_logic = functions[&file] > 0 && srams.size() < library.all("cell").size();
     if (!has_logic && srams.empty())
       throw InputError(file.where, "it has no gates, and no cell with a memory group of type ram");
+    corner.add(file, library, has_logic);
+    has_flip_flops |= !library.all("ff").empty();
     if (has_logic) contents.logic.push_back(&file);
     contents.srams.insert(contents.srams.end(), srams.begin(), srams.end());
   }
+  // ABC fails if the first file that it reads has few kinds of gate.
+  std::ranges::sort(contents.logic, std::greater{}, [&](const TextFile* file) {
+    return std::pair(functions.at(file), std::string_view(file->text));
+  });
   if (contents.logic.empty())
     throw InputError(files_.front().where,
                      "it has only memories; give --liberty for the gates of its process too");
+  if (!has_flip_flops)
+    throw InputError(
+        "weft: the cell library has no flip-flops; give --liberty for each file of the process");
   return contents;
 }
 

@@ -32,9 +32,7 @@ class LibertyParser {
     if (depth > kDeepestGroup) refuse("its groups are nested too deeply");
     LibertyStatement read{.name = word(), .line = where_.line};
     if (accept(':')) {
-      read.values.push_back(word());
-      // The rest of an expression, such as 0.3 * VDD. Some tools leave out the semicolon.
-      take(rest_.find_first_of(";}\r\n/"));
+      read.values.push_back(value());
     } else {
       if (!accept('('))
         refuse(fmt::format("a colon or a bracket should follow {}", in_quotes(read.name)));
@@ -47,6 +45,14 @@ class LibertyParser {
     }
     accept(';');
     return read;
+  }
+
+  /// It may be an expression, such as 0.3 * VDD. Some tools leave out the semicolon after it.
+  std::string_view value() {
+    if (accept('"')) return take_through("\"");
+    const std::string_view line = rest_.substr(0, rest_.find_first_of(";}\r\n"));
+    const std::string_view text = take(std::min({line.size(), line.find("/*"), line.find("//")}));
+    return text.substr(0, text.find_last_not_of(" \t") + 1);
   }
 
   std::string_view word() {

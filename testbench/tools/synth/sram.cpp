@@ -125,18 +125,21 @@ SramMacro assumed_sram(double fo4_ns) {
 BankedMemory build_memory(const std::vector<SramMacro>& macros, std::int64_t width,
                           std::int64_t depth, double fo4_ns) {
   const std::int64_t bits = width * depth;
-  // The largest that the memory fills, or else the smallest. Of two alike, one with two ports.
-  const auto merit = [&](const SramMacro& macro) {
-    const std::int64_t own = macro.words * macro.width;
-    return std::tuple(own <= bits ? own : -own, std::min(macro.ports, 2), -macro.area_um2);
+  const auto size_of = [](const SramMacro& macro) { return macro.words * macro.width; };
+  const std::int64_t smallest = size_of(*std::ranges::min_element(macros, {}, size_of));
+  // Only the smallest macro tells what less than a whole one would cost.
+  const auto area_in = [&](const SramMacro& macro) {
+    const std::int64_t paid = size_of(macro) == smallest ? bits : std::max(bits, size_of(macro));
+    return macro.area_um2 * static_cast<double>(paid) / static_cast<double>(size_of(macro));
   };
-  const SramMacro& macro = *std::ranges::max_element(macros, {}, merit);
+  const SramMacro& macro = *std::ranges::min_element(
+      macros, {}, [&](const SramMacro& each) { return std::pair(each.ports == 1, area_in(each)); });
   const double macros_filled =
       static_cast<double>(bits) / static_cast<double>(macro.words * macro.width);
   const auto banks = static_cast<double>(divide_up(depth, macro.words));
   // By logical effort, a stage of buffers drives four, and a multiplexer takes an FO4 for each
   // halving.
-  return {macro, macro.area_um2 * macros_filled, macro.access_ns + fo4_ns * std::log2(banks),
+  return {macro, area_in(macro), macro.access_ns + fo4_ns * std::log2(banks),
           macro.setup_ns + fo4_ns * std::log2(std::ceil(macros_filled)) / 2};
 }
 

@@ -95,7 +95,14 @@ json::object map_to_cells(const ToolFolder& folder, const CellLibrary& library) 
   const CellLibrary::Contents contents = library.parse();
   folder.use_libraries(contents.logic);
   // First, because they are quick and find a library that cannot be used.
-  folder.run({find_yosys(), "-q", "-s", "units.ys"});
+  try {
+    folder.run({find_yosys(), "-q", "-s", "units.ys"});
+  } catch (const InputError& error) {
+    throw InputError(
+        fmt::format("{}: the cell library needs an inverter, a buffer and gates; give --liberty "
+                    "for each file of the process",
+                    error.what()));
+  }
   folder.run({open_sta(), "-no_splash", "-no_init", "-exit", "fo4.tcl"});
   const double fo4_ns = read_fo4_ns(folder.report("fo4.txt"));
   folder.write("cells.constr", fmt::format("set_driving_cell {}\nset_load 1\n",

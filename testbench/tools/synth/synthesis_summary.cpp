@@ -43,7 +43,7 @@ std::string summarise_synthesis(const boost::json::object& figures) {
   out += section_of("worst paths", figures.at("worst_paths").as_array());
   out += section_of("memories", figures.at("memories").as_array());
   const auto has_one_port = [](const boost::json::value& row) {
-    return row.at("macro_ports").to_number<int>() < 2;
+    return row.at("macro_ports").to_number<int>() == 1;
   };
   if (has_sram && std::ranges::any_of(figures.at("memories").as_array(), has_one_port))
     out +=

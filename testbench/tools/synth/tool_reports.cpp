@@ -58,6 +58,7 @@ void add_paths(const std::string& summary, const Memories& memories, double fo4_
     paths.insert(
         paths.begin(),
         json::object{{"from", memory->first}, {"to", memory->first}, {"ns", memory->second}});
+  paths.resize(std::min(paths.size(), kPathsKept));
   figures["fo4_ps"] = 1000 * fo4_ns;
   figures["depth_fo4"] =
       paths.empty()
@@ -92,6 +93,9 @@ json::object read_cell_reports(const std::function<std::string(const char* name)
                                const Memories& memories, double fo4_ns) {
   const json::object cells = design_of(report("cells.json"));
   const double nand = area_of(design_of(report("nand.json")));
+  if (count_of(design_of(report("nand.json")), ".*") != 1)
+    throw InputError(
+        "weft: the cell library has no NAND of two inputs, which is the unit of gates");
   if (nand <= 0) throw InputError("weft: the cell library gives its gates no area");
   json::object figures{{"gates", std::llround(area_of(cells) / nand)},
                        {"area_um2", area_of(cells) + memories.area_um2().value_or(0)},

@@ -69,11 +69,9 @@ void warn_of_packet_rate(Section& section, const SizedFabric& plan) {
   const Time on_the_links = path.shared_rate.time_of(length);
   if (on_the_links >= path.packet_time) return;
   section.warn(keys::nic::kClock,
-               fmt::format("gives a NIC {:.0f} million packets a second{}, and its links carry "
+               fmt::format("can hold a NIC to {:.0f} million packets a second, and its links carry "
                            "{:.0f} million of {} B; raise it, or use larger packets",
-                           1000 / in_ns(path.packet_time),
-                           plan.nic_spec.acknowledged() ? " each way at once" : "",
-                           1000 / in_ns(on_the_links), length));
+                           1000 / in_ns(path.packet_time), 1000 / in_ns(on_the_links), length));
 }
 
 }  // namespace
@@ -115,9 +113,12 @@ void size_nic(Section& root, SizedFabric& plan) {
     }
   }
   nic.connections = static_cast<int>(std::min<std::int64_t>(connections, kMaxConnections));
-  // Before a real host, each slot is also a packet of buffer.
-  slots =
-      std::min(std::max<std::int64_t>(slots, nic.dma ? 0 : nic.receive_slots), kMostReceiveSlots);
+  // Before a real host, each slot is also a packet of buffer. And spare slots before an engine that
+  // is slower than the links would hide its rate from a short run.
+  const bool has_no_spares =
+      nic.dma || busiest_host_rate(plan).time_of(length) < nic.clock.period();
+  slots = std::min(std::max<std::int64_t>(slots, has_no_spares ? 0 : nic.receive_slots),
+                   kMostReceiveSlots);
   nic.receive_slots = section.read(keys::nic::kReceiveSlots, static_cast<int>(slots),
                                    {nic.data_lanes, kMostReceiveSlots});
   if (nic.receive_slots < least_slots) {
