@@ -32,7 +32,7 @@ TEST(Plan, RefusesBadSettingsWithTheLineAndTheRemedy) {
            {"switch: {buffer: }", "has no value"},
            {"switch: {buffer: 4KiB}", "4224B or more"},
            {"switch: {allocator: best}", "one of islip, pim"},
-           {"switch: {clock: 100MHz}", "too slow"},
+           {"switch: {clock: 100MHz, flits_per_cycle: 1}", "too slow"},
            {"switch: {speedup: 0.5}", "from 1"},
            {"switch: fast", "should be a map"},
            {"link: {delay: -1ns}", "from 0ps"},

@@ -9,6 +9,7 @@ scenario:
   topology: {kind: star, hosts: 16}
   link: {rate: 512Gbps, delay: 100ns}
   switch: {clock: 1GHz, speedup: 1, queueing: output}
+  nic: {clock: 1GHz}   # the formula is for arrivals in whole slots
   traffic: {pattern: uniform, load: 0.8, size: 128B, include_self: true}
   measure: {from: 2us, to: 122us}
 
