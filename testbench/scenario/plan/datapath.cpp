@@ -7,9 +7,6 @@
 namespace weft {
 namespace {
 
-/// The least bytes that take a link so long.
-std::int64_t bytes_to_last(Rate rate, Time time) { return rate.bytes_in(time - Time{1}) + 1; }
-
 /// Of a NIC, with as much traffic coming as going.
 int cycles_per_packet(const Devices& plan) {
   const NicSpec& nic = plan.nic_spec;
@@ -21,6 +18,8 @@ int cycles_per_packet(const Devices& plan) {
 }
 
 }  // namespace
+
+std::int64_t bytes_to_last(Rate rate, Time time) { return rate.bytes_in(time - Time{1}) + 1; }
 
 std::int64_t Datapath::line_rate_from_bytes() const {
   std::int64_t least =

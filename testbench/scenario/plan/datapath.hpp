@@ -23,6 +23,8 @@ struct Datapath {
 /// The topology has a device of that role.
 Datapath datapath_of(const Devices& plan, Role role);
 
+/// The least bytes that take a link so long.
+std::int64_t bytes_to_last(Rate rate, Time time);
 /// The fastest link, now or after a fault, at any device of one kind.
 Rate fastest_link(const Topology& topology, Role role);
 /// The sum of the links of the host that has most.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "plan/datapath.hpp"
 #include "resolve/devices/stage.hpp"
 
 namespace weft {
@@ -28,8 +29,7 @@ Clock read_clock(Section& section, const QuantityKey& key, Time longest_period) 
 int usual_width(Section& section, const QuantityKey& clock, Rate rate, int unit_bytes,
                 Range<int> units) {
   if (section.has(clock)) {
-    const std::int64_t bytes =
-        rate.bytes_in(read_clock(section, clock, kNever).period() - Time{1}) + 1;
+    const std::int64_t bytes = bytes_to_last(rate, read_clock(section, clock, kNever).period());
     return static_cast<int>(std::clamp<std::int64_t>(divide_up<std::int64_t>(bytes, unit_bytes),
                                                      units.least, units.most));
   }

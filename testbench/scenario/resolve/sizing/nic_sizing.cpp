@@ -63,9 +63,7 @@ std::int64_t shortest_of_memory_work(const SizedFabric& plan) {
   return wire_length(bytes / 2, nic.overhead);
 }
 
-void warn_of_packet_rate(Section& section, const SizedFabric& plan) {
-  const Datapath path = datapath_of(plan, Role::host);
-  const int length = plan.nic_spec.largest_packet();
+void warn_of_packet_rate(Section& section, const Datapath& path, int length) {
   const Time on_the_links = path.shared_rate.time_of(length);
   if (on_the_links >= path.packet_time) return;
   section.warn(keys::nic::kClock,
@@ -83,7 +81,8 @@ void size_nic(Section& root, SizedFabric& plan) {
   const int length = nic.largest_packet();
   const Time pipeline = nic.latency + nic.clock.time_of(2 * Cycle{kNicDepth});
 
-  warn_of_packet_rate(section, plan);
+  const Datapath path = datapath_of(plan, Role::host);
+  warn_of_packet_rate(section, path, length);
   std::int64_t connections = number_connections(plan);
   std::int64_t shortest = length;  // of the packets that can come back to back
   for (const Flow& flow : plan.traffic.flows) {
@@ -115,8 +114,7 @@ void size_nic(Section& root, SizedFabric& plan) {
   nic.connections = static_cast<int>(std::min<std::int64_t>(connections, kMaxConnections));
   // Before a real host, each slot is also a packet of buffer. And spare slots before an engine that
   // is slower than the links would hide its rate from a short run.
-  const bool has_no_spares =
-      nic.dma || busiest_host_rate(plan).time_of(length) < nic.clock.period();
+  const bool has_no_spares = nic.dma || path.shared_rate.time_of(length) < nic.clock.period();
   slots = std::min(std::max<std::int64_t>(slots, has_no_spares ? 0 : nic.receive_slots),
                    kMostReceiveSlots);
   nic.receive_slots = section.read(keys::nic::kReceiveSlots, static_cast<int>(slots),
