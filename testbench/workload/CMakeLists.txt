@@ -1,5 +1,5 @@
 # What the hosts send: flows, collectives, training steps, traces and memory operations.
-weft_part(workload collective jobs training real_hosts traffic flow_formats traces)
+weft_part(workload collective software jobs training real_hosts traffic flow_formats traces)
 weft_optimise(weft_workload -O1)
 weft_shareable(weft_workload)
 weft_guide_fuzzer(weft_workload)

@@ -143,7 +143,7 @@ TEST(Defaults, AQueueHasRoomForAnIncastLateInALongList) {
       "preset: uec\ntopology: {kind: leaf-spine, leaves: 65, spines: 1, hosts_per_leaf: 64}\n"
       "traffic: {flows: [" +
       flows + "]}");
-  EXPECT_GT(plan.switch_spec.queues[0].limit, 20 * 4178);
+  EXPECT_GT(plan.switch_spec().queues[0].limit, 20 * 4178);
 }
 
 TEST(Defaults, DcqcnsMarksFollowEachPortsRate) {

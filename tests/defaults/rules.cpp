@@ -25,7 +25,7 @@ double finish_of(const Result& result, const Plan& plan) {
 /// those from one leaf, unless hashes may put some of them on one path and not others.
 std::map<int, std::vector<std::size_t>> equal_flows(const DrawnScenario& drawn, const Plan& plan) {
   const bool is_star = drawn.fabric == "star";
-  const bool sprays = !Sprayers::get(plan.nic_spec.spray).keeps_order();
+  const bool sprays = !Sprayers::get(plan.nic_spec().spray).keeps_order();
   const auto leaf_of = [&](int host) { return plan.topology.device(host).ports[0].device; };
   std::map<int, std::vector<std::size_t>> groups;
   for (std::size_t index = 0; const Flow& flow : plan.traffic.flows) {
@@ -50,14 +50,14 @@ double worst_spread(const DrawnScenario& drawn, const Plan& plan, const Result& 
 
 Settings doubled_buffers(const Plan& plan) {
   Settings settings;
-  if (plan.switch_spec.shares_memory())
+  if (plan.switch_spec().shares_memory())
     settings.push_back(
         fmt::format("switch.shared_buffer={}B",
-                    std::min<std::int64_t>(2 * plan.switch_spec.shared_bytes, 1 << 30)));
+                    std::min<std::int64_t>(2 * plan.switch_spec().shared_bytes, 1 << 30)));
   else if (plan.topology.has(Role::switch_))
-    settings.push_back(fmt::format("switch.buffer={}B", 2 * plan.switch_spec.buffer_bytes));
+    settings.push_back(fmt::format("switch.buffer={}B", 2 * plan.switch_spec().buffer_bytes));
   if (plan.topology.has(Role::router))
-    settings.push_back(fmt::format("router.buffer={}B", 2 * plan.router_spec.buffer_bytes));
+    settings.push_back(fmt::format("router.buffer={}B", 2 * plan.router_spec().buffer_bytes));
   return settings;
 }
 

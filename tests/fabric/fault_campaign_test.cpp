@@ -27,12 +27,12 @@ void expect_balance(const Result& result) {
 void expect_a_true_reason(const Plan& plan, const Result& result, const std::string& reason) {
   const bool has_losses = result["packets.dropped + packets.trimmed + control.dropped"] > 0;
   if (reason == "retries ran out") {
-    EXPECT_TRUE(plan.nic_spec.reliable());
+    EXPECT_TRUE(plan.nic_spec().reliable());
   } else if (reason == "deadlock") {
     EXPECT_EQ(result.status(), "deadlocked");
   } else {
     EXPECT_EQ(reason, "packets were lost, with no recovery");
-    EXPECT_TRUE(has_losses && !plan.nic_spec.reliable());
+    EXPECT_TRUE(has_losses && !plan.nic_spec().reliable());
   }
 }
 
@@ -49,7 +49,7 @@ void judge(std::uint64_t seed, std::map<std::string, int>& endings) {
   if (result.status() == "deadlocked" && (plan.path_policy || plan.route_changes.empty())) {
     EXPECT_FALSE(dependency_cycle(plan).empty());
   }
-  if (plan.nic_spec.paired_lanes) {
+  if (plan.nic_spec().paired_lanes) {
     EXPECT_TRUE(dependency_cycle(plan).empty());
   }
 
@@ -73,7 +73,7 @@ void judge(std::uint64_t seed, std::map<std::string, int>& endings) {
   const bool heals = std::ranges::none_of(plan.topology.links(), [](const Topology::Link& link) {
     return link.spec.is_down(kLongestTime);
   });
-  if (heals && plan.nic_spec.recovery == "selective" && yaml.find("timeout") == std::string::npos) {
+  if (heals && plan.nic_spec().recovery == "selective" && yaml.find("timeout") == std::string::npos) {
     EXPECT_NE(result.status(), "incomplete");
   }
 }

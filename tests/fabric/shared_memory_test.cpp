@@ -16,7 +16,7 @@ const std::string kIncastOfFour =
 
 TEST(Architecture, TheEthernetStacksShareAMemoryUnlessACrossbarsKeyIsSet) {
   const auto is_shared = [](const Settings& settings) {
-    return plan_of(kIncastOfFour, settings).switch_spec.shares_memory();
+    return plan_of(kIncastOfFour, settings).switch_spec().shares_memory();
   };
   for (const std::string preset : {"preset=roce", "preset=uec", "preset=ant"}) {
     EXPECT_TRUE(is_shared({preset}));
@@ -181,12 +181,12 @@ TEST(PacketSram, IsAtMostAQuarterMoreThanTheConfiguredBytes) {
           "{{pattern: permutation, flow_size: 1B}}}}",
           preset);
       const Plan plan = plan_of(yaml, {architecture});
-      auto sizes = design_of(plan, plan.topology.hosts(), Fit::exact).parameters;
-      const std::int64_t words = plan.switch_spec.shares_memory()
+      auto sizes = design_of(plan, {plan.topology.hosts(), kMainNetwork}, Fit::exact).parameters;
+      const std::int64_t words = plan.switch_spec().shares_memory()
                                      ? sizes["Banks"] * sizes["BankCells"]
                                      : sizes["Ports"] * sizes["BufferBeats"];
       const double configured = run(yaml, {architecture})["switches.0.sram_bytes"];
-      EXPECT_THAT(static_cast<double>(words * plan.switch_spec.beat_bytes()) / configured,
+      EXPECT_THAT(static_cast<double>(words * plan.switch_spec().beat_bytes()) / configured,
                   testing::AllOf(testing::Ge(1), testing::Le(1.25)))
           << preset << ' ' << architecture;
     }

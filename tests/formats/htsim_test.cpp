@@ -176,9 +176,9 @@ TEST_F(FatTreeFile, IsWiredAsHtsimWiresIt) {
   // Tier 1's 20 ns more are shared by its links up and down.
   EXPECT_THAT(links_of(plan), IsSupersetOf({"H7-T3/0 100 100000", "T3-A2/1 200 210000",
                                             "A3-S1/0 400 310000", "A3-S3/0 400 310000"}));
-  EXPECT_NEAR(in_ns(plan.switch_spec.latency), 50, 1);
-  EXPECT_EQ(plan.switch_spec.buffer_bytes, 99000);
-  EXPECT_EQ(plan_of(topology(kTree), {"switch.buffer=50kB"}).switch_spec.buffer_bytes, 50000);
+  EXPECT_NEAR(in_ns(plan.switch_spec().latency), 50, 1);
+  EXPECT_EQ(plan.switch_spec().buffer_bytes, 99000);
+  EXPECT_EQ(plan_of(topology(kTree), {"switch.buffer=50kB"}).switch_spec().buffer_bytes, 50000);
   EXPECT_THAT(plan_of(topology(kTree), {"link.rate=1G"}).warnings,
               warns("link.rate has no effect"));
   EXPECT_THAT(plan_of(topology(kTree + "Radix_Up 2")).warnings, warns("in the top tier"));

@@ -78,7 +78,7 @@ std::optional<Trial> fabric_trial(const Mutants& mutants, int seed) {
                                            [](const auto& link) { return link.spec.retries; });
   std::vector<std::string> names;
   for (int device = 0; device < std::ssize(plain.fidelities); ++device) {
-    const RtlDesign needed = design_of(plain, device, Fit::exact);
+    const RtlDesign needed = design_of(plain, {device, kMainNetwork}, Fit::exact);
     if (covers(mutants.design(), retries ? needed : without_retry(needed)))
       names.push_back(plain.topology.device(device).name);
   }

@@ -57,7 +57,7 @@ TEST(Reference, RefusesWhatTheDeviceDoesNotHave) {
   const Plan plan = plan_of(kRig + one_flow("1kB"));
   const auto ticking = [&](const char* pin, auto bundle, Header header = {}) {
     return [=, &plan] {
-      const auto nic = make_reference(nic_setup_of(plan, 0), 1);
+      const auto nic = make_reference(nic_setup_of(plan, {0, kMainNetwork}), 1);
       nic->pin("rst_ni").write(true);
       nic->pin(pin).write(bundle);
       nic->pin("rx_data_i").write(header);
@@ -105,7 +105,7 @@ TEST(LongReference, MatchesTheRtlBitForBitInRandomFabrics) {
     options.supply = [&](const RtlDesign& /*needed*/, const std::string& name, Seed /*seed*/) {
       const int device = *topology.find(name);
       return device < topology.hosts()
-                 ? std::make_unique<BesideReference>(nic_setup_of(plan, device), builder)
+                 ? std::make_unique<BesideReference>(nic_setup_of(plan, {device, kMainNetwork}), builder)
                  : std::make_unique<BesideReference>(switch_setup_of(plan, device), builder);
     };
     const Result result =

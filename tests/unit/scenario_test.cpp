@@ -92,9 +92,9 @@ TEST(Plan, APresetYieldsToAnyKeyAndWarnsOfNothing) {
     EXPECT_THAT(plan_of(kTwoLines, {"preset=" + preset}).warnings, testing::IsEmpty()) << preset;
   }
   const Plan plan = plan_of(kTwoLines + "preset: uec\nnic: {spray: none}\nswitch:");
-  EXPECT_EQ(plan.nic_spec.spray, "none");
-  EXPECT_EQ(plan.nic_spec.recovery, "selective");
-  EXPECT_EQ(plan.switch_spec.flow_control, FlowControl::trim);
+  EXPECT_EQ(plan.nic_spec().spray, "none");
+  EXPECT_EQ(plan.nic_spec().recovery, "selective");
+  EXPECT_EQ(plan.switch_spec().flow_control, FlowControl::trim);
   EXPECT_THAT(plan.warnings, testing::IsEmpty());
 }
 
@@ -111,7 +111,7 @@ TEST(Plan, RefusesAPresetThatCannotWorkAtTheLineToChange) {
 
 TEST(Plan, APresetSpraysOpenLoopTrafficObliviouslyAndSaysSo) {
   const Plan plan = plan_of(kRig + "traffic: {pattern: uniform, load: 0.5}\npreset: uec");
-  EXPECT_EQ(plan.nic_spec.spray, "oblivious");
+  EXPECT_EQ(plan.nic_spec().spray, "oblivious");
   EXPECT_THAT(plan.warnings, testing::Contains(testing::HasSubstr("sprayed obliviously")));
 }
 
@@ -198,8 +198,8 @@ TEST(Plan, RefusesWhatRoutersCannotDo) {
 }
 
 TEST(Plan, ALaterPresetOverridesAnEarlier) {
-  EXPECT_EQ(plan_of(one_flow("1B") + "preset: [ub-board, utp]").nic_spec.spray, "none");
-  EXPECT_EQ(plan_of(one_flow("1B") + "preset: [utp, ub-board]").nic_spec.spray, "oblivious");
+  EXPECT_EQ(plan_of(one_flow("1B") + "preset: [ub-board, utp]").nic_spec().spray, "none");
+  EXPECT_EQ(plan_of(one_flow("1B") + "preset: [utp, ub-board]").nic_spec().spray, "oblivious");
 }
 
 TEST(Plan, AChangeToItsSavedSettingsStillGetsAdvice) {

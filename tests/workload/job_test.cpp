@@ -151,7 +151,7 @@ TEST(Job, OnRandomFabricsEndsWellAndGivesTheSameBytesOnAnyRanks) {
             "traffic.jobs=[{{collective: all-reduce, algorithm: {}, size: {}B, iterations: 5, "
             "hosts: {}}}, "
             "{{model: {{layers: 2, hidden: 8}}, plan: {{pp: 2, dp: 1}}, sequence: 16, batch: 10}}]",
-            names[seed % names.size()], 9 * plain.nic_spec.payload,
+            names[seed % names.size()], 9 * plain.nic_spec().payload,
             std::min(plain.topology.workers(), 5)),
         "stop=2ms", seed % 3 == 0 ? "fidelity=cycle" : "fidelity=tlm"};
     const Result one = run(yaml, settings);

@@ -61,9 +61,10 @@ class Carrier {
     Buffer input;  // of an all-to-all's stage, which is not done in place
   };
 
-  std::vector<int> blocks_of(int member, const Schedule::Stage& stage, const Transfer& transfer,
+  std::vector<int> blocks_of(const Strand& strand, const Schedule::Stage& stage, const Transfer& transfer,
                              int first) const {
     if (schedule_.effect() == Effect::reduce) return {0};
+    const int position = schedule_.position_of(strand.member, strand.channel);
     std::vector<int> blocks{0};
     int step = 1;
     for (int axis = 0; const GroupAxis& each : schedule_.shape()) {
@@ -71,7 +72,7 @@ class Carrier {
       if (axis == stage.axis) {
         places = span_of(first, transfer.count);
       } else if ((stage.settled >> axis & 1U) != 0 && schedule_.effect() != Effect::all_to_all) {
-        places = {member / step % each.size};
+        places = {position / step % each.size};
       }
       for (const int below : std::exchange(blocks, {})) {
         for (const int place : places) blocks.push_back(below + place % each.size * step);
@@ -79,6 +80,7 @@ class Carrier {
       step *= each.size;
       ++axis;
     }
+    for (int& block : blocks) block = schedule_.member_at(block, strand.channel);
     return blocks;
   }
 
@@ -90,7 +92,7 @@ class Carrier {
   void send(const Strand& strand, const Schedule::Stage& stage, const Transfer& transfer) {
     const Buffer& from = strand.input.empty() ? buffers_[strand.member] : strand.input;
     std::vector<std::uint64_t> data;
-    for (const int block : blocks_of(strand.member, stage, transfer, transfer.first))
+    for (const int block : blocks_of(strand, stage, transfer, transfer.first))
       data.insert(data.end(), from[block].begin() + transfer.span.from,
                   from[block].begin() + transfer.span.to);
     EXPECT_EQ(std::ssize(data), transfer.bytes);
@@ -108,7 +110,7 @@ class Carrier {
     const int first =
         effect == Effect::all_to_all ? place_of(transfer.peer, stage.axis) : transfer.first;
     std::size_t next = 0;
-    for (const int block : blocks_of(strand.member, stage, transfer, first)) {
+    for (const int block : blocks_of(strand, stage, transfer, first)) {
       for (std::int64_t at = transfer.span.from; at < transfer.span.to; ++at) {
         std::uint64_t& value = buffers_[strand.member][block][at];
         value = wire.front().at(next++) + (adds ? value : 0);
@@ -221,12 +223,13 @@ TEST_P(EachAlgorithm, ComputesEachCollectiveOnGroupsOfAnyShape) {
   std::vector<Shape> shapes{{{4, true}, {4, true}},     {{3, true}, {2, true}, {3}}, {{2}, {5}},
                             {{5, true}, {3, true}},     {{12, false, {1, 5}}},       {{8, true}},
                             {{7, false, {1, 2, 3, 1}}}, {{2, false, {1, 1}}}};
+  for (const int servers : {2, 3, 5}) shapes.push_back({{.size = 6 - servers % 4, .has_rails = true}, {servers}});
   for (int size = 2; size <= 14; ++size) shapes.push_back({{size, size % 3 == 0}});
   for (const Collective kind : kinds()) {
     for (const Shape& shape : shapes) {
       const Task task{kind, 1 + rng_.below(40 * members_of(shape)),
                       has_root(kind) ? rng_.below(members_of(shape)) : 0};
-      check(task, GetParam(), shape, {.channels = 1 + rng_.below(3)}, rng_);
+      check(task, GetParam(), shape, {.channels = rng_.below(4)}, rng_);
     }
   }
 }

@@ -24,7 +24,7 @@ struct PacketMetadata {
   Time sent{};  ///< first bit onto the sender's link
   Time held{};  ///< of the time before that, at the head of a lane with no credit
   int hops = 0;
-  std::uint32_t tag = 0;  ///< from host to host; it stands for the first bytes of a message
+  std::uint64_t tag = 0;  ///< from host to host; it stands for the first bytes of a message
   // Spent so far. The rest of its time since `sent` is queueing.
   Time serialisation{};  ///< for enough of it to come into each switch
   Time wire{};

@@ -52,6 +52,7 @@ struct NicSpec {
   int ack_every = 1;
   LaneShares shares;
   bool fabric_trims = false;  ///< then there is a control lane, whatever else needs one
+  bool others_reply = false;  ///< other NICs of its network need a control lane
   bool dma = false;           ///< it carries the bytes of a `DmaHost`, and waits for that host
 
   std::string spray = "none";
@@ -89,7 +90,7 @@ struct NicSpec {
   bool reliable() const { return recovery != "none"; }
   bool acknowledged() const { return window != 0 || reliable(); }
   Lanes lanes() const {
-    return {data_lanes, acknowledged() || congestion != "none" || fabric_trims, paired_lanes};
+    return {data_lanes, acknowledged() || congestion != "none" || fabric_trims || others_reply, paired_lanes};
   }
   int largest_packet() const { return wire_length(payload, overhead); }
   std::uint32_t first_window() const { return window != 0 ? window : kMaxWindow; }

@@ -54,14 +54,15 @@ Handle* open(const std::string& file, const std::string& name) {
                 [](const Node& each) { return each.key == "verify" || each.key == "design"; });
   const Plan plan = resolve(document, Purpose::verification);
   const int device = plan.topology.device_named(name, Location::of(file));
+  const Part part = first_part_of(plan.topology, device);
   const bool is_nic = device < plan.topology.hosts();
   const SwitchSpec spec = is_nic ? SwitchSpec() : switch_spec_of(plan, device);
   const std::optional<RtlLack> lack =
-      is_nic ? lack_of_rtl(plan.nic_spec) : lack_of_rtl(spec, spec.ports);
+      is_nic ? lack_of_rtl(nic_spec_of(plan, part)) : lack_of_rtl(spec, spec.ports);
   if (lack)
     throw InputError(Location::of(file),
                      fmt::format("{} has no pins: there is no RTL for {}", name, lack->what));
-  return is_nic ? open(nic_setup_of(plan, device)) : open(switch_setup_of(plan, device));
+  return is_nic ? open(nic_setup_of(plan, part)) : open(switch_setup_of(plan, device));
 }
 
 void require_room(const std::string& name, int width, int words) {

@@ -9,8 +9,8 @@ namespace {
 /// A subnet manager, which works out every table centrally.
 class Manager {
  public:
-  Manager(const Topology& topology, Role role, std::vector<RouteTable>& tables)
-      : topology_(topology), role_(role), tables_(tables), settled_for_(tables.size(), -1) {
+  Manager(const Topology& topology, const std::vector<int>& managed, std::vector<RouteTable>& tables)
+      : topology_(topology), managed_(managed), tables_(tables), settled_for_(tables.size(), -1) {
     for (const Topology::Device& device : topology.devices())
       loads_.emplace_back(device.ports.size());
     for (int host = 0; host < topology.hosts(); ++host) {
@@ -40,7 +40,7 @@ class Manager {
 
   void choose(int device, int address, bool is_used) {
     const Route& route = tables_[device].to(address);
-    if (topology_.device(device).role != role_ || route.ports.empty() || route.by_input) return;
+    if (!std::ranges::binary_search(managed_, device) || route.ports.empty() || route.by_input) return;
     std::vector<int>& loads = loads_[device];
     const int lightest = std::ranges::min(route.ports, {}, [&](int port) { return loads[port]; });
     loads[lightest] += is_used ? 1 : 0;
@@ -48,7 +48,7 @@ class Manager {
   }
 
   const Topology& topology_;
-  Role role_;
+  const std::vector<int>& managed_;
   std::vector<RouteTable>& tables_;
   std::set<int> edges_;
   std::vector<int> settled_for_;         // by device: the last address
@@ -57,8 +57,8 @@ class Manager {
 
 }  // namespace
 
-void balance_centrally(const Topology& topology, Role role, std::vector<RouteTable>& tables) {
-  Manager manager(topology, role, tables);
+void balance_centrally(const Topology& topology, const std::vector<int>& devices, std::vector<RouteTable>& tables) {
+  Manager manager(topology, devices, tables);
   for (int host = 0; host < topology.hosts(); ++host) manager.route_to(topology.address(host));
 }
 

@@ -1,7 +1,11 @@
-#include "topology/topology.hpp"
+#include <algorithm>
+
+#include "topology/selection.hpp"
 
 namespace weft {
 namespace {
+
+constexpr std::size_t kMostNetworks = 8;
 
 const KeyTable kTable{"custom", {"scenario.topology"}};
 const NestedKey kHosts{kTable, "hosts", kRequired, "The names of the hosts.", {.list = true}};
@@ -32,6 +36,17 @@ const ChoiceKey kMedium{kLinkTable,
                         Rule{"[by its delay](inspect.md)"},
                         {"board", "copper", "optical"},
                         "What it is made of."};
+const TextKey kNetwork{kLinkTable, "network", Rule{"the main one"},
+                       "The name of [another network](devices.md#two-networks) that it is part of."};
+
+int read_network(Section& link, Topology& topology) {
+  const std::string name = link.read(kNetwork, kRequired);
+  if (name.empty() || topology.find(name) || is_role(name))
+    link.refuse(kNetwork, "needs a name that no device and no role has");
+  if (std::ranges::count(topology.networks, name) == 0 && topology.networks.size() == kMostNetworks)
+    link.refuse(kNetwork, "makes more than 8 networks, the limit");
+  return topology.network_named(name);
+}
 
 void add_link(Topology& topology, Section& link, Topology::Cable cable) {
   const std::vector<Node> ends = link.words(kBetween);
@@ -39,6 +54,7 @@ void add_link(Topology& topology, Section& link, Topology::Cable cable) {
   if (link.has(kLoss)) cable.spec.loss = link.read(kLoss);
   if (link.has(kBitErrorRate)) cable.spec.bit_error_rate = link.read(kBitErrorRate);
   cable = cable.delayed(link, kDelay).made_of(link, kMedium);
+  if (link.has(kNetwork)) cable.network = read_network(link, topology);
   link.refuse_unknown_keys();
   if (ends.size() != 2) link.refuse(kBetween, "should name two devices, such as [H0, A]");
   const int one = topology.device_named(ends[0].text, ends[0].where);

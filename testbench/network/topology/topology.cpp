@@ -32,7 +32,10 @@ Topology::Cable Topology::Cable::made_of(Section& section, const ChoiceKey& key)
 
 Topology::Cable Topology::Cable::delayed(Section& section, const TimeKey& key) const {
   if (!section.has(key) && !key.usual) return *this;
-  Cable cable{spec, &section, key};
+  Cable cable{.spec = spec,
+              .delay_section = &section,
+              .delay_key = key,
+              .serdes_rate = serdes_rate};
   cable.spec.delay = section.read(key);
   return cable;
 }
@@ -87,6 +90,10 @@ void Topology::join(int one, int other, const Cable& cable, const Location& wher
       throw InputError(where,
                        fmt::format("{} has more than {} ports, the limit", device.name, most));
     }
+    if (device.role != Role::host && !device.ports.empty() && network_at(end, 0) != cable.network) {
+      throw InputError(where, fmt::format("{} has links of two networks, which only a host can have",
+                                          device.name));
+    }
     if (device.role == Role::router) link.spec.pad_to = kUbFlitBytes;
   }
 
@@ -122,6 +129,33 @@ Rate Topology::rate_of(int device) const {
   for (const Neighbour& port : devices_[device].ports)
     bits += links_[port.link].spec.rate.bits_per_second();
   return Rate(bits);
+}
+
+Rate Topology::rate_of(int device, int network) const {
+  std::uint64_t bits = 0;
+  for (const Neighbour& port : devices_[device].ports) {
+    const Link& link = links_[port.link];
+    bits += link.network == network ? link.spec.rate.bits_per_second() : 0;
+  }
+  return Rate(bits);
+}
+
+std::vector<int> Topology::networks_of(int device) const {
+  std::vector<int> all = span_of(0, static_cast<int>(networks.size()));
+  std::erase_if(all, [&](int network) { return ports_on(device, network).empty(); });
+  return all;
+}
+
+std::vector<int> Topology::ports_on(int device, int network) const {
+  std::vector<int> ports = span_of(0, static_cast<int>(devices_[device].ports.size()));
+  std::erase_if(ports, [&](int port) { return network_at(device, port) != network; });
+  return ports;
+}
+
+int Topology::network_named(const std::string& name) {
+  const auto number = std::ranges::find(networks, name) - networks.begin();
+  if (number == std::ssize(networks)) networks.push_back(name);
+  return static_cast<int>(number);
 }
 
 int Topology::number_among_neighbours(int device, int neighbour) const {

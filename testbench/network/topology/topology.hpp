@@ -27,6 +27,10 @@ enum class Medium : std::uint8_t { chip, board, copper, optical };
 /// Which paths all-path routing takes. Each has those of the one before.
 enum class Strategy : std::uint8_t { shortest, detour, borrow };
 
+/// The number of the network that a scenario's own sections describe.
+inline constexpr int kMainNetwork = 0;
+inline constexpr const char* kInServer = "in-server";
+
 /// A router on a path.
 struct Waypoint {
   int device;
@@ -65,7 +69,12 @@ class Topology {
     std::optional<Medium> medium;  ///< if not given, `join` goes by the ends and the delay
     Levels levels{};
     int cost = 1;  ///< routes take the paths of least cost, and of those the shortest
+    int network = kMainNetwork;
+    Rate serdes_rate;  ///< of one lane
 
+    int serdes_lanes(Rate rate) const {
+      return static_cast<int>(divide_up(rate.bits_per_second(), serdes_rate.bits_per_second()));
+    }
     Cable at_levels(int there, int back) const;
     /// This cable, in the section's `medium` if it gives one.
     Cable made_of(Section& section, const ChoiceKey& key) const;
@@ -99,6 +108,11 @@ class Topology {
     bool operator==(const Rings&) const = default;
   };
 
+  /// The names of its networks, the main one's being empty. No switch or router is on two, and a host
+  /// has a NIC for each that it is on.
+  std::vector<std::string> networks{""};
+  /// If the hosts are in servers, how many each has. Those in one place of each share a rail.
+  int server_size = 0;
   /// For collectives. With no levels, the hosts of one switch are taken for one.
   std::vector<Level> levels;
   std::vector<Rings> rings;
@@ -153,6 +167,15 @@ class Topology {
   }
   /// The sum of its links, before any fault.
   Rate rate_of(int device) const;
+  Rate rate_of(int device, int network) const;
+  int network_at(int device, int port) const {
+    return links_[devices_[device].ports[port].link].network;
+  }
+  /// Those that it is on, in rising order.
+  std::vector<int> networks_of(int device) const;
+  std::vector<int> ports_on(int device, int network) const;
+  /// The number of the network of that name, which is added if it is new.
+  int network_named(const std::string& name);
   bool joins_switches(const Link& link) const { return link.one >= hosts_ && link.other >= hosts_; }
 
   std::optional<int> find(const std::string& name) const;

@@ -67,6 +67,9 @@ inline const NestedKey kHost{kTable,
                              Rule{"ideal"},
                              "[A link and a memory](hosts.md) behind each NIC.",
                              {.map = true}};
+inline const ChoiceKey kSoftware{
+    kTable, "software", "ideal", software_names,
+    "[What the collective library costs](machines.md#software): a preset, or a map that changes one.", {.map = true}};
 inline const NestedKey kTraffic{
     kTable, "traffic", kRequired, "[What the hosts send](scenarios.md#traffic).", {.map = true}};
 inline const NestedKey kFaults{kTable,
@@ -113,6 +116,22 @@ inline const NestedKey kStudy{
     {.map = true}};
 
 }  // namespace commands
+
+namespace refinement {
+
+inline const KeyTable kTable{
+    "for", {"scenario.link", "scenario.packet", "scenario.switch", "scenario.router", "scenario.nic"}};
+inline const NestedKey kFor{
+    kTable, "for", Rule{"none"},
+    "A map from [a network, a role or a name](devices.md#which-devices) to the settings that differ there.",
+    {.any_keys = true, .refines = true}};
+
+inline const KeyTable kEntryTable{"for-entry", {"for.for"}};
+inline const FlagKey kInherits{
+    kEntryTable, "inherits", true,
+    "With `false`, what the entry leaves out has its default, whatever the section says. It is not for `link`."};
+
+}  // namespace refinement
 
 namespace link {
 

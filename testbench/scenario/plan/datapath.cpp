@@ -35,52 +35,50 @@ std::int64_t Datapath::line_rate_from_bytes() const {
   return least;
 }
 
-Rate fastest_link(const Topology& topology, Role role) {
+Rate fastest_link(const Topology& topology, const DeviceClass& devices) {
   Rate fastest(1'000'000);
-  for (const Topology::Link& link : topology.links()) {
-    if (topology.device(link.one).role == role || topology.device(link.other).role == role) {
-      fastest = std::max(fastest, link.spec.fastest());
-    }
-  }
+  devices.for_each_port(topology, [&](int device, int port) {
+    fastest = std::max(fastest, topology.link_at(device, port).fastest());
+  });
   return fastest;
 }
 
-int most_ports(const Topology& topology, Role role) {
-  int most = 1;
-  for (const Topology::Device& device : topology.devices()) {
-    if (device.role == role) most = std::max(most, static_cast<int>(device.ports.size()));
-  }
-  return most;
+int most_ports(const Topology& topology, const DeviceClass& devices) {
+  std::size_t most = 1;
+  for (const int device : devices.devices)
+    most = std::max(most, topology.ports_on(device, devices.network).size());
+  return static_cast<int>(most);
 }
 
-Rate busiest_host_rate(const Devices& plan) {
-  Rate busiest = fastest_link(plan.topology, Role::host);
-  for (int host = 0; host < plan.topology.hosts(); ++host)
-    busiest = std::max(busiest, plan.host_rate(host));
+Rate busiest_nic_rate(const Topology& topology, const DeviceClass& nics) {
+  Rate busiest = fastest_link(topology, nics);
+  for (const int host : nics.devices)
+    busiest = std::max(busiest, topology.rate_of(host, nics.network));
   return busiest;
 }
 
-Datapath datapath_of(const Devices& plan, Role role) {
-  const Rate fastest = fastest_link(plan.topology, role);
-  if (role == Role::host) {
-    const NicSpec& nic = plan.nic_spec;
-    return {nic.clock, nic.beat_bytes, fastest, nic.clock.time_of(cycles_per_packet(nic)),
-            busiest_host_rate(plan)};
-  }
-  const SwitchSpec& spec = role == Role::router ? plan.router_spec : plan.switch_spec;
+Datapath datapath_of(const Topology& topology, const NicClass& nics) {
+  const NicSpec& nic = nics.spec;
+  return {nic.clock, nic.beat_bytes, fastest_link(topology, nics),
+          nic.clock.time_of(cycles_per_packet(nic)), busiest_nic_rate(topology, nics)};
+}
+
+Datapath datapath_of(const Topology& topology, const SwitchClass& switches) {
+  const Rate fastest = fastest_link(topology, switches);
+  const SwitchSpec& spec = switches.spec;
   if (!spec.shares_memory())
     return {spec.clock, spec.beat_bytes(), fastest, spec.clock.period(), fastest};
   SwitchSpec widest = spec;
-  widest.ports = most_ports(plan.topology, role);
+  widest.ports = most_ports(topology, switches);
   const Time packet_time =
       spec.clock.time_of(SharedLayout(widest).cycles_per_packet) / (1 << kPacketFractionBits);
   return {spec.clock, spec.beat_bytes(), fastest, packet_time, fastest, kBankTurnCycles};
 }
 
-Datapath connection_path_of(const Devices& plan) {
-  Datapath path = datapath_of(plan, Role::host);
+Datapath connection_path_of(const Topology& topology, const NicClass& nics) {
+  Datapath path = datapath_of(topology, nics);
   path.packet_time =
-      path.clock.time_of(std::max(kRequeue, kNicSendCycles * steps_per_packet(plan.nic_spec)));
+      path.clock.time_of(std::max(kRequeue, kNicSendCycles * steps_per_packet(nics.spec)));
   return path;
 }
 

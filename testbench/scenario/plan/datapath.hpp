@@ -2,11 +2,11 @@
 
 #include <cstdint>
 
-#include "plan/devices.hpp"
+#include "plan/device_class.hpp"
 
 namespace weft {
 
-/// The clock and the width of one kind of device, beside the links that it must serve.
+/// The clock and the width of one class of devices, beside the links that it must serve.
 struct Datapath {
   Clock clock;
   int beat_bytes = 0;
@@ -21,18 +21,18 @@ struct Datapath {
   std::int64_t line_rate_from_bytes() const;
 };
 
-/// The topology has a device of that role.
-Datapath datapath_of(const Devices& plan, Role role);
+Datapath datapath_of(const Topology& topology, const SwitchClass& switches);
+Datapath datapath_of(const Topology& topology, const NicClass& nics);
 /// That of one connection of a NIC, whose steps wait for each other.
-Datapath connection_path_of(const Devices& plan);
+Datapath connection_path_of(const Topology& topology, const NicClass& nics);
 
 /// The least bytes that take a link so long.
 std::int64_t bytes_to_last(Rate rate, Time time);
-/// The fastest link, now or after a fault, at any device of one kind.
-Rate fastest_link(const Topology& topology, Role role);
-/// Of any one device of that kind; at least 1.
-int most_ports(const Topology& topology, Role role);
-/// The sum of the links of the host that has most.
-Rate busiest_host_rate(const Devices& plan);
+/// The fastest link, now or after a fault, at any of them.
+Rate fastest_link(const Topology& topology, const DeviceClass& devices);
+/// Of any one of them; at least 1.
+int most_ports(const Topology& topology, const DeviceClass& devices);
+/// The sum of the links of the NIC that has most.
+Rate busiest_nic_rate(const Topology& topology, const DeviceClass& nics);
 
 }  // namespace weft

@@ -1,64 +1,114 @@
 #include "plan/device_setup.hpp"
 
+#include "topology/selection.hpp"
 #include "weft/link/link_setup.hpp"
 
 namespace weft {
 namespace {
 
-int ports_of(const SizedFabric& plan, int device) {
-  return static_cast<int>(plan.topology.device(device).ports.size());
+std::vector<int> ports_of(const SizedFabric& plan, Part part) {
+  return plan.topology.ports_on(part.device, part.network);
 }
 
-std::vector<const LinkSpec*> links_of(const SizedFabric& plan, int device) {
-  std::vector<const LinkSpec*> links(ports_of(plan, device));
-  for (int port = 0; port < std::ssize(links); ++port)
-    links[port] = &plan.topology.link_at(device, port);
+std::vector<const LinkSpec*> links_of(const SizedFabric& plan, Part part) {
+  std::vector<const LinkSpec*> links;
+  for (const int port : ports_of(plan, part))
+    links.push_back(&plan.topology.link_at(part.device, port));
   return links;
 }
 
-template <class Setup>
-Setup with_surroundings(Setup setup, const SizedFabric& plan, int device) {
-  const Topology& topology = plan.topology;
-  setup.routes = plan.routes[device];
-  setup.seed = plan.seed / topology.device(device).name;
-  for (const Topology::Neighbour& far : topology.device(device).ports) {
-    setup.peers.push_back(buffer_of(plan, far.device));
+std::vector<BufferSpec> peers_of(const SizedFabric& plan, Part part) {
+  std::vector<BufferSpec> peers;
+  for (const int port : ports_of(plan, part)) {
+    const int far = plan.topology.device(part.device).ports[port].device;
+    peers.push_back(buffer_of(plan, {far, part.network}));
   }
-  return setup;
+  return peers;
+}
+
+/// Its ports among `own`, by their places there.
+Route renumbered(const Route& route, const std::vector<int>& own) {
+  Route local{.by_input = route.by_input};
+  for (int place = 0; place < std::ssize(own); ++place) {
+    if (std::ranges::binary_search(route.ports, own[place])) local.ports.push_back(place);
+  }
+  return local;
 }
 
 }  // namespace
 
-NicSpec nic_spec_of(const SizedFabric& plan, int device) {
-  NicSpec spec = plan.nic_spec;
-  spec.address = plan.topology.address(device);
-  spec.ports = ports_of(plan, device);
+std::vector<Part> parts_of(const Topology& topology, int device) {
+  std::vector<Part> parts;
+  for (const int network : topology.networks_of(device)) parts.push_back({device, network});
+  return parts;
+}
+
+Part first_part_of(const Topology& topology, int device) {
+  return {device, topology.networks_of(device).front()};
+}
+
+NicSpec nic_spec_of(const SizedFabric& plan, Part nic) {
+  NicSpec spec = plan.nic_spec_at(nic.device, nic.network);
+  spec.address = plan.topology.address(nic.device);
+  spec.ports = static_cast<int>(ports_of(plan, nic).size());
   return spec;
 }
 
 SwitchSpec switch_spec_of(const SizedFabric& plan, int device) {
   SwitchSpec spec = plan.switch_spec_at(device);
-  spec.ports = ports_of(plan, device);
+  spec.ports = static_cast<int>(plan.topology.device(device).ports.size());
   return spec;
 }
 
-BufferSpec buffer_of(const SizedFabric& plan, int device) {
-  return device < plan.topology.hosts() ? nic_spec_of(plan, device).buffer()
-                                        : switch_spec_of(plan, device).buffer();
+BufferSpec buffer_of(const SizedFabric& plan, Part part) {
+  return part.device < plan.topology.hosts() ? nic_spec_of(plan, part).buffer()
+                                             : switch_spec_of(plan, part.device).buffer();
 }
 
-NicSetup nic_setup_of(const SizedFabric& plan, int device) {
-  NicSetup setup = with_surroundings(NicSetup{.spec = nic_spec_of(plan, device)}, plan, device);
-  take_links(setup, links_of(plan, device));
+RouteTable routes_of(const SizedFabric& plan, Part nic) {
+  const Topology& topology = plan.topology;
+  const RouteTable& all = plan.routes[nic.device];
+  const std::vector<int> own = ports_of(plan, nic);
+  if (own.size() == topology.device(nic.device).ports.size()) return all;
+  std::map<const Route*, std::vector<int>> addresses;
+  std::vector<const Route*> routes;
+  for (int host = 0; host < topology.hosts(); ++host) {
+    const Route* route = &all.to(topology.address(host));
+    if (!addresses.contains(route)) routes.push_back(route);
+    addresses[route].push_back(topology.address(host));
+  }
+  RouteTable table;
+  for (const Route* route : routes) table.set(addresses[route], renumbered(*route, own));
+  return table;
+}
+
+std::vector<RouteChange> route_changes_of(const SizedFabric& plan, Part nic) {
+  const auto found = plan.nic_changes.find(nic.device);
+  if (found == plan.nic_changes.end()) return {};
+  std::vector<RouteChange> changes = found->second;
+  for (RouteChange& change : changes) change.route = renumbered(change.route, ports_of(plan, nic));
+  std::erase_if(changes, [](const RouteChange& change) { return change.route.ports.empty(); });
+  return changes;
+}
+
+NicSetup nic_setup_of(const SizedFabric& plan, Part nic) {
+  NicSetup setup{.spec = nic_spec_of(plan, nic),
+                 .routes = routes_of(plan, nic),
+                 .peers = peers_of(plan, nic),
+                 .seed = plan.seed / nic_name(plan.topology, nic.device, nic.network)};
+  take_links(setup, links_of(plan, nic));
   return setup;
 }
 
 SwitchSetup switch_setup_of(const SizedFabric& plan, int device) {
-  SwitchSetup setup =
-      with_surroundings(SwitchSetup{.spec = switch_spec_of(plan, device)}, plan, device);
+  const Part part = first_part_of(plan.topology, device);
+  SwitchSetup setup{.spec = switch_spec_of(plan, device)};
+  setup.routes = plan.routes[device];
+  setup.peers = peers_of(plan, part);
+  setup.seed = plan.seed / plan.topology.device(device).name;
   const auto changes = plan.route_changes.find(device);
   take_links(
-      setup, links_of(plan, device),
+      setup, links_of(plan, part),
       changes != plan.route_changes.end() ? changes->second : std::span<const RouteChange>());
   if (plan.path_policy) {
     setup.places = places_of(plan.topology, device);

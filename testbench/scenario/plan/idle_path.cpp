@@ -66,8 +66,8 @@ PathBounds follow(const Routing& plan, int first, const Reach& entry, int to, So
 }  // namespace
 
 Time idle_time(const Routing& plan, const std::vector<Step>& path, int bytes) {
-  const NicSpec& nic = plan.nic_spec;
-  Time time = nic.idle_time();
+  const auto [host, first_port] = path.front();
+  Time time = plan.nic_spec_at(host, plan.topology.network_at(host, first_port)).idle_time();
   Time serialisation{};  // of the slowest link since the packet was last stored whole
   for (const Step& step : path) {
     if (step.device >= plan.topology.hosts()) {
@@ -122,7 +122,7 @@ PathBounds path_bounds(const Routing& plan, int from, int to, int length, Span s
     all.bits_per_second += std::min(onward, entry.second);
   }
   std::uint64_t last_links = 0;
-  for (int port = 0; port < std::ssize(topology.device(to).ports); ++port)
+  for (const int port : topology.ports_on(to, plan.network_between(from, to)))
     last_links += best_rate(topology.link_at(to, port), span).bits_per_second();
   all.bits_per_second = std::min(all.bits_per_second, last_links);
   return all;

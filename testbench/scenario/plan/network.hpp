@@ -22,14 +22,20 @@ struct Network {
   Topology topology;
   std::vector<RouteTable> routes;          ///< by device
   std::vector<HostFailure> host_failures;  ///< in order of time
-  Rate serdes_rate;
   Traffic traffic;
 
   bool has_outages() const;
+  bool has_outages(int network) const;
   /// The sum of a host's links, before any fault.
   Rate host_rate(int host) const { return topology.rate_of(host); }
-  int serdes_lanes(Rate link) const {
-    return static_cast<int>(divide_up(link.bits_per_second(), serdes_rate.bits_per_second()));
+  int network_between(int from, int to) const {
+    return weft::network_between(topology, routes, from, to);
+  }
+  /// Calls `visit(demand)` for those that one network carries.
+  void for_each_demand_on(int network, auto visit) const {
+    traffic.for_each_demand([&](const Demand& demand) {
+      if (network_between(demand.from, demand.to) == network) visit(demand);
+    });
   }
   /// The tables that are made for the links that are left.
   std::vector<RouteTable> tables_without(DownLinks down) const;

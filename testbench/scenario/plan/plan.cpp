@@ -19,32 +19,67 @@ const Design* Plan::module_design() const {
   return found == designs.end() ? nullptr : &*found;
 }
 
-bool Devices::keeps_order() const {
-  const auto adapts = [&](Role role, const SwitchSpec& spec) {
-    return topology.has(role) && spec.balancing == Balancing::adaptive;
-  };
-  return Sprayers::get(nic_spec.spray).keeps_order() && !adapts(Role::switch_, switch_spec) &&
-         !adapts(Role::router, router_spec);
-}
-
 bool Network::has_outages() const {
   return std::ranges::any_of(topology.links(),
                              [](const Topology::Link& link) { return !link.spec.outages.empty(); });
 }
 
-FabricSketch Devices::sketch() const {
-  return {{!Sprayers::get(nic_spec.spray).keeps_order(), nic_spec.payload, nic_spec.overhead,
-           nic_spec.idle_time() + (hosts.time_to_send() + hosts.time_to_receive()) / 2,
-           switch_spec.latency, router_spec.latency, ungranted_packets(nic_spec) == 0},
-          topology,
-          routes};
+bool Network::has_outages(int network) const {
+  return std::ranges::any_of(topology.links(), [&](const Topology::Link& link) {
+    return link.network == network && !link.spec.outages.empty();
+  });
 }
 
-double Devices::worst_link_loss() const {
+std::vector<int> Devices::networks() const {
+  std::vector<int> all = span_of(0, static_cast<int>(topology.networks.size()));
+  std::erase_if(all, [&](int network) { return nics_on(network).empty(); });
+  return all;
+}
+
+const NicSpec& Devices::nic_spec_on(int network) const {
+  return std::ranges::find(nic_classes, network, &NicClass::network)->spec;
+}
+
+const SwitchClass& Devices::first_class(Role role) const {
+  return *std::ranges::find(switch_classes, role, &SwitchClass::role);
+}
+
+bool Devices::keeps_order(int network) const {
+  const auto sprays = [](const NicClass& nics) {
+    return !Sprayers::get(nics.spec.spray).keeps_order();
+  };
+  const auto adapts = [](const SwitchClass& switches) {
+    return switches.spec.balancing == Balancing::adaptive;
+  };
+  return std::ranges::none_of(nics_on(network), sprays) &&
+         std::ranges::none_of(switches_on(network), adapts);
+}
+
+FabricSketch Devices::sketch() const {
+  FabricSketch fabric{std::vector<DeviceSketch>(topology.networks.size()), topology, routes};
+  for (const NicClass& nics : std::views::reverse(nic_classes)) {
+    const NicSpec& nic = nics.spec;
+    fabric.networks[nics.network] = {
+        .sprays = !Sprayers::get(nic.spray).keeps_order(),
+        .payload = nic.payload,
+        .overhead = nic.overhead,
+        .nic_latency = nic.idle_time() + (hosts.time_to_send() + hosts.time_to_receive()) / 2,
+        .asks_first = ungranted_packets(nic) == 0};
+  }
+  for (const SwitchClass& switches : std::views::reverse(switch_classes)) {
+    DeviceSketch& devices = fabric.networks[switches.network];
+    (switches.role == Role::router ? devices.router_latency : devices.switch_latency) =
+        switches.spec.latency;
+  }
+  return fabric;
+}
+
+double Devices::worst_link_loss(int network) const {
+  const int length = nic_spec_on(network).largest_packet();
   double worst = 0;
   for (const Topology::Link& link : topology.links()) {
-    if (!link.spec.retries)
-      worst = std::max(worst, link.spec.chance_of_harm(nic_spec.largest_packet()));
+    if (link.network == network && !link.spec.retries)
+      worst = std::max(worst, link.spec.chance_of_harm(length));
   }
   return worst;
 }
@@ -65,7 +100,7 @@ std::vector<RouteTable> Network::tables_without(DownLinks down) const {
 
 std::vector<RouteTable> Routing::balanced_tables_without(DownLinks down) const {
   std::vector<RouteTable> tables = tables_without(std::move(down));
-  for (const Role role : centrally_routed) balance_centrally(topology, role, tables);
+  if (!centrally_routed.empty()) balance_centrally(topology, centrally_routed, tables);
   return tables;
 }
 

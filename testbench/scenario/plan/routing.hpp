@@ -23,7 +23,7 @@ struct Routing : Devices {
   std::map<int, std::vector<RouteChange>> route_changes;  ///< by switch or router, after faults
   std::map<int, std::vector<RouteChange>> nic_changes;    ///< and by host
   Time reroute{};  ///< from a fault to those changes, at the most
-  std::vector<Role> centrally_routed;
+  std::vector<int> centrally_routed;  ///< switches and routers, rising
   std::vector<PathTable> paths;  ///< by device, under all-path routing
   std::vector<Fault> faults;     ///< in order of time
 

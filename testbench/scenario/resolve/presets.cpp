@@ -18,23 +18,6 @@ void attribute(Node& node, const std::string& preset, const Location& where) {
   for (Node& child : node.children) attribute(child, preset, where);
 }
 
-void add_missing(Node& given, const Node& preset) {
-  if (given.kind == Node::Kind::null && preset.kind == Node::Kind::map)
-    given.kind = Node::Kind::map;
-  if (given.kind != Node::Kind::map || preset.kind != Node::Kind::map) return;
-  for (const Node& child : preset.children) {
-    if (Node* own = given.find(child.key)) {
-      // Another kind of thing has other keys.
-      const Node* kind = own->find("kind");
-      const Node* usual = child.find("kind");
-      if (kind == nullptr || usual == nullptr || kind->text == usual->text)
-        add_missing(*own, child);
-    } else {
-      given.children.push_back(child);
-    }
-  }
-}
-
 }  // namespace
 
 std::vector<std::string> preset_names() {

@@ -48,6 +48,7 @@ Plan resolve_stages(const Node& given, Purpose purpose, std::vector<std::string>
   SizedFabric fabric = resolve_sizes(root, std::move(routing));
   Plan plan = resolve_run(root, std::move(fabric), purpose);
 
+  record_unused_sections(root, plan);
   if (!plan.topology.has(Role::switch_))
     root.ignore(keys::scenario::kSwitch, "the topology has no switch");
   if (!plan.topology.has(Role::router))

@@ -116,7 +116,7 @@ SearchRecord apply_topoopt(Node& document) {
     result.set("nic.spray", parse_yaml("oblivious", section.where()));
   const Devices ring = devices_on_a_ring(result, hosts);
   const Site site{hosts, degree, ring.topology.links().front(), ring.topology.links().back(),
-                  ring.sketch()};
+                  ring.sketch().networks[kMainNetwork]};
 
   Section& traffic = root.section(keys::scenario::kTraffic);
   const bool plans_too = traffic.has(keys::training::kModel) && !traffic.has(keys::job::kHosts) &&

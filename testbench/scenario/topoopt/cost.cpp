@@ -11,7 +11,8 @@ namespace weft {
 namespace {
 
 double wire_bytes(const FabricSketch& fabric, std::int64_t bytes) {
-  return static_cast<double>(bytes) * (1 + 1.0 * fabric.overhead / fabric.payload);
+  const DeviceSketch& devices = fabric.networks[kMainNetwork];
+  return static_cast<double>(bytes) * (1 + 1.0 * devices.overhead / devices.payload);
 }
 
 std::string algorithm_for(const Call& call) {
@@ -77,19 +78,21 @@ Communication ideal_communication(double bytes_per_second, const Job& job) {
 
 double training_seconds(const Training& training, const Communication& communication) {
   const auto of = [&](Work work) { return communication[static_cast<int>(work)] / training.steps; };
-  const Passes passes(training);
+  const Passes passes(training, std::ranges::max(training.expert_loads()));
   const double layers = training.fused_layers_of(0);
   const double micro_batches = training.micro_batches();
   const int stages = training.plan.pp;
-  double forward = 0;
-  for (const Block& block : passes.forward) {
-    for (const Piece& piece : block) forward += layers * piece.seconds;
+  double computing = 0;
+  for (const std::vector<Block>* pass : {&passes.forward, &passes.backward}) {
+  for (const Block& block : *pass) {
+    for (const Piece& piece : block) computing += layers * piece.seconds;
+  }
   }
   double beside = 0;  // these are for one micro-batch
   double between = 0;
   for (const Work work : {Work::tp, Work::sp, Work::ep})
     (training.overlaps(work) ? beside : between) += of(work) / micro_batches;
-  const double stage = std::max(3 * forward, beside) + between;
+  const double stage = std::max(computing, beside) + between;
   const double crossing = of(Work::pp) / micro_batches;
 
   // The last stage, with the output layer, sets the pace; the others fill the pipeline and drain
@@ -97,7 +100,7 @@ double training_seconds(const Training& training, const Communication& communica
   const double round_trips = pipeline_round_trips(micro_batches, stages);
   const double pipeline =
       std::max(micro_batches * (stage + 3 * passes.output_seconds), of(Work::pp)) +
-      (stages - 1) * (stage + 2 * crossing * round_trips);
+      (stages - 1) * (stage / training.plan.interleave + 2 * crossing * round_trips);
   // Gradients can start once the last backward pass has done a layer, and the last layer's cannot
   // hide.
   const double hidden = training.overlaps(Work::dp)

@@ -14,7 +14,7 @@ class Built {
   Built(const Site& site, const DirectConnect& fabric)
       : topology_(fabric.build(site.cable, site.local, {})),
         routes_(topology_.routing(topology_)),
-        sketch_{site.devices, topology_, routes_} {}
+        sketch_{{site.devices}, topology_, routes_} {}
   Built(const Built&) = delete;
   Built& operator=(const Built&) = delete;
 

@@ -3,10 +3,14 @@
 #include <algorithm>
 #include <limits>
 
+#include "collective/relays.hpp"
 #include "weft/congestion/congestion_control.hpp"
 
 namespace weft {
 namespace {
+
+/// In the tag of each piece of a relayed message but the last.
+constexpr std::uint64_t kMoreFollows = std::uint64_t{1} << 32;
 
 int messages_for_each_receipt(const QueuePair& pair) { return std::max(pair.slots / 4, 1); }
 
@@ -25,11 +29,10 @@ std::uint16_t turn_of_ports(const Workload& workload, const QueuePair::Key& key)
 }
 
 /// From a post to its first packet, which may have to be granted.
-Time time_to_start(const Plan& plan) {
-  const NicSpec& nic = plan.nic_spec;
+Time time_to_start(const Plan& plan, const NicSpec& nic) {
   const bool asks_first = ungranted_packets(nic) == 0;
   return plan.hosts.time_to_send() + nic.idle_time() + nic.clock.period() +
-         (asks_first ? plan.round_trip + 3 * nic.firmware_latency : Time{});
+         (asks_first ? nic.round_trip + 3 * nic.firmware_latency : Time{});
 }
 
 void claim(auto& slots, int first, int count, const auto& slot) {
@@ -43,19 +46,19 @@ QueuePairs::QueuePairs(const Plan& plan, int host, Listener& listener)
     : plan_(plan),
       host_(host),
       listener_(listener),
-      sprayer_(Sprayers::get(plan.nic_spec.spray)),
       news_(
           plan.nic_changes.contains(host) ? plan.nic_changes.at(host) : std::vector<RouteChange>(),
-          sprayer_),
-      lead_(plan.host_rate(host).bytes_in(time_to_start(plan))) {}
+          Sprayers::get(plan.nic_spec().spray)) {}
 
 int QueuePairs::open(const QueuePair& pair, bool is_for_receipts) {
   const auto queue = static_cast<int>(outgoing_.size());
   const Connections ends = is_for_receipts ? *pair.receipts : pair.data;
-  const int address = plan_.topology.address(is_for_receipts ? pair.from : pair.to);
+  const int peer = is_for_receipts ? pair.from : pair.to;
+  const int network = plan_.network_between(host_, peer);
+  const NicSpec& nic = plan_.nic_spec_at(host_, network);
   Post first{
       .valid = true,
-      .destination = static_cast<std::uint16_t>(address),
+      .destination = static_cast<std::uint16_t>(plan_.topology.address(peer)),
       .connection = ends.at_sender,
       .peer_connection = ends.at_receiver,
       .lane = plan_.lane_of((host_ + queue) % plan_.class_lanes, pair.hideable && !is_for_receipts),
@@ -64,16 +67,17 @@ int QueuePairs::open(const QueuePair& pair, bool is_for_receipts) {
   const bool awaits_receipts = !is_for_receipts && pair.receipts;
   outgoing_.push_back({&pair, is_for_receipts, first,
                        turn_of_ports(plan_.traffic.workload, pair.key), slots,
-                       awaits_receipts ? pair.slots : std::numeric_limits<std::uint64_t>::max()});
+                       awaits_receipts ? pair.slots : std::numeric_limits<std::uint64_t>::max(), &Sprayers::get(nic.spray), nic.idle_time(),
+ plan_.topology.rate_of(host_, network).bytes_in(time_to_start(plan_, nic))});
   claim(send_slots_, ends.at_sender, slots, SendSlot{queue});
   return queue;
 }
 
 std::uint64_t QueuePairs::port_of(const Outgoing& queue, Time now) const {
-  if (!sprayer_.keeps_order()) return 0;
+  if (!queue.sprayer->keeps_order()) return 0;
   const int address = queue.first.destination;
   const std::uint64_t changed = news_.ports_to(address, now);
-  return sprayer_.ports_for(queue.turn_of_ports,
+  return queue.sprayer->ports_for(queue.turn_of_ports,
                             changed != 0 ? changed : plan_.routes[host_].to(address).mask());
 }
 
@@ -96,11 +100,19 @@ void QueuePairs::join_connections(ContextTables& contexts) const {
     contexts.receiving.join_run(queue.pair->data.at_receiver, queue.pair->slots);
 }
 
-void QueuePairs::send(const Rank::Message& message, Time now) {
-  const auto found = std::ranges::lower_bound(outgoing_by_key_, std::pair(message.queue, 0));
-  if (found == outgoing_by_key_.end() || found->first != message.queue)
+int QueuePairs::queue_of(const QueuePair::Key& key) const {
+  const auto found = std::ranges::lower_bound(outgoing_by_key_, std::pair(key, 0));
+  if (found == outgoing_by_key_.end() || found->first != key)
     throw std::logic_error("a job sends what it has not announced");
-  enqueue(found->second, {message.token.slice, 0, message.bytes, message.tag, message.token}, now);
+  return found->second;
+}
+
+void QueuePairs::send(const Message& message, Time now) {
+  const int queue = queue_of(message.queue);
+  std::int64_t left = message.bytes;
+  for (; outgoing_[queue].pair->is_relayed && left > kRelayedBytes; left -= kRelayedBytes)
+    enqueue(queue, {message.token.slice, 0, kRelayedBytes, message.tag | kMoreFollows}, now);
+  enqueue(queue, {message.token.slice, 0, left, message.tag, message.token}, now);
 }
 
 void QueuePairs::enqueue(int queue, Waiting message, Time now) {
@@ -111,7 +123,7 @@ void QueuePairs::enqueue(int queue, Waiting message, Time now) {
 
 void QueuePairs::feed(int number, Time now) {
   Outgoing& queue = outgoing_[number];
-  while (!queue.waiting.empty() && queue.undeparted <= lead_ && queue.posted < queue.allowed) {
+  while (!queue.waiting.empty() && queue.undeparted <= queue.lead && queue.posted < queue.allowed) {
     const auto index = static_cast<std::uint16_t>(queue.posted % queue.slots);
     SendSlot& slot = send_slots_[queue.first.connection + index];
     if (slot.is_held || slot.undeparted != 0) return;
@@ -132,17 +144,17 @@ void QueuePairs::feed(int number, Time now) {
   }
 }
 
-Time QueuePairs::departing(const Header& packet, PacketMetadata& metadata) {
+std::pair<Time, Time> QueuePairs::departing(const Header& packet, PacketMetadata& metadata) {
   SendSlot& slot = send_slots_[packet.reply_connection];
   metadata.tag = slot.tag;
-  if (packet.cause != Cause::none) return slot.posted;
   Outgoing& queue = outgoing_[slot.queue];
-  const bool was_full = queue.undeparted > lead_;
+  if (packet.cause != Cause::none) return {slot.posted, queue.nic_time};
+  const bool was_full = queue.undeparted > queue.lead;
   queue.undeparted -= packet.payload;
   slot.undeparted -= packet.payload;
-  if (!queue.waiting.empty() && queue.undeparted <= lead_ && (was_full || slot.undeparted == 0))
+  if (!queue.waiting.empty() && queue.undeparted <= queue.lead && (was_full || slot.undeparted == 0))
     listener_.feed_later(slot.queue, metadata.sent + Time{1});
-  return slot.posted;
+  return {slot.posted, queue.nic_time};
 }
 
 void QueuePairs::sent(const Sent& message, Time now) {
@@ -151,9 +163,9 @@ void QueuePairs::sent(const Sent& message, Time now) {
   // Its slot stays held, and so the queue pair stops.
   if (message.abandoned) return listener_.on_abandoned(queue.pair->key);
   slot.is_held = false;
-  const Rank::Token token = slot.token;
+  const Token token = slot.token;
   feed(slot.queue, now);
-  if (!queue.is_for_receipts) listener_.on_sent(queue.pair->key, token, now);
+  if (token.id != kNoOperation) listener_.on_sent(queue.pair->key, token, now);
 }
 
 void QueuePairs::kept(const Packet& packet) {
@@ -167,7 +179,7 @@ void QueuePairs::received(const Received& message, Time now) {
     outgoing_[slot.queue].allowed += messages_for_each_receipt(*outgoing_[slot.queue].pair);
     return feed(slot.queue, now);
   }
-  ++slot.whole;
+  slot.sizes.push_back(static_cast<std::int64_t>(message.bytes));
   hand_over(incoming_[slot.queue], now);
 }
 
@@ -175,13 +187,20 @@ void QueuePairs::hand_over(Incoming& queue, Time now) {
   const QueuePair& pair = *queue.pair;
   while (true) {
     ReceiveSlot& slot = receive_slots_[pair.data.at_receiver + queue.delivered % pair.slots];
-    if (slot.whole == 0) return;
-    --slot.whole;
-    const std::uint32_t tag = slot.tags.front();
+    if (slot.sizes.empty()) return;
+    const std::int64_t bytes = slot.sizes.front();
+    slot.sizes.erase(slot.sizes.begin());
+    const std::uint64_t tag = slot.tags.front();
     slot.tags.erase(slot.tags.begin());
     if (++queue.delivered % messages_for_each_receipt(pair) == 0 && pair.receipts)
       enqueue(queue.receipts, {.bytes = 1}, now);
-    listener_.on_arrival(pair.key, tag, now);
+    if (pair.is_relayed) {
+      QueuePair::Key next = pair.key;
+      ++next.leg;
+      enqueue(queue_of(next), {.bytes = bytes, .tag = tag}, now);
+    } else if ((tag & kMoreFollows) == 0) {
+      listener_.on_arrival(pair.key, static_cast<std::uint32_t>(tag), now);
+    }
   }
 }
 

@@ -5,7 +5,7 @@
 #include <queue>
 #include <vector>
 
-#include "execution/rank.hpp"
+#include "execution/message.hpp"
 #include "plan/plan.hpp"
 #include "weft/base/ring.hpp"
 #include "weft/nic/rerouter.hpp"
@@ -27,7 +27,7 @@ class QueuePairs {
   class Listener {
    public:
     virtual ~Listener() = default;
-    virtual void on_sent(const QueuePair::Key& queue, const Rank::Token& token, Time at) = 0;
+    virtual void on_sent(const QueuePair::Key& queue, const Token& token, Time at) = 0;
     virtual void on_abandoned(const QueuePair::Key& queue) = 0;
     virtual void on_arrival(const QueuePair::Key& queue, std::uint32_t tag, Time at) = 0;
     /// `feed` is due at that time.
@@ -40,15 +40,15 @@ class QueuePairs {
   void add_outgoing(const QueuePair& pair);
   void add_incoming(const QueuePair& pair);
 
-  void send(const Rank::Message& message, Time now);
+  void send(const Message& message, Time now);
   void feed(int queue, Time now);
 
   // From the NIC.
   void join_connections(ContextTables& contexts) const;
   Ring<TimedPost>& posts() { return posts_; }
   const Ring<TimedPost>& posts() const { return posts_; }
-  /// Returns when its message was posted.
-  Time departing(const Header& packet, PacketMetadata& metadata);
+  /// Returns when its message was posted, and how long its NIC takes when idle.
+  std::pair<Time, Time> departing(const Header& packet, PacketMetadata& metadata);
   void sent(const Sent& message, Time now);
   void kept(const Packet& packet);
   void received(const Received& message, Time now);
@@ -58,8 +58,8 @@ class QueuePairs {
     int slice;  // the earliest goes first
     std::uint64_t turn;
     std::int64_t bytes;
-    std::uint32_t tag;
-    Rank::Token token;
+    std::uint64_t tag;
+    Token token;
 
     bool operator<(const Waiting& other) const {
       return std::tie(other.slice, other.turn) < std::tie(slice, turn);
@@ -73,14 +73,17 @@ class QueuePairs {
     std::uint16_t turn_of_ports;
     int slots;
     std::uint64_t allowed;  // messages in all
+    const Sprayer* sprayer;
+    Time nic_time;
+    std::int64_t lead;  // bytes that leave while a post gets going
     std::uint64_t posted = 0;
     std::int64_t undeparted = 0;  // bytes
     std::priority_queue<Waiting> waiting;
   };
   struct SendSlot {
     int queue = 0;
-    std::uint32_t tag = 0;
-    Rank::Token token;
+    std::uint64_t tag = 0;
+    Token token;
     Time posted{};
     std::int64_t undeparted = 0;
     std::uint8_t message = 0;
@@ -94,22 +97,22 @@ class QueuePairs {
   struct ReceiveSlot {
     int queue = 0;  // for receipts, an outgoing one
     bool is_for_receipts = false;
-    std::uint32_t whole = 0;  // messages that have not been handed over
-    boost::container::small_vector<std::uint32_t, 2> tags;
+    // Of the messages that have not been handed over.
+    boost::container::small_vector<std::uint64_t, 2> tags;
+    boost::container::small_vector<std::int64_t, 2> sizes;  // of those that are whole
   };
 
   int open(const QueuePair& pair, bool is_for_receipts);
   /// Unsprayed, all its slots keep to one of the ports that lead there. Otherwise 0, for any.
   std::uint64_t port_of(const Outgoing& queue, Time now) const;
+  int queue_of(const QueuePair::Key& key) const;
   void enqueue(int queue, Waiting message, Time now);
   void hand_over(Incoming& queue, Time now);
 
   const Plan& plan_;
   int host_;
   Listener& listener_;
-  const Sprayer& sprayer_;
   Rerouter news_;
-  std::int64_t lead_;  // bytes that leave while a post gets going
   std::vector<Outgoing> outgoing_;
   std::vector<std::pair<QueuePair::Key, int>> outgoing_by_key_;
   std::vector<Incoming> incoming_;

@@ -2,22 +2,13 @@
 
 #include <fmt/format.h>
 
+#include "execution/step_timer.hpp"
+
 namespace weft {
-namespace {
 
-/// In an all-to-all whose size differs by rank, the operation has this rank's, and the schedule the
-/// largest.
-std::int64_t own_part(std::int64_t bytes, const Operation& collective, const Job& job) {
-  if (collective.bytes == 0) return bytes;
-  return std::max<std::int64_t>(static_cast<std::int64_t>(Wide(bytes) * collective.bytes /
-                                                          job.calls[collective.call].task.bytes),
-                                1);
-}
-
-}  // namespace
-
-Rank::Rank(const Job& job, int job_number, int rank, JobProgress& progress, Machine& machine)
+Rank::Rank(const Job& job, const Topology& topology, int job_number, int rank, JobProgress& progress, Machine& machine)
     : job_(job),
+      topology_(topology),
       job_number_(job_number),
       rank_(rank),
       progress_(progress),
@@ -32,29 +23,26 @@ void Rank::start(Time now) {
   settle();
 }
 
-void Rank::computed(OperationId id, Time now) {
+void Rank::wake(const Token& token, Time now) {
   now_ = now;
-  over_.push_back(id);
-  settle();
+  go_on(token, &CollectiveRun::wake);
 }
 
 void Rank::sent(const Token& token, Time now) {
   now_ = now;
-  finish_part(token.id, live_.at(token.id));
-  settle();
+  go_on(token, &CollectiveRun::sent);
 }
 
 void Rank::arrived(const QueuePair::Key& queue, std::uint32_t tag, Time now) {
   now_ = now;
-  const std::optional<Token> token =
-      mailbox_.deliver({queue.group, queue.channel, queue.from, tag});
-  if (!token) return;
-  Live& live = live_.at(token->id);
-  if (queue.group == QueuePair::kSends) {
-    over_.push_back(token->id);
-  } else if (--live.slices.at({token->channel, token->slice}).receives == 0) {
-    advance(*token, live);
-  }
+  if (const auto token = mailbox_.deliver({queue.group, queue.channel, queue.from, tag}))
+    go_on(*token, &CollectiveRun::arrived);
+}
+
+void Rank::go_on(const Token& token, void (CollectiveRun::*tell)(const Token&, Time)) {
+  CollectiveRun* collective = live_.at(token.id).collective.get();
+  if (collective != nullptr) (collective->*tell)(token, now_);
+  if (collective == nullptr || collective->is_over()) over_.push_back(token.id);
   settle();
 }
 
@@ -129,32 +117,53 @@ void Rank::begin(OperationId id) {
 
   switch (operation.kind) {
     case Action::compute:
-      return machine_.compute(*this, id, std::min(now_ + operation.duration, kNever - Time{1}));
+      return wake_at({id}, std::min(now_ + operation.duration, kNever - Time{1}));
     case Action::send:
-      live.parts_left = 1;
-      return send(live, {{job_number_, QueuePair::kSends, 0, rank_, operation.peer},
-                         operation.bytes,
-                         static_cast<std::uint32_t>(operation.tag),
-                         {id}});
+      return begin_send(id, operation);
     case Action::receive:
       if (mailbox_.post({QueuePair::kSends, 0, operation.peer, operation.tag}, {id}))
         over_.push_back(id);
       return;
     case Action::collective:
-      return begin_collective(id, live);
+      live.collective = std::make_unique<CollectiveRun>(job_, job_number_, rank_, id, operation, static_cast<Surroundings&>(*this));
+      live.collective->start(now_);
+      if (live.collective->is_over()) over_.push_back(id);
+      return;
     case Action::join:
       return over_.push_back(id);
   }
 }
 
-void Rank::send(const Live& live, const Message& message) {
-  if (message.queue.to != rank_) {
-    progress_.totals[live.operation.activity].bytes += message.bytes;
-    return machine_.send(message);
+void Rank::begin_send(OperationId id, const Operation& operation) {
+  const auto tag = static_cast<std::uint32_t>(operation.tag);
+  if (operation.peer == rank_) {
+    over_.push_back(id);
+    if (const auto receive = mailbox_.deliver({QueuePair::kSends, 0, rank_, tag})) over_.push_back(receive->id);
+    return;
   }
-  over_.push_back(message.token.id);
-  if (const auto receive = mailbox_.deliver({QueuePair::kSends, 0, rank_, message.tag}))
-    over_.push_back(receive->id);
+  Message message{{job_number_, QueuePair::kSends, 0, rank_, operation.peer}, operation.bytes, tag, {id}};
+  if (!job_.software) return send(message, operation.bytes, now_);
+  const KernelPlan kernel = plan_send(*job_.software, job_.links_of_streams.at({rank_, operation.peer}), operation.bytes, job_.scale);
+  message.bytes = kernel.on_the_wire(operation.bytes);
+  const StepTimer step(kernel, now_ + kernel.launch, operation.bytes, 0);
+  send(message, operation.bytes, time_to_send(step, operation.peer, operation.bytes));
+}
+
+void Rank::send(const Message& message, std::int64_t data_bytes, Time at) {
+  progress_.totals[live_.at(message.token.id).operation.activity].bytes += data_bytes;
+  machine_.send(message, at);
+}
+
+bool Rank::receive(int group, int from, const Token& token) {
+  return mailbox_.post({group, token.channel, from, token.slice}, token);
+}
+
+Time Rank::time_to_send(const StepTimer& step, int peer, std::int64_t bytes) {
+  return writes_to(peer) ? step.local_send() : step.send_by_proxy(bytes, proxy_free_at_);
+}
+
+bool Rank::writes_to(int peer) const {
+  return job_.software && is_peer_to_peer(*job_.software, topology_, job_.hosts[rank_], job_.hosts[peer]);
 }
 
 void Rank::end(OperationId id) {
@@ -179,57 +188,6 @@ void Rank::end(OperationId id) {
   unit.computations.pop_front();
   for (const OperationId send : std::exchange(unit.sends, {})) begin(send);
   if (!unit.computations.empty()) begin(unit.computations.front());
-}
-
-void Rank::begin_collective(OperationId id, Live& live) {
-  const Schedule& schedule = job_.schedules[live.operation.call];
-  const std::vector<int>& ranks = job_.groups[job_.calls[live.operation.call].group].ranks;
-  live.member = static_cast<int>(std::ranges::lower_bound(ranks, rank_) - ranks.begin());
-  live.parts_left = std::int64_t{schedule.channels()} * schedule.slices();
-  for (int slice = 0; slice < std::min(schedule.slices(), schedule.slices_at_once()); ++slice) {
-    for (int channel = 0; channel < schedule.channels(); ++channel)
-      advance({id, slice, channel}, live);
-  }
-}
-
-/// Takes a slice as far as it can go. When it is through, a later one takes its place.
-void Rank::advance(Token token, Live& live) {
-  const Schedule& schedule = job_.schedules[live.operation.call];
-  for (; token.slice < schedule.slices(); token.slice += schedule.slices_at_once()) {
-    if (!run_rounds(token, live, live.slices[{token.channel, token.slice}])) return;
-    live.slices.erase({token.channel, token.slice});
-    finish_part(token.id, live);
-  }
-}
-
-/// False if it has to wait for a message.
-bool Rank::run_rounds(const Token& token, Live& live, Slice& slice) {
-  const Schedule& schedule = job_.schedules[live.operation.call];
-  const int group = job_.calls[live.operation.call].group;
-  const std::vector<int>& ranks = job_.groups[group].ranks;
-  const std::vector<Schedule::Stage>& stages = schedule.stages(token.channel);
-  Round<Schedule::Transfer> round;
-  while (slice.receives == 0 && slice.stage < stages.size()) {
-    const Schedule::Stage& stage = stages[slice.stage];
-    schedule.fill(live.member, token.channel, token.slice, stage, slice.round, round);
-    if (++slice.round == stage.rounds) slice = {slice.stage + 1};
-    live.parts_left += std::ssize(round.sends);
-    for (const Schedule::Transfer& each : round.sends) {
-      send(live, {{job_number_, group, token.channel, rank_, ranks[each.peer]},
-                  own_part(each.bytes, live.operation, job_),
-                  static_cast<std::uint32_t>(token.slice),
-                  token});
-    }
-    for (const Schedule::Transfer& each : round.receives) {
-      if (!mailbox_.post({group, token.channel, ranks[each.peer], token.slice}, token))
-        ++slice.receives;
-    }
-  }
-  return slice.receives == 0;
-}
-
-void Rank::finish_part(OperationId id, Live& live) {
-  if (--live.parts_left == 0) over_.push_back(id);
 }
 
 void Rank::leave_word() {

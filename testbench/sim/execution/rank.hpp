@@ -7,46 +7,34 @@
 #include <memory>
 #include <unordered_map>
 
+#include "execution/collective_run.hpp"
 #include "execution/exposure.hpp"
 #include "execution/mailbox.hpp"
 #include "jobs/workload.hpp"
 
 namespace weft {
 
-/// Runs one rank of a job: it starts each operation when those before it allow, and unfolds
-/// collectives into messages.
-class Rank final : private WorkGraph {
+/// Runs one rank of a job: it starts each operation when those before it allow.
+class Rank final : private WorkGraph, CollectiveRun::Surroundings {
  public:
-  /// An operation, or one slice of a collective.
-  struct Token {
-    OperationId id = kNoOperation;
-    int slice = 0;
-    int channel = 0;
-  };
-  struct Message {
-    QueuePair::Key queue;
-    std::int64_t bytes;
-    std::uint32_t tag;
-    Token token;
-  };
-  /// What it runs on. Neither call may call back.
+  /// What it runs on. No call may call back.
   class Machine {
    public:
     virtual ~Machine() = default;
-    /// `sent` is due once the NIC is done with it.
-    virtual void send(const Message& message) = 0;
-    /// `computed` is due at that time.
-    virtual void compute(Rank& rank, OperationId id, Time until) = 0;
+    /// Posts it at that time. `sent` is due once the NIC is done with it.
+    virtual void send(const Message& message, Time at) = 0;
+    /// `wake` is due at that time.
+    virtual void wake_at(Rank& rank, const Token& token, Time at) = 0;
     /// Records an operation for a timeline.
     virtual void note(const Job& /*job*/, const Operation& /*operation*/, Time /*began*/,
                       Time /*ended*/) {}
   };
 
-  /// Keeps references to the job, its progress and the machine.
-  Rank(const Job& job, int job_number, int rank, JobProgress& progress, Machine& machine);
+  /// Keeps references to the job, the topology, its progress and the machine.
+  Rank(const Job& job, const Topology& topology, int job_number, int rank, JobProgress& progress, Machine& machine);
 
   void start(Time now);
-  void computed(OperationId id, Time now);
+  void wake(const Token& token, Time now);
   void sent(const Token& token, Time now);
   void arrived(const QueuePair::Key& queue, std::uint32_t tag, Time now);
   /// Says where it is, if it is unfinished when the run ends.
@@ -55,12 +43,6 @@ class Rank final : private WorkGraph {
  private:
   using Ids = boost::container::small_vector<OperationId, 2>;
 
-  /// Where a slice is in its channel's stages.
-  struct Slice {
-    std::size_t stage = 0;
-    int round = 0;
-    int receives = 0;  // that it waits for
-  };
   struct Unit {
     std::deque<OperationId> computations;  // the first has it
     std::vector<OperationId> sends;        // that wait for that one
@@ -73,10 +55,7 @@ class Rank final : private WorkGraph {
     Time ready = kNever;
     Time began = kNever;
     Exposure::Blame blame;
-    // Of a collective.
-    int member = 0;
-    std::int64_t parts_left = 0;                  // slices, and sends
-    std::map<std::pair<int, int>, Slice> slices;  // by channel and number
+    std::unique_ptr<CollectiveRun> collective;
   };
 
   OperationId add(const Operation& operation, std::span<const OperationId> after,
@@ -86,14 +65,18 @@ class Rank final : private WorkGraph {
   void make_ready(OperationId id);
   void begin(OperationId id);
   void end(OperationId id);
-  void send(const Live& live, const Message& message);
+  void begin_send(OperationId id, const Operation& operation);
+  /// Ends a send or a computation, or tells a collective and ends that if it is over.
+  void go_on(const Token& token, void (CollectiveRun::*tell)(const Token&, Time));
 
-  void begin_collective(OperationId id, Live& live);
-  void advance(Token token, Live& live);
-  bool run_rounds(const Token& token, Live& live, Slice& slice);
-  void finish_part(OperationId id, Live& live);
+  void send(const Message& message, std::int64_t data_bytes, Time at) override;
+  bool receive(int group, int from, const Token& token) override;
+  void wake_at(const Token& token, Time at) override { machine_.wake_at(*this, token, at); }
+  Time time_to_send(const StepTimer& step, int peer, std::int64_t bytes) override;
+  bool writes_to(int peer) const override;
 
   const Job& job_;
+  const Topology& topology_;
   int job_number_;
   int rank_;
   JobProgress& progress_;
@@ -108,6 +91,7 @@ class Rank final : private WorkGraph {
   OperationId added_ = 0;
   Exposure::Blame blame_;  // of the operation that has just begun or ended
   Time now_{};
+  Time proxy_free_at_{};
   bool is_done_ = false;
 };
 

@@ -2,25 +2,24 @@
 
 #include <set>
 
-#include "plan/device_setup.hpp"
 #include "scoreboard/axi_core.hpp"
 #include "scoreboard/scored_core.hpp"
+#include "topology/selection.hpp"
 #include "weft/cycle/cores.hpp"
 
 namespace weft {
 namespace {
 
 template <class Visit>
-RtlDesign with_setup(const Plan& plan, int device, Visit visit) {
-  return device < plan.topology.hosts() ? visit(nic_setup_of(plan, device))
-                                        : visit(switch_setup_of(plan, device));
+RtlDesign with_setup(const Plan& plan, Part part, Visit visit) {
+  return part.device < plan.topology.hosts() ? visit(nic_setup_of(plan, part))
+                                        : visit(switch_setup_of(plan, part.device));
 }
 
 /// The model, alone or in lockstep.
 template <class Setup>
-DeviceCore<Setup> around_model(const Setup& setup, const Plan& plan, int device,
+DeviceCore<Setup> around_model(const Setup& setup, const Plan& plan, int device, const std::string& name,
                                Cosimulation& cosim, LockstepScore& score) {
-  const std::string& name = plan.topology.device(device).name;
   std::unique_ptr<RtlCore<Setup>> rtl;
   if (plan.fidelities[device] == Fidelity::lockstep)
     rtl = cosim.make_rtl(setup, name, plan.design_for(device));
@@ -34,8 +33,8 @@ bool is_plain_model(const Plan& plan, int device, const Cosimulation& cosim) {
 
 }  // namespace
 
-RtlDesign design_of(const Plan& plan, int device, Fit fit) {
-  return with_setup(plan, device, [&](const auto& setup) { return design_for(setup, fit); });
+RtlDesign design_of(const Plan& plan, Part part, Fit fit) {
+  return with_setup(plan, part, [&](const auto& setup) { return design_for(setup, fit); });
 }
 
 std::vector<RtlDesign> rtl_designs(const Plan& plan, const CosimOptions& options) {
@@ -43,30 +42,34 @@ std::vector<RtlDesign> rtl_designs(const Plan& plan, const CosimOptions& options
   std::set<RtlDesign> designs;
   for (int device = 0; device < std::ssize(plan.fidelities); ++device) {
     if (!uses_rtl(plan.fidelities[device])) continue;
-    designs.insert(with_setup(plan, device, [&](const auto& setup) {
+    for (const Part part : parts_of(plan.topology, device)) {
+    designs.insert(with_setup(plan, part, [&](const auto& setup) {
       return cosim.design_of(setup, plan.design_for(device));
     }));
+    }
   }
   return {designs.begin(), designs.end()};
 }
 
-DeviceCore<NicSetup> make_nic_core(const Plan& plan, int device, Cosimulation& cosim,
+DeviceCore<NicSetup> make_nic_core(const Plan& plan, Part nic, Cosimulation& cosim,
                                    LockstepScore& score) {
-  if (is_plain_model(plan, device, cosim)) return {make_core(plan.nic_spec)};
-  const NicSetup setup = nic_setup_of(plan, device);
+  const auto [device, network] = nic;
+  if (is_plain_model(plan, device, cosim)) return {make_core(plan.nic_spec_at(device, network))};
+  const NicSetup setup = nic_setup_of(plan, nic);
+  const std::string name = nic_name(plan.topology, device, network);
   if (plan.fidelities[device] != Fidelity::rtl)
-    return around_model(setup, plan, device, cosim, score);
-  return {cosim.make_rtl(setup, plan.topology.device(device).name, plan.design_for(device))};
+    return around_model(setup, plan, device, name, cosim, score);
+  return {cosim.make_rtl(setup, name, plan.design_for(device))};
 }
 
 DeviceCore<SwitchSetup> make_switch_core_at(const Plan& plan, int device, Cosimulation& cosim,
                                             LockstepScore& score) {
   if (is_plain_model(plan, device, cosim)) return {make_core(plan.switch_spec_at(device))};
   const SwitchSetup setup = switch_setup_of(plan, device);
-  if (plan.fidelities[device] != Fidelity::rtl)
-    return around_model(setup, plan, device, cosim, score);
-
   const std::string& name = plan.topology.device(device).name;
+  if (plan.fidelities[device] != Fidelity::rtl)
+    return around_model(setup, plan, device, name, cosim, score);
+
   const Design* design = plan.design_for(device);
   if (design != nullptr && design->interface == kAxiStream)
     return {make_axi_core(std::make_unique<AxiSwitch>(cosim, *design, setup, name))};

@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "plan/device_setup.hpp"
 #include "plan/plan.hpp"
 #include "verilated/cosimulation.hpp"
 #include "verilated/lockstep_core.hpp"
@@ -10,7 +11,7 @@
 namespace weft {
 
 /// Weft's RTL for one device of a scenario.
-RtlDesign design_of(const Plan& plan, int device, Fit fit);
+RtlDesign design_of(const Plan& plan, Part part, Fit fit);
 /// Every RTL design that a scenario needs, the user's too.
 std::vector<RtlDesign> rtl_designs(const Plan& plan, const CosimOptions& options = {});
 
@@ -22,7 +23,7 @@ struct DeviceCore {
 };
 
 /// For a device at one of the clocked fidelities. Throws `InputError`.
-DeviceCore<NicSetup> make_nic_core(const Plan& plan, int device, Cosimulation& cosim,
+DeviceCore<NicSetup> make_nic_core(const Plan& plan, Part nic, Cosimulation& cosim,
                                    LockstepScore& score);
 DeviceCore<SwitchSetup> make_switch_core_at(const Plan& plan, int device, Cosimulation& cosim,
                                             LockstepScore& score);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "plan/device_setup.hpp"
+#include "topology/selection.hpp"
 #include "weft/nic/tlm_nic.hpp"
 #include "weft/switch/tlm_switch.hpp"
 #include "weft/transactors/clocked.hpp"
@@ -12,6 +13,10 @@ namespace {
 
 /// A user's name for a device may hold what a SystemC name may not.
 std::string module_name(int number) { return "device" + std::to_string(number); }
+
+int place_in(const std::vector<int>& list, int item) {
+  return static_cast<int>(std::ranges::find(list, item) - list.begin());
+}
 
 }  // namespace
 
@@ -30,32 +35,30 @@ Fabric::Fabric(const Plan& plan, ProcessGroup& processes, Cosimulation& cosim,
     if (owns(number)) own_.push_back(number);
   }
   const std::vector<int> own_hosts(own_.begin(), std::ranges::lower_bound(own_, hosts));
+  for (int network = 0; network < std::ssize(plan.topology.networks); ++network)
+    keeps_order_.push_back(plan.keeps_order(network) && !plan.has_outages(network));
   hosts_ = make_hosts(plan, own_hosts, measurements_);
-  for (const int number : own_) number < hosts ? add_nic(number) : add_switch(number);
-  if (plan.keeps_order() && !plan.has_outages()) {
-    for (const int number : own_hosts) nic(number).promise_order();
-  }
+  for (const int number : own_) number < hosts ? add_host(number) : add_switch(number);
   for (const auto& [number, changes] : plan.route_changes) {
     if (owns(number)) switch_at(number).reroute(changes);
-  }
-  for (const auto& [number, changes] : plan.nic_changes) {
-    if (owns(number)) nic(number).reroute(changes);
   }
   bind_links();
 }
 
 void Fabric::bind_links() {
   const Topology& topology = plan_.topology;
-  const auto leave_process = [&](int number, int port, int far) {
-    device(number).port(port).attach(topology.link_at(number, port), buffer_of(plan_, far));
-    boundary_.add(device(number).port(port), partition_.processes[far]);
+  const auto leave_process = [&](int number, int index, int far) {
+    port(number, index)
+        .attach(topology.link_at(number, index),
+                buffer_of(plan_, {far, topology.network_at(number, index)}));
+    boundary_.add(port(number, index), partition_.processes[far]);
   };
   for (int number = 0; number < std::ssize(devices_); ++number) {
-    for (int port = 0; const Topology::Neighbour& far : topology.device(number).ports) {
-      const int near = port++;
+    for (int index = 0; const Topology::Neighbour& far : topology.device(number).ports) {
+      const int near = index++;
       if (far.device < number) continue;
       if (owns(number) && owns(far.device)) {
-        connect(device(number).port(near), device(far.device).port(far.port),
+        connect(port(number, near), port(far.device, far.port),
                 topology.link_at(number, near));
       } else if (owns(number)) {
         leave_process(number, near, far.device);
@@ -70,16 +73,15 @@ Fabric::~Fabric() {
   boundary_.clear();
   // SystemC searches its lists from the end, so any other order takes quadratic time.
   while (!devices_.empty()) devices_.pop_back();
+  multi_homed_.clear();
   while (!hosts_.empty()) hosts_.pop_back();
 }
 
 template <class Kind>
 Kind& Fabric::adopt(int number, std::unique_ptr<Kind> device) {
   Kind& adopted = *device;
-  adopted.set_label(plan_.topology.device(number).name);
   adopted.set_seed(plan_.seed);
-  adopted.routes() = plan_.routes[number];
-  devices_[number] = std::move(device);
+  devices_[number].push_back(std::move(device));
   return adopted;
 }
 
@@ -93,17 +95,58 @@ Kind& Fabric::adopt_clocked(int number, std::unique_ptr<Kind> device, bool needs
   return adopted;
 }
 
-void Fabric::add_nic(int number) {
-  const NicSpec spec = nic_spec_of(plan_, number);
-  const std::string name = module_name(number);
+Port& Fabric::port(int number, int index) const {
+  const Topology& topology = plan_.topology;
+  if (parts(number).size() == 1) return parts(number).front()->port(index);
+  const int network = topology.network_at(number, index);
+  return parts(number)[place_in(topology.networks_of(number), network)]->port(
+      place_in(topology.ports_on(number, network), index));
+}
+
+void Fabric::on_departure(int number, const Device::DepartureObserver& observer) const {
+  auto part = parts(number).begin();
+  for (const int network : plan_.topology.networks_of(number)) {
+    (*part++)->on_departure([observer, ports = plan_.topology.ports_on(number, network)](
+                                int port, const Packet& packet, const Departure& departure) {
+      observer(ports[port], packet, departure);
+    });
+  }
+}
+
+void Fabric::add_host(int number) {
+  const Topology& topology = plan_.topology;
+  const std::vector<int> networks = topology.networks_of(number);
   Host& host = hosts_[number]->behind_nic();
-  if (plan_.fidelities[number] == Fidelity::tlm) {
-    adopt(number, std::make_unique<TlmNic>(name.c_str(), spec, host));
+  if (networks.size() == 1) {
+    add_nic({number, networks.front()}, host);
     return;
   }
-  auto [core, needs_every_cycle] = make_nic_core(plan_, number, cosim_, lockstep_);
-  adopt_clocked(number, std::make_unique<ClockedNic>(name.c_str(), spec, host, std::move(core)),
+  MultiHomedHost& shared = *multi_homed_.emplace_back(
+      std::make_unique<MultiHomedHost>(host, [&plan = plan_, number, networks](int address) {
+        return place_in(networks, plan.network_between(number, plan.topology.host_at(address)));
+      }));
+  for (const int network : networks)
+    shared.add(add_nic({number, network}, shared.add_side(topology.ports_on(number, network))));
+}
+
+Nic& Fabric::add_nic(Part part, Host& host) {
+  const auto [number, network] = part;
+  const NicSpec spec = nic_spec_of(plan_, part);
+  const std::string name =
+      module_name(number) + (parts(number).empty() ? "" : '_' + std::to_string(network));
+  Nic* nic = nullptr;
+  if (plan_.fidelities[number] == Fidelity::tlm) {
+    nic = &adopt(number, std::make_unique<TlmNic>(name.c_str(), spec, host));
+  } else {
+    auto [core, needs_every_cycle] = make_nic_core(plan_, part, cosim_, lockstep_);
+    nic = &adopt_clocked(number, std::make_unique<ClockedNic>(name.c_str(), spec, host, std::move(core)),
                 needs_every_cycle);
+  }
+  nic->set_label(nic_name(plan_.topology, number, network));
+  nic->routes() = routes_of(plan_, part);
+  if (keeps_order_[network]) nic->promise_order();
+  if (const auto changes = route_changes_of(plan_, part); !changes.empty()) nic->reroute(changes);
+  return *nic;
 }
 
 void Fabric::add_switch(int number) {
@@ -116,6 +159,8 @@ void Fabric::add_switch(int number) {
     adopt_clocked(number, std::make_unique<ClockedSwitch>(name.c_str(), spec, std::move(core)),
                   needs_every_cycle);
   }
+  switch_at(number).set_label(plan_.topology.device(number).name);
+  switch_at(number).routes() = plan_.routes[number];
   if (plan_.fidelities[number] == Fidelity::rtl && plan_.design_for(number) != nullptr)
     switch_at(number).allow_any_pipeline();
   if (!plan_.path_policy) return;

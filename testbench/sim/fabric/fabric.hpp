@@ -8,6 +8,7 @@
 #include "fabric/partition.hpp"
 #include "fabric/partition_boundary.hpp"
 #include "hosts/traffic_hosts.hpp"
+#include "weft/nic/multi_homed_host.hpp"
 #include "weft/nic/nic.hpp"
 #include "weft/switch/switch.hpp"
 
@@ -31,9 +32,15 @@ class Fabric {
   /// Devices go by their numbers in the topology.
   const std::vector<int>& own_devices() const { return own_; }
   bool owns(int number) const { return partition_.processes[number] == processes_.own(); }
-  Device& device(int number) const { return *devices_[number]; }
-  Nic& nic(int number) const { return static_cast<Nic&>(device(number)); }
-  Switch& switch_at(int number) const { return static_cast<Switch&>(device(number)); }
+  Port& port(int number, int index) const;
+  /// A switch, or a host's NICs in the order of their networks.
+  const std::vector<std::unique_ptr<Device>>& parts(int number) const { return devices_[number]; }
+  void for_each_nic(int number, auto visit) const {
+    for (const auto& part : parts(number)) visit(static_cast<Nic&>(*part));
+  }
+  Switch& switch_at(int number) const { return static_cast<Switch&>(*parts(number).front()); }
+  /// As `Device::on_departure`, with the topology's numbers of ports.
+  void on_departure(int number, const Device::DepartureObserver& observer) const;
 
   const Measurements& measurements() const { return measurements_; }
   Measurements& measurements() { return measurements_; }
@@ -52,7 +59,8 @@ class Fabric {
   Kind& adopt(int number, std::unique_ptr<Kind> device);
   template <class Kind>
   Kind& adopt_clocked(int number, std::unique_ptr<Kind> device, bool needs_every_cycle);
-  void add_nic(int number);
+  void add_host(int number);
+  Nic& add_nic(Part part, Host& host);
   void add_switch(int number);
   void bind_links();
 
@@ -65,7 +73,9 @@ class Fabric {
   LockstepScore lockstep_;
   TrafficHosts hosts_;
   std::vector<int> own_;
-  std::vector<std::unique_ptr<Device>> devices_;  // null for those of other processes
+  std::vector<bool> keeps_order_;  // by network
+  std::vector<std::unique_ptr<MultiHomedHost>> multi_homed_;
+  std::vector<std::vector<std::unique_ptr<Device>>> devices_;  // none for those of other processes
   std::vector<std::function<std::uint64_t()>> busy_cycle_counts_;
   PartitionBoundary boundary_;
 };

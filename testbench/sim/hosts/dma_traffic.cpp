@@ -39,16 +39,30 @@ void DmaTraffic::wait_for_ideal() {
   });
 }
 
+/// The doorbell carries the descriptor, unless messages follow each other too closely for that. The
+/// NIC then reads it.
 void DmaTraffic::begin(const Post& post) {
-  const auto send = [this, post](tlm::tlm_response_status /*status*/) {
-    platform_.interface().engine().send({.post = post,
-                                         .source = kSourceAddress,
-                                         .repeats_source = true,
-                                         .stream = post.connection});
-  };
-  call_after(machine_.link.latency, [this, send] {
-    platform_.interface().memory().read(kSourceAddress, descriptor_, send);
+  const Time now = kernel_time();
+  const Time at = std::max(now, processor_free_at_);
+  const bool is_alone = at == now && unfetched_ == 0;
+  processor_free_at_ = at + platform_.plan().hosts.post_time;
+  ++unfetched_;
+  call_after(at - now + machine_.link.latency, [this, post, is_alone] {
+    if (is_alone) return send(post);
+    platform_.interface().memory().read(kSourceAddress, descriptor_,
+                                        [this, post](tlm::tlm_response_status /*status*/) { send(post); });
   });
+}
+
+void DmaTraffic::send(const Post& post) {
+  --unfetched_;
+  DmaMessage message{.post = post, .repeats_source = true, .stream = post.connection};
+  if (std::cmp_less_equal(post.bytes, platform_.plan().hosts.inline_bytes)) {
+    message.data.resize(post.bytes);
+  } else {
+    message.source = kSourceAddress;
+  }
+  platform_.interface().engine().send(std::move(message));
 }
 
 void DmaTraffic::departing(const Header& packet, PacketMetadata& metadata) {
@@ -75,8 +89,20 @@ void DmaTraffic::land(std::size_t bytes) {
   }
 }
 
+void DmaTraffic::complete(std::function<void()> tell) {
+  const Time wait = platform_.plan().hosts.completion_time;
+  if (wait == Time{}) return write(completion_, nullptr, std::move(tell));
+  write(completion_, nullptr, [this, wait, tell = std::move(tell)] {
+    call_after(wait, [this, tell] {
+      ideal_.ring_alarms(kernel_time());
+      tell();
+      follow_ideal();
+    });
+  });
+}
+
 void DmaTraffic::on_sent(const Sent& message) {
-  write(completion_, nullptr, [this, message] { ideal_.sent(message, kernel_time()); });
+  complete([this, message] { ideal_.sent(message, kernel_time()); });
 }
 
 void DmaTraffic::on_packet(const Transmission& packet, bool fresh, Drain drain) {
@@ -89,7 +115,7 @@ void DmaTraffic::on_packet(const Transmission& packet, bool fresh, Drain drain) 
 }
 
 void DmaTraffic::on_whole(const Received& message) {
-  write(completion_, nullptr, [this, message] { ideal_.received(message, kernel_time()); });
+  complete([this, message] { ideal_.received(message, kernel_time()); });
 }
 
 }  // namespace weft

@@ -8,8 +8,8 @@
 
 namespace weft {
 
-/// Runs an ideal host's flows and jobs on a real one. Each message costs what a send does: a
-/// doorbell, a descriptor, its bytes at both ends, and a completion at each.
+/// Runs an ideal host's flows and jobs on a real one. Each message costs what a send does: the
+/// processor's time, a doorbell, a descriptor, its bytes at both ends, and a completion at each.
 class DmaTraffic final : DmaEngine::SendingClient, DmaEngine::ReceivingClient {
  public:
   /// Keeps references to both.
@@ -27,6 +27,8 @@ class DmaTraffic final : DmaEngine::SendingClient, DmaEngine::ReceivingClient {
   void follow_ideal();
   void wait_for_ideal();
   void begin(const Post& post);
+  void send(const Post& post);
+  void complete(std::function<void()> tell);
   void write(std::span<const std::byte> data, std::function<void()> left,
              std::function<void()> landed);
   void land(std::size_t bytes);
@@ -39,6 +41,8 @@ class DmaTraffic final : DmaEngine::SendingClient, DmaEngine::ReceivingClient {
   const HostPlan::Machine& machine_;
   Host& ideal_;
   Time booked_ = kNever;
+  Time processor_free_at_{};
+  int unfetched_ = 0;  // descriptors, of those that have been posted
   Bytes descriptor_ = Bytes(sizeof(weft_work));
   const Bytes completion_ = Bytes(sizeof(weft_completion));
   std::deque<Landing> landings_;

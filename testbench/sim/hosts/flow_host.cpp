@@ -12,21 +12,17 @@ namespace {
 /// each is posted once those before have all but left.
 class FlowHost final : public TrafficHost {
  public:
-  FlowHost(const Plan& plan, int host, Measurements& measurements,
+  FlowHost(const Plan& plan, Measurements& measurements,
            std::shared_ptr<TriggerCounts> firings)
-      : flows_(plan.traffic.flows),
-        acknowledged_(plan.nic_spec.acknowledged()),
-        reliable_(plan.nic_spec.reliable()),
-        nic_time_(plan.nic_spec.idle_time()),
-        rate_(plan.host_rate(host)),
-        lead_(plan.host_rate(host).bytes_in(plan.hosts.time_to_send() + plan.nic_spec.latency)),
+      : plan_(plan),
+        flows_(plan.traffic.flows),
         measurements_(measurements),
         trigger_counts_(std::move(firings)) {}
 
-  void accept(std::size_t flow) { incoming_.push_back(flow); }
+  void accept(std::size_t flow) { incoming_.push_back({flow, nic_of(flow).reliable()}); }
   void add(std::size_t flow, const Post& post) {
     const std::size_t first = flows_[flow].first_message.value_or(flow);
-    outgoing_.push_back({flow, post, flows_[first].connections.at_sender});
+    outgoing_.push_back({flow, post, flows_[first].connections.at_sender, nic_of(flow).idle_time()});
     if (flows_[flow].trigger == kNoTrigger) line_up(post.connection, flows_[flow].start);
   }
   void release(std::uint16_t connection, Time start) {
@@ -40,7 +36,7 @@ class FlowHost final : public TrafficHost {
       if (message.line != message.post.connection)
         contexts.sending.join(message.post.connection, message.line);
     }
-    for (const std::size_t flow : incoming_) {
+    for (const auto& [flow, is_reliable] : incoming_) {
       if (const auto first = flows_[flow].first_message) {
         contexts.receiving.join(flows_[flow].connections.at_receiver,
                                 flows_[*first].connections.at_receiver);
@@ -73,7 +69,7 @@ class FlowHost final : public TrafficHost {
     Outgoing& message = outgoing_.at(packet.reply_connection);
     const Flow& flow = flows_[message.flow];
     FlowProgress& progress = measurements_.flows[message.flow];
-    measurements_.depart(flow.from, packet, progress.start, nic_time_, metadata);
+    measurements_.depart(flow.from, packet, progress.start, message.nic_time, metadata);
     if (packet.cause != Cause::none) return static_cast<void>(++progress.resends);
     if (flow.given_up_at != kNever && packet.opens)
       aborts_.emplace(std::max(flow.given_up_at, metadata.sent + Time{1}), packet.reply_connection);
@@ -82,7 +78,7 @@ class FlowHost final : public TrafficHost {
     message.departed += packet.payload;
     // As in htsim, a message is done when it has left, and a flow when it is acknowledged.
     if (message.departed == message.post.bytes)
-      trigger_counts_->fire(flow.fires_when_sent, metadata.sent + rate_.time_of(packet.length));
+      trigger_counts_->fire(flow.fires_when_sent, metadata.sent + rate_of(message.flow).time_of(packet.length));
   }
 
   void sent(const Sent& message, Time at) override {
@@ -90,7 +86,7 @@ class FlowHost final : public TrafficHost {
     FlowProgress& flow = measurements_.flows[index];
     flow.abandoned = message.abandoned;
     if (message.abandoned) return;
-    if (acknowledged_) flow.acknowledged = at;
+    if (nic_of(index).acknowledged()) flow.acknowledged = at;
     if (!flows_[index].first_message) trigger_counts_->fire(flows_[index].fires_when_sent, at);
   }
 
@@ -98,7 +94,7 @@ class FlowHost final : public TrafficHost {
 
   void kept(const Transmission& transmission, bool fresh) override {
     const Header& packet = transmission.packet.header;
-    const std::size_t index = incoming_.at(packet.connection);
+    const auto [index, is_reliable] = incoming_.at(packet.connection);
     FlowProgress& flow = measurements_.flows[index];
     flow.last_arrival = std::max(flow.last_arrival, transmission.tail);
     if (!fresh) return;
@@ -107,11 +103,11 @@ class FlowHost final : public TrafficHost {
     flow.delivered_bytes += bytes;
     flow.parts_in_span += measurements_.parts_within(transmission, bytes);
     // With recovery only the NIC can tell: DCP may have every byte, and still wait for a retry.
-    if (!reliable_) flow.finished = flow.delivered_bytes == flows_[index].bytes;
+    if (!is_reliable) flow.finished = flow.delivered_bytes == flows_[index].bytes;
   }
 
   void received(const Received& message, Time at) override {
-    const std::size_t index = incoming_.at(message.connection);
+    const std::size_t index = incoming_.at(message.connection).flow;
     measurements_.flows[index].finished = true;
     trigger_counts_->fire(flows_[index].fires_when_received, at);
   }
@@ -121,11 +117,28 @@ class FlowHost final : public TrafficHost {
     std::size_t flow;
     Post post;
     std::uint16_t line;  // the connection of its first message
+    Time nic_time;
     Time free_at{};      // these two of the line that has this number
     std::int64_t undeparted = 0;
     std::uint64_t departed = 0;  // of this message
   };
+  struct Incoming {
+    std::size_t flow;
+    bool is_reliable;
+  };
   using Due = std::pair<Time, std::uint16_t>;
+
+  const NicSpec& nic_of(std::size_t flow) const {
+    return plan_.nic_spec_between(flows_[flow].from, flows_[flow].to);
+  }
+  Rate rate_of(std::size_t flow) const {
+    const int from = flows_[flow].from;
+    return plan_.topology.rate_of(from, plan_.network_between(from, flows_[flow].to));
+  }
+  /// The bytes that leave while a post gets going.
+  std::int64_t lead_of(std::size_t flow) const {
+    return rate_of(flow).bytes_in(plan_.hosts.time_to_send() + nic_of(flow).latency);
+  }
 
   std::optional<Due> head_of(std::uint16_t line) const {
     const auto first = ready_.lower_bound({line, Time{}, 0});
@@ -137,7 +150,7 @@ class FlowHost final : public TrafficHost {
   void count_undeparted(std::uint16_t number, std::int64_t bytes, Time now) {
     Outgoing& line = outgoing_[number];
     line.undeparted += bytes;
-    if (line.free_at != kNever || line.undeparted > lead_) return;
+    if (line.free_at != kNever || line.undeparted > lead_of(line.flow)) return;
     line.free_at = now;
     if (const auto next = head_of(number)) due_.insert(*next);
   }
@@ -164,16 +177,12 @@ class FlowHost final : public TrafficHost {
     return false;
   }
 
+  const Plan& plan_;
   const std::vector<Flow>& flows_;
-  bool acknowledged_;
-  bool reliable_;
-  Time nic_time_;
-  Rate rate_;
-  std::int64_t lead_;  // bytes that leave while a post gets going
   Measurements& measurements_;
   std::shared_ptr<TriggerCounts> trigger_counts_;
   std::function<void()> wake_;
-  std::vector<std::size_t> incoming_;  // these two by connection
+  std::vector<Incoming> incoming_;  // these two by connection
   std::vector<Outgoing> outgoing_;
   std::set<std::tuple<std::uint16_t, Time, std::uint16_t>> ready_;  // line, start and connection
   mutable std::set<Due> due_;                                       // the head of each free line
@@ -207,7 +216,7 @@ TrafficHosts make_flow_hosts(const Plan& plan, const std::vector<int>& hosts,
       });
   TrafficHosts made(by_number->size());
   for (const int host : hosts) {
-    auto own = std::make_unique<FlowHost>(plan, host, measurements, firings);
+    auto own = std::make_unique<FlowHost>(plan, measurements, firings);
     (*by_number)[host] = own.get();
     made[host] = std::move(own);
   }

@@ -2,6 +2,7 @@
 #include <queue>
 
 #include "execution/queue_pairs.hpp"
+#include "execution/rank.hpp"
 #include "hosts/traffic_hosts.hpp"
 
 namespace weft {
@@ -11,15 +12,15 @@ namespace {
 class JobHost final : public TrafficHost, Rank::Machine, QueuePairs::Listener {
  public:
   JobHost(const Plan& plan, int host, Measurements& measurements)
-      : host_(host),
-        nic_time_(plan.nic_spec.idle_time()),
+      : topology_(plan.topology),
+        host_(host),
         measurements_(measurements),
         queue_pairs_(plan, host, *this) {}
 
   QueuePairs& queue_pairs() { return queue_pairs_; }
   void add_rank(const Job& job, int number, int rank) {
     Machine& machine = *this;
-    Rank& added = ranks_.try_emplace(number, job, number, rank, measurements_.jobs[number], machine)
+    Rank& added = ranks_.try_emplace(number, job, topology_, number, rank, measurements_.jobs[number], machine)
                       .first->second;
     set_alarm({.at = job.start, .rank = &added});
   }
@@ -35,12 +36,14 @@ class JobHost final : public TrafficHost, Rank::Machine, QueuePairs::Listener {
       const Alarm alarm = alarms_.top();
       alarms_.pop();
       now_ = alarm.at;
-      if (alarm.rank == nullptr) {
+      if (alarm.message.bytes >= 0) {
+        queue_pairs_.send(alarm.message, now_);
+      } else if (alarm.rank == nullptr) {
         queue_pairs_.feed(alarm.queue, now_);
-      } else if (alarm.id == kNoOperation) {
+      } else if (alarm.message.token.id == kNoOperation) {
         alarm.rank->start(now_);
       } else {
-        alarm.rank->computed(alarm.id, now_);
+        alarm.rank->wake(alarm.message.token, now_);
       }
     }
   }
@@ -55,8 +58,8 @@ class JobHost final : public TrafficHost, Rank::Machine, QueuePairs::Listener {
   }
 
   void departing(const Header& packet, PacketMetadata& metadata) override {
-    measurements_.depart(host_, packet, queue_pairs_.departing(packet, metadata), nic_time_,
-                         metadata);
+    const auto [posted, nic_time] = queue_pairs_.departing(packet, metadata);
+    measurements_.depart(host_, packet, posted, nic_time, metadata);
   }
   void sent(const Sent& message, Time at) override { queue_pairs_.sent(message, now_ = at); }
   void arrived(const Transmission& transmission) override { measurements_.deliver(transmission); }
@@ -75,13 +78,13 @@ class JobHost final : public TrafficHost, Rank::Machine, QueuePairs::Listener {
   }
 
  private:
-  /// For a queue pair; or for a rank, to start or to end a computation.
+  /// To post a message; to feed a queue pair; or for a rank, to start or to go on with a token.
   struct Alarm {
     Time at;
     std::uint64_t turn = 0;
     int queue = 0;
     Rank* rank = nullptr;
-    OperationId id = kNoOperation;
+    Message message{.bytes = -1};
 
     bool operator<(const Alarm& other) const {
       return std::tie(other.at, other.turn) < std::tie(at, turn);
@@ -93,15 +96,17 @@ class JobHost final : public TrafficHost, Rank::Machine, QueuePairs::Listener {
     alarms_.push(alarm);
   }
 
-  void send(const Rank::Message& message) override { queue_pairs_.send(message, now_); }
-  void compute(Rank& rank, OperationId id, Time until) override {
-    set_alarm({.at = until, .rank = &rank, .id = id});
+  void send(const Message& message, Time at) override {
+    at <= now_ ? queue_pairs_.send(message, now_) : set_alarm({.at = at, .message = message});
+  }
+  void wake_at(Rank& rank, const Token& token, Time at) override {
+    set_alarm({.at = at, .rank = &rank, .message = {.bytes = -1, .token = token}});
   }
   void note(const Job& job, const Operation& operation, Time began, Time ended) override {
     if (observer_) observer_({host_, job, operation, began, ended});
   }
 
-  void on_sent(const QueuePair::Key& queue, const Rank::Token& token, Time at) override {
+  void on_sent(const QueuePair::Key& queue, const Token& token, Time at) override {
     ranks_.at(queue.job).sent(token, at);
   }
   void on_abandoned(const QueuePair::Key& queue) override {
@@ -112,8 +117,8 @@ class JobHost final : public TrafficHost, Rank::Machine, QueuePairs::Listener {
   }
   void feed_later(int queue, Time at) override { set_alarm({.at = at, .queue = queue}); }
 
+  const Topology& topology_;
   int host_;
-  Time nic_time_;
   Measurements& measurements_;
   QueuePairs queue_pairs_;
   std::map<int, Rank> ranks_;  // by job

@@ -22,7 +22,7 @@ class OpenLoopHost final : public TrafficHost {
         arrivals_(plan.seed / "arrivals" / host),
         choices_(plan.seed / "choices" / host),
         entropy_(static_cast<std::uint16_t>((plan.seed / "entropy" / host).word())),
-        connections_(plan.nic_spec.connections),
+        connections_(plan.nic_spec().connections),
         has_one_port_(plan.topology.device(host).ports.size() == 1) {
     is_on_ = loop.burst != 0 && arrivals_.chance(loop.load / loop.burst_load);
     if (std::ranges::binary_search(loop.senders, host)) make_next();

@@ -20,6 +20,7 @@ class RealHost final : public TrafficHost {
         platform_(("host" + std::to_string(host)).c_str(), plan, host),
         traffic_(platform_, *ideal_) {
     platform_.interface().engine().show_to(*this);
+    platform_.interface().engine().choose_nics(std::bind_front(&RealHost::nic_for, this));
   }
 
   void add_source(int stream) { sources_.emplace_back(platform_, stream, measurements_); }
@@ -39,6 +40,11 @@ class RealHost final : public TrafficHost {
   void finish() override;
 
  private:
+  const NicSpec& nic_for(int address) const {
+    const Plan& plan = platform_.plan();
+    return plan.nic_spec_between(platform_.host(), plan.topology.host_at(address));
+  }
+
   void join_connections(ContextTables& contexts) const override {
     ideal_->join_connections(contexts);
   }
@@ -49,7 +55,7 @@ class RealHost final : public TrafficHost {
 
   void departing(const Header& packet, PacketMetadata& metadata) override {
     if (traffic_.owns(packet.reply_connection)) return traffic_.departing(packet, metadata);
-    measurements_.depart(platform_.host(), packet, Time{}, platform_.plan().nic_spec.idle_time(),
+    measurements_.depart(platform_.host(), packet, Time{}, nic_for(packet.destination).idle_time(),
                          metadata);
   }
   void arrived(const Transmission& transmission) override { measurements_.deliver(transmission); }

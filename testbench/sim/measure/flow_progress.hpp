@@ -26,4 +26,7 @@ struct FlowProgress {
 /// else of its last. A spare's attempts follow those flows.
 void merge_restarts(std::vector<FlowProgress>& flows, const std::vector<Flow>& planned);
 
+/// Likewise for the pieces of each flow that a relay sends on.
+void merge_pieces(std::vector<FlowProgress>& flows, const std::vector<Flow>& planned);
+
 }  // namespace weft

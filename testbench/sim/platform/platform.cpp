@@ -10,7 +10,7 @@ Platform::Platform(const sc_core::sc_module_name& name, const Plan& plan, int ho
       host_(host),
       memory_("memory", plan.hosts.machines[host].memory),
       link_("link", plan.hosts.machines[host].link),
-      interface_("interface", nic_spec_of(plan, host),
+      interface_("interface", nic_spec_of(plan, first_part_of(plan.topology, host)),
                  {.hosts = 0,
                   .peers = plan.hosts.machines[host].peers,
                   .transactions = plan.hosts.transactions,

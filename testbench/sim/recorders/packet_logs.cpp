@@ -51,7 +51,7 @@ std::unique_ptr<OrderedFile> log_packets(const Fabric& fabric, const std::filesy
     rows.add(taken, header.destination, header.source, row + '\n');
   };
   for (const int device : fabric.own_devices()) {
-    if (device < topology.hosts()) fabric.nic(device).on_arrival(add_row);
+    if (device < topology.hosts()) fabric.for_each_nic(device, [&](Nic& nic) { nic.on_arrival(add_row); });
   }
   return file;
 }

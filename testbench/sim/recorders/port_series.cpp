@@ -44,7 +44,7 @@ PortSeries::PortSeries(const Fabric& fabric, const Watch& watch)
     devices.insert(step.device);
   }
   for (const int device : devices) {
-    fabric.device(device).on_departure(
+    fabric.on_departure(device,
         [this, device](int port, const Packet&, const Departure& departure) {
           spread(device, port, departure.start, departure.end,
                  [](Sample& sample, std::int64_t ps) { sample.busy_ps += ps; });

@@ -59,6 +59,7 @@ struct JobRow {
   std::string kind;
   int ranks = 0;
   double scale = 0;
+  std::optional<std::string> software;
   Time start{};
   std::optional<Time> finish;
   std::optional<Unfinished> unfinished;
@@ -79,6 +80,7 @@ struct JobRow {
     field("kind", kind);
     field("ranks", ranks);
     field("scale", scale);
+    field.if_any("software", software);
     field("start_ns", start);
     field("finish_ns", finish);
     field.if_any("unfinished", unfinished);

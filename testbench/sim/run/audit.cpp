@@ -17,9 +17,9 @@ std::string audit_devices(Fabric& fabric, bool has_losses) {
   const auto devices = static_cast<int>(fabric.plan().topology.devices().size());
   std::map<int, std::string> failures;
   for (const int number : fabric.own_devices()) {
-    if (number < hosts && has_losses) fabric.nic(number).excuse_losses();
+    if (number < hosts && has_losses) fabric.for_each_nic(number, std::mem_fn(&Nic::excuse_losses));
     try {
-      fabric.device(number).audit();
+      for (const auto& part : fabric.parts(number)) part->audit();
     } catch (const Failure& failure) {
       // Switches first: a packet that one has swallowed shows at the hosts only as its absence.
       failures[number < hosts ? devices + number : number] = failure.what();
@@ -29,6 +29,17 @@ std::string audit_devices(Fabric& fabric, bool has_losses) {
   return failures.empty() ? "" : failures.begin()->second;
 }
 
+/// With a recovery, only giving up explains unfinished work; with none, a loss does.
+bool is_explained(const NicSpec& nic, bool is_given_up, bool has_losses) {
+  return nic.reliable() ? is_given_up : has_losses;
+}
+
+bool is_explained(const Plan& plan, bool is_given_up, bool has_losses) {
+  return std::ranges::any_of(plan.nic_classes, [&](const NicClass& nics) {
+    return is_explained(nics.spec, is_given_up, has_losses);
+  });
+}
+
 /// A flow or a job may be left unfinished only if it says why.
 std::string audit_flows(const Plan& plan, const Measurements& seen, bool drained, bool has_losses) {
   const bool any_abandoned = std::ranges::any_of(seen.flows, &FlowProgress::abandoned);
@@ -36,7 +47,9 @@ std::string audit_flows(const Plan& plan, const Measurements& seen, bool drained
     const FlowProgress& flow = seen.flows[index];
     const bool waits_for_others = !flow.has_begun && !plan.traffic.flows[index].stands_alone();
     const bool is_given_up = waits_for_others ? any_abandoned : flow.abandoned;
-    const bool is_excused = plan.nic_spec.reliable() ? is_given_up : has_losses;
+    const Flow& planned = plan.traffic.flows[index];
+    const bool is_excused = is_explained(plan.nic_spec_between(planned.from, planned.to), is_given_up, has_losses) ||
+      ((waits_for_others || planned.relayed) && is_explained(plan, any_abandoned, has_losses));
     // A NIC acknowledges what has yet to reach a real host's memory.
     const bool must_be_there = flow.acknowledged && (drained || plan.hosts.is_ideal());
     if (!flow.finished && (must_be_there || (drained && !is_excused))) {
@@ -46,7 +59,7 @@ std::string audit_flows(const Plan& plan, const Measurements& seen, bool drained
   }
   for (auto progress = seen.jobs.begin(); const Job& job : plan.traffic.workload.jobs) {
     const bool is_excused =
-        job.has_wildcards || (plan.nic_spec.reliable() ? progress->abandoned : has_losses);
+        job.has_wildcards || is_explained(plan, progress->abandoned, has_losses);
     if (!progress++->finished() && drained && !is_excused)
       return fmt::format("job {} is unfinished, and nothing has stopped it", job.name);
   }
@@ -56,7 +69,7 @@ std::string audit_flows(const Plan& plan, const Measurements& seen, bool drained
 /// Checks the operations and unified memory of a fabric that has drained.
 std::string audit_memory_work(const Plan& plan, const HostProgress& seen, bool has_losses) {
   if (!seen.finished(plan.traffic.memory)) {
-    const bool is_excused = plan.nic_spec.reliable() ? seen.has_given_up() : has_losses;
+    const bool is_excused = is_explained(plan, seen.has_given_up(), has_losses);
     return is_excused ? "" : "an operation is unfinished, and nothing has stopped it";
   }
   for (const auto& [host, usage] : seen.usage) {

@@ -23,10 +23,12 @@ void serialize(auto& archive, Snapshot& snapshot) {
 
 namespace {
 
-void count_ports(const Device& device, Snapshot::DeviceEntry& entry, Snapshot& snapshot) {
-  entry.ports.reserve(device.port_count());
-  for (int index = 0; index < device.port_count(); ++index) {
-    const Port& port = device.port(index);
+void count_ports(const Fabric& fabric, int number, Snapshot& snapshot) {
+  Snapshot::DeviceEntry& entry = snapshot.devices[number];
+  const auto ports = static_cast<int>(fabric.plan().topology.device(number).ports.size());
+  entry.ports.reserve(ports);
+  for (int index = 0; index < ports; ++index) {
+    const Port& port = fabric.port(number, index);
     entry.ports.push_back({port.statistics(), port.wire().free_at(), {}, port.pausing_lanes()});
     entry.buffer = port.buffer();
     if (const RetryChecker* retries = port.retry_checker())
@@ -89,17 +91,20 @@ Snapshot take_snapshot(Fabric& fabric) {
                     .lockstep = fabric.lockstep(),
                     .busy_lockstep_cycles = fabric.busy_lockstep_cycles()};
   for (const int number : fabric.own_devices()) {
-    count_ports(fabric.device(number), snapshot.devices[number], snapshot);
+    count_ports(fabric, number, snapshot);
     if (number >= topology.hosts()) {
       count_switch(fabric.switch_at(number), topology, number, snapshot);
     } else {
-      snapshot.in_flight += fabric.nic(number).packets_inbound();
-      snapshot.devices[number].most_resequenced = fabric.nic(number).most_resequenced();
+      fabric.for_each_nic(number, [&](const Nic& nic) {
+      snapshot.in_flight += nic.packets_inbound();
+      snapshot.devices[number].most_resequenced += nic.most_resequenced();
+      });
     }
   }
   gather(fabric.processes(), snapshot, {Measurements(plan)},
          [&](Snapshot& other) { merge(snapshot, other); });
   merge_restarts(snapshot.seen.flows, plan.traffic.flows);
+  merge_pieces(snapshot.seen.flows, plan.traffic.flows);
   return snapshot;
 }
 

@@ -13,33 +13,46 @@ namespace {
 
 Unfinished why_unfinished(const Flow& flow, const FlowProgress& progress, const Ending& ending) {
   const bool has_waited = ending.status == Status::incomplete && !ending.stopped &&
-                          !progress.has_begun && !flow.stands_alone();
+                          !progress.has_begun && !flow.stands_alone() && !flow.relayed;
   return has_waited ? Unfinished::waits_for_another
                     : ending.why_unfinished(progress.abandoned, true);
+}
+
+/// `first` is the flow itself or, if a relay sends it on, its first piece.
+Time ideal_time_of_whole(const Plan& plan, const Flow& first, Span span) {
+  if (!first.relayed) return ideal_time(plan, first, span);
+  Flow inward = first;
+  inward.bytes = first.relayed->bytes;
+  Flow onward = inward;
+  onward.from = first.to;
+  onward.to = first.relayed->to;
+  return std::max(ideal_time(plan, inward, span), ideal_time(plan, first, span) + ideal_time(plan, onward, span));
 }
 
 FlowRow flow_row(const Plan& plan, const Flow& flow, const FlowProgress& progress,
                  const Ending& ending) {
   const Topology& topology = plan.topology;
+  const auto [index, to, bytes] = flow.relayed.value_or(Flow::Whole{0, flow.to, flow.bytes});
   const Time start = flow.trigger == kNoTrigger ? flow.start : progress.start;
   const Time end = progress.finished ? progress.last_arrival : ending.simulated;
   FlowRow row{.name = flow.name,
               .from = topology.device(flow.from).name,
-              .to = topology.device(flow.to).name,
-              .bytes = flow.bytes,
+              .to = topology.device(to).name,
+              .bytes = bytes,
               .delivered_bytes = progress.delivered_bytes,
               .start = only_if(start != kNever, start),
-              .ideal = ideal_time(plan, flow, {start == kNever ? end : start, end})};
+              .ideal = ideal_time_of_whole(plan, flow, {start == kNever ? end : start, end})};
   if (progress.finished) {
     row.finish = end;
-    row.goodput_gbps = gbps(static_cast<double>(flow.bytes), end - start);
+    row.goodput_gbps = gbps(static_cast<double>(bytes), end - start);
     row.slowdown = rounded(in_ns(end - start) / in_ns(row.ideal));
   } else {
     row.unfinished = why_unfinished(flow, progress, ending);
   }
   if (progress.spare) row.spare = topology.device(*progress.spare).name;
-  if (plan.nic_spec.acknowledged()) row.acknowledged.emplace(progress.acknowledged);
-  if (plan.nic_spec.reliable()) {
+  const NicSpec& nic = plan.nic_spec_between(flow.relayed ? flow.to : flow.from, to);
+  if (nic.acknowledged()) row.acknowledged.emplace(progress.acknowledged);
+  if (nic.reliable()) {
     row.retransmitted = progress.resends;
     row.abandoned = progress.abandoned;
   }

@@ -118,6 +118,7 @@ void add_jobs(const Plan& plan, const FinishedRun& run, RunResult& result) {
                .kind = job.kind,
                .ranks = job.ranks(),
                .scale = job.scale,
+               .software = job.software ? job.software->name : "ideal",
                .start = job.start,
                .finish = only_if(progress.finished(), progress.finish),
                .results = significant(results_of(job, progress)).as_array(),

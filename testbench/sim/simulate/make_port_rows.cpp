@@ -25,7 +25,8 @@ PortRow port_row(const Plan& plan, const FinishedRun& run, int device, int index
     row.mean_wait = Time{static_cast<std::int64_t>(mean)};
     row.max_wait = port.waiting.longest;
   }
-  if (Sprayers::get(plan.nic_spec.spray).is_resequenced)
+  const auto resequences = [](const NicClass& nics) { return Sprayers::get(nics.spec.spray).is_resequenced; };
+  if (std::ranges::any_of(plan.nic_classes, resequences))
     row.max_reordered_bytes = run.snapshot.devices[device].most_resequenced;
   return row;
 }
@@ -41,16 +42,21 @@ SwitchRow switch_row(const Plan& plan, const Snapshot& snapshot, int device) {
 
 std::vector<DatapathRow> datapath_rows(const Plan& plan) {
   std::vector<DatapathRow> rows;
-  const auto add = [&](const char* name, const Datapath& path) {
-    rows.push_back({name, rounded(1 / in_ns(path.clock.period())), path.beat_bytes,
+  const auto add = [&](const std::string& kind, const DeviceClass& devices, const Datapath& path) {
+    rows.push_back({devices.name.empty() ? kind : kind + " for " + devices.name,
+                    rounded(1 / in_ns(path.clock.period())), path.beat_bytes,
                     rounded(1000 / in_ns(path.packet_time)), path.line_rate_from_bytes()});
   };
-  for (const auto& [role, name] :
-       {std::pair{Role::host, "nic"}, {Role::switch_, "switch"}, {Role::router, "router"}}) {
-    if (plan.topology.has(role)) add(name, datapath_of(plan, role));
+  for (const NicClass& nics : plan.nic_classes) add("nic", nics, datapath_of(plan.topology, nics));
+  for (const SwitchClass& switches : plan.switch_classes) {
+    if (switches.devices.empty()) continue;
+    add(switches.role == Role::router ? "router" : "switch", switches,
+        datapath_of(plan.topology, switches));
   }
   // Each packet of an open loop has a connection of its own.
-  if (!plan.traffic.open_loop) add("connection", connection_path_of(plan));
+  if (plan.traffic.open_loop) return rows;
+  for (const NicClass& nics : plan.nic_classes)
+    add("connection", nics, connection_path_of(plan.topology, nics));
   return rows;
 }
 

@@ -52,6 +52,7 @@ struct OtherForms {
   bool map = false;       ///< with the keys of the tables below this key
   bool maps = false;      ///< a list of those
   bool any_keys = false;  ///< a map whose keys are the user's own
+  bool refines = false;   ///< each of those holds a map like the one that has this key
 };
 
 class Key;

@@ -30,6 +30,23 @@ Node* Node::find(std::string_view name) {
   return kind == Kind::map && found != children.end() ? &*found : nullptr;
 }
 
+void add_missing(Node& given, const Node& usual) {
+  if (given.kind == Node::Kind::null && usual.kind == Node::Kind::map)
+    given.kind = Node::Kind::map;
+  if (given.kind != Node::Kind::map || usual.kind != Node::Kind::map) return;
+  for (const Node& child : usual.children) {
+    if (Node* own = given.find(child.key)) {
+      // Another kind of thing has other keys.
+      const Node* kind = own->find("kind");
+      const Node* usual_kind = child.find("kind");
+      if (kind == nullptr || usual_kind == nullptr || kind->text == usual_kind->text)
+        add_missing(*own, child);
+    } else {
+      given.children.push_back(child);
+    }
+  }
+}
+
 void Node::set(std::string_view path, const Node& value) {
   require_nesting(std::ranges::count(path, '.') + 1, value.where);
   const std::string_view step = path.substr(0, path.find('.'));

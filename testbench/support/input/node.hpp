@@ -21,6 +21,7 @@ struct Node {
   std::string preset;       ///< that gave this value, where the user did not
   std::vector<Node> children;
   Location where;
+  bool is_inherited = false;  ///< from the section that an entry under `for` refines
 
   const Node* find(std::string_view name) const;
   Node* find(std::string_view name);
@@ -29,6 +30,9 @@ struct Node {
   /// `*` stands for every item of a list. A null value removes the key.
   void set(std::string_view path, const Node& value);
 };
+
+/// Adds to a map, and to the maps within it, each key of `usual` that it lacks.
+void add_missing(Node& given, const Node& usual);
 
 /// A value as a path, from the folder of the file that has it; for a flag, from the current one.
 std::filesystem::path path_in(const Node& value);

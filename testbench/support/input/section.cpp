@@ -252,6 +252,11 @@ Section& Section::expand(const std::string& key) {
   return child(key, is_map(key) ? raw(key) : nullptr);
 }
 
+Section& Section::replace(const std::string& key, Node map) {
+  entry(key).replacement = std::make_shared<const Node>(std::move(map));
+  return child(key, entry(key).replacement.get());
+}
+
 Section& Section::child(const std::string& key, const Node* value) {
   std::list<Section>& children = entry(key).children;
   if (children.empty()) {
@@ -343,7 +348,7 @@ void Section::ignore(const std::string& key, const std::string& why) {
     std::erase_if(*warnings_,
                   [&](const std::string& text) { return text.find(inside) != std::string::npos; });
   }
-  if (has(key) && raw(key)->preset.empty()) warn(key, "has no effect: " + why);
+  if (has(key) && raw(key)->preset.empty() && !raw(key)->is_inherited) warn(key, "has no effect: " + why);
   entry(key).ignored = true;
 }
 

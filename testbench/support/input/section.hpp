@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <list>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -95,6 +96,8 @@ class Section {
   Section& section(const std::string& key);
   /// Like `section`, where a word such as `auto` may stand for the map with its defaults.
   Section& expand(const std::string& key);
+  /// Like `section`, with this map in place of the one that is given.
+  Section& replace(const std::string& key, Node map);
   std::vector<Section*> sections(const std::string& key);
   std::vector<Node> words(const std::string& key);
   /// Like `words`, where one may stand for a list of one.
@@ -104,12 +107,15 @@ class Section {
   /// The value as it stands, unchecked; null if absent.
   const Node* raw(const std::string& key);
 
+  const Node& node() const { return *node_; }
+
   /// Replaces what is recorded for a key.
   void record(const std::string& key, std::string value);
   /// A number or a flag.
   void record_literal(const std::string& key, std::string value);
   void record_words(const std::string& key, const std::vector<std::string>& words);
   void record_list(const std::string& key, const std::vector<int>& numbers);
+  void record_node(const std::string& key, Node value) { entry(key).value = std::move(value); }
   /// The key has no effect: it is left out of the record, and earns a warning if the user gave it.
   void ignore(const std::string& key, const std::string& why);
 
@@ -131,6 +137,7 @@ class Section {
   struct Entry {
     std::size_t turn = 0;  // in which it was first asked for
     std::optional<Node> value;
+    std::shared_ptr<const Node> replacement;
     std::list<Section> children;
     bool is_list = false;
     bool ignored = false;

@@ -28,7 +28,7 @@ void count_parts(const Plan& plan, Bill& bill) {
   for (const Topology::Link& link : topology.links()) {
     Bill::Row& row = bill.links[static_cast<int>(link.medium.value_or(Medium::optical))];
     ++row.count;
-    row.serdes_lanes += link.medium == Medium::chip ? 0 : plan.serdes_lanes(link.spec.rate);
+    row.serdes_lanes += link.medium == Medium::chip ? 0 : link.serdes_lanes(link.spec.rate);
   }
   for (const Topology::Device& device : topology.devices()) {
     Bill::Row own;
@@ -36,7 +36,7 @@ void count_parts(const Plan& plan, Bill& bill) {
       const Topology::Link& link = topology.links()[far.link];
       if (link.medium == Medium::chip) continue;
       ++own.ports;
-      own.serdes_lanes += plan.serdes_lanes(link.spec.rate);
+      own.serdes_lanes += link.serdes_lanes(link.spec.rate);
     }
     // Such a host is part of its router's chip.
     if (device.role == Role::host && own.ports == 0) continue;

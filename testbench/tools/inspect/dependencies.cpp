@@ -9,7 +9,7 @@ Dependencies::Dependencies(const Plan& plan, const std::vector<RouteTable>& tabl
     : plan_(&plan),
       topology_(&plan.topology),
       tables_(&tables),
-      lanes_(plan.nic_spec.lanes().per_class()),
+      lanes_(plan.nic_spec().lanes().per_class()),
       first_ports_{0},
       first_bits_{0},
       visits_(tables.size()) {

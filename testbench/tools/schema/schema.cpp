@@ -7,6 +7,7 @@
 #include <map>
 
 #include "keys/nic_keys.hpp"
+#include "keys/scenario_keys.hpp"
 #include "schema/key_text.hpp"
 #include "topology/topology.hpp"
 #include "weft/congestion/congestion_control.hpp"
@@ -87,9 +88,9 @@ void add_tunables(json::object& properties) {
   }
 }
 
-json::object map_schema(const std::string& parent);
+json::object map_schema(const std::string& parent, bool is_entry = false);
 
-json::object key_schema(const KeyTable& table, const Key& key) {
+json::object key_schema(const KeyTable& table, const Key& key, const std::string& parent) {
   const OtherForms& others = key.other_forms();
   const json::object word{{"type", json::array{"string", "number"}}};
   const std::string name = table.name() + '.' + key.name();
@@ -105,6 +106,7 @@ json::object key_schema(const KeyTable& table, const Key& key) {
     json::object map{{"type", json::array{"object", "null"}}};
     // The map of a choice makes that choice for each of the user's names.
     if (!key.options().empty()) map["additionalProperties"] = forms.front();
+    if (others.refines) map["additionalProperties"] = map_schema(parent, true);
     forms.push_back(std::move(map));
   }
   json::object schema =
@@ -115,14 +117,17 @@ json::object key_schema(const KeyTable& table, const Key& key) {
   return schema;
 }
 
-/// Of the map under TABLE.KEY or, if that is empty, of the whole scenario.
-json::object map_schema(const std::string& parent) {
+/// Of the map under TABLE.KEY or, if that is empty, of the whole scenario. An entry under its `for`
+/// has the same keys, but for that one.
+json::object map_schema(const std::string& parent, bool is_entry) {
   std::map<std::string, json::array> by_name;  // several kinds may each have a key of one name
   for (const KeyTable* table : KeyTable::all()) {
     if (parent.empty() ? !table->parents().empty()
                        : std::ranges::count(table->parents(), parent) == 0)
       continue;
-    for (const Key* key : table->keys()) by_name[key->name()].push_back(key_schema(*table, *key));
+    const KeyTable& own =
+        is_entry && table == &keys::refinement::kTable ? keys::refinement::kEntryTable : *table;
+    for (const Key* key : own.keys()) by_name[key->name()].push_back(key_schema(own, *key, parent));
   }
   json::object properties;
   for (const auto& [name, forms] : by_name)

@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <numeric>
+#include "study/textbook.hpp"
 
 namespace weft {
 namespace {
@@ -100,7 +101,6 @@ Quantity Scale::find_anchor() const {
 }
 
 void Scale::set_step(const Plan& plan, const Quantity& anchor) {
-  doubles_ = goal_.key == "nic.bitmap" || goal_.key == "nic.part";
   step_ = anchor.with(1);
   if (anchor.dimension == &kPicoseconds) step_.value = 1000;
   if (anchor.dimension == &kBitsPerSecond) step_.value = 1e9;
@@ -108,11 +108,10 @@ void Scale::set_step(const Plan& plan, const Quantity& anchor) {
   if (anchor.dimension == nullptr && (is_allowed(anchor.with(anchor.value + 0.01L)) ||
                                       is_allowed(anchor.with(anchor.value - 0.01L))))
     step_.value = 0.01L;
-  if (anchor.dimension == &kBytes && goal_.key.starts_with("switch."))
-    step_.value = plan.switch_spec.buffer().cell_bytes;
-  if (anchor.dimension == &kBytes && goal_.key.starts_with("router."))
-    step_.value = plan.router_spec.buffer().cell_bytes;
-  if (goal_.key == "nic.window") step_.value = plan.nic_spec.payload;
+  const auto [switches, nics, key] = devices_of_key(plan, goal_.key);
+  doubles_ = nics != nullptr && (key == "bitmap" || key == "part");
+  if (anchor.dimension == &kBytes && switches != nullptr) step_.value = switches->spec.buffer().cell_bytes;
+  if (nics != nullptr && key == "window") step_.value = nics->spec.payload;
   if (!goal_.step) return;
   if (doubles_ || goal_.step->value <= 0)
     throw InputError(goal_.where, doubles_ ? goal_.key + " takes only powers of two, and so no step"

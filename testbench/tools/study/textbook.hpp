@@ -16,4 +16,12 @@ struct Textbook {
 /// The value that theory gives a key for a fabric to keep its full rate, if it gives one.
 std::optional<Textbook> textbook_value(const Plan& plan, const std::string& key);
 
+/// The class that a key such as `switch.for.spine.buffer` is for, if any, and the rest of the key.
+struct KeyOfDevices {
+  const SwitchClass* switches = nullptr;
+  const NicClass* nics = nullptr;
+  std::string rest;
+};
+KeyOfDevices devices_of_key(const Plan& plan, const std::string& key);
+
 }  // namespace weft

@@ -83,18 +83,20 @@ void set_parameter(RtlDesign& design, const std::string& assignment, const Locat
   found->second = value;
 }
 
-RtlDesign design_to_cover(const Plan& plan, const std::vector<int>& devices) {
+RtlDesign design_to_cover(const Plan& plan, const std::vector<Part>& parts) {
   RtlDesign all;
-  for (const int device : devices) {
+  for (const auto [device, network] : parts) {
     const Topology::Device& part = plan.topology.device(device);
     const std::optional<RtlLack> lack =
         device < plan.topology.hosts()
-            ? lack_of_rtl(plan.nic_spec)
+            ? lack_of_rtl(plan.nic_spec_at(device, network))
             : lack_of_rtl(plan.switch_spec_at(device), static_cast<int>(part.ports.size()));
     if (lack)
       throw InputError(part.where, fmt::format("{} cannot be synthesised: there is no RTL for {}",
                                                part.name, lack->what));
-    const RtlDesign design = design_of(plan, device, Fit::exact);
+    const RtlDesign design = design_of(plan, {device, network}, Fit::exact);
+    // Of two architectures, the first class's is built.
+    if (!all.top.empty() && all.top != design.top) continue;
     all.top = design.top;
     all.allocator = design.allocator;
     for (const auto& [name, value] : design.parameters)
@@ -110,7 +112,10 @@ RtlDesign design_to_cover(const Plan& plan, const std::string& kind) {
         "weft: a scenario gives the sizes of a switch, a router or a nic, and not of '{}'", kind));
   if (devices->empty())
     throw InputError(plan.topology.device(0).where, "the topology has no " + kind);
-  return design_to_cover(plan, *devices);
+  std::vector<Part> parts;
+  for (const int device : *devices) std::ranges::copy(parts_of(plan.topology, device), back_inserter(parts));
+  std::ranges::stable_sort(parts, {}, [&](Part part) { return plan.classes[part.network][part.device]; });
+  return design_to_cover(plan, parts);
 }
 
 }  // namespace weft

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "plan/device_setup.hpp"
 #include "plan/plan.hpp"
 #include "verilated/rtl_build.hpp"
 
@@ -16,7 +17,7 @@ RtlDesign block_named(const std::string& name, const std::filesystem::path& sour
 void set_parameter(RtlDesign& design, const std::string& assignment, const Location& where);
 
 /// The least RTL that does the job of all these devices, which have one role. Throws `InputError`.
-RtlDesign design_to_cover(const Plan& plan, const std::vector<int>& devices);
+RtlDesign design_to_cover(const Plan& plan, const std::vector<Part>& parts);
 /// `kind` is switch, router or nic.
 RtlDesign design_to_cover(const Plan& plan, const std::string& kind);
 

@@ -24,8 +24,10 @@ double busy_cycles(const PortCounters& port, int beat_bytes) {
 
 EnergyModel::EnergyModel(const Plan& plan, const SynthesisOptions& options) : plan_(plan) {
   for (int device = 0; device < std::ssize(plan.topology.devices()); ++device) {
-    const Topology::Device& part = plan.topology.device(device);
-    kinds_[{part.role, part.ports.size()}].devices.push_back(device);
+    for (const Part part : parts_of(plan.topology, device)) {
+      kinds_[{plan.topology.device(device).role, plan.topology.ports_on(device, part.network).size(),
+              plan.classes[part.network][device]}].devices.push_back(part);
+    }
   }
   // All are checked before any takes minutes.
   std::map<Kind*, RtlDesign> designs;
@@ -36,14 +38,14 @@ EnergyModel::EnergyModel(const Plan& plan, const SynthesisOptions& options) : pl
 json::object EnergyModel::energy_of(const RunResult& result) const {
   const Topology& topology = plan_.topology;
   const auto is_nic = [&](int device) { return device < topology.hosts(); };
-  std::vector<double> busy(topology.devices().size());
+  std::map<Part, double> busy;
   double bits = 0;  // that hosts have received
   auto port = result.ports.begin();
-  for (int device = 0; device < std::ssize(busy); ++device) {
-    const int beat_bytes =
-        is_nic(device) ? plan_.nic_spec.beat_bytes : plan_.switch_spec_at(device).beat_bytes();
-    for (std::size_t left = topology.device(device).ports.size(); left > 0; --left, ++port) {
-      busy[device] += busy_cycles(port->counters, beat_bytes);
+  for (int device = 0; device < std::ssize(topology.devices()); ++device) {
+    for (int index = 0; index < std::ssize(topology.device(device).ports); ++index, ++port) {
+      const int network = topology.network_at(device, index);
+      busy[{device, network}] += busy_cycles(port->counters,
+          is_nic(device) ? plan_.nic_spec_at(device, network).beat_bytes : plan_.switch_spec_at(device).beat_bytes());
       bits += is_nic(device) ? 8 * static_cast<double>(port->counters.rx_bytes) : 0;
     }
   }
@@ -54,16 +56,17 @@ json::object EnergyModel::energy_of(const RunResult& result) const {
   double traffic_pj = 0;
   for (const auto& [key, kind] : kinds_) {
     const json::value figures = kind.figures;
-    const int first = kind.devices.front();
-    const Clock clock = is_nic(first) ? plan_.nic_spec.clock : plan_.switch_spec_at(first).clock;
+    const int ports = std::get<1>(key);
+    const auto [first, network] = kind.devices.front();
+    const Clock clock = is_nic(first) ? plan_.nic_spec_at(first, network).clock : plan_.switch_spec_at(first).clock;
     const double per_cycle = number(figures, "idle_pj_per_cycle");
     const double idle = static_cast<double>(kind.devices.size()) * ns *
                         (per_cycle / in_ns(clock.period()) + number(figures, "leakage_mw"));
     double traffic = 0;
-    for (const int device : kind.devices)
-      traffic += busy[device] / key.second * (number(figures, "busy_pj_per_cycle") - per_cycle);
+    for (const Part part : kind.devices)
+      traffic += busy[part] / ports * (number(figures, "busy_pj_per_cycle") - per_cycle);
     rows.push_back({{"block", figures.at("block")},
-                    {"ports", key.second},
+                    {"ports", ports},
                     {"count", kind.devices.size()},
                     {"idle_uj", idle / 1e6},
                     {"traffic_uj", traffic / 1e6}});

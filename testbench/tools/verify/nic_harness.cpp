@@ -251,7 +251,7 @@ class NicHarness final : public Harness {
 }  // namespace
 
 HarnessMaker plan_nic_harness(Section& verify, const Plan& plan, int device) {
-  NicSetup setup = nic_setup_of(plan, device);
+  NicSetup setup = nic_setup_of(plan, first_part_of(plan.topology, device));
   NicSpec& spec = setup.spec;
   if (spec.congestion != "none") {
     verify.refuse("device",

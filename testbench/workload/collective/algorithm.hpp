@@ -58,9 +58,11 @@ struct Algorithm {
   const Pattern* all_to_all = nullptr;  ///< a part takes the place of its sender's
   const Pattern* reduce = nullptr;
   const Pattern* gather = nullptr;
+  const Pattern* in_server = nullptr;  ///< if given, it takes their place on an axis with rails
   int slices = 1;  ///< that follow each other, outside pipelines
   int variants = 1;
   bool rotates = false;  ///< a share of the data starts on each axis of a mesh
+  bool is_one_ring = false;  ///< so one member of each server sends for all
   int preference = 0;    ///< `auto` takes the highest of those that are equally quick
 
   /// Null if it cannot.

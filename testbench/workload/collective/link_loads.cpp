@@ -8,16 +8,21 @@
 
 namespace weft {
 
+const DeviceSketch& FabricSketch::between(int from, int to) const {
+  return networks[network_between(topology, routes, from, to)];
+}
+
 Time FabricSketch::latency(int from, int to) const {
   const auto path = trace_path(topology, routes, from, to);
   if (!path) return kNever;
-  Time time = 2 * nic_latency;
+  const DeviceSketch& devices = between(from, to);
+  Time time = 2 * devices.nic_latency;
   for (const Step& step : *path) {
     const Role role = topology.device(step.device).role;
-    if (role != Role::host) time += role == Role::router ? router_latency : switch_latency;
+    if (role != Role::host) time += role == Role::router ? devices.router_latency : devices.switch_latency;
     time += topology.link_at(step.device, step.port).delay;
   }
-  return asks_first ? 3 * time : time;
+  return devices.asks_first ? 3 * time : time;
 }
 
 void LinkLoads::add(int from, int to, double wire_bytes) {
@@ -57,10 +62,11 @@ void LinkLoads::add(const LinkLoads& other) {
 double LinkLoads::seconds() const {
   double longest = 0;
   for (const auto& [link, load] : loads_) {
-    const double bytes = fabric_.sprays ? load.mean
+    const Topology::Link& cable = fabric_.topology.links()[link / 2];
+    const double bytes = fabric_.networks[cable.network].sprays ? load.mean
                                         : std::clamp(load.mean + 2 * std::sqrt(load.variance),
                                                      load.largest, load.most);
-    const Rate rate = fabric_.topology.links()[link / 2].spec.rate;
+    const Rate rate = cable.spec.rate;
     longest = std::max(longest, 8 * bytes / static_cast<double>(rate.bits_per_second()));
   }
   return longest;

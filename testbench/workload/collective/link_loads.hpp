@@ -8,7 +8,7 @@
 
 namespace weft {
 
-/// What an estimate knows of NICs, switches and routers.
+/// What an estimate knows of one network's NICs, switches and routers.
 struct DeviceSketch {
   bool sprays = true;  ///< otherwise each connection takes one of its paths, by chance
   int payload = 4096;
@@ -20,10 +20,13 @@ struct DeviceSketch {
 };
 
 /// What an estimate knows of a whole fabric. It follows the tables, and no detours.
-struct FabricSketch : DeviceSketch {
+struct FabricSketch {
+  std::vector<DeviceSketch> networks;
   const Topology& topology;
   const std::vector<RouteTable>& routes;
 
+  /// Of the network that leads from one host to another.
+  const DeviceSketch& between(int from, int to) const;
   /// For the first bit of a message; kNever if there is no path.
   Time latency(int from, int to) const;
 };

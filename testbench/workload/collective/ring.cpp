@@ -32,6 +32,7 @@ const bool kAdded = Algorithms::add("ring", {.arrange = as_one_line,
                                              .all_to_all = &kShifts,
                                              .reduce = &kChain,
                                              .slices = 2,
+                                             .is_one_ring = true,
                                              .preference = 3});
 
 }  // namespace

@@ -28,7 +28,7 @@ Effect effect_of(Collective kind, const Algorithm& algorithm) {
 
 Schedule::Schedule(const Task& task, const std::string& name, const Shape& shape,
                    const Slicing& slicing)
-    : algorithm_(name), members_(members_of(shape)), root_(task.root), order_(slicing.order) {
+    : algorithm_(name), members_(members_of(shape)), root_(task.root), is_rooted_(has_root(task.kind)), order_(slicing.order), at_once_(slicing.at_once), crosses_servers_(slicing.crosses_servers) {
   const Algorithm& algorithm = Algorithms::get(name);
   if (members_ > 1) shape_ = algorithm.arrange(shape);
   for (int step = 1; const GroupAxis& axis : shape_)
@@ -39,16 +39,21 @@ Schedule::Schedule(const Task& task, const std::string& name, const Shape& shape
                ? 1
                : divide_up(std::max<std::int64_t>(task.bytes, 1), blocks);
 
-  const Pattern& pattern = *algorithm.pattern_for(task.kind);
+  if (members_ > 1 && shape.front().has_rails) rails_ = shape.front().size;
+  funnels_ = rails_ > 1 && (effect_ == Effect::reduce || (effect_ == Effect::reduce_scatter && algorithm.is_one_ring));
+  const int copies = slicing.channels != 0 ? slicing.channels : funnels_ ? rails_ : 1;
+
   const auto meshes =
       static_cast<int>(std::ranges::find(shape_, false, &GroupAxis::is_mesh) - shape_.begin());
   const int rotations = algorithm.rotates ? std::max(meshes, 1) : 1;
-  for (int channel = 0; channel < slicing.channels * rotations * algorithm.variants; ++channel) {
-    channels_.push_back(stages_for(task.kind, pattern, channel % rotations, rotations,
-                                   channel / rotations % algorithm.variants));
+  // Each rail has every variant.
+  const int of_one_variant = funnels_ ? copies : rotations;
+  for (int channel = 0; channel < copies * rotations * algorithm.variants; ++channel) {
+    channels_.push_back(stages_for(task.kind, algorithm, channel % rotations, rotations,
+                                   channel / of_one_variant % algorithm.variants));
   }
   for (const Stage& stage : channels_.front()) {
-    if (pattern.depth != nullptr) depth_ += pattern.depth(shape_[stage.axis]);
+    if (stage.pattern->depth != nullptr) depth_ += stage.pattern->depth(shape_[stage.axis]);
   }
   // On one axis, slices only hide a ring's latency, for which two will do.
   const int most_on_one_axis = effect_ == Effect::reduce_scatter ? 2 : 1;
@@ -57,13 +62,15 @@ Schedule::Schedule(const Task& task, const std::string& name, const Shape& shape
   slices_ = count_slices(depth_ > 1 ? kSlicesForEachHop * depth_ : usual, slicing);
 }
 
-std::vector<Schedule::Stage> Schedule::stages_for(Collective kind, const Pattern& pattern,
+std::vector<Schedule::Stage> Schedule::stages_for(Collective kind, const Algorithm& algorithm,
                                                   int first_axis, int rotated_axes,
                                                   int variant) const {
   std::vector<Stage> forwards;
   std::uint32_t settled = 0;
   for (int turn = 0; turn < std::ssize(shape_); ++turn) {
     const int axis = turn < rotated_axes ? (first_axis + turn) % rotated_axes : turn;
+    const Pattern& pattern = shape_[axis].has_rails && algorithm.in_server != nullptr
+ ? *algorithm.in_server : *algorithm.pattern_for(kind);
     forwards.push_back({&pattern, axis, settled, false, variant, pattern.rounds(shape_[axis])});
     settled |= 1U << axis;
   }
@@ -90,12 +97,12 @@ int Schedule::count_slices(int wanted, const Slicing& slicing) const {
   return static_cast<int>(std::clamp<std::int64_t>(slices, 1, kMostSlices));
 }
 
-std::int64_t Schedule::blocks_in_part(int member, const Stage& stage) const {
+std::int64_t Schedule::blocks_in_part(int position, int root, const Stage& stage) const {
   std::int64_t blocks = 1;
   for (int axis = 0; axis < std::ssize(shape_); ++axis) {
     const bool is_settled = (stage.settled >> axis & 1U) != 0;
     if (effect_ == Effect::reduce) {
-      if (is_settled && place_of(member, axis) != place_of(root_, axis)) return 0;
+      if (is_settled && place_of(position, axis) != place_of(root, axis)) return 0;
     } else if (axis != stage.axis && (!is_settled || effect_ == Effect::all_to_all)) {
       blocks *= shape_[axis].size;
     }
@@ -103,17 +110,24 @@ std::int64_t Schedule::blocks_in_part(int member, const Stage& stage) const {
   return blocks;
 }
 
+int Schedule::rail_between(int from, int to, int channel) const {
+  if (rails_ == 1 || !crosses_servers_ || from / rails_ == to / rails_) return kNoRail;
+  return (funnels_ ? channel : to) % rails_;
+}
+
 void Schedule::fill(int member, int channel, int slice, const Stage& stage, int round,
                     Round<Transfer>& transfers) const {
   transfers.clear();
   const Bytes all = Bytes{0, block_}.part(channel, channels());
   const Bytes own = slice == kAllSlices ? all : all.part(slice, slices_);
-  const std::int64_t blocks = blocks_in_part(member, stage);
+  const int position = position_of(member, channel);
+  const int root_position = is_rooted_ ? position_of(root_, channel) : 0;
+  const std::int64_t blocks = blocks_in_part(position, root_position, stage);
   if (blocks == 0 || own.size() == 0) return;
 
   const GroupAxis& axis = shape_[stage.axis];
-  const int place = place_of(member, stage.axis);
-  const int root = place_of(root_, stage.axis);
+  const int place = place_of(position, stage.axis);
+  const int root = place_of(root_position, stage.axis);
   static Round<Move> moves;  // kept for its memory
   moves.clear();
   stage.pattern->add_moves(
@@ -123,9 +137,10 @@ void Schedule::fill(int member, int channel, int slice, const Stage& stage, int 
     for (const Move& move : from) {
       const Bytes span = own.part(move.share, move.shares);
       if (span.size() == 0) continue;
-      to.push_back({member + ((move.peer + root) % axis.size - place) * steps_[stage.axis],
+      const int peer = member_at(position + ((move.peer + root) % axis.size - place) * steps_[stage.axis], channel);
+      to.push_back({peer,
                     span.size() * blocks * move.count, span, (move.first + root) % axis.size,
-                    move.count});
+                    move.count, &to == &transfers.sends ? rail_between(member, peer, channel) : kNoRail});
     }
   };
   convert(moves.sends, stage.is_reversed ? transfers.receives : transfers.sends);

@@ -21,12 +21,16 @@ struct Task {
 
 /// How a collective's bytes are cut into channels and slices.
 struct Slicing {
-  int channels = 1;               ///< copies of the algorithm, each with connections of its own
+  /// Copies of the algorithm, each with connections of its own. With 0, as many as it takes to use
+  /// every rail.
+  int channels = 0;
   std::int64_t packet = 4096;     ///< no slice has smaller messages
   std::int64_t in_flight = 4096;  ///< nor, if there are more than two, smaller than this
   std::int64_t most = 0;          ///< if given, the user's size in place of those
   /// Shuffles a member's sends, where it sends to all at once. With none it starts at the next.
   std::optional<Seed> order;
+  bool crosses_servers = true;  ///< a message reaches its rail within its server, as in NCCL's PXN
+  int at_once = 0;  ///< if given, the slices of a channel that are under way
 };
 
 /// Who sends what to whom in one collective, worked out as it is asked for.
@@ -34,9 +38,13 @@ struct Slicing {
 /// The data has a *block* for each member, or is one block. Each *channel* deals with a span of
 /// every block, and each of its *slices* with a span of that. A slice goes through the channel's
 /// stages, and waits for no other.
+///
+/// Some algorithms leave a server by one member. Each channel of those then has the servers' members
+/// in another order, and a rail of its own.
 class Schedule {
  public:
   static constexpr int kAllSlices = -1;
+  static constexpr int kNoRail = -1;
 
   enum class Effect : std::uint8_t { reduce_scatter, all_to_all, reduce, gather };
   /// A pattern, on all lines of one axis.
@@ -63,6 +71,7 @@ class Schedule {
     Bytes span;  ///< of each of its blocks
     int first;   ///< those are `count` places on the stage's axis, from this one on
     int count;
+    int rail = kNoRail;  ///< the place in a server of the members whose NICs it goes by
   };
 
   /// The algorithm must have a pattern for the task.
@@ -79,7 +88,14 @@ class Schedule {
   const std::vector<Stage>& stages(int channel) const { return channels_[channel]; }
   int slices() const { return slices_; }
   /// So many of a channel's slices, begun at once, keep its links busy.
-  int slices_at_once() const { return 8 + 8 * depth_; }
+  int slices_at_once() const { return at_once_ != 0 ? at_once_ : 8 + 8 * depth_; }
+  /// How often a pipeline passes its data on; 0 if it is none.
+  int depth() const { return depth_; }
+  /// The members of a server that have a rail, or 1.
+  int rails() const { return rails_; }
+  /// The member that has some position in the grid, in a channel; and the other way round.
+  int member_at(int position, int channel) const { return turned(position, turn_of(channel)); }
+  int position_of(int member, int channel) const { return turned(member, rails_ - turn_of(channel)); }
 
   /// Replaces `transfers` by a member's in one round of a stage.
   void fill(int member, int channel, int slice, const Stage& stage, int round,
@@ -94,24 +110,32 @@ class Schedule {
   }
 
  private:
-  std::vector<Stage> stages_for(Collective kind, const Pattern& pattern, int first_axis,
+  std::vector<Stage> stages_for(Collective kind, const Algorithm& algorithm, int first_axis,
                                 int rotated_axes, int variant) const;
   int count_slices(int wanted, const Slicing& slicing) const;
-  int place_of(int member, int axis) const { return member / steps_[axis] % shape_[axis].size; }
+  int place_of(int position, int axis) const { return position / steps_[axis] % shape_[axis].size; }
+  int turn_of(int channel) const { return funnels_ ? channel % rails_ : 0; }
+  int turned(int member, int turn) const { return member - member % rails_ + (member + turn) % rails_; }
+  int rail_between(int from, int to, int channel) const;
   /// In each of a stage's parts; 0 if the member has no more to do.
-  std::int64_t blocks_in_part(int member, const Stage& stage) const;
+  std::int64_t blocks_in_part(int position, int root, const Stage& stage) const;
 
   std::string algorithm_;
   Shape shape_;
   std::vector<int> steps_;  // between members, on each axis
   int members_;
   int root_;
+  bool is_rooted_;
   Effect effect_;
   std::int64_t block_;
   std::vector<std::vector<Stage>> channels_;
   int depth_ = 0;  // of its pipeline
   int slices_ = 1;
   std::optional<Seed> order_;
+  int at_once_;
+  int rails_ = 1;
+  bool funnels_ = false;  // a channel's data leaves each server by one member
+  bool crosses_servers_;
 };
 
 }  // namespace weft

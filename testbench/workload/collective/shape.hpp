@@ -11,6 +11,8 @@ struct GroupAxis {
   int size = 1;
   bool is_mesh = false;      ///< each two of a line have a link
   std::vector<int> strides;  ///< or those that are so many places apart
+  /// Its lines are within servers, the group has several, and each place has a rail.
+  bool has_rails = false;
 
   auto operator<=>(const GroupAxis&) const = default;
 };

@@ -1,4 +1,5 @@
 // Two binary trees under the root, each with half of the data. No member has children in both.
+// Servers on rails are the trees' nodes, and each is a chain.
 
 #include <bit>
 
@@ -45,8 +46,13 @@ int depth_of(const GroupAxis& axis) { return std::bit_width(static_cast<unsigned
 
 constexpr Pattern kTree{[](const GroupAxis&) { return 2; }, towards_root, depth_of};
 
+Shape by_servers(const Shape& shape) {
+  const GroupAxis& first = shape.front();
+  return first.has_rails ? Shape{first, {members_of(shape) / first.size}} : as_one_line(shape);
+}
+
 const bool kAdded =
-    Algorithms::add("tree", {.arrange = as_one_line, .reduce = &kTree, .variants = 2});
+    Algorithms::add("tree", {.arrange = by_servers, .reduce = &kTree, .in_server = &kChain, .variants = 2});
 
 }  // namespace
 }  // namespace weft

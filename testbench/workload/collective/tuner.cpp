@@ -5,6 +5,8 @@
 #include <cmath>
 #include <limits>
 
+#include "collective/relays.hpp"
+
 namespace weft {
 namespace {
 
@@ -23,6 +25,16 @@ struct Choice {
   double seconds;
 };
 
+Time latency_along(const FabricSketch& fabric, const Way& way) {
+  Time total{};
+  for (std::size_t leg = 1; leg < way.size(); ++leg) {
+    const Time time = fabric.latency(way[leg - 1], way[leg]);
+    if (time == kNever) return kNever;
+    total += time;
+  }
+  return total;
+}
+
 /// From a round's sends to the next round's: for the worst peer, of an average member.
 double round_latency(const FabricSketch& fabric, const Schedule& schedule, std::size_t turn,
                      const Hosts& hosts) {
@@ -38,7 +50,7 @@ double round_latency(const FabricSketch& fabric, const Schedule& schedule, std::
       Time worst{};
       for (const auto* list : {&transfers.sends, &transfers.receives}) {
         for (const auto& each : *list)
-          worst = std::max(worst, fabric.latency(hosts[member], hosts[each.peer]));
+          worst = std::max(worst, latency_along(fabric, way_of(fabric, hosts, schedule.rails(), member, each.peer, each.rail)));
       }
       sum += in_seconds(worst);
       senders += worst > Time{} ? 1 : 0;
@@ -56,16 +68,20 @@ int hops_in_turn(const Schedule& schedule, std::size_t turn) {
 LinkLoads loads_of(const FabricSketch& fabric, const Schedule& schedule, std::size_t turn,
                    std::span<const Hosts> groups) {
   LinkLoads loads(fabric);
-  boost::container::flat_map<int, double> by_peer;
+  boost::container::flat_map<std::pair<int, int>, double> by_peer;  // and rail
   for (int member = 0; member < schedule.members(); ++member) {
     for (int channel = 0; channel < schedule.channels(); ++channel, by_peer.clear()) {
       const Stage& stage = schedule.stages(channel)[turn];
       schedule.for_each_send(member, channel, stage, [&](const Schedule::Transfer& send) {
         const auto bytes = static_cast<double>(send.bytes);
-        by_peer[send.peer] += bytes + fabric.overhead * std::ceil(bytes / fabric.payload);
+        const DeviceSketch& way = fabric.between(groups.front()[member], groups.front()[send.peer]);
+        by_peer[{send.peer, send.rail}] += bytes + way.overhead * std::ceil(bytes / way.payload);
       });
       for (const Hosts& hosts : groups) {
-        for (const auto& [peer, bytes] : by_peer) loads.add(hosts[member], hosts[peer], bytes);
+        for (const auto& [to, bytes] : by_peer) {
+          const Way way = way_of(fabric, hosts, schedule.rails(), member, to.first, to.second);
+          for (std::size_t leg = 1; leg < way.size(); ++leg) loads.add(way[leg - 1], way[leg], bytes);
+        }
       }
     }
   }
@@ -147,13 +163,13 @@ std::string choose_algorithm(const FabricSketch& fabric, const Task& task, const
 }
 
 Slicing slicing_for(const FabricSketch& fabric, const Hosts& group, Slicing asked) {
-  asked.packet = asked.in_flight = fabric.payload;
+  asked.packet = asked.in_flight = fabric.between(group.front(), group.back()).payload;
   const Topology& topology = fabric.topology;
   const int from = group.front();
   for (const int to : {group[1 % group.size()], group[group.size() / 2], group.back()}) {
     const Time latency = to == from ? kNever : fabric.latency(from, to);
     if (latency == kNever) continue;
-    std::int64_t bytes = std::int64_t{2} * fabric.payload;
+    std::int64_t bytes = 2 * asked.packet;
     for (const int port : fabric.routes[from].to(topology.address(to)).ports)
       bytes += topology.link_at(from, port).rate.bytes_in(2 * latency);
     asked.in_flight = std::max(asked.in_flight, bytes / kSlicesInRoundTrip);

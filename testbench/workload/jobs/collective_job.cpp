@@ -56,7 +56,8 @@ class Repetition final : public Program {
 };
 
 Job::Row row_of(const Job& job, int index, const Lap& lap) {
-  const auto& [group, task, asked, iterations] = job.calls[index];
+  const Task& task = job.calls[index].task;
+  const std::int64_t iterations = job.calls[index].times;
   const bool is_split = task.kind != Collective::all_reduce && task.kind != Collective::broadcast &&
                         task.kind != Collective::reduce;
   Job::Figure time;
@@ -68,7 +69,7 @@ Job::Row row_of(const Job& job, int index, const Lap& lap) {
     algorithm_bandwidth = static_cast<double>(task.bytes) / ns;
     bus_bandwidth = static_cast<double>(task.bytes) / ns * bus_factor(task.kind, job.ranks());
   }
-  return {{"size_bytes", task.bytes},
+  Job::Row row{{"size_bytes", task.bytes},
           {"count", task.bytes / kElementBytes / (is_split ? job.ranks() : 1)},
           {"type", "float"},
           {"redop", reduces(task.kind) ? "sum" : "none"},
@@ -78,6 +79,8 @@ Job::Row row_of(const Job& job, int index, const Lap& lap) {
           {"busbw_gbyte_s", bus_bandwidth},
           {"wrong", {}},
           {"algorithm", job.schedules[index].algorithm()}};
+  if (job.software) row.emplace_back("protocol", name_of(job.kernels[index].protocol));
+  return row;
 }
 
 std::vector<Job::Row> results(const Job& job, const Job::Times& times) {

@@ -10,6 +10,7 @@
 
 #include "collective/schedule.hpp"
 #include "jobs/graph.hpp"
+#include "software/kernel_plan.hpp"
 
 namespace weft {
 
@@ -32,6 +33,10 @@ struct Call {
   Task task;
   std::string algorithm;  ///< or `auto`
   std::int64_t times = 0;
+  /// Each message of an all-to-all may be in proportion to the load of one of its ends.
+  enum class Sized : std::uint8_t { evenly, by_receiver, by_sender };
+  Sized sized = Sized::evenly;
+  std::vector<double> loads;  ///< by member; their mean is 1
 };
 
 /// All the sends from one rank to another.
@@ -73,6 +78,9 @@ struct Job {
   bool has_wildcards = false;
   int slots = 8;  ///< messages that a queue pair may have under way
   Slicing slicing;
+  bool uses_library = true;  ///< otherwise it posts its messages to the NIC itself
+  bool needs_host = false;   ///< it measures a host as much as a fabric
+  std::optional<Software> software;  ///< none if that is ideal
 
   int laps = 0;
   std::vector<int> shown_ranks{0};  ///< on its timeline
@@ -82,6 +90,8 @@ struct Job {
   std::function<std::string(int rank, OperationId id)> describe;
 
   std::vector<Schedule> schedules;  ///< by call, once it is planned
+  std::vector<KernelPlan> kernels;  ///< likewise, with `software`
+  std::map<std::pair<int, int>, GroupLinks> links_of_streams;  ///< likewise
 
   int ranks() const { return static_cast<int>(hosts.size()); }
   std::vector<int> hosts_of(const Group& group) const;

@@ -35,10 +35,14 @@ inline const ChoiceKey kAlgorithm{kTable, "algorithm", "auto", algorithm_choices
 inline const WholeKey kChannels{
     kTable,
     "channels",
-    1,
+    Rule{"`auto`"},
     {1, 64},
     "Copies of the algorithm, each with a share of the data and queue pairs of its own. "
-    "Without spraying, they can use more ports and paths."};
+    "Without spraying, they can use more ports and paths. `auto` is 1, or as many as it takes to use every [rail](machines.md#rails).",
+    {.words = "auto"}};
+inline const FlagKey kPxn{
+    kTable, "pxn", true,
+    "Between servers, a message crosses its own server to reach [the right rail](machines.md#rails). With `false` it changes rail at a spine, if there is one."};
 inline const QuantityKey kSlice{
     kTable,
     "slice",

@@ -123,7 +123,12 @@ std::string where_it_can(const std::string& algorithm, Collective kind) {
 }
 
 void read_slicing(Section& section, Job& job) {
-  job.slicing.channels = section.read(keys::schedule::kChannels);
+  if (section.has(keys::schedule::kChannels) && section.peek(keys::schedule::kChannels) != "auto") {
+    job.slicing.channels = section.read(keys::schedule::kChannels);
+  } else {
+    section.record(keys::schedule::kChannels, "auto");
+  }
+  if (section.has(keys::schedule::kPxn)) job.slicing.crosses_servers = section.read(keys::schedule::kPxn);
   if (section.has(keys::schedule::kSlice) && section.peek(keys::schedule::kSlice) != "auto") {
     job.slicing.most = section.read(keys::schedule::kSlice);
   } else {

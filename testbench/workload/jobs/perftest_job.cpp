@@ -159,6 +159,8 @@ void read(Section& section, const Topology& topology, Job& job) {
   if (!floods) section.ignore(kTxDepth, "a latency test has one message at a time");
 
   job.kind = floods ? "bandwidth" : "latency";
+  job.uses_library = false;
+  job.needs_host = true;
   job.activities = {{"messages"}};
   job.hides_sends = section.read(keys::job::kHideable);
   job.slots = std::max(job.slots, test.depth);

@@ -6,6 +6,7 @@
 #include <bit>
 #include <cmath>
 
+#include "collective/relays.hpp"
 #include "collective/tuner.hpp"
 
 namespace weft {
@@ -37,6 +38,20 @@ void make_schedules(const FabricSketch& fabric, Job& job) {
   }
 }
 
+void plan_kernels(const FabricSketch& fabric, const Software& software, Job& job) {
+  for (const Call& call : job.calls) {
+    const Hosts hosts = job.hosts_of(job.groups[call.group]);
+    auto [schedule, kernel] = plan_collective(software, fabric, hosts, call.task, call.algorithm,
+                                              slicing_for(fabric, hosts, job.slicing), job.scale);
+    job.schedules.push_back(std::move(schedule));
+    job.kernels.push_back(kernel);
+  }
+  for (const auto& [ends, stream] : job.streams) {
+    if (ends.first != ends.second)
+      job.links_of_streams[ends] = links_of(software, fabric, {job.hosts[ends.first], job.hosts[ends.second]});
+  }
+}
+
 void refuse_endless(const Job& job) {
   double rounds = 0;
   for (const Schedule& schedule : job.schedules) {
@@ -54,14 +69,14 @@ struct Use {
   double bytes = 0;
   double messages = 0;
 };
-/// By channel and peer.
-using Uses = std::map<std::pair<int, int>, Use>;
+/// By channel, peer and rail.
+using Uses = std::map<std::array<int, 3>, Use>;
 
 void add_uses(const Schedule& schedule, int member, double times, Uses& uses) {
   for (int channel = 0; channel < schedule.channels(); ++channel) {
     for (const Schedule::Stage& stage : schedule.stages(channel)) {
       schedule.for_each_send(member, channel, stage, [&](const Schedule::Transfer& send) {
-        Use& use = uses[{channel, send.peer}];
+        Use& use = uses[{channel, send.peer, send.rail}];
         use.bytes += static_cast<double>(send.bytes) * times;
         use.messages += schedule.slices() * times;
       });
@@ -81,19 +96,23 @@ int slots_for_sends(const FabricSketch& fabric, const Job& job, const Hosts& end
 
 void add_queue_pairs(const FabricSketch& fabric, const Job& job, int number,
                      std::vector<QueuePair>& all) {
-  const auto add = [&](const QueuePair::Key& key, const Use& use, int slots, bool hideable) {
-    if (all.size() == kMaxFlows) {
-      throw InputError(job.where, fmt::format("job {} needs more than {} queue pairs, the limit",
-                                              job.name, kMaxFlows));
+  const auto add = [&](QueuePair::Key key, const Way& way, Use use, int slots, bool hideable) {
+    if (way.size() > 2) use.messages += std::ceil(2 * use.bytes / kRelayedBytes);
+    for (; key.leg + 1 < std::ssize(way); ++key.leg) {
+      if (all.size() == kMaxFlows) {
+        throw InputError(job.where, fmt::format("job {} needs more than {} queue pairs, the limit",
+                                                job.name, kMaxFlows));
+      }
+      all.push_back({key, way[key.leg], way[key.leg + 1], use.bytes,
+                     static_cast<std::uint16_t>(std::min<double>(use.messages, slots)),
+                     use.messages > slots, hideable, key.leg + 2 < std::ssize(way)});
     }
-    all.push_back({key, job.hosts[key.from], job.hosts[key.to], use.bytes,
-                   static_cast<std::uint16_t>(std::min<double>(use.messages, slots)),
-                   use.messages > slots, hideable});
   };
   for (const auto& [ends, stream] : job.streams) {
     if (ends.first == ends.second) continue;
     const Use use{static_cast<double>(stream.bytes), static_cast<double>(stream.messages)};
-    add({number, QueuePair::kSends, 0, ends.first, ends.second}, use,
+    add({number, QueuePair::kSends, 0, ends.first, ends.second},
+ way_between(fabric, job.hosts[ends.first], job.hosts[ends.second]), use,
         slots_for_sends(fabric, job, {job.hosts[ends.first], job.hosts[ends.second]}, use),
         job.hides_sends);
   }
@@ -101,12 +120,16 @@ void add_queue_pairs(const FabricSketch& fabric, const Job& job, int number,
   for (int call = 0; call < std::ssize(job.calls); ++call)
     calls[job.calls[call].group].push_back(call);
   for (int index = 0; const Group& group : job.groups) {
+    const Hosts hosts = job.hosts_of(group);
+    const int rails = calls[index].empty() ? 1 : job.schedules[calls[index].front()].rails();
     for (int member = 0; member < std::ssize(group.ranks); ++member) {
       Uses uses;
       for (const int call : calls[index])
         add_uses(job.schedules[call], member, static_cast<double>(job.calls[call].times), uses);
-      for (const auto& [way, use] : uses) {
-        add({number, index, way.first, group.ranks[member], group.ranks[way.second]}, use,
+      for (const auto& [to, use] : uses) {
+        const auto [channel, peer, rail] = to;
+        add({number, index, channel, group.ranks[member], group.ranks[peer], rail},
+            way_of(fabric, hosts, rails, member, peer, rail), use,
             job.slots, group.hideable);
       }
     }
@@ -125,7 +148,7 @@ bool Workload::has_hideable() const {
 
 void Workload::schedule(const FabricSketch& fabric) {
   for (int number = 0; Job & job : jobs) {
-    make_schedules(fabric, job);
+    job.software ? plan_kernels(fabric, *job.software, job) : make_schedules(fabric, job);
     refuse_endless(job);
     add_queue_pairs(fabric, job, number++, queue_pairs);
   }

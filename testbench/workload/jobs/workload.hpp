@@ -28,6 +28,8 @@ struct QueuePair {
     int channel;
     int from;  ///< these two are ranks
     int to;
+    int rail = Schedule::kNoRail;
+    int leg = 0;  ///< of a way through relays, counted from the sender
 
     auto operator<=>(const Key&) const = default;
   };
@@ -39,6 +41,7 @@ struct QueuePair {
   std::uint16_t slots;
   bool reuses_slots;
   bool hideable;
+  bool is_relayed;  ///< its receiver sends each message on, by the next leg
   Connections data;  ///< those of its first slot
   /// Where only the receiver's host can say that a slot is free again.
   std::optional<Connections> receipts;

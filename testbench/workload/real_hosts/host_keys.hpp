@@ -6,6 +6,7 @@
 
 #include "input/key.hpp"
 #include "jobs/graph.hpp"
+#include "real_hosts/host_plan.hpp"
 #include "real_hosts/memory_work.hpp"
 #include "real_hosts/page_policy.hpp"
 #include "real_hosts/parts.hpp"
@@ -51,6 +52,15 @@ inline const WholeKey kTransactions{kTable,
                                     Rule{"what the traffic can use, from 8 to 4,096"},
                                     {1, kMaxConnections / 2},
                                     "The operations that may be under way to one peer."};
+inline const TimeKey kPostTime{
+    kTable, "post_time", HostPlan{}.post_time, std::chrono::milliseconds(1),
+    "The processor's time for each message of a flow or a job. It does one at a time, so this sets the message rate."};
+inline const BytesKey kInline{
+    kTable, "inline", HostPlan{}.inline_bytes, {0, 4096},
+    "A message of up to so many bytes is part of its descriptor, and is not read from memory."};
+inline const TimeKey kCompletionTime{
+    kTable, "completion_time", HostPlan{}.completion_time, std::chrono::milliseconds(1),
+    "The time from a completion's arrival in memory until the processor has acted on it."};
 
 }  // namespace host
 

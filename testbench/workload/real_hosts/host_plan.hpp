@@ -34,6 +34,9 @@ struct HostPlan {
   std::vector<int> pool;
   std::int64_t send_buffer = 0;
   int transactions = 1;
+  Time post_time = std::chrono::nanoseconds(205);  ///< as measured with a ConnectX-6
+  int inline_bytes = 236;                          ///< perftest's default for a send
+  Time completion_time{};
 
   bool is_ideal() const { return machines.empty(); }
   /// At the slowest host: a doorbell, a read of the descriptor and one of the data.

@@ -288,6 +288,7 @@ Trace read(const std::filesystem::path& file, Section& section) {
   const Location header = words.where();
   words.expect("num_ranks");
   Trace trace;
+  trace.uses_library = false;
   trace.ranks.resize(words.number({1, kMaxHosts}, "the number of ranks"));
   std::size_t nodes = 0;
   bool has_warned = false;

@@ -83,6 +83,7 @@ void read(Section& section, const Topology& topology, Job& job) {
   read_scale(section, job);
   job.hides_sends = section.read(keys::job::kHideable);
   job.activity_of_sends = Trace::messages;
+  job.uses_library = trace->uses_library;
   job.kind = "trace";
   job.activities = {{"compute", true}, {"cpu"}, {"memory"}, {"collective"}, {"messages"}};
 

@@ -36,6 +36,13 @@ struct Flow {
   int fires_when_sent = kNoTrigger;
   int fires_when_received = kNoTrigger;
   std::optional<std::size_t> first_message;  ///< of those flows that leave one after another
+  /// Of a piece of a flow that a relay sends on. All pieces but the first come last.
+  struct Whole {
+    std::size_t flow;
+    int to;
+    std::int64_t bytes;
+  };
+  std::optional<Whole> relayed;
 
   bool stands_alone() const {
     return std::max({trigger, fires_when_sent, fires_when_received}) == kNoTrigger &&

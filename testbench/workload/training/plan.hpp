@@ -23,6 +23,8 @@ struct ParallelPlan {
   int ep = 1;
   int pp = 1;
   int dp = 1;
+  int zero = 0;        ///< the stage of ZeRO
+  int interleave = 1;  ///< chunks of layers on each stage
   /// The first varies fastest with the rank.
   std::array<Split, 4> order{Split::tp, Split::sp, Split::dp, Split::pp};
 
@@ -31,6 +33,11 @@ struct ParallelPlan {
   /// Between ranks that are neighbours in it.
   int step(Split split) const;
   int place(int rank, Split split) const { return rank / step(split) % degree(split); }
+  /// The rank so many stages further on, or back, round the pipeline.
+  int stages_on(int rank, int stages) const {
+    const int stage = place(rank, Split::pp);
+    return rank + ((stage + stages + pp) % pp - stage) * step(Split::pp);
+  }
 
   int size(Team team) const {
     return std::array{tp, sp, ep, sp * dp, sp * dp / ep}[static_cast<int>(team)];

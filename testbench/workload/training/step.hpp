@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "collective/schedule.hpp"
+#include "jobs/job.hpp"
 #include "training/model.hpp"
 #include "training/plan.hpp"
 
@@ -14,6 +14,8 @@ namespace weft {
 enum class Work : std::uint8_t { forward, backward, tp, sp, ep, pp, dp };
 /// In the order of the enum.
 const std::vector<std::string>& work_names();
+
+enum class Recomputation : std::uint8_t { none, selective, full };
 
 inline constexpr std::int64_t kNoMemoryLimit = std::int64_t{1} << 60;
 
@@ -31,6 +33,8 @@ struct Training {
   double flops;  ///< that an NPU sustains
   std::int64_t memory;
   std::bitset<8> overlapped;  ///< by `Work`
+  Recomputation recomputation = Recomputation::none;
+  double expert_skew = 0;
 
   bool overlaps(Work work) const { return overlapped[static_cast<int>(work)]; }
   int micro_batches() const { return batch / plan.dp / micro_batch; }
@@ -39,6 +43,8 @@ struct Training {
     return model.layers / plan.pp + (stage < model.layers % plan.pp ? 1 : 0);
   }
   int fused_layers_of(int stage) const { return layers_of(stage) / fused; }
+  /// By place among the `ep` ranks: the tokens that come to its experts, over the mean.
+  std::vector<double> expert_loads() const;
   /// Of the busiest NPU: weights, gradients, the optimiser's state and activations.
   double memory_needed() const;
 
@@ -56,6 +62,7 @@ struct Piece {
   double seconds = 0;
   Team team{};
   Task task{};
+  Call::Sized sized = Call::Sized::evenly;
 
   bool computes() const { return work <= Work::backward; }
 };
@@ -64,13 +71,20 @@ using Block = std::vector<Piece>;
 
 /// What a rank does for one micro-batch. No piece is a collective of one member.
 struct Passes {
-  explicit Passes(const Training& training);
+  /// `expert_load` is the rank's.
+  explicit Passes(const Training& training, double expert_load = 1);
 
-  std::array<Block, 2> forward;  ///< these three for each fused layer
-  std::array<Block, 2> backward;
-  Block gradients;        ///< once, in the last micro-batch
+  /// The collectives of data parallelism, for some weights.
+  struct Replicas {
+    Block gather_weights;  ///< empty unless something is sharded
+    Block reduce_gradients;
+  };
+
+  std::vector<Block> forward;  ///< these three for each fused layer
+  std::vector<Block> backward;
+  Replicas layer;
+  Replicas embedding;
   double output_seconds;  ///< forwards, on the last stage
-  Block embedding_gradients;
   std::int64_t boundary_bytes;  ///< to the next stage, and back
 };
 

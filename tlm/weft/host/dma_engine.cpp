@@ -27,7 +27,8 @@ void DmaEngine::open(int connection, ReceivingClient& client) {
 void DmaEngine::send(DmaMessage message) {
   const bool reads_memory = message.source && message.post.bytes != 0;
   if (!reads_memory) message.source.reset();
-  const auto added = std::make_shared<Outgoing>(std::move(message), nic_);
+  const NicSpec& nic = nic_for_ ? nic_for_(message.post.destination) : nic_;
+  const auto added = std::make_shared<Outgoing>(std::move(message), nic);
   outgoing_.at(added->message().post.connection) = added;
   if (reads_memory) {
     send_buffer_.add(added);

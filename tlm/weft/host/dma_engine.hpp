@@ -47,6 +47,11 @@ class DmaEngine final : public DmaHost {
   /// join connections and give messages up.
   void show_to(Host& watcher) { watcher_ = &watcher; }
 
+  /// For a host with several NICs, which may differ in all but their payload.
+  void choose_nics(std::function<const NicSpec&(int address)> nic_for) {
+    nic_for_ = std::move(nic_for);
+  }
+
   void send(DmaMessage message);
 
   std::int64_t most_to_send() const { return send_buffer_.most_held(); }
@@ -94,6 +99,7 @@ class DmaEngine final : public DmaHost {
   void take_drained() override { drained_.pop_front(); }
 
   NicSpec nic_;
+  std::function<const NicSpec&(int)> nic_for_;
   InitiatorPort& memory_;
   SendBuffer send_buffer_;
   Host* watcher_ = nullptr;

@@ -25,6 +25,29 @@ sc_core::sc_time to_sc_time(Time time) {
   return sc_core::sc_time::from_value(time.count() * ticks_per_ps());
 }
 
+void EventScheduler::Client::set_lookahead(Time lookahead) {
+  lookahead_ = TimeGrid(lookahead);
+  if (group_ != nullptr) group_->set_lookahead(std::min(lookahead, group_->lookahead_.step()));
+}
+
+void EventScheduler::Group::add(Client& member) {
+  member.group_ = this;
+  members_.push_back(&member);
+}
+
+EventScheduler::Client& EventScheduler::Group::first() const {
+  return **std::ranges::min_element(members_, {}, &Client::booked_);
+}
+
+Time EventScheduler::Group::next_turn() const { return first().booked_; }
+
+void EventScheduler::Group::take_turn() {
+  Client& member = first();
+  const Time until = std::max(member.booked_ + Time{1}, member.horizon_);
+  member.booked_ = member.advance(until);
+  member.horizon_ = until;
+}
+
 EventScheduler& EventScheduler::instance() {
   // Never destroyed: the kernel, which it refers to, has no defined end.
   static auto* const scheduler = new EventScheduler;
@@ -53,6 +76,7 @@ void EventScheduler::hold_at(Time fence) {
 }
 
 void EventScheduler::book(Client& client, Time time) {
+  if (client.group_ != nullptr) return client.group_->wake_by(client.booked_ = time);
   if (time >= end_) {
     stopped_with_work_ += std::exchange(client.has_work_after_end_, true) ? 0 : 1;
     return;

@@ -25,6 +25,8 @@ inline Time kernel_time() { return to_time(sc_core::sc_time_stamp()); }
 /// rounded down to multiples of that lookahead, so one kernel event serves many devices.
 class EventScheduler {
  public:
+  class Group;
+
   class Client {
    public:
     Client() = default;
@@ -42,14 +44,36 @@ class EventScheduler {
    protected:
     /// Does all work before `until`, and returns the time of the next.
     virtual Time advance(Time until) = 0;
-    void set_lookahead(Time lookahead) { lookahead_ = TimeGrid(lookahead); }
+    void set_lookahead(Time lookahead);
 
    private:
     friend class EventScheduler;
+    friend class Group;
+    Client* group_ = nullptr;
     TimeGrid lookahead_;
     Time booked_ = kNever;
     Time horizon_{};
     bool has_work_after_end_ = false;
+  };
+
+  /// Clients that affect each other with no delay. They are woken as one, and take turns in order of
+  /// time.
+  class Group : public Client {
+   public:
+    Group() { set_lookahead(std::chrono::seconds(1)); }
+    /// Call before the simulation starts.
+    void add(Client& member);
+
+   protected:
+    /// When a member next has work.
+    Time next_turn() const;
+    /// Has that member do the work of that instant.
+    void take_turn();
+
+   private:
+    Client& first() const;
+
+    std::vector<Client*> members_;
   };
 
   /// A process elaborates once, so it has one scheduler.

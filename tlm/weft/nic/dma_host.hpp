@@ -16,7 +16,7 @@ class DmaHost : public Host {
     std::uint8_t lane = 0;
   };
 
-  bool follows_kernel() const final { return true; }
+  bool follows_kernel() const override { return true; }
 
   /// Does the host's own work up to the present, so that it always comes before the NIC's.
   virtual void catch_up() = 0;

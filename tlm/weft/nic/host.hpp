@@ -56,6 +56,7 @@ class Host {
 
  private:
   friend class Nic;
+  friend class MultiHomedHost;
   EventScheduler::Client* nic_ = nullptr;
 };
 

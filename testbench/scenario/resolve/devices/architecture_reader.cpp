@@ -92,10 +92,10 @@ void read_cell(Section& section, Rate fastest, SwitchSpec& spec) {
   require_line_rate(section, spec.clock, fastest, spec.beat_bytes(), ", or raise cell");
 }
 
-void read_memory_limits(const SwitchRole& switches, const Topology& topology) {
+void read_memory_limits(const SwitchSection& switches, const Topology& topology) {
   Section& section = switches.section;
   SwitchSpec& spec = switches.spec;
-  const int ports = most_ports(topology, switches.role);
+  const int ports = most_ports(topology, switches.devices);
   if (section.has(keys::shared_memory::kBanks))
     spec.banks =
         section.read_within(keys::shared_memory::kBanks, {kBanksPerPort * ports, kMaxBanks});
@@ -122,11 +122,11 @@ void warn_of_slow_reads(Section& section, Rate fastest, const SwitchSpec& spec) 
           spec.largest_packet, speedup));
 }
 
-void warn_of_low_packet_rate(const SwitchRole& switches, const Topology& topology) {
+void warn_of_low_packet_rate(const SwitchSection& switches, const Topology& topology) {
   const SwitchSpec& spec = switches.spec;
-  const double of_port = spec.packet_rate / most_ports(topology, switches.role);
+  const double of_port = spec.packet_rate / most_ports(topology, switches.devices);
   const double of_link =
-      1e9 / in_ns(fastest_link(topology, switches.role).time_of(spec.largest_packet));
+      1e9 / in_ns(fastest_link(topology, switches.devices).time_of(spec.largest_packet));
   if (spec.packet_rate == 0 || of_port >= of_link) return;
   switches.section.warn(keys::shared_memory::kPacketRate,
                         fmt::format("gives a port {:.3g} million packets a second, and its link "
@@ -136,10 +136,10 @@ void warn_of_low_packet_rate(const SwitchRole& switches, const Topology& topolog
 
 }  // namespace
 
-void read_architecture(const SwitchRole& switches, const Topology& topology, bool needs_crossbar) {
+void read_architecture(const SwitchSection& switches, const Topology& topology, bool needs_crossbar) {
   Section& section = switches.section;
   SwitchSpec& spec = switches.spec;
-  const Rate fastest = fastest_link(topology, switches.role);
+  const Rate fastest = fastest_link(topology, switches.devices);
   const bool is_shared = wants_shared_memory(section, spec, needs_crossbar);
   if (!spec.is_router)
     section.record(keys::switch_only::kArchitecture, is_shared ? "shared-memory" : "crossbar");

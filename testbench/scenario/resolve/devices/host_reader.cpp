@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <set>
 
 #include "keys/scenario_keys.hpp"
@@ -51,12 +52,30 @@ void read_machines(Section& section, const Topology& topology, HostPlan& host_pl
   for (Section* some : section.sections(keys::host::kExcept)) change(*some, usual);
 }
 
+void read_costs_of_messages(Section& section, Devices& plan) {
+  HostPlan& hosts = plan.hosts;
+  hosts.post_time = section.read(keys::host::kPostTime);
+  hosts.inline_bytes = section.read(keys::host::kInline);
+  hosts.completion_time = section.read(keys::host::kCompletionTime);
+  if (!plan.traffic.flows.empty() || !plan.traffic.workload.jobs.empty()) return;
+  for (const char* key : {"post_time", "inline", "completion_time"})
+    section.ignore(key, "there is no flow and no job");
+}
+
+/// A machine's preset has its host for perftest. Its library's costs already have the host in them.
+bool asks_for_hosts(Section& root, const Traffic& traffic) {
+  if (!root.has(keys::scenario::kHost)) return false;
+  const std::vector<Job>& jobs = traffic.workload.jobs;
+  return root.raw(keys::scenario::kHost)->preset.empty() ||
+         (!jobs.empty() && std::ranges::all_of(jobs, &Job::needs_host));
+}
+
 }  // namespace
 
 void read_hosts(Section& root, Devices& plan, Purpose purpose) {
   Section* traffic =
       root.has(keys::scenario::kTraffic) ? &root.section(keys::scenario::kTraffic) : nullptr;
-  if (!root.has(keys::scenario::kHost) && (traffic == nullptr || !has_memory_work(*traffic)))
+  if (!asks_for_hosts(root, plan.traffic) && (traffic == nullptr || !has_memory_work(*traffic)))
     return;
   Section& section = root.section(keys::scenario::kHost);
   if (plan.traffic.open_loop)
@@ -64,22 +83,28 @@ void read_hosts(Section& root, Devices& plan, Purpose purpose) {
 
   HostPlan& host_plan = plan.hosts;
   read_machines(section, plan.topology, host_plan);
+  read_costs_of_messages(section, plan);
   if (traffic != nullptr) {
     plan.traffic.memory = {
         read_operations(*traffic, plan.topology, host_plan),
         read_unified_memory(*traffic, plan.topology, host_plan, plan.seed / "unified memory")};
   }
-  NicSpec& nic = plan.nic_spec;
-  if (nic.overhead < kLeastDmaOverhead) {
-    root.section(keys::scenario::kPacket)
-        .refuse(
-            "overhead",
-            fmt::format(
-                "should be {}B or more with real hosts: each packet also says where its bytes go",
-                kLeastDmaOverhead));
+  for (NicClass& nics : plan.nic_classes) {
+    Section& packet = packet_section(root, plan, nics.network);
+    if (nics.spec.overhead < kLeastDmaOverhead) {
+      packet.refuse(
+          keys::packet::kOverhead,
+          fmt::format(
+              "should be {}B or more with real hosts: each packet also says where its bytes go",
+              kLeastDmaOverhead));
+    }
+    if (nics.spec.payload != plan.nic_spec().payload) {
+      packet.refuse(keys::packet::kPayload,
+                    "should be the same on every network with real hosts: one engine cuts them all");
+    }
+    // A bench drives the NIC's own pins.
+    nics.spec.dma = purpose != Purpose::verification;
   }
-  // A bench drives the NIC's own pins.
-  nic.dma = purpose != Purpose::verification;
 }
 
 }  // namespace weft

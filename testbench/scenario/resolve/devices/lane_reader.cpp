@@ -13,22 +13,22 @@ namespace {
 /// Lanes run from end to end, so one number serves the whole fabric.
 int read_class_lanes(Section& root, Devices& plan) {
   std::optional<int> lanes;
-  for (const SwitchRole& switches : switch_roles_of(root, plan)) {
+  std::string first_given;
+  for (const SwitchSection& switches : switch_sections(root, plan)) {
     if (!switches.present || !switches.section.has(keys::switch_::kVirtualLanes)) continue;
     const int given = switches.section.read(keys::switch_::kVirtualLanes);
     if (lanes.value_or(given) != given) {
-      switches.section.refuse(keys::switch_::kVirtualLanes, "should equal switch.virtual_lanes");
+      switches.section.refuse(keys::switch_::kVirtualLanes, "should equal " + first_given + ": lanes run from end to end");
     }
+    if (!lanes) first_given = switches.section.path_of(keys::switch_::kVirtualLanes);
     lanes = given;
-    if (!plan.nic_spec.paired_lanes || given % 2 == 0) continue;
+    if (!plan.nic_spec().paired_lanes || given % 2 == 0) continue;
     switches.section.warn(
         keys::switch_::kVirtualLanes,
         fmt::format("is lowered to {}: all-path routing uses lanes in pairs", given - 1));
   }
-  return lanes ? *lanes / plan.nic_spec.lanes().per_class() : 1;
+  return lanes ? *lanes / plan.nic_spec().lanes().per_class() : 1;
 }
-
-double read_cfs_weight(Section& nic) { return nic.read(keys::nic::kCfsWeight); }
 
 }  // namespace
 
@@ -43,25 +43,25 @@ void read_lanes(Section& root, Devices& plan) {
                                  flow.name, plan.class_lanes));
   }
 
-  Section& nic = root.section(keys::scenario::kNic);
+  Section& nic = section_for_all(root, plan, Role::host, keys::nic::kCfs);
   const bool asked = nic.read(keys::nic::kCfs);
   const bool can_hide =
       std::ranges::any_of(flows, &Flow::hideable) || plan.traffic.workload.has_hideable();
   plan.cfs = asked && can_hide;
-  read_cfs_weight(nic);
+  Section& weight = section_for_all(root, plan, Role::host, keys::nic::kCfsWeight);
+  plan.cfs_weight = weight.read(keys::nic::kCfsWeight);
   if (!can_hide && asked) nic.ignore(keys::nic::kCfs, "no flow is hideable");
   if (!can_hide && !asked) nic.forget(keys::nic::kCfs);
-  if (!plan.cfs) nic.ignore(keys::nic::kCfsWeight, "CFS is not in use");
-  plan.nic_spec.data_lanes =
-      plan.class_lanes * (plan.cfs ? 2 : 1) * plan.nic_spec.lanes().per_class();
-  if (plan.nic_spec.data_lanes > kMaxLanes) {
+  if (!plan.cfs) weight.ignore(keys::nic::kCfsWeight, "CFS is not in use");
+  const int lanes = plan.class_lanes * (plan.cfs ? 2 : 1) * plan.nic_spec().lanes().per_class();
+  for (NicClass& nics : plan.nic_classes) nics.spec.data_lanes = lanes;
+  if (lanes > kMaxLanes) {
     nic.refuse(keys::nic::kCfs,
                "doubles the data lanes, and there are 16 lanes at most; use fewer virtual_lanes");
   }
 }
 
-LaneShares read_shares(Section& section, const std::vector<Section*>& lanes, Section& nic,
-                       const Devices& plan) {
+LaneShares read_shares(Section& section, const std::vector<Section*>& lanes, const Devices& plan) {
   const bool has_weights =
       std::ranges::any_of(lanes, [](Section* lane) { return lane->has(keys::lane::kWeight); });
   const Scheduling usual = plan.cfs || has_weights ? Scheduling::weighted : Scheduling::round_robin;
@@ -73,18 +73,18 @@ LaneShares read_shares(Section& section, const std::vector<Section*>& lanes, Sec
         "should be weighted: CFS puts urgent traffic first, and starves nothing, by weights");
   }
 
-  const int per_class = plan.nic_spec.lanes().per_class();
-  for (int lane = 0; lane < plan.nic_spec.data_lanes / per_class; ++lane) {
+  const int per_class = plan.nic_spec().lanes().per_class();
+  for (int lane = 0; lane < plan.nic_spec().data_lanes / per_class; ++lane) {
     double weight = 1;
     if (lane < std::ssize(lanes)) {
       weight = lanes[lane]->read(keys::lane::kWeight);
       if (shares.scheduling != Scheduling::weighted)
         lanes[lane]->ignore(keys::lane::kWeight, "scheduling is not weighted");
     }
-    if (plan.cfs && lane < plan.class_lanes) weight *= read_cfs_weight(nic);
+    if (plan.cfs && lane < plan.class_lanes) weight *= plan.cfs_weight;
     shares.weights.insert(shares.weights.end(), per_class, weight);
   }
-  if (plan.nic_spec.data_lanes > per_class) return shares;
+  if (plan.nic_spec().data_lanes > per_class) return shares;
   section.ignore(keys::switch_::kScheduling, "there is one data lane");
   if (!lanes.empty()) lanes.front()->ignore(keys::lane::kWeight, "there is one data lane");
   return {};

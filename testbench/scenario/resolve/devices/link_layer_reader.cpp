@@ -21,19 +21,20 @@ constexpr std::array kChiplets{Chiplet{"an NPU", 72}, Chiplet{"a CPU", 32}, Chip
 /// With less, a run would spend itself on one packet.
 constexpr double kLeastChanceOfPassing = 1e-3;
 
-void check_serdes(Section& root, const Devices& plan) {
-  Section& section = root.section(keys::scenario::kRouter);
-  const Topology& topology = plan.topology;
+void check_serdes(const SwitchSection& routers, const Topology& topology) {
+  Section& section = routers.section;
   std::optional<int> given;
   if (section.has(keys::router::kSerdesLanes)) given = section.read(keys::router::kSerdesLanes);
-  for (const Topology::Device& device : topology.devices()) {
-    if (device.role != Role::router) continue;
+  for (const int number : routers.devices.devices) {
+    const Topology::Device& device = topology.device(number);
+    Rate of_lane;
     int lanes = 0;
     int links = 0;
     for (const Topology::Neighbour& far : device.ports) {
       const Topology::Link& link = topology.links()[far.link];
       if (link.medium == Medium::chip) continue;
-      lanes += plan.serdes_lanes(link.spec.fastest());
+      lanes += link.serdes_lanes(link.spec.fastest());
+      of_lane = link.serdes_rate;
       ++links;
     }
     const Chiplet& chiplet = kChiplets[static_cast<int>(device.chip)];
@@ -45,7 +46,7 @@ void check_serdes(Section& root, const Devices& plan) {
             "lanes of {}, and {} has {}; use fewer or slower "
             "links, or raise router.serdes_lanes",
             device.name, links, lanes,
-            kBitsPerSecond.format(static_cast<std::int64_t>(plan.serdes_rate.bits_per_second())),
+            kBitsPerSecond.format(static_cast<std::int64_t>(of_lane.bits_per_second())),
             given ? "each router" : chiplet.name, given.value_or(chiplet.serdes_lanes)));
   }
 }
@@ -59,35 +60,37 @@ std::int64_t usual_retry_beats(const LinkSpec& link, const SwitchSpec& spec) {
          std::int64_t{2} * spec.largest_beats() + 2;
 }
 
-void require_credit(Section& root, Devices& plan) {
-  for (const SwitchRole& switches : switch_roles_of(root, plan)) {
-    if (!switches.present || switches.spec.uses_credit()) continue;
+void require_credit(Section& root, Devices& plan, int network) {
+  for (const SwitchSection& switches : switch_sections(root, plan)) {
+    if (!switches.present || switches.devices.network != network || switches.spec.uses_credit())
+      continue;
     switches.section.refuse(keys::switch_::kFlowControl,
                             "should be credit where routers retry after bit errors: a replay uses "
                             "the credit of its first try");
   }
 }
 
-}  // namespace
-
-void read_link_layer(Section& root, Devices& plan) {
-  check_serdes(root, plan);
-  Section& section = root.section(keys::scenario::kRouter);
-  SwitchSpec& spec = plan.router_spec;
-  Topology& topology = plan.topology;
+std::vector<LinkSpec*> links_between_routers(Topology& topology, int network) {
   std::vector<LinkSpec*> links;
   for (Topology::Link& link : topology.links()) {
-    if (topology.device(link.one).role == Role::router &&
+    if (link.network == network && topology.device(link.one).role == Role::router &&
         topology.device(link.other).role == Role::router)
       links.push_back(&link.spec);
   }
+  return links;
+}
+
+void read_retry(Section& root, const SwitchSection& routers, Devices& plan, bool is_asked) {
+  Section& section = routers.section;
+  SwitchSpec& spec = routers.spec;
+  const std::vector<LinkSpec*> links = links_between_routers(plan.topology, routers.devices.network);
   // With no errors and room enough, a link layer changes nothing but the speed of the simulation.
   const bool has_errors =
       std::ranges::any_of(links, [](const LinkSpec* link) { return link->bit_error_rate > 0; });
-  if (!section.has(keys::router::kRetryBuffer) && !has_errors) return;
+  if (!is_asked && !has_errors) return;
   if (links.empty()) return section.ignore(keys::router::kRetryBuffer, "no link joins two routers");
 
-  require_credit(root, plan);
+  require_credit(root, plan, routers.devices.network);
   std::int64_t usual = 0;
   for (LinkSpec* link : links) {
     if (1 - link->chance_of_harm(spec.largest_packet) < kLeastChanceOfPassing) {
@@ -102,6 +105,21 @@ void read_link_layer(Section& root, Devices& plan) {
   const Range<std::int64_t> range{spec.largest_beats() * beat, kMaxRetryBeats * beat};
   spec.retry_beats = static_cast<std::uint32_t>(
       section.read(keys::router::kRetryBuffer, std::min(usual * beat, range.most), range) / beat);
+}
+
+}  // namespace
+
+void read_link_layer(Section& root, Devices& plan) {
+  const std::vector<SwitchSection> all = switch_sections(root, plan);
+  bool is_asked = false;
+  for (const SwitchSection& routers : all) {
+    if (routers.role != Role::router) continue;
+    check_serdes(routers, plan.topology);
+    is_asked |= routers.section.has(keys::router::kRetryBuffer);
+  }
+  for (const SwitchSection& routers : all) {
+    if (routers.role == Role::router) read_retry(root, routers, plan, is_asked);
+  }
 }
 
 }  // namespace weft

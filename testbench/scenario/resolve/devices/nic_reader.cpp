@@ -13,9 +13,17 @@
 namespace weft {
 namespace {
 
-void read_spray(Section& section, Devices& plan) {
-  NicSpec& nic = plan.nic_spec;
-  nic.spray = section.read(keys::nic::kSpray, nic.spray);
+/// A network beside the main one has no stack, and its NICs' links are there to be used together.
+bool sprays_unasked(const NicSection& nics, const Topology& topology) {
+  return nics.devices.network != kMainNetwork && most_ports(topology, nics.devices) > 1 &&
+         nics.section.peek(keys::nic::kRecovery) != "go-back-n";
+}
+
+void read_spray(const NicSection& nics, const Devices& plan) {
+  Section& section = nics.section;
+  NicSpec& nic = nics.spec;
+  nic.spray = section.read(keys::nic::kSpray,
+                           sprays_unasked(nics, plan.topology) ? "oblivious" : nic.spray);
   if (const Sprayer& asked = Sprayers::get(nic.spray);
       plan.traffic.open_loop && (asked.learn != nullptr || asked.is_resequenced)) {
     const std::string why = "is " + nic.spray + ", which needs flows; open-loop traffic ";
@@ -34,19 +42,24 @@ void read_spray(Section& section, Devices& plan) {
       section.read(keys::nic::kContainer, usual, {nic.payload, 4096 * nic.payload}) / nic.payload;
   if (!sprayer.is_resequenced)
     return section.ignore(keys::nic::kContainer, "spray is not containers");
-  for (int host = 0; host < plan.topology.hosts(); ++host) {
-    const Topology::Device& device = plan.topology.device(host);
-    if (device.ports.size() == 1) continue;
+  for (const int host : nics.devices.devices) {
+    const std::size_t ports = plan.topology.ports_on(host, nics.devices.network).size();
+    if (ports == 1) continue;
     section.refuse(
         keys::nic::kSpray,
         fmt::format("is containers, which are put in order on a host's one link, and {} has {}",
-                    device.name, device.ports.size()));
+                    plan.topology.device(host).name, ports));
   }
 }
 
-void read_schemes(Section& section, Devices& plan) {
-  NicSpec& nic = plan.nic_spec;
-  nic.recovery = section.read(keys::nic::kRecovery);
+void read_schemes(const NicSection& nics, const Devices& plan) {
+  Section& section = nics.section;
+  NicSpec& nic = nics.spec;
+  const int network = nics.devices.network;
+  const bool needs_own = network != kMainNetwork && !plan.traffic.open_loop &&
+                         (plan.has_outages(network) || plan.worst_link_loss(network) > 0) &&
+                         !Sprayers::get(nic.spray).is_resequenced;
+  nic.recovery = section.read(keys::nic::kRecovery, needs_own ? "selective" : nic.recovery);
   nic.congestion = section.read(keys::nic::kCongestion);
   if (plan.traffic.open_loop) {
     for (const auto& [key, scheme] :
@@ -65,9 +78,10 @@ void read_schemes(Section& section, Devices& plan) {
   }
 }
 
-void read_nic_datapath(Section& section, Devices& plan) {
-  NicSpec& nic = plan.nic_spec;
-  const Rate fastest = fastest_link(plan.topology, Role::host);
+void read_nic_datapath(const NicSection& nics, const Topology& topology) {
+  Section& section = nics.section;
+  NicSpec& nic = nics.spec;
+  const Rate fastest = fastest_link(topology, nics.devices);
 
   nic.beat_bytes =
       section.read(keys::nic::kBeat,
@@ -77,7 +91,7 @@ void read_nic_datapath(Section& section, Devices& plan) {
     section.refuse(keys::nic::kBeat, "should be a multiple of 64 B");
   nic.clock = read_clock(section, keys::nic::kClock,
                          std::min(period_for_any_size(fastest, nic.beat_bytes),
-                                  busiest_host_rate(plan).time_of(nic.largest_packet()) /
+                                  busiest_nic_rate(topology, nics.devices).time_of(nic.largest_packet()) /
                                       nic.most_cycles_per_packet()));
   require_line_rate(section, nic.clock, fastest, nic.beat_bytes, ", or raise beat");
 }
@@ -97,11 +111,8 @@ void read_context_cache(Section& section, NicSpec& nic) {
                    fmt::format("should be at most {} cycles", kMaxMissCycles));
 }
 
-}  // namespace
-
-void read_packet(Section& root, Devices& plan) {
-  Section& packet = root.section(keys::scenario::kPacket);
-  NicSpec& nic = plan.nic_spec;
+void read_sizes_of_packets(Section& root, const Devices& plan, int network, NicSpec& nic) {
+  Section& packet = packet_section(root, plan, network);
   nic.payload = packet.read(keys::packet::kPayload);
   nic.overhead = packet.read(keys::packet::kOverhead);
   if (const std::optional<OpenLoop>& loop = plan.traffic.open_loop) {
@@ -112,7 +123,9 @@ void read_packet(Section& root, Devices& plan) {
     nic.overhead = 0;
   }
 
-  const int most = plan.topology.has(Role::router) ? 512 * kUbFlitBytes : kMaxPacketBytes;
+  const bool has_routers =
+      std::ranges::count(plan.switches_on(network), Role::router, &SwitchClass::role) > 0;
+  const int most = has_routers ? 512 * kUbFlitBytes : kMaxPacketBytes;
   if (nic.payload + nic.overhead > most) {
     const std::string why =
         fmt::format("makes packets of {} B; the most that this fabric carries is {} B",
@@ -122,17 +135,24 @@ void read_packet(Section& root, Devices& plan) {
   }
 }
 
-void read_nic(Section& root, Devices& plan) {
-  Section& section = root.section(keys::scenario::kNic);
-  NicSpec& nic = plan.nic_spec;
-  read_spray(section, plan);
-  read_schemes(section, plan);
+}  // namespace
 
-  read_nic_datapath(section, plan);
-  read_context_cache(section, nic);
-  const Time latency = section.read(keys::nic::kLatency);
-  nic.latency = nic.clock.time_of(nic.clock.cycle_at(latency));
-  section.record(keys::nic::kLatency, kPicoseconds.format(nic.latency.count()));
+void read_packet(Section& root, Devices& plan) {
+  for (NicClass& nics : plan.nic_classes) read_sizes_of_packets(root, plan, nics.network, nics.spec);
+}
+
+void read_nic(Section& root, Devices& plan) {
+  for (const NicSection& nics : nic_sections(root, plan)) {
+    NicSpec& nic = nics.spec;
+    read_spray(nics, plan);
+    read_schemes(nics, plan);
+
+    read_nic_datapath(nics, plan.topology);
+    read_context_cache(nics.section, nic);
+    const Time latency = nics.section.read(keys::nic::kLatency);
+    nic.latency = nic.clock.time_of(nic.clock.cycle_at(latency));
+    nics.section.record(keys::nic::kLatency, kPicoseconds.format(nic.latency.count()));
+  }
 }
 
 }  // namespace weft

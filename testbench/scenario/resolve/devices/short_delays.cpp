@@ -8,7 +8,8 @@
 namespace weft {
 
 void raise_short_delays(Section& root, Devices& plan) {
-  Time period = plan.nic_spec.clock.period();
+  Time period{};
+  for (const NicClass& nics : plan.nic_classes) period = std::max(period, nics.spec.clock.period());
   for (int device = plan.topology.hosts(); device < std::ssize(plan.topology.devices()); ++device) {
     period = std::max(period, plan.switch_spec_at(device).clock.period());
   }

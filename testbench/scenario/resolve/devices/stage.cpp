@@ -4,6 +4,7 @@ namespace weft {
 
 Devices resolve_devices(Section& root, Network network, Purpose purpose) {
   Devices plan{std::move(network)};
+  read_classes(root, plan);
   read_packet(root, plan);
   read_hosts(root, plan, purpose);
   read_strategy(root, plan, purpose == Purpose::fault_survey);

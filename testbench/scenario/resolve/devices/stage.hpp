@@ -1,13 +1,11 @@
 #pragma once
 
-#include <array>
-
-#include "plan/devices.hpp"
+#include "resolve/devices/classes.hpp"
 #include "resolve/network/stage.hpp"
 
 namespace weft {
 
-/// The second stage: packets, hosts, lanes, and the clock and datapath of each kind of device.
+/// The second stage: packets, hosts, lanes, and the clock and datapath of each class of devices.
 Devices resolve_devices(Section& root, Network network, Purpose purpose);
 
 // Its steps, in order.
@@ -29,19 +27,10 @@ void read_link_layer(Section& root, Devices& plan);
 
 // For the steps, and for later stages.
 
-/// The switches or the routers. A kind that is not there still has its keys checked.
-struct SwitchRole {
-  Role role;
-  bool present;
-  Section& section;
-  SwitchSpec& spec;
-};
-std::array<SwitchRole, 2> switch_roles_of(Section& root, Devices& plan);
 /// A crossbar or a shared memory, with its clock and width. `needs_crossbar` settles a doubt.
-void read_architecture(const SwitchRole& switches, const Topology& topology, bool needs_crossbar);
+void read_architecture(const SwitchSection& switches, const Topology& topology, bool needs_crossbar);
 /// Scheduling and the lanes' weights. `lanes` is the section's list of that name.
-LaneShares read_shares(Section& section, const std::vector<Section*>& lanes, Section& nic,
-                       const Devices& plan);
+LaneShares read_shares(Section& section, const std::vector<Section*>& lanes, const Devices& plan);
 /// The longest period at which `beat_bytes` a cycle keep up with packets of any size.
 Time period_for_any_size(Rate rate, int beat_bytes);
 /// A port's default width, as a count of units. If the section gives a `clock`, it is the least

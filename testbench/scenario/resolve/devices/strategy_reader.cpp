@@ -5,9 +5,22 @@
 #include "routing/path_search.hpp"
 
 namespace weft {
+namespace {
+
+bool has_fifos(Section& router) { return router.peek(keys::switch_::kQueueing) == "fifo"; }
+
+/// The routers that have FIFOs or, if none has, the first.
+Section& most_limited_routers(Section& root, Devices& plan) {
+  for (const SwitchSection& switches : switch_sections(root, plan)) {
+    if (switches.role == Role::router && has_fifos(switches.section)) return switches.section;
+  }
+  return section_for_all(root, plan, Role::router, keys::switch_::kVirtualLanes);
+}
+
+}  // namespace
 
 void read_strategy(Section& root, Devices& plan, bool expects_faults) {
-  Section& router = root.section(keys::scenario::kRouter);
+  Section& router = section_for_all(root, plan, Role::router, keys::router::kRouting);
   Topology& topology = plan.topology;
   const auto strategy = static_cast<Strategy>(router.read_index(keys::router::kRouting));
   const bool is_shortest = strategy == Strategy::shortest;
@@ -18,18 +31,20 @@ void read_strategy(Section& root, Devices& plan, bool expects_faults) {
                     "should be shortest: a switch cannot follow a source route");
     return;
   }
-  const bool is_fifo = router.peek(keys::switch_::kQueueing) == "fifo";
+  Section& limited = most_limited_routers(root, plan);
+  const bool is_fifo = has_fifos(limited);
   const bool has_one_lane =
-      router.has(keys::switch_::kVirtualLanes) && router.read(keys::switch_::kVirtualLanes) == 1;
+      limited.has(keys::switch_::kVirtualLanes) && limited.read(keys::switch_::kVirtualLanes) == 1;
   if (is_fifo && !is_shortest && !has_one_lane) {
-    router.refuse(keys::switch_::kQueueing,
+    limited.refuse(keys::switch_::kQueueing,
                   "cannot be fifo where packets change lanes: one lane would hold up the other");
   }
-  if (!is_shortest) plan.nic_spec.spray = "oblivious";
   const bool can_pair = !is_fifo && !has_one_lane;
-  const bool sprays =
-      root.section(keys::scenario::kNic).peek(keys::nic::kSpray).value_or(plan.nic_spec.spray) !=
-      "none";
+  bool sprays = false;
+  for (const NicSection& nics : nic_sections(root, plan)) {
+    if (!is_shortest) nics.spec.spray = "oblivious";
+    sprays |= nics.section.peek(keys::nic::kSpray).value_or(nics.spec.spray) != "none";
+  }
   if (!is_shortest && !sprays) {
     router.warn(
         keys::router::kRouting,
@@ -39,10 +54,10 @@ void read_strategy(Section& root, Devices& plan, bool expects_faults) {
   if (!leaves_tables && !topology.tables_fall && !plan.has_outages() && !expects_faults) return;
 
   plan.path_policy = {strategy, !leaves_tables, router.where(keys::router::kRouting)};
-  plan.nic_spec.paired_lanes = can_pair;
+  for (NicClass& nics : plan.nic_classes) nics.spec.paired_lanes = can_pair;
   if (!topology.routing) assign_levels_by_depth(topology);
   if (!can_pair) {
-    router.warn(has_one_lane ? "virtual_lanes" : "queueing",
+    limited.warn(has_one_lane ? "virtual_lanes" : "queueing",
                 "leaves detours one lane, on which they can deadlock; weft inspect shows whether "
                 "these can");
   }

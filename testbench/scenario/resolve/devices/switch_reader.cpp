@@ -32,10 +32,10 @@ void read_route_stage(Section& section, const Topology& topology, SwitchSpec& sp
   }
 }
 
-void read_switch(const SwitchRole& switches, const Devices& plan, bool has_design) {
+void read_switch(const SwitchSection& switches, const Devices& plan, bool has_design) {
   Section& section = switches.section;
   SwitchSpec& spec = switches.spec;
-  const NicSpec& nic = plan.nic_spec;
+  const NicSpec& nic = plan.nic_spec_on(switches.devices.network);
   // A kind of device that is not there has its keys checked, but carries no traffic.
   const bool present = switches.present;
   spec.lanes = present ? Lanes{.data = nic.data_lanes, .paired = nic.paired_lanes} : Lanes{};
@@ -52,34 +52,33 @@ void read_switch(const SwitchRole& switches, const Devices& plan, bool has_desig
                          std::to_string(plan.class_lanes * spec.lanes.per_class()));
 }
 
-}  // namespace
-
-std::array<SwitchRole, 2> switch_roles_of(Section& root, Devices& plan) {
-  const Topology& topology = plan.topology;
-  return {SwitchRole{Role::switch_, topology.has(Role::switch_),
-                     root.section(keys::scenario::kSwitch), plan.switch_spec},
-          SwitchRole{Role::router, topology.has(Role::router),
-                     root.section(keys::scenario::kRouter), plan.router_spec}};
+void read_header(Section& root, Devices& plan, int network) {
+  Section& packet = packet_section(root, plan, network);
+  const int header = packet.read(keys::packet::kHeader);
+  for (SwitchClass& switches : plan.switch_classes) {
+    if (switches.network == network) switches.spec.header_bytes = std::max(header, 1);
+  }
+  if (std::ranges::none_of(plan.switches_on(network), &SwitchSpec::cut_through, &SwitchClass::spec))
+    packet.ignore(keys::packet::kHeader, "nothing cuts through");
 }
 
-void read_switches(Section& root, Devices& plan) {
-  const Topology& topology = plan.topology;
-  plan.router_spec = router_spec();
-  SwitchSpec& usual = plan.switch_spec;
-  usual.latency = topology.switch_latency.value_or(usual.latency);
-  for (const SwitchRole& switches : switch_roles_of(root, plan)) {
-    read_switch(switches, plan, root.has(keys::scenario::kDesign));
-    plan.nic_spec.fabric_trims |=
-        switches.present && switches.spec.flow_control == FlowControl::trim;
-  }
+}  // namespace
 
-  Section& packet = root.section(keys::scenario::kPacket);
-  const int header = packet.read(keys::packet::kHeader);
-  plan.switch_spec.header_bytes = plan.router_spec.header_bytes = std::max(header, 1);
-  if (!(topology.has(Role::switch_) && plan.switch_spec.cut_through) &&
-      !(topology.has(Role::router) && plan.router_spec.cut_through)) {
-    packet.ignore(keys::packet::kHeader, "nothing cuts through");
+void read_switches(Section& root, Devices& plan) {
+  for (const SwitchSection& switches : switch_sections(root, plan)) {
+    SwitchSpec& spec = switches.spec;
+    if (switches.role == Role::router) {
+      spec = router_spec();
+    } else {
+      spec.latency = plan.topology.switch_latency.value_or(spec.latency);
+    }
+    read_switch(switches, plan, root.has(keys::scenario::kDesign));
+    for (NicClass& nics : plan.nic_classes) {
+      nics.spec.fabric_trims |= switches.present && nics.network == switches.devices.network &&
+                                spec.flow_control == FlowControl::trim;
+    }
   }
+  for (const int network : plan.networks()) read_header(root, plan, network);
 }
 
 }  // namespace weft

@@ -37,13 +37,13 @@ std::set<int> chip_of(const Topology& topology, int device) {
   return {device, *others.begin()};
 }
 
-Rate read_new_rate(Section& fault, const Topology::Link& link, const Network& plan) {
+Rate read_new_rate(Section& fault, const Topology::Link& link) {
   if (!fault.has(keys::fault::kSerdesLanes)) return fault.read(keys::fault::kRate);
   if (fault.has(keys::fault::kRate))
     fault.refuse(keys::fault::kRate, "cannot go with serdes_lanes; keep one of them");
   if (link.medium == Medium::chip)
     fault.refuse(keys::fault::kSerdesLanes, "is for a link on a chip, which has no SerDes");
-  const int lanes = plan.serdes_lanes(link.spec.rate);
+  const int lanes = link.serdes_lanes(link.spec.rate);
   const int left = fault.read_within(keys::fault::kSerdesLanes, {1, lanes});
   return Rate(std::max<std::uint64_t>(link.spec.rate.bits_per_second() * left / lanes, 1'000'000));
 }
@@ -110,7 +110,7 @@ void read_link_fault(Section& fault, Network& plan, Outages& outages) {
   }
 
   std::vector<RateChange>& changes = link.spec.changes;
-  const Rate rate = read_new_rate(fault, link, plan);
+  const Rate rate = read_new_rate(fault, link);
   changes.insert(std::ranges::upper_bound(changes, at, {}, &RateChange::at), {at, rate});
 }
 

@@ -20,7 +20,7 @@ void read_links_and_topology(Section& root, Network& plan) {
   cable.spec.delay = link.read(keys::link::kDelay);
   cable.spec.loss = link.read(keys::link::kLoss);
   cable.spec.bit_error_rate = link.read(keys::link::kBitErrorRate);
-  plan.serdes_rate = link.read(keys::link::kSerdesRate);
+  cable.serdes_rate = link.read(keys::link::kSerdesRate);
 
   Section& section = root.section(keys::scenario::kTopology);
   Topology& topology = plan.topology;
@@ -30,18 +30,32 @@ void read_links_and_topology(Section& root, Network& plan) {
   section.refuse_unknown_keys();
 }
 
+void read_library(Section& root, Network& plan) {
+  const std::optional<Software> software = read_software(root, keys::scenario::kSoftware);
+  bool is_used = false;
+  for (Job& job : plan.traffic.workload.jobs) {
+    if (job.uses_library) job.software = software;
+    is_used |= job.uses_library;
+  }
+  if (!is_used) root.ignore(keys::scenario::kSoftware, "no job calls a collective library");
+}
+
 }  // namespace
 
 Network resolve_network(Section& root) {
   Network plan{read_seed(root)};
   read_presets(root);
   read_links_and_topology(root, plan);
+  refine_links(root.section(keys::scenario::kLink), plan.topology);
   read_faults(root, plan);
   plan.routes = plan.tables_without({});
-  if (!root.has(keys::scenario::kTraffic)) return plan;
+  if (root.has(keys::scenario::kTraffic)) {
   plan.traffic =
       read_traffic(root.section(keys::scenario::kTraffic), plan.topology, plan.seed / "traffic");
+  }
+  read_library(root, plan);
   if (!plan.traffic.unusable_links.empty()) plan.routes = plan.tables_without({});
+  relay_flows(plan);
   return plan;
 }
 

@@ -40,6 +40,8 @@ bool HostRoutes::follow_pair(int from, int to, const Fault& fault, const DownLin
   const std::vector<Topology::Neighbour>& ports = topology.device(from).ports;
   std::vector<Time> told(ports.size());
   for (int port = 0; port < std::ssize(ports); ++port) {
+    // A message keeps to its NIC.
+    if (topology.network_at(from, port) != plan_.network_between(from, to)) continue;
     const Topology::Neighbour& far = ports[port];
     const bool is_up = !std::ranges::binary_search(down, far.link);
     const Onward onward = far.device >= topology.hosts()
@@ -51,7 +53,7 @@ bool HostRoutes::follow_pair(int from, int to, const Fault& fault, const DownLin
 
     const bool has_lost = onward.has_lost || (plan_.path_policy && !is_up);
     if (has_lost && std::ranges::count(before.ports, port) != 0 && told[port] != kNever) {
-      change.resend = plan_.nic_spec.reliable();
+      change.resend = plan_.nic_spec_between(from, to).reliable();
       change.at = std::max(change.at, told[port]);
     }
   }

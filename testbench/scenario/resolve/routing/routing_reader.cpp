@@ -12,20 +12,22 @@
 namespace weft {
 namespace {
 
-/// How one kind of switch gets its tables.
+/// How one class of switch gets its tables.
 struct Control {
-  Role role;
   bool is_central;
   std::optional<Time> delay;  // from a fault to the tables that suit it
 };
 
-Control read_control(const SwitchRole& switches, const Routing& plan) {
+Control read_control(const SwitchSection& switches, const Routing& plan) {
   Section& section = switches.section;
-  const std::string balancing = section.read(keys::switch_::kBalancing);
+  const int network = switches.devices.network;
+  // Beside the main network there is no stack to say, and sprayed packets may take any port.
+  const bool adapts = network != kMainNetwork && plan.nic_spec_on(network).spray == "oblivious";
+  const std::string balancing = section.read(keys::switch_::kBalancing, adapts ? "adaptive" : "ecmp");
   if (balancing == "adaptive") switches.spec.balancing = Balancing::adaptive;
   if (balancing == "containers") switches.spec.balancing = Balancing::containers;
 
-  Control control{switches.role, balancing == "central", {}};
+  Control control{balancing == "central", {}};
   if (control.is_central && switches.present && plan.path_policy &&
       !plan.path_policy->prefers_tables) {
     section.warn(keys::switch_::kBalancing,
@@ -44,39 +46,44 @@ Control read_control(const SwitchRole& switches, const Routing& plan) {
   return control;
 }
 
+/// By network: from a fault to the tables that suit it, if they ever change.
+using Delays = std::vector<std::optional<Time>>;
+
 void note_changes(const std::vector<RouteTable>& before, const std::vector<RouteTable>& after,
-                  Time at, Routing& plan) {
+                  Time at, const Delays& delays, Routing& plan) {
   const Topology& topology = plan.topology;
   for (int device = topology.hosts(); device < std::ssize(after); ++device) {
-    for (int host = 0; host < topology.hosts(); ++host) {
+    const std::optional<Time> delay = delays[topology.network_at(device, 0)];
+    for (int host = 0; delay && host < topology.hosts(); ++host) {
       const int address = topology.address(host);
       const Route& route = after[device].to(address);
       if (route != before[device].to(address))
-        plan.route_changes[device].push_back({at, address, route});
+        plan.route_changes[device].push_back({at + *delay, address, route});
     }
   }
 }
 
-void reroute_tables(Routing& plan, std::optional<Time> delay) {
+void reroute_tables(Routing& plan, const Delays& delays) {
   const Topology& topology = plan.topology;
   HostRoutes host_routes(plan);
   std::vector<RouteTable> before = plan.routes;
   for (const auto& [at, links] : flips_of(topology)) {
     const DownLinks down = links_down_at(topology, at);
-    Fault fault{.at = at,
-                .links = links,
-                .told = delay ? at + *delay : kNever,
-                .is_heard = delay.has_value()};
+    const auto told_on = [&, at = at](int network) {
+      return delays[network] ? at + *delays[network] : kNever;
+    };
+    Fault fault{.at = at, .links = links, .told = at};
+    for (const int link : links)
+      fault.told = std::max(fault.told, told_on(topology.links()[link].network));
+    fault.is_heard = fault.told != kNever;
     const std::vector<RouteTable> left = shortest_paths(topology, down);
     host_routes.follow(fault, down, [&](int device, int host) {
       return Onward{.reaches = !left[device].to(topology.address(host)).ports.empty(),
-                    .told = fault.told};
+                    .told = told_on(topology.network_at(device, 0))};
     });
-    if (delay) {
-      std::vector<RouteTable> after = plan.balanced_tables_without(down);
-      note_changes(before, after, fault.told, plan);
-      before = std::move(after);
-    }
+    std::vector<RouteTable> after = plan.balanced_tables_without(down);
+    note_changes(before, after, at, delays, plan);
+    before = std::move(after);
     plan.note_fault(std::move(fault));
   }
 }
@@ -91,14 +98,16 @@ void warn_of_hosts_cut_off(Section& root, const Routing& plan) {
 }
 
 void plan_paths(Section& root, Routing& plan, const Notices& notices) {
-  if (plan.has_outages())
-    root.section(keys::scenario::kRouter)
-        .ignore(keys::switch_::kReroute, "routers keep their tables, and notice tells the sources");
-  if (plan.nic_spec.reliable()) {
+  for (const SwitchSection& routers : switch_sections(root, plan)) {
+    if (routers.role == Role::router && plan.has_outages())
+      routers.section.ignore(keys::switch_::kReroute, "routers keep their tables, and notice tells the sources");
+  }
+  const auto unreliable = std::ranges::find_if_not(plan.nic_classes, &NicSpec::reliable, &NicClass::spec);
+  if (unreliable == plan.nic_classes.end()) {
     add_takeovers(plan, notices);
   } else if (!plan.host_failures.empty() && !plan.topology.spares.empty() &&
              !plan.traffic.flows.empty()) {
-    root.section(keys::scenario::kNic)
+    section_of(root, *unreliable)
         .warn(keys::nic::kRecovery,
               "is none, so no sender knows what a spare should take over; try preset rtp");
   }
@@ -109,14 +118,19 @@ void plan_paths(Section& root, Routing& plan, const Notices& notices) {
   install_paths(plan, notices);
 }
 
-Notices read_notices(Section& router, const Routing& plan) {
-  const Notices notices{static_cast<Notices::Kind>(router.read_index(keys::router::kNotice)),
-                        router.read(keys::router::kNoticeTime), plan.router_spec.latency};
-  for (const char* key : {"notice", "notice_time"}) {
+Notices read_notices(Section& root, const Routing& plan) {
+  const auto section = [&](const Key& key) -> Section& {
+    return section_for_all(root, plan, Role::router, key);
+  };
+  const Notices notices{
+      static_cast<Notices::Kind>(section(keys::router::kNotice).read_index(keys::router::kNotice)),
+      section(keys::router::kNoticeTime).read(keys::router::kNoticeTime),
+      plan.router_spec().latency};
+  for (const Key* key : std::array<const Key*, 2>{&keys::router::kNotice, &keys::router::kNoticeTime}) {
     if (!plan.has_outages()) {
-      router.ignore(key, "no link goes down");
+      section(*key).ignore(*key, "no link goes down");
     } else if (!plan.path_policy) {
-      router.ignore(key, "with switches in the fabric, reroute makes new tables");
+      section(*key).ignore(*key, "with switches in the fabric, reroute makes new tables");
     }
   }
   return notices;
@@ -125,25 +139,31 @@ Notices read_notices(Section& router, const Routing& plan) {
 }  // namespace
 
 void read_routing(Section& root, Routing& plan) {
-  std::vector<Control> controls;
-  for (const SwitchRole& switches : switch_roles_of(root, plan)) {
+  std::map<int, std::pair<std::optional<Time>, std::string>> delays;  // by network, and its key
+  for (const SwitchSection& switches : switch_sections(root, plan)) {
     const Control control = read_control(switches, plan);
     if (!switches.present) continue;
-    if (!controls.empty() && plan.has_outages() && control.delay != controls.front().delay) {
-      switches.section.refuse(
-          keys::switch_::kReroute,
-          "should equal switch.reroute: old and new routes together could loop");
+    const int network = switches.devices.network;
+    const auto& [delay, key] =
+        delays.try_emplace(network, control.delay, switches.section.path_of(keys::switch_::kReroute))
+            .first->second;
+    if (plan.has_outages(network) && control.delay != delay) {
+      switches.section.refuse(keys::switch_::kReroute,
+                              "should equal " + key + ": old and new routes together could loop");
     }
-    controls.push_back(control);
-    if (control.is_central) plan.centrally_routed.push_back(control.role);
+    if (control.is_central)
+      std::ranges::copy(switches.devices.devices, back_inserter(plan.centrally_routed));
   }
+  std::ranges::sort(plan.centrally_routed);
   if (!plan.centrally_routed.empty()) plan.routes = plan.balanced_tables_without({});
 
-  const Notices notices = read_notices(root.section(keys::scenario::kRouter), plan);
+  const Notices notices = read_notices(root, plan);
   if (plan.path_policy) {
     plan_paths(root, plan, notices);
   } else if (plan.has_outages()) {
-    reroute_tables(plan, controls.empty() ? std::nullopt : controls.front().delay);
+    Delays by_network(plan.topology.networks.size());
+    for (const auto& [network, delay] : delays) by_network[network] = delay.first;
+    reroute_tables(plan, by_network);
   }
   warn_of_hosts_cut_off(root, plan);
 }

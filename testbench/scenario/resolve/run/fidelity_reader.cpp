@@ -42,7 +42,7 @@ void refuse_what_axi_lacks(Section& root, const Plan& plan, int number) {
                                                device.name, what));
   };
   require(device.role == Role::switch_, "the adapter makes only a switch of it");
-  require(plan.switch_spec.uses_credit(), "the adapter needs switch.flow_control: credit");
+  require(plan.switch_spec_at(number).uses_credit(), "the adapter needs switch.flow_control: credit");
   require(device.ports.size() <= kMaxRtlPorts, "it can have at most 64 ports");
   if (plan.fidelities[number] == Fidelity::lockstep) {
     root.refuse(keys::scenario::kFidelity,
@@ -82,21 +82,27 @@ void refuse_slow_packets(const Plan& plan, int number) {
 
 void refuse_what_rtl_lacks(Section& root, const Plan& plan, int number) {
   const Topology::Device& device = plan.topology.device(number);
-  const bool is_host = device.role == Role::host;
-  const std::optional<RtlLack> lack =
-      is_host ? lack_of_rtl(plan.nic_spec)
-              : lack_of_rtl(plan.switch_spec_at(number), static_cast<int>(device.ports.size()));
-  if (lack && lack->key != nullptr) {
-    root.section(is_host                       ? "nic"
-                 : device.role == Role::router ? "router"
-                                               : "switch")
+  const auto refuse_key = [&](const DeviceClass& devices, const std::optional<RtlLack>& lack) {
+    if (!lack || lack->key == nullptr) return;
+    section_of(root, devices)
         .refuse(*lack->key,
                 fmt::format("asks for {}, for which there is no RTL; run {} at tlm or cycle",
                             lack->what, device.name));
+  };
+  if (device.role == Role::host) {
+    for (const int network : plan.topology.networks_of(number)) {
+      const NicClass& nics = plan.nic_classes[plan.classes[network][number]];
+      refuse_key(nics, lack_of_rtl(nics.spec));
+    }
+    return;
   }
-  if (is_host) return;
-  const bool is_adaptive = plan.switch_spec.balancing == Balancing::adaptive ||
-                           plan.router_spec.balancing == Balancing::adaptive;
+  const int network = plan.topology.network_at(number, 0);
+  const SwitchClass& switches = plan.switch_classes[plan.classes[network][number]];
+  const auto lack = lack_of_rtl(switches.spec, static_cast<int>(device.ports.size()));
+  refuse_key(switches, lack);
+  const bool is_adaptive = std::ranges::any_of(plan.switches_on(network), [](const SwitchClass& each) {
+    return each.spec.balancing == Balancing::adaptive;
+  });
   if (is_adaptive && plan.has_link_retry() && plan.fidelities[number] == Fidelity::rtl) {
     root.refuse(
         keys::scenario::kFidelity,

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <limits>
 
-#include "keys/scenario_keys.hpp"
 #include "keys/switch_keys.hpp"
 #include "plan/datapath.hpp"
 #include "resolve/sizing/stage.hpp"
@@ -21,6 +20,15 @@ std::uint32_t capped(long double bytes) {
 Marking starting_at(const Marking& marking, std::int64_t from) {
   return {capped(from), capped(1.0L * from * marking.to / marking.from), marking.probability,
           marking.rate};
+}
+
+/// Of the NICs that those switches serve, the first whose congestion control reads marks; or else the
+/// first.
+const NicSpec& marked_nic(const SwitchSection& switches, const SizedFabric& plan) {
+  for (const NicClass& nics : plan.nics_on(switches.devices.network)) {
+    if (CongestionControls::get(nics.spec.congestion).reads_marks) return nics.spec;
+  }
+  return plan.nic_spec_on(switches.devices.network);
 }
 
 /// `automatic`: whether `auto` marks.
@@ -72,12 +80,12 @@ std::uint32_t read_queue_limit(Section& parent, const SwitchSpec& spec, std::uin
 
 /// The thresholds of Ultra Ethernet's reference simulator, unless the congestion control has its
 /// own. Those shrink to fit a queue that the user has made short.
-Marking usual_marking(const SwitchRole& switches, const SizedFabric& plan, const RoundTrip& trip,
+Marking usual_marking(const SwitchSection& switches, const SizedFabric& plan, const RoundTrip& trip,
                       std::int64_t depth, std::uint32_t limit) {
   const SwitchSpec& spec = switches.spec;
   const std::optional<Marking> own = marking_of_control(switches, plan, trip);
   if (!own) {
-    const std::optional<Marking>& fixed = CongestionControls::get(plan.nic_spec.congestion).marking;
+    const std::optional<Marking>& fixed = CongestionControls::get(marked_nic(switches, plan).congestion).marking;
     return fixed && !fixed->rate ? *fixed : Marking{capped(0.2L * depth), capped(0.8L * depth)};
   }
   const std::int64_t of_input = spec.shares_memory() ? spec.shared_bytes / (spec.lanes.data + 1)
@@ -86,7 +94,7 @@ Marking usual_marking(const SwitchRole& switches, const SizedFabric& plan, const
       *own, std::min<std::int64_t>({own->from, of_input / 2, spec.pfc.xoff / 2, limit / 2}));
 }
 
-void warn_of_idle_marks(const SwitchRole& switches, const QueueRules& rules) {
+void warn_of_idle_marks(const SwitchSection& switches, const QueueRules& rules) {
   const Marking& marking = rules.marking;
   if (!switches.present || marking.from == kNoLimit || !switches.spec.is_lossy()) return;
   if (marking.rate || marking.from < rules.limit) return;
@@ -96,10 +104,10 @@ void warn_of_idle_marks(const SwitchRole& switches, const QueueRules& rules) {
 }
 
 /// Marking is on by default only where something reads the marks.
-void read_queues(const SwitchRole& switches, const std::vector<Section*>& lanes,
+void read_queues(const SwitchSection& switches, const std::vector<Section*>& lanes,
                  const SizedFabric& plan, const RoundTrip& trip) {
   SwitchSpec& spec = switches.spec;
-  const NicSpec& nic = plan.nic_spec;
+  const NicSpec& nic = marked_nic(switches, plan);
   const CongestionKind& congestion = CongestionControls::get(nic.congestion);
   const std::int64_t bdp = trip.bytes;
   // In a small buffer, a queue of that size would fill its input and harm every other.
@@ -115,7 +123,11 @@ void read_queues(const SwitchRole& switches, const std::vector<Section*>& lanes,
   const Marking usual = usual_marking(
       switches, plan, trip, std::min<std::int64_t>(depth, spec.is_lossy() ? limit : depth),
       spec.is_lossy() ? limit : kNoLimit);
-  const bool is_read = congestion.reads_marks || Sprayers::get(nic.spray).learn != nullptr;
+  const auto learns = [](const NicClass& nics) {
+    return Sprayers::get(nics.spec.spray).learn != nullptr;
+  };
+  const bool is_read =
+      congestion.reads_marks || std::ranges::any_of(plan.nics_on(trip.network), learns);
 
   const Marking marking = read_marking(switches.section, usual, is_read);
   const bool marks = marking.from != kNoLimit;
@@ -165,9 +177,9 @@ void read_sharing(Section& section, SwitchSpec& spec) {
     section.ignore(keys::without_credit::kInjectedLoss, "flow_control is neither drop nor trim");
 }
 
-void warn_of_small_pool(const SwitchRole& switches, const SizedFabric& plan) {
+void warn_of_small_pool(const SwitchSection& switches, const SizedFabric& plan) {
   const SwitchSpec& spec = switches.spec;
-  const int ports = most_ports(plan.topology, switches.role);
+  const int ports = most_ports(plan.topology, switches.devices);
   const auto pool = static_cast<double>(spec.shared_bytes -
                                         std::int64_t{ports} * spec.lanes.data * spec.lane_reserve);
   const double share = spec.alpha == 0 ? 1.0 / ports : spec.alpha / (1 + ports * spec.alpha);
@@ -189,12 +201,12 @@ RoundTrip as_queued(RoundTrip trip, const SwitchSpec& spec) {
 
 }  // namespace
 
-std::optional<Marking> marking_of_control(const SwitchRole& switches, const SizedFabric& plan,
+std::optional<Marking> marking_of_control(const SwitchSection& switches, const SizedFabric& plan,
                                           const RoundTrip& trip) {
-  const std::optional<Marking>& own = CongestionControls::get(plan.nic_spec.congestion).marking;
+  const std::optional<Marking>& own = CongestionControls::get(marked_nic(switches, plan).congestion).marking;
   // A queue that trims is too short for them.
   if (!own || !own->rate || switches.spec.flow_control == FlowControl::trim) return std::nullopt;
-  const Rate fastest = fastest_link(plan.topology, switches.role);
+  const Rate fastest = fastest_link(plan.topology, switches.devices);
   Marking marking = own->at(fastest);
   marking.rate = fastest;
   // The queue must outlast the round trip that a sender takes to hear of it.
@@ -202,9 +214,11 @@ std::optional<Marking> marking_of_control(const SwitchRole& switches, const Size
 }
 
 void read_buffers(Section& root, SizedFabric& plan, const RoundTrip& on_the_wire) {
-  NicSpec& nic = plan.nic_spec;
+  const int network = on_the_wire.network;
+  const NicSpec& nic = plan.nic_spec_on(network);
   bool nic_has_shares = false;
-  for (const SwitchRole& switches : switch_roles_of(root, plan)) {
+  for (const SwitchSection& switches : switch_sections(root, plan)) {
+    if (switches.devices.network != network) continue;
     Section& section = switches.section;
     SwitchSpec& spec = switches.spec;
     if (nic.lanes().count() > kMaxLanes && switches.present &&
@@ -227,9 +241,11 @@ void read_buffers(Section& root, SizedFabric& plan, const RoundTrip& on_the_wire
                       "under CFS with a hideable flow; a pair counts as one",
                       lanes.size(), choices));
     }
-    spec.shares = read_shares(section, lanes, root.section(keys::scenario::kNic), plan);
+    spec.shares = read_shares(section, lanes, plan);
     // NICs share their links as the switches do or, if there are none, the routers.
-    if (!nic_has_shares) nic.shares = spec.shares;
+    for (NicClass& nics : plan.nic_classes) {
+      if (!nic_has_shares && nics.network == network) nics.spec.shares = spec.shares;
+    }
     nic_has_shares |= switches.present;
 
     read_sharing(section, spec);

@@ -22,23 +22,23 @@ std::int64_t round_up(std::int64_t bytes, std::int64_t step) {
 }
 
 /// Under credit or PFC, a lane with less than this cannot fill its link.
-std::int64_t least_to_fill_link(const SwitchRole& switches, const SizedFabric& plan) {
+std::int64_t least_to_fill_link(const SwitchSection& switches, const SizedFabric& plan) {
   const SwitchSpec& spec = switches.spec;
   const Time wait = spec.uses_credit() ? spec.latency : read_pause_response(switches, plan);
-  return link_round_trip_bytes(plan.topology, switches.role, wait) + spec.largest_packet;
+  return link_round_trip_bytes(plan.topology, switches.devices, wait) + spec.largest_packet;
 }
 
 /// Also allows for the pipelines, and for a packet that is stored whole and then crosses.
-std::int64_t enough_to_fill_link(const SwitchRole& switches, const SizedFabric& plan) {
-  const Time period = std::max(switches.spec.clock.period(), plan.nic_spec.clock.period());
+std::int64_t enough_to_fill_link(const SwitchSection& switches, const SizedFabric& plan) {
+  const Time period = std::max(switches.spec.clock.period(), plan.nic_spec_on(switches.devices.network).clock.period());
   const SwitchSpec& spec = switches.spec;
   const std::int64_t bytes =
       least_to_fill_link(switches, plan) + std::int64_t{2} * spec.largest_packet +
-      fastest_link(plan.topology, switches.role).bytes_in(kPipelineCycles * period);
+      fastest_link(plan.topology, switches.devices).bytes_in(kPipelineCycles * period);
   return bytes * spec.queued_bytes(spec.largest_packet) / spec.largest_packet;
 }
 
-std::int64_t usual_buffer(const SwitchRole& switches, const SizedFabric& plan,
+std::int64_t usual_buffer(const SwitchSection& switches, const SizedFabric& plan,
                           const RoundTrip& trip) {
   const SwitchSpec& spec = switches.spec;
   const int lanes = spec.lanes.data;
@@ -52,7 +52,7 @@ std::int64_t usual_buffer(const SwitchRole& switches, const SizedFabric& plan,
                                   keys::kMostInputBytes);
 }
 
-void read_buffer(const SwitchRole& switches, const SizedFabric& plan, const RoundTrip& trip) {
+void read_buffer(const SwitchSection& switches, const SizedFabric& plan, const RoundTrip& trip) {
   Section& section = switches.section;
   SwitchSpec& spec = switches.spec;
   if (section.has(keys::switch_::kCredits)) {
@@ -101,11 +101,11 @@ void read_shared_reserve(Section& section, std::int64_t accounts, SwitchSpec& sp
 
 /// By default there is as much for each port as a crossbar would have, or more if a long latency
 /// would use up half of a dynamic threshold.
-void read_shared_buffer(const SwitchRole& switches, const SizedFabric& plan,
+void read_shared_buffer(const SwitchSection& switches, const SizedFabric& plan,
                         const RoundTrip& trip) {
   Section& section = switches.section;
   SwitchSpec& spec = switches.spec;
-  const std::int64_t ports = most_ports(plan.topology, switches.role);
+  const std::int64_t ports = most_ports(plan.topology, switches.devices);
   const std::int64_t of_port =
       std::max(usual_buffer(switches, plan, trip), 4 * bytes_in_transit(switches, plan));
   const std::int64_t usual = std::min<std::int64_t>(ports * of_port, keys::kMostThreshold);
@@ -119,7 +119,7 @@ void read_shared_buffer(const SwitchRole& switches, const SizedFabric& plan,
 
 /// By default a lane can fill its link however much of the pool the others hold. If the buffer is
 /// too small for that, the reserves shrink first, so that a lone lane still can.
-void read_lane_reserve(const SwitchRole& switches, std::int64_t enough) {
+void read_lane_reserve(const SwitchSection& switches, std::int64_t enough) {
   Section& section = switches.section;
   SwitchSpec& spec = switches.spec;
   const std::string given = section.has(keys::switch_::kLaneReserve)
@@ -144,7 +144,7 @@ void read_lane_reserve(const SwitchRole& switches, std::int64_t enough) {
     section.ignore(keys::switch_::kLaneReserve, "it needs credit, and two data lanes or more");
 }
 
-void warn_of_short_credit(const SwitchRole& switches, std::int64_t least) {
+void warn_of_short_credit(const SwitchSection& switches, std::int64_t least) {
   const BufferSpec offer = switches.spec.buffer();
   const std::int64_t of_lane =
       std::int64_t{offer.reserve + offer.own + offer.shared} * offer.cell_bytes;
@@ -162,7 +162,7 @@ void warn_of_short_credit(const SwitchRole& switches, std::int64_t least) {
 
 /// Under credit, control packets can fill a link. Without it, an input can hold a bandwidth-delay
 /// product of trimmed headers.
-void read_control_buffer(const SwitchRole& switches, const SizedFabric& plan,
+void read_control_buffer(const SwitchSection& switches, const SizedFabric& plan,
                          const RoundTrip& trip) {
   Section& section = switches.section;
   SwitchSpec& spec = switches.spec;
@@ -175,7 +175,7 @@ void read_control_buffer(const SwitchRole& switches, const SizedFabric& plan,
   if (spec.uses_credit()) {
     const BufferSpec offer = spec.buffer();
     const std::int64_t packets = divide_up<std::int64_t>(
-        link_round_trip_bytes(plan.topology, switches.role, spec.latency), spec.ack_bytes);
+        link_round_trip_bytes(plan.topology, switches.devices, spec.latency), spec.ack_bytes);
     const std::int64_t enough = packets * offer.control_packet * offer.cell_bytes;
     spec.control_credit = read(std::max(enough, std::int64_t{offer.control} * offer.cell_bytes));
     // One acknowledgement for each full packet that comes the other way.
@@ -201,18 +201,18 @@ void read_control_buffer(const SwitchRole& switches, const SizedFabric& plan,
 
 }  // namespace
 
-std::int64_t link_round_trip_bytes(const Topology& topology, Role role, Time delay) {
+std::int64_t link_round_trip_bytes(const Topology& topology, const DeviceClass& devices, Time delay) {
   std::int64_t most = 0;
-  for (const Topology::Link& link : topology.links()) {
-    if (topology.device(link.one).role == role || topology.device(link.other).role == role)
-      most = std::max(most, link.spec.fastest().bytes_in(2 * link.spec.delay + delay));
-  }
+  devices.for_each_port(topology, [&](int device, int port) {
+    const LinkSpec& link = topology.link_at(device, port);
+    most = std::max(most, link.fastest().bytes_in(2 * link.delay + delay));
+  });
   return most;
 }
 
-std::int64_t bytes_in_transit(const SwitchRole& switches, const SizedFabric& plan) {
+std::int64_t bytes_in_transit(const SwitchSection& switches, const SizedFabric& plan) {
   const SwitchSpec& spec = switches.spec;
-  return fastest_link(plan.topology, switches.role).bytes_in(spec.latency) *
+  return fastest_link(plan.topology, switches.devices).bytes_in(spec.latency) *
          spec.stored_bytes(spec.largest_packet) / spec.largest_packet;
 }
 
@@ -224,7 +224,7 @@ std::int64_t usual_lossy_queue(const SwitchSpec& spec, const RoundTrip& trip) {
   return std::max(trip.loaded_bytes, trip.loaded_bytes * 3 / 4 + room);
 }
 
-void read_capacity(const SwitchRole& switches, const SizedFabric& plan, const RoundTrip& trip) {
+void read_capacity(const SwitchSection& switches, const SizedFabric& plan, const RoundTrip& trip) {
   const SwitchSpec& spec = switches.spec;
   if (spec.shares_memory()) {
     read_shared_buffer(switches, plan, trip);

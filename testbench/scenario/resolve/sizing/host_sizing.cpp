@@ -93,20 +93,22 @@ void add_peers(const Wants& wants, SizedFabric& plan) {
       host_plan.machines[host].peers.push_back(
           {plan.topology.address(peer), first, firsts[peer].at(host),
            plan.lane_of((host + peer) % plan.class_lanes, false)});
-      plan.nic_spec.connections =
-          std::max(plan.nic_spec.connections, first + 2 * host_plan.transactions);
+      for (NicClass& nics : plan.nic_classes)
+        nics.spec.connections = std::max(nics.spec.connections, first + 2 * host_plan.transactions);
     }
   }
 }
 
 /// Twice what it takes to keep reading, and a few packets for the NIC to cut.
 std::int64_t usual_send_buffer(const SizedFabric& plan) {
-  const int payload = plan.nic_spec.payload;
+  const int payload = plan.nic_spec().payload;
+  Time latency{};
+  for (const NicClass& nics : plan.nic_classes) latency = std::max(latency, nics.spec.latency);
   std::int64_t most = 0;
   for (int host = 0; const HostPlan::Machine& machine : plan.hosts.machines) {
     const Rate rate = std::min(machine.slowest(), plan.host_rate(host));
     const auto ports = std::ssize(plan.topology.device(host++).ports);
-    const Time wait = machine.read_time() + plan.nic_spec.latency;
+    const Time wait = machine.read_time() + latency;
     most = std::max(most, 2 * rate.bytes_in(wait) + (4 + 4 * ports) * payload);
   }
   return divide_up<std::int64_t>(most, payload) * payload;
@@ -192,7 +194,7 @@ void size_hosts(Section& root, SizedFabric& plan) {
   if (plan.hosts.is_ideal()) return;
   plan.hosts.send_buffer = root.section(keys::scenario::kHost)
                                .read(keys::host::kSendBuffer, usual_send_buffer(plan),
-                                     {plan.nic_spec.payload, kMaxTransferBytes});
+                                     {plan.nic_spec().payload, kMaxTransferBytes});
   const Wants wants = wants_of(plan);
   read_transactions(root.section(keys::scenario::kHost), wants, plan.hosts);
   add_peers(wants, plan);

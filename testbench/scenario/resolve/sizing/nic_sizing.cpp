@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "keys/nic_keys.hpp"
-#include "keys/scenario_keys.hpp"
 #include "plan/datapath.hpp"
 #include "resolve/sizing/stage.hpp"
 #include "weft/congestion/congestion_control.hpp"
@@ -14,11 +13,10 @@ namespace {
 constexpr std::int64_t kMostReceiveSlots = 1 << 22;
 
 /// Whether a message that has left is sure to arrive, and before the next on its connection.
-bool delivers_in_order(const SizedFabric& plan) {
-  const Topology& topology = plan.topology;
-  return plan.keeps_order() && !plan.has_outages() && plan.worst_link_loss() == 0 &&
-         (!topology.has(Role::switch_) || plan.switch_spec.uses_credit()) &&
-         (!topology.has(Role::router) || plan.router_spec.uses_credit());
+bool delivers_in_order(const SizedFabric& plan, int network) {
+  return plan.keeps_order(network) && !plan.has_outages(network) &&
+         plan.worst_link_loss(network) == 0 &&
+         std::ranges::all_of(plan.switches_on(network), &SwitchSpec::uses_credit, &SwitchClass::spec);
 }
 
 /// Flows take a host's first connections, and queue pairs the rest. Returns the most that any has.
@@ -38,11 +36,14 @@ int number_connections(SizedFabric& plan) {
   };
   for (Flow& flow : plan.traffic.flows) flow.connections = take(flow.from, flow.to, 1, flow.where);
   Workload& workload = plan.traffic.workload;
-  const bool needs_receipts = !plan.nic_spec.acknowledged() && !delivers_in_order(plan);
+  std::vector<bool> is_in_order(plan.topology.networks.size());
+  for (const int network : plan.networks()) is_in_order[network] = delivers_in_order(plan, network);
   for (QueuePair& pair : workload.queue_pairs) {
     const Location& where = workload.jobs[pair.key.job].where;
     pair.data = take(pair.from, pair.to, pair.slots, where);
-    if (needs_receipts && pair.reuses_slots) pair.receipts = take(pair.to, pair.from, 1, where);
+    const int network = plan.network_between(pair.from, pair.to);
+    if (pair.reuses_slots && !is_in_order[network] && !plan.nic_spec_at(pair.from, network).acknowledged())
+      pair.receipts = take(pair.to, pair.from, 1, where);
   }
   for (int host = 0; HostPlan::Machine & machine : plan.hosts.machines) {
     machine.traffic_connections = std::max(leaving[host], arriving[host]);
@@ -52,8 +53,7 @@ int number_connections(SizedFabric& plan) {
 }
 
 /// Each operation also brings a request or a reply, which halves the mean.
-std::int64_t shortest_of_memory_work(const SizedFabric& plan) {
-  const NicSpec& nic = plan.nic_spec;
+std::int64_t shortest_of_memory_work(const SizedFabric& plan, const NicSpec& nic) {
   int bytes = nic.payload;
   for (const OperationStream& stream : plan.traffic.memory.operations) {
     const HostLinkSpec& link = plan.hosts.machines[stream.from.host].link;
@@ -76,40 +76,37 @@ bool warn_of_packet_rate(Section& section, const char* held, Time packet_time, c
   return true;
 }
 
-}  // namespace
-
-void size_nic(Section& root, SizedFabric& plan) {
-  Section& section = root.section(keys::scenario::kNic);
-  NicSpec& nic = plan.nic_spec;
+void size_nic(const NicSection& nics, const SizedFabric& plan, std::int64_t connections) {
+  Section& section = nics.section;
+  NicSpec& nic = nics.spec;
   const Topology& topology = plan.topology;
   const int length = nic.largest_packet();
   const Time pipeline = nic.latency + nic.clock.time_of(2 * Cycle{kNicDepth});
 
-  const Datapath path = datapath_of(plan, Role::host);
+  const Datapath path = datapath_of(topology, nics.devices);
   // Each packet of an open loop has a connection of its own.
   if (!warn_of_packet_rate(section, "a NIC", path.packet_time, "its links carry", path.shared_rate,
                            length) &&
       !plan.traffic.open_loop) {
-    warn_of_packet_rate(section, "a connection", connection_path_of(plan).packet_time,
+    warn_of_packet_rate(section, "a connection", connection_path_of(topology, nics.devices).packet_time,
                         "one link carries", path.port_rate, length);
   }
-  std::int64_t connections = number_connections(plan);
   std::int64_t shortest = length;  // of the packets that can come back to back
   for (const Flow& flow : plan.traffic.flows) {
     shortest = std::min<std::int64_t>(
         shortest, std::max<std::int64_t>(flow.bytes + nic.overhead, kHeaderBytes));
   }
   if (!plan.traffic.workload.jobs.empty()) shortest = wire_length(1, nic.overhead);
-  if (!plan.traffic.memory.empty()) shortest = std::min(shortest, shortest_of_memory_work(plan));
+  if (!plan.traffic.memory.empty()) shortest = std::min(shortest, shortest_of_memory_work(plan, nic));
   // Requests and grants come beside the acknowledgements.
   const int replies = ungranted_packets(nic) ? 2 : 1;
   // Trimmed headers can fill a link.
   if (nic.fabric_trims) shortest = wire_length(0, nic.overhead);
   std::int64_t slots = 0;
   std::int64_t least_slots = 0;
-  for (int host = 0; host < topology.hosts(); ++host) {
+  for (const int host : nics.devices.devices) {
     const int ports = static_cast<int>(topology.device(host).ports.size());
-    for (int port = 0; port < ports; ++port) {
+    for (const int port : topology.ports_on(host, nics.devices.network)) {
       const LinkSpec& link = topology.link_at(host, port);
       const std::int64_t bytes = link.fastest().bytes_in(2 * link.delay + pipeline);
       slots = std::max(slots, bytes / shortest * replies + 64);
@@ -135,6 +132,19 @@ void size_nic(Section& root, SizedFabric& plan) {
                              "it limits that link's rate",
                              least_slots));
   }
+}
+
+}  // namespace
+
+void size_nics(Section& root, SizedFabric& plan) {
+  const int numbered = number_connections(plan);
+  int most = 0;
+  for (const NicSection& nics : nic_sections(root, plan)) {
+    size_nic(nics, plan, numbered);
+    most = std::max(most, nics.spec.connections);
+  }
+  // A host's NICs share its numbers, and a receiver must know its senders'.
+  for (NicClass& nics : plan.nic_classes) nics.spec.connections = most;
 }
 
 }  // namespace weft

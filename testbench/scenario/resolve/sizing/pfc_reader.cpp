@@ -48,34 +48,34 @@ std::int64_t stored_for(std::int64_t bytes, int shortest, const SwitchSpec& spec
 
 // A round trip and the response, and a packet each way, or what the sender has staged if that is
 // more.
-std::int64_t headroom_needed(const SizedFabric& plan, Role role, const SwitchSpec& spec) {
+std::int64_t headroom_needed(const SizedFabric& plan, const SwitchClass& switches) {
   const Topology& topology = plan.topology;
+  const SwitchSpec& spec = switches.spec;
   const std::int64_t packet = spec.largest_packet;
   std::int64_t most = 0;
-  for (const Topology::Link& link : topology.links()) {
-    for (const auto& [receiver, sender] :
-         {std::pair{link.one, link.other}, {link.other, link.one}}) {
-      if (topology.device(receiver).role != role) continue;
-      const bool is_nic = sender < topology.hosts();
-      const Clock clock = is_nic ? plan.nic_spec.clock : plan.switch_spec_at(sender).clock;
-      const std::int64_t staged =
-          is_nic ? plan.nic_spec.staged_bytes()
-                 : plan.switch_spec_at(sender).staged_limit(fastest_port_of(topology, sender));
-      const Time pipeline = kPauseCycles * std::max(clock.period(), spec.clock.period());
-      const std::int64_t in_flight =
-          link.spec.fastest().bytes_in(2 * link.spec.delay + spec.pfc.response + pipeline);
-      most = std::max(most, in_flight + packet + std::max(packet, staged) + spec.beat_bytes());
-    }
-  }
+  switches.for_each_port(topology, [&](int device, int port) {
+    const LinkSpec& link = topology.link_at(device, port);
+    const int sender = topology.device(device).ports[port].device;
+    const NicSpec* nic =
+        sender < topology.hosts() ? &plan.nic_spec_at(sender, switches.network) : nullptr;
+    const Clock clock = nic != nullptr ? nic->clock : plan.switch_spec_at(sender).clock;
+    const std::int64_t staged =
+        nic != nullptr ? nic->staged_bytes()
+                       : plan.switch_spec_at(sender).staged_limit(fastest_port_of(topology, sender));
+    const Time pipeline = kPauseCycles * std::max(clock.period(), spec.clock.period());
+    const std::int64_t in_flight =
+        link.fastest().bytes_in(2 * link.delay + spec.pfc.response + pipeline);
+    most = std::max(most, in_flight + packet + std::max(packet, staged) + spec.beat_bytes());
+  });
   return most;
 }
 
-Time read_pause_response(const SwitchRole& switches, const SizedFabric& plan) {
+Time read_pause_response(const SwitchSection& switches, const SizedFabric& plan) {
   return switches.section.section(keys::without_credit::kPfc)
-      .read(keys::pfc::kResponse, response_of(fastest_link(plan.topology, switches.role)));
+      .read(keys::pfc::kResponse, response_of(fastest_link(plan.topology, switches.devices)));
 }
 
-Pfc read_pfc(const SwitchRole& switches, const SizedFabric& plan) {
+Pfc read_pfc(const SwitchSection& switches, const SizedFabric& plan) {
   const SwitchSpec& spec = switches.spec;
   const bool is_used = spec.flow_control == FlowControl::pfc;
   Section& section = switches.section.section(keys::without_credit::kPfc);
@@ -86,7 +86,7 @@ Pfc read_pfc(const SwitchRole& switches, const SizedFabric& plan) {
   const int xon =
       section.read(keys::pfc::kXon, std::max(xoff - 2 * spec.largest_packet, xoff / 2), {0, xoff});
   const Time response = switches.spec.pfc.response = read_pause_response(switches, plan);
-  const std::int64_t to_resume = link_round_trip_bytes(plan.topology, switches.role, response);
+  const std::int64_t to_resume = link_round_trip_bytes(plan.topology, switches.devices, response);
   if (is_used && switches.present && xon < to_resume) {
     const std::string what = fmt::format(
         "lets a lane resume with {} B left, and a link carries {} B before its packets come "
@@ -97,13 +97,13 @@ Pfc read_pfc(const SwitchRole& switches, const SizedFabric& plan) {
         ? section.warn(section.has(keys::pfc::kXon) ? "xon" : "xoff", what)
         : switches.section.warn(buffer, what);
   }
-  const std::int64_t arriving = is_used ? headroom_needed(plan, switches.role, spec) : 0;
+  const std::int64_t arriving = is_used ? headroom_needed(plan, switches.devices) : 0;
   const std::int64_t needed = stored_for(arriving, spec.largest_packet, spec);
   const std::int64_t enough =
       plan.traffic.open_loop
           ? needed
           : stored_for(arriving,
-                       std::min<int>(wire_length(1, plan.nic_spec.overhead), spec.largest_packet),
+                       std::min<int>(wire_length(1, plan.nic_spec_on(switches.devices.network).overhead), spec.largest_packet),
                        spec);
   if (enough > keys::kMostThreshold && !section.has(keys::pfc::kHeadroom)) {
     switches.section.refuse(

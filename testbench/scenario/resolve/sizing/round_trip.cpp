@@ -20,24 +20,25 @@ std::vector<SourceRoute> routes_between(const SizedFabric& plan, int from, int t
 
 }  // namespace
 
-RoundTrip longest_round_trip(const SizedFabric& plan) {
-  const NicSpec& nic = plan.nic_spec;
-  const bool uses_one_port = Sprayers::get(nic.spray).keeps_order();
-  RoundTrip longest;
+RoundTrip longest_round_trip(const SizedFabric& plan, int network) {
+  const NicSpec& nic = plan.nic_spec_on(network);
+  RoundTrip longest{network};
   const auto consider_route = [&](int from, int to, SourceRoute route) {
     const auto path = trace_path(plan.topology, plan.routes, from, to, route);
     if (!path) return;
     const Time time = idle_time(plan, *path, nic.largest_packet()) +
                       idle_time(plan, *path, wire_length(0, nic.overhead));
+    const bool uses_one_port = Sprayers::get(plan.nic_spec_at(from, network).spray).keeps_order();
     std::int64_t bytes = 0;
     for (const int port : plan.routes[from].to(plan.topology.address(to)).ports) {
       const std::int64_t own = plan.topology.link_at(from, port).rate.bytes_in(time);
       bytes = uses_one_port ? std::max(bytes, own) : bytes + own;
     }
-    longest = {std::max(longest.time, time), std::max(longest.bytes, bytes),
+    longest = {network, std::max(longest.time, time), std::max(longest.bytes, bytes),
                std::max(longest.hops, static_cast<int>(path->size()) - 1)};
   };
   const auto consider = [&](int from, int to) {
+    if (plan.network_between(from, to) != network) return;
     for (const SourceRoute route : routes_between(plan, from, to)) consider_route(from, to, route);
   };
   plan.traffic.for_each_demand([&](const Demand& demand) { consider(demand.from, demand.to); });
@@ -45,6 +46,10 @@ RoundTrip longest_round_trip(const SizedFabric& plan) {
   if (const std::optional<OpenLoop>& loop = plan.traffic.open_loop) {
     for (const int from : loop->senders) consider(from, loop->receivers.front());
     for (const int to : loop->receivers) consider(loop->senders.back(), to);
+  }
+  if (longest.time == Time{} && plan.topology.networks.size() > 1) {
+    const std::vector<int>& hosts = plan.nics_on(network).front().devices;
+    for (const int to : hosts) consider(hosts.front(), to);
   }
   const std::int64_t packets = kPacketsAtTheEnds + kPacketsAtAHop * longest.hops;
   longest.loaded_bytes = std::max(longest.bytes, packets * nic.largest_packet());

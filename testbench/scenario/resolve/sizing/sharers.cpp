@@ -7,15 +7,15 @@
 
 namespace weft {
 
-int sharers_of_busiest_link(const SizedFabric& plan) {
+int sharers_of_busiest_link(const SizedFabric& plan, int network) {
   constexpr double kMostSharers = 32;
   const FabricSketch fabric = plan.sketch();
   LinkLoads loads(fabric);
   unsigned followed = 0;
   bool is_at_most = false;
-  plan.traffic.for_each_demand([&](const Demand& demand) {
+  plan.for_each_demand_on(network, [&](const Demand& demand) {
     if (is_at_most) return;
-    const std::int64_t in_a_second = plan.host_rate(demand.from).bits_per_second() / 8;
+    const std::int64_t in_a_second = plan.topology.rate_of(demand.from, network).bits_per_second() / 8;
     loads.add(demand.from, demand.to, static_cast<double>(in_a_second));
     // Finding the busiest link visits them all, so it is done ever more rarely.
     is_at_most = std::has_single_bit(++followed) && loads.seconds() >= kMostSharers;

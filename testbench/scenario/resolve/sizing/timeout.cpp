@@ -15,39 +15,45 @@ namespace {
 constexpr double kCertainLosses = 5;
 
 /// That a queue can drain at.
-Rate slowest_rate(const SizedFabric& plan) {
+Rate slowest_rate(const SizedFabric& plan, int network) {
   const Topology& topology = plan.topology;
-  Rate slowest = topology.links().front().spec.rate;
-  for (const Topology::Link& link : topology.links())
-    slowest = std::min({slowest, link.spec.rate, link.spec.slowest()});
+  Rate slowest(kRates.most);
+  for (const Topology::Link& link : topology.links()) {
+    if (link.network == network) slowest = std::min({slowest, link.spec.rate, link.spec.slowest()});
+  }
   for (const HostPlan::Machine& machine : plan.hosts.machines)
     slowest = std::min(slowest, machine.slowest());
 
-  const NicSpec& nic = plan.nic_spec;
+  const int length = plan.nic_spec_on(network).largest_packet();
   const auto limit_to_a_packet_in = [&](Time time) {
     slowest = std::min(slowest,
-                       Rate(static_cast<std::uint64_t>(8e9 * nic.largest_packet() / in_ns(time))));
+                       Rate(static_cast<std::uint64_t>(8e9 * length / in_ns(time))));
   };
-  if (topology.has(Role::switch_) && plan.switch_spec.packet_rate != 0)
-    limit_to_a_packet_in(datapath_of(plan, Role::switch_).packet_time);
+  for (const SwitchClass& switches : plan.switches_on(network)) {
+    if (switches.spec.packet_rate != 0)
+      limit_to_a_packet_in(datapath_of(topology, switches).packet_time);
+  }
   // A packet can miss as it is sent, and again as it is acknowledged.
-  if (nic.context_miss_cycles() != 0) limit_to_a_packet_in(2 * nic.context_miss);
+  for (const NicClass& nics : plan.nics_on(network)) {
+    if (nics.spec.context_miss_cycles() != 0) limit_to_a_packet_in(2 * nics.spec.context_miss);
+  }
   return slowest;
 }
 
-int most_flows_to_a_host(const SizedFabric& plan) {
+int most_flows_to_a_host(const SizedFabric& plan, int network) {
   std::vector<int> arriving(plan.topology.hosts());
-  plan.traffic.for_each_demand([&](const Demand& demand) { ++arriving[demand.to]; });
+  plan.for_each_demand_on(network, [&](const Demand& demand) { ++arriving[demand.to]; });
   return std::ranges::max(arriving);
 }
 
 /// The bytes that can leave a switch's output before a packet that has just come.
-double longest_queue(const SizedFabric& plan) {
+double longest_queue(const SizedFabric& plan, int network) {
   const Topology& topology = plan.topology;
-  const int fan_in = most_flows_to_a_host(plan);
+  const int fan_in = most_flows_to_a_host(plan, network);
 
   double longest = 0;
   for (int device = topology.hosts(); device < std::ssize(topology.devices()); ++device) {
+    if (topology.network_at(device, 0) != network) continue;
     const SwitchSpec& spec = plan.switch_spec_at(device);
     const bool pushes_back = !spec.is_lossy();
     // A lossless queue reaches back to every sender.
@@ -67,23 +73,23 @@ double longest_queue(const SizedFabric& plan) {
 }
 
 /// What trimmed headers add to a packet's wait. Both figures are in bytes' times at `slowest`.
-double wait_for_headers(const SizedFabric& plan, Rate slowest, double data_queues) {
-  const NicSpec& nic = plan.nic_spec;
+double wait_for_headers(const SizedFabric& plan, const NicSpec& nic, int network, Rate slowest, double data_queues) {
   const double header = wire_length(0, nic.overhead);
   double flows = 0;
   std::set<int> senders;
-  plan.traffic.for_each_demand([&](const Demand& demand) {
+  plan.for_each_demand_on(network, [&](const Demand& demand) {
     ++flows;
     senders.insert(demand.from);
   });
   // The share of one link that they take if every packet of every sender is trimmed and returned.
   double load = 0;
   for (const int host : senders)
-    load += static_cast<double>(plan.host_rate(host).bits_per_second());
+    load += static_cast<double>(plan.topology.rate_of(host, network).bits_per_second());
   load *= 2 * header / nic.largest_packet() / static_cast<double>(slowest.bits_per_second());
 
   double most = 0;
   for (int device = plan.topology.hosts(); device < std::ssize(plan.topology.devices()); ++device) {
+    if (plan.topology.network_at(device, 0) != network) continue;
     const SwitchSpec spec = switch_spec_of(plan, device);
     const LaneCosts costs = spec.control_costs();
     // Even under strict priority, headers that fill a link soon stop their senders.
@@ -98,56 +104,59 @@ double wait_for_headers(const SizedFabric& plan, Rate slowest, double data_queue
 }
 
 /// Flow control holds every packet back until there is room, and no link fails or makes errors.
-bool is_lossless(const SizedFabric& plan) {
-  const auto keeps_all = [&](Role role, const SwitchSpec& spec) {
-    return !plan.topology.has(role) || spec.uses_credit() ||
-           (!spec.is_lossy() && spec.pfc.headroom >= headroom_needed(plan, role, spec));
+bool is_lossless(const SizedFabric& plan, int network) {
+  const auto keeps_all = [&](const SwitchClass& switches) {
+    const SwitchSpec& spec = switches.spec;
+    return spec.uses_credit() ||
+           (!spec.is_lossy() && spec.pfc.headroom >= headroom_needed(plan, switches));
   };
-  return keeps_all(Role::switch_, plan.switch_spec) && keeps_all(Role::router, plan.router_spec) &&
-         plan.worst_link_loss() == 0 && !plan.has_outages();
+  return std::ranges::all_of(plan.switches_on(network), keeps_all) &&
+         plan.worst_link_loss(network) == 0 && !plan.has_outages(network);
 }
 
-double all_bytes_on_the_wire(const SizedFabric& plan) {
-  const NicSpec& nic = plan.nic_spec;
+double all_bytes_on_the_wire(const SizedFabric& plan, int network) {
+  const NicSpec& nic = plan.nic_spec_on(network);
   double bytes = 0;
-  plan.traffic.for_each_demand([&](const Demand& demand) { bytes += demand.bytes + nic.payload; });
+  plan.for_each_demand_on(network, [&](const Demand& demand) { bytes += demand.bytes + nic.payload; });
   return bytes * (nic.largest_packet() + wire_length(0, nic.overhead)) / nic.payload;
 }
 
 }  // namespace
 
 double chance_of_loss(const SizedFabric& plan, const RoundTrip& trip) {
-  const auto injected = [](const SwitchSpec& spec) {
-    return spec.flow_control == FlowControl::drop ? spec.injected_loss : 0;
-  };
-  return (trip.hops + 1) * plan.worst_link_loss() +
-         trip.hops * std::max(injected(plan.switch_spec), injected(plan.router_spec));
+  double injected = 0;
+  for (const SwitchClass& switches : plan.switches_on(trip.network)) {
+    if (switches.spec.flow_control == FlowControl::drop)
+      injected = std::max(injected, switches.spec.injected_loss);
+  }
+  return (trip.hops + 1) * plan.worst_link_loss(trip.network) + trip.hops * injected;
 }
 
 double expected_losses(const SizedFabric& plan, const RoundTrip& trip) {
+  const int payload = plan.nic_spec_on(trip.network).payload;
   double packets = 0;
-  plan.traffic.for_each_demand(
-      [&](const Demand& demand) { packets += 1 + demand.bytes / plan.nic_spec.payload; });
+  plan.for_each_demand_on(trip.network,
+                          [&](const Demand& demand) { packets += 1 + demand.bytes / payload; });
   return packets * chance_of_loss(plan, trip);
 }
 
-Time usual_timeout(const SizedFabric& plan, const RoundTrip& trip, Time most) {
-  const NicSpec& nic = plan.nic_spec;
-  const Rate slowest = slowest_rate(plan);
-  double bytes = trip.hops * longest_queue(plan) + 4.0 * nic.largest_packet();
+Time usual_timeout(const SizedFabric& plan, const NicSpec& nic, const RoundTrip& trip, Time most) {
+  const int network = trip.network;
+  const Rate slowest = slowest_rate(plan, network);
+  double bytes = trip.hops * longest_queue(plan, network) + 4.0 * nic.largest_packet();
   if (nic.fabric_trims) {
     // Where loss is certain, every wait for the worst case is paid in full, and often.
     if (expected_losses(plan, trip) < kCertainLosses)
-      bytes += wait_for_headers(plan, slowest, bytes);
+      bytes += wait_for_headers(plan, nic, network, slowest, bytes);
     // The first windows of an incast may all be trimmed, and their headers go ahead.
-    bytes += 2.0 * wire_length(0, nic.overhead) * most_flows_to_a_host(plan) * nic.window;
+    bytes += 2.0 * wire_length(0, nic.overhead) * most_flows_to_a_host(plan, network) * nic.window;
   }
   // Packets that miss their contexts wait in the NICs too.
   if (nic.context_miss_cycles() != 0)
-    bytes += std::min(all_bytes_on_the_wire(plan),
-                      1.0 * nic.largest_packet() * nic.window * most_flows_to_a_host(plan));
+    bytes += std::min(all_bytes_on_the_wire(plan, network),
+                      1.0 * nic.largest_packet() * nic.window * most_flows_to_a_host(plan, network));
   // Back-pressure can hold a packet for as long as any other is left, and there is no hurry.
-  if (is_lossless(plan)) bytes = std::max(bytes, all_bytes_on_the_wire(plan));
+  if (is_lossless(plan, network)) bytes = std::max(bytes, all_bytes_on_the_wire(plan, network));
   const double ps = bytes * 8e12 / static_cast<double>(slowest.bits_per_second());
   const Time queueing{static_cast<std::int64_t>(std::min(ps, static_cast<double>(most.count())))};
 

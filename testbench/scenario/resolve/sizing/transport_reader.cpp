@@ -6,7 +6,6 @@
 #include <span>
 
 #include "keys/nic_keys.hpp"
-#include "keys/scenario_keys.hpp"
 #include "keys/switch_keys.hpp"
 #include "plan/device_setup.hpp"
 #include "resolve/sizing/stage.hpp"
@@ -22,11 +21,11 @@ constexpr int kGoBackNRetries = 7;
 /// Whether packets can vanish as a matter of course. A trimmed one does not: its header tells.
 /// A loss that one run in a hundred would see is left to the time-out.
 bool loses_routinely(const SizedFabric& plan, const RoundTrip& trip) {
-  const auto drops = [&](Role role, const SwitchSpec& spec) {
-    return plan.topology.has(role) &&
-           (spec.flow_control == FlowControl::drop || (spec.is_lossy() && plan.has_outages()));
+  const auto drops = [&](const SwitchClass& switches) {
+    return switches.spec.flow_control == FlowControl::drop ||
+           (switches.spec.is_lossy() && plan.has_outages(trip.network));
   };
-  return drops(Role::switch_, plan.switch_spec) || drops(Role::router, plan.router_spec) ||
+  return std::ranges::any_of(plan.switches_on(trip.network), drops) ||
          expected_losses(plan, trip) > 0.01;
 }
 
@@ -39,17 +38,19 @@ std::uint32_t read_power_of_two(Section& section, const WholeKey& key, std::int6
   return packets;
 }
 
-void read_reach(Section& section, SizedFabric& plan, const RoundTrip& trip) {
-  NicSpec& nic = plan.nic_spec;
+void read_reach(Section& section, NicSpec& nic, const SizedFabric& plan, const RoundTrip& trip) {
   const std::int64_t bdp = divide_up<std::int64_t>(trip.bytes, nic.largest_packet());
   const std::int64_t flight = nic.window != 0 ? nic.window : 2 * bdp;
 
   // A gap takes a few round trips to find and fill, the resend may be lost too, and one slow path
   // should not hold up the rest.
-  const std::int64_t enough = std::max<std::int64_t>(8 * flight, nic.reach);
+  std::int64_t enough = std::max<std::int64_t>(8 * flight, nic.reach);
+  // Both ends need the same.
+  for (const NicClass& others : plan.nics_on(trip.network))
+    enough = std::max(enough, 8 * (others.spec.window != 0 ? others.spec.window : 2 * bdp));
   const std::uint32_t bitmap = read_power_of_two(section, keys::nic::kBitmap, enough);
   std::int64_t overtakers =
-      plan.keeps_order() ? 0 : std::min<std::int64_t>(flight * 3 / 2, kMaxReach);
+      plan.keeps_order(trip.network) ? 0 : std::min<std::int64_t>(flight * 3 / 2, kMaxReach);
   // Where nothing vanishes, a gap is never a loss.
   if (overtakers != 0 && !loses_routinely(plan, trip)) overtakers = kMaxReach;
   nic.tolerance = section.read(keys::nic::kReorderTolerance, static_cast<int>(overtakers));
@@ -78,8 +79,7 @@ void read_reach(Section& section, SizedFabric& plan, const RoundTrip& trip) {
   }
 }
 
-void read_recovery(Section& section, SizedFabric& plan, const RoundTrip& trip) {
-  NicSpec& nic = plan.nic_spec;
+void read_recovery(Section& section, NicSpec& nic, const SizedFabric& plan, const RoundTrip& trip) {
   const bool is_resequenced = Sprayers::get(nic.spray).is_resequenced;
   nic.retries = section.read(keys::nic::kRetries,
                              nic.recovery == "go-back-n" ? kGoBackNRetries : kMaxRetries);
@@ -90,7 +90,7 @@ void read_recovery(Section& section, SizedFabric& plan, const RoundTrip& trip) {
                    "flow_control: drop");
   }
   const Time most = nic.clock.time_of(kLongestTimeout);
-  nic.timeout = section.read(keys::nic::kTimeout, usual_timeout(plan, trip, most), {Time{}, most});
+  nic.timeout = section.read(keys::nic::kTimeout, usual_timeout(plan, nic, trip, most), {Time{}, most});
   if (nic.timeout < nic.clock.period())
     section.refuse(keys::nic::kTimeout, "should be a clock period or more");
   if (!nic.reliable() && !ungranted_packets(nic)) {
@@ -99,14 +99,14 @@ void read_recovery(Section& section, SizedFabric& plan, const RoundTrip& trip) {
     section.warn(keys::nic::kTimeout, "is below the round trip, " + to_string(trip.time) +
                                           ", so it will fire with nothing lost");
   }
-  read_reach(section, plan, trip);
+  read_reach(section, nic, plan, trip);
 
   // Waiting hides a real loss from go-back-N, and not waiting makes a slow path look like one.
   nic.reorder_timeout =
       section.read(keys::nic::kReorderTimeout,
                    std::min(nic.timeout / 2, loses_routinely(plan, trip) ? 4 * trip.time : kNever));
   if (!is_resequenced) section.ignore(keys::nic::kReorderTimeout, "spray is not containers");
-  if (nic.recovery == "go-back-n" && !plan.keeps_order() && !is_resequenced) {
+  if (nic.recovery == "go-back-n" && !plan.keeps_order(trip.network) && !is_resequenced) {
     section.warn(
         keys::nic::kRecovery,
         "is go-back-n, which takes each packet that spraying or adaptive routing reorders for a "
@@ -123,16 +123,20 @@ double read_tunable(Section& section, const Tunable& tunable) {
                        {std::llround(tunable.least), std::llround(tunable.most)}));
 }
 
-void read_congestion(Section& section, SizedFabric& plan, const RoundTrip& trip) {
-  NicSpec& nic = plan.nic_spec;
+void read_congestion(const NicSection& nics, const SizedFabric& plan, const RoundTrip& trip) {
+  Section& section = nics.section;
+  NicSpec& nic = nics.spec;
   nic.firmware_latency = section.read(keys::nic::kFirmwareLatency);
   if (nic.congestion == "none")
     section.ignore(keys::nic::kFirmwareLatency, "there is no congestion control");
 
   std::optional<int> first_sender;
-  plan.traffic.for_each_demand(
-      [&](const Demand& demand) { first_sender = first_sender.value_or(demand.from); });
-  const Rate rate = nic_setup_of(plan, first_sender.value_or(0)).connection_rate;
+  const std::vector<int>& hosts = nics.devices.devices;
+  plan.for_each_demand_on(trip.network, [&](const Demand& demand) {
+    if (!first_sender && std::ranges::binary_search(hosts, demand.from)) first_sender = demand.from;
+  });
+  const Rate rate =
+      nic_setup_of(plan, {first_sender.value_or(hosts.front()), trip.network}).connection_rate;
   // A delay to aim at must leave room for as many packets as the window and the marks do.
   NicSpec loaded = nic;
   if (trip.bytes != 0)
@@ -150,16 +154,16 @@ void read_congestion(Section& section, SizedFabric& plan, const RoundTrip& trip)
 }
 
 /// A control that aims at a delay hears only of losses, from a queue that cannot hold so much.
-void check_target_delay(Section& root, SizedFabric& plan, const RoundTrip& trip) {
-  const NicSpec& nic = plan.nic_spec;
+void check_target_delay(Section& root, const NicSpec& nic, SizedFabric& plan, const RoundTrip& trip) {
   const auto target = nic.tuning.find("target_delay");
   if (target == nic.tuning.end() || trip.time == Time{}) return;
   const double needed =
       target->second / static_cast<double>(trip.time.count()) * static_cast<double>(trip.bytes);
-  for (const SwitchRole& switches : switch_roles_of(root, plan)) {
+  for (const SwitchSection& switches : switch_sections(root, plan)) {
     const auto lanes = std::span(switches.spec.queues).first(nic.data_lanes);
     const std::uint32_t limit = std::ranges::min(lanes, {}, &QueueRules::limit).limit;
-    if (!switches.present || !switches.spec.is_lossy() || limit >= needed) continue;
+    if (!switches.present || switches.devices.network != trip.network) continue;
+    if (!switches.spec.is_lossy() || limit >= needed) continue;
     switches.section.warn(
         keys::without_credit::kQueueLimit,
         fmt::format("is {} B, and {}'s target_delay is a queue of {:.0f} B, so "
@@ -170,10 +174,10 @@ void check_target_delay(Section& root, SizedFabric& plan, const RoundTrip& trip)
 
 }  // namespace
 
-void read_transport(Section& root, SizedFabric& plan, const RoundTrip& trip) {
-  read_recovery(root.section(keys::scenario::kNic), plan, trip);
-  read_congestion(root.section(keys::scenario::kNic), plan, trip);
-  check_target_delay(root, plan, trip);
+void read_transport(Section& root, const NicSection& nics, SizedFabric& plan, const RoundTrip& trip) {
+  read_recovery(nics.section, nics.spec, plan, trip);
+  read_congestion(nics, plan, trip);
+  check_target_delay(root, nics.spec, plan, trip);
 }
 
 }  // namespace weft

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "keys/nic_keys.hpp"
-#include "keys/scenario_keys.hpp"
 #include "resolve/sizing/stage.hpp"
 #include "weft/congestion/congestion_control.hpp"
 #include "weft/policy/sprayer.hpp"
@@ -19,8 +18,7 @@ bool has_sent_triggers(const Traffic& traffic) {
   });
 }
 
-std::string usual_window(const SizedFabric& plan) {
-  const NicSpec& nic = plan.nic_spec;
+std::string usual_window(const NicSpec& nic, const SizedFabric& plan) {
   const Sprayer& sprayer = Sprayers::get(nic.spray);
   const double own = std::max(CongestionControls::get(nic.congestion).window, sprayer.window);
   if (own != 0) return fmt::format("{}BDP", own);
@@ -30,12 +28,11 @@ std::string usual_window(const SizedFabric& plan) {
 }
 
 /// In packets; 0 for none.
-std::uint32_t read_packets(Section& section, const SizedFabric& plan, const RoundTrip& trip) {
-  const NicSpec& nic = plan.nic_spec;
+std::uint32_t read_packets(Section& section, const NicSpec& nic, const SizedFabric& plan, const RoundTrip& trip) {
   std::string window =
       section.has(keys::nic::kWindow) ? section.peek(keys::nic::kWindow).value_or("") : "auto";
   const std::int64_t bdp = window == "auto" ? trip.loaded_bytes : trip.bytes;
-  if (window == "auto") window = usual_window(plan);
+  if (window == "auto") window = usual_window(nic, plan);
 
   std::int64_t bytes = 0;
   if (const auto multiple = parse_number(window, "BDP")) {
@@ -58,10 +55,10 @@ std::uint32_t read_packets(Section& section, const SizedFabric& plan, const Roun
 
 }  // namespace
 
-void read_window(Section& root, SizedFabric& plan, const RoundTrip& trip) {
-  Section& section = root.section(keys::scenario::kNic);
-  NicSpec& nic = plan.nic_spec;
-  nic.window = read_packets(section, plan, trip);
+void read_window(const NicSection& nics, const SizedFabric& plan, const RoundTrip& trip) {
+  Section& section = nics.section;
+  NicSpec& nic = nics.spec;
+  nic.window = read_packets(section, nic, plan, trip);
   if (plan.traffic.open_loop && nic.window != 0) {
     section.warn(keys::nic::kWindow, "has no effect: open-loop traffic waits for nothing");
     section.record(keys::nic::kWindow, "none");

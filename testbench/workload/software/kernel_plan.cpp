@@ -1,0 +1,109 @@
+#include "software/kernel_plan.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace weft {
+namespace {
+
+/// NCCL's sizes for one thread block, in bytes of data.
+struct BlockSizes {
+  double least;  // of a collective, for each block that it uses
+  double chunk;  // that goes to a peer at a time: an eighth of their buffer
+  double pass;   // that a peer can send on, before the rest has come
+};
+/// By protocol.
+constexpr std::array kBlockSizes{BlockSizes{4096, 32768, 4096}, BlockSizes{5120, 576000, 32768},
+                                 BlockSizes{32768, 524288, 524288}};
+/// Round a ring, Simple sends four chunks as two slices, neither of less than this.
+constexpr double kLeastRingSlice = 32768;
+/// A send through the proxy is cut into these.
+constexpr double kSendChunk = 131072;
+
+const BlockSizes& sizes_of(Protocol protocol) { return kBlockSizes[static_cast<int>(protocol)]; }
+
+double ps_per_byte(double bytes_per_second) { return bytes_per_second > 0 ? 1e12 / bytes_per_second : 0; }
+double bytes_per_second(Rate rate) { return static_cast<double>(rate.bits_per_second()) / 8; }
+
+KernelPlan plan_costs(const Software& software, const GroupLinks& links, Protocol protocol, int blocks,
+                      int channels, double scale) {
+  const ProtocolCosts& costs = software.costs(protocol);
+  const auto scaled = [&](Time time) { return Time{std::llround(static_cast<double>(time.count()) / scale)}; };
+  const double share = costs.efficiency / channels;
+  return {.protocol = protocol,
+          .blocks = blocks,
+          .launch = scaled(costs.launch),
+          .step = scaled(costs.step),
+          .proxy_time = scaled(software.proxy_time),
+          .proxy_latency = scaled(costs.proxy_latency),
+          .efficiency = costs.efficiency,
+          .copy = ps_per_byte(bytes_per_second(costs.block_rate) * blocks / channels),
+          .reduce = ps_per_byte(bytes_per_second(software.reduce_rate) / channels),
+          .proxy = costs.proxy_rate ? ps_per_byte(bytes_per_second(*costs.proxy_rate)) : 0,
+          .local_link = ps_per_byte(links.local_rate * share),
+          .nic_link = ps_per_byte(links.nic_rate * share),
+          .staged_bytes = std::llround(std::max(kSendChunk / scale, 1.0))};
+}
+
+int blocks_for(const Software& software, const GroupLinks& links, const LibraryChoice& choice,
+               Collective kind, double bytes) {
+  if (is_made_of_sends(kind)) return std::clamp(static_cast<int>(std::min(bytes / sizes_of(choice.protocol).least, 1e6)), std::min(links.ranks, software.blocks), software.blocks);
+  const bool grows_with_ranks = choice.protocol == Protocol::ll && choice.algorithm != "tree";
+  const double least = sizes_of(choice.protocol).least * (grows_with_ranks ? links.ranks : 1);
+  return static_cast<int>(std::clamp<double>(bytes / least, 1, most_blocks(software, links)));
+}
+
+/// For one block, of the `bytes` that it has of each member's.
+double slice_of(Protocol protocol, bool is_pipeline, double bytes) {
+  const BlockSizes& sizes = sizes_of(protocol);
+  if (is_pipeline) return sizes.pass;
+  if (protocol != Protocol::simple) return sizes.chunk;
+  return std::clamp(bytes / 2, kLeastRingSlice, 2 * sizes.chunk);
+}
+
+}  // namespace
+
+std::int64_t KernelPlan::on_the_wire(std::int64_t bytes) const {
+  return static_cast<std::int64_t>(std::ceil(static_cast<double>(bytes) / efficiency));
+}
+
+std::pair<Schedule, KernelPlan> plan_collective(const Software& software, const FabricSketch& fabric,
+                                                const Hosts& hosts, const Task& task,
+                                                const std::string& algorithm, Slicing slicing,
+                                                double scale) {
+  const GroupLinks links = links_of(software, fabric, hosts);
+  const double bytes = static_cast<double>(task.bytes) * scale;
+  const LibraryChoice choice = choose_as_nccl(software, links, task.kind, bytes, algorithm);
+  const int blocks = blocks_for(software, links, choice, task.kind, bytes);
+  const Shape shape = shape_of(fabric.topology, hosts);
+
+  // Blocks that would take the same links move in step, and are simulated as one channel.
+  if (slicing.channels == 0 && blocks < links.nics && !is_made_of_sends(task.kind)) slicing.channels = blocks;
+  const Schedule whole(task, choice.algorithm, shape, slicing);
+  KernelPlan plan = plan_costs(software, links, choice.protocol, std::max(blocks, whole.channels()), whole.channels(), scale);
+  plan.blocks = blocks;
+  if (is_made_of_sends(task.kind)) return {whole, plan};
+
+  const bool is_pipeline = whole.depth() > 0;
+  const double of_channel = static_cast<double>(std::max(blocks, whole.channels())) / whole.channels();
+  const double of_block = static_cast<double>(whole.block_bytes()) * scale / whole.channels() / of_channel;
+  const double slice = slice_of(choice.protocol, is_pipeline, of_block);
+  if (slicing.most == 0) slicing.most = std::llround(std::max(std::ceil(slice * of_channel / scale), 1.0));
+  if (!is_pipeline && whole.shape().size() == 1) slicing.at_once = choice.protocol == Protocol::simple ? 2 : 1;
+  plan.staged_bytes = slicing.most;
+  plan.splits_blocks = whole.stages(0).size() > 1 && is_pipeline;
+  if (plan.splits_blocks) plan.copy *= 2;
+  // The proxy posts whole chunks.
+  if (const double chunk = sizes_of(choice.protocol).chunk; is_pipeline && of_block > slice)
+    plan.proxy_time = Time{std::llround(static_cast<double>(plan.proxy_time.count()) * slice / std::min(chunk, of_block))};
+  return {Schedule(task, choice.algorithm, shape, slicing), plan};
+}
+
+KernelPlan plan_send(const Software& software, const GroupLinks& links, std::int64_t bytes, double scale) {
+  const double whole = static_cast<double>(bytes) * scale;
+  const LibraryChoice choice{"direct", protocol_of_send(software, whole)};
+  return plan_costs(software, links, choice.protocol,
+                    blocks_for(software, links, choice, Collective::scatter, whole), 1, scale);
+}
+
+}  // namespace weft
