@@ -35,6 +35,10 @@ crossbar/weft_waiting_list.sv
 link/weft_block_crc.sv
 link/weft_retry_receiver.sv
 link/weft_retry_sender.sv
+multicast/weft_copy_arbiter.sv
+multicast/weft_copy_port.sv
+multicast/weft_multicast.sv
+multicast/weft_replicator.sv
 nic/weft_dma_nic.sv
 nic/weft_fetch_stage.sv
 nic/weft_job_choice.sv
@@ -90,6 +94,7 @@ shared/weft_buffer_manager.sv
 shared/weft_shared_input.sv
 shared/weft_shared_output.sv
 shared/weft_shared_pool.sv
+switch/weft_multicast_switch.sv
 switch/weft_shared_switch.sv
 switch/weft_switch.sv
 transport/weft_context_access.sv

@@ -388,6 +388,10 @@ package weft_pkg;
     REGISTER_PATH                 = 58,  // index: entry; part: port and way
     REGISTER_RETRIES_ON_LINK      = 59,  // index: port
     REGISTER_RETRY_LIMIT          = 60,
+    // Switch with multicast.
+    REGISTER_GROUP                = 61,  // index: address
+    REGISTER_COPY_LIMIT           = 62,
+    REGISTER_COPY_SPEED           = 63,
     // NIC.
     REGISTER_ADDRESS              = 64,
     REGISTER_PAYLOAD              = 65,

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "calibrate/benchmark_log.hpp"
 #include "plan/overrides.hpp"
 #include "plan/plan.hpp"
 #include "study/study.hpp"
@@ -12,15 +13,23 @@ namespace weft {
 
 enum class ExitStatus : std::uint8_t { done = 0, failed = 1, bad_input = 2, unfinished = 3 };
 
+struct CalibrationFlags {
+  std::string output = "calibrated.yaml";
+  std::vector<std::string> unknowns;
+  std::string largest;
+  LogHints hints;
+};
+
 /// The command line, as parsed.
 struct Arguments {
   std::string scenario;
   std::string variant;
-  std::vector<std::string> inputs;  ///< vectors, or results
+  std::vector<std::string> inputs;  ///< vectors, results or logs
   std::string block;
   Overrides overrides;
   int jobs = 0;  ///< 0: not given
   StudyFlags study;
+  CalibrationFlags calibration;
   SynthesisOptions synthesis;  ///< with --rtl
   std::string prices;
   bool each_fault = false;
@@ -63,6 +72,7 @@ ExitStatus verify_command(const Arguments& arguments);
 ExitStatus inspect_command(const Arguments& arguments);
 ExitStatus sweep_command(const Arguments& arguments);
 ExitStatus size_command(const Arguments& arguments);
+ExitStatus calibrate_command(const Arguments& arguments);
 ExitStatus synth_command(const Arguments& arguments);
 ExitStatus report_command(const Arguments& arguments);
 ExitStatus schema_command(const Arguments& arguments);

@@ -148,6 +148,24 @@ void define_size(CLI::App& size, Arguments& arguments) {
   add(size, "--step", "VALUE", arguments.study.step, "Try only multiples of this");
 }
 
+void define_calibrate(CLI::App& calibrate, Arguments& arguments) {
+  CalibrationFlags& flags = arguments.calibration;
+  add(calibrate, "logs", "FILE", arguments.inputs, "What nccl-tests or perftest has printed")->required();
+  add(calibrate, "--output", "FILE", flags.output, "Write the preset here (default: calibrated.yaml)");
+  add(calibrate, "--set", "KEY=VALUE", arguments.overrides.settings,
+      "Give a setting that you know, which is then not fitted")->allow_extra_args(false);
+  add(calibrate, "--fit", "KEY", flags.unknowns, "Fit this setting, in place of the usual ones; repeat it for several")
+      ->allow_extra_args(false);
+  add(calibrate, "--largest", "SIZE", flags.largest, "Use the sizes up to this one (default: those that run quickly)");
+  add(calibrate, "--collective", "NAME", flags.hints.collective, "The collective, if the log does not name it")
+      ->check(CLI::IsMember(std::vector<std::string>(collective_names())).description(""));
+  add(calibrate, "--ranks", "N", flags.hints.ranks, "The GPUs, if the log does not list them")
+      ->check(CLI::Range(2, kMaxHosts).description(""));
+  add(calibrate, "--jobs", "N", arguments.jobs, "Runs at once (default: one for each core)")
+      ->check(CLI::Range(1, 4096).description(""));
+  add_outputs(calibrate, arguments);
+}
+
 void define_synth(CLI::App& synth, Arguments& arguments) {
   add(synth, "block", "BLOCK", arguments.block, "switch, router, nic, or any module of rtl/")
       ->required();
@@ -216,6 +234,11 @@ constexpr std::array kCommands{
              "incast.yaml --find switch.pfc.headroom --until 'packets.dropped == 0'"},
             define_size,
             size_command},
+    Command{"calibrate",
+            "Fit a preset to the output of nccl-tests or perftest, and show the error that remains",
+            {"all_reduce.log --output our-cluster.yaml", "send_lat.log send_bw.log --set link.rate=200Gbps"},
+            define_calibrate,
+            calibrate_command},
     Command{"synth",
             "Give the gates, memory, clock rate and power of an RTL block",
             {"islip --set Ports=16 --fpga", "switch --scenario rig.yaml"},

@@ -27,6 +27,8 @@ nccl-hopper:
     block_rate: 28GB/s  # assumed: 16 blocks must fill NVLink, as they do between servers
     efficiency: 1
     proxy_latency: &simple_proxy 8.75us
+  # NCCL: 25 us, less what the fabric takes; its blocks; and its efficiency.
+  nvls: {launch: &nvls_launch 24.5us, blocks: 16, efficiency: 0.85}
 
 # Times are Hopper's. Rates are NCCL's or, for LL, Hopper's in the ratio of NCCL's limits.
 nccl-ampere:
@@ -47,3 +49,4 @@ nccl-blackwell:
   ll: {launch: 5.5us, step: *ll_step, block_rate: 15GB/s, efficiency: 0.5, proxy_latency: *ll_proxy, proxy_rate: 11.2GB/s}
   ll128: {launch: 12.3us, step: *ll128_step, block_rate: 20GB/s, efficiency: 0.9375, proxy_latency: *ll128_proxy}
   simple: {launch: 5.25us, step: *simple_step, block_rate: 35GB/s, efficiency: 1, proxy_latency: *simple_proxy}
+  nvls: {launch: *nvls_launch, blocks: 24, efficiency: 0.74}

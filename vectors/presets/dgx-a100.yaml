@@ -24,5 +24,5 @@ nic:
   latency: 300ns # fitted to the latency of sends on a ConnectX-6
   for:
     in-server: {inherits: false}
-host: {link: pcie4} # only for perftest and operations
-software: nccl-ampere
+host: {link: {preset: pcie4}} # only for perftest and operations
+software: {preset: nccl-ampere}

@@ -25,5 +25,5 @@ nic:
   latency: 300ns # fitted to the latency of sends on a ConnectX-6
   for:
     in-server: {inherits: false}
-host: {link: pcie5} # only for perftest and operations
-software: nccl-hopper
+host: {link: {preset: pcie5}} # only for perftest and operations
+software: {preset: nccl-hopper}

@@ -26,5 +26,5 @@ nic:
   latency: 300ns # fitted to the latency of sends on a ConnectX-6
   for:
     in-server: {inherits: false}
-host: {link: pcie5} # only for perftest and operations
-software: nccl-blackwell
+host: {link: {preset: pcie5}} # only for perftest and operations
+software: {preset: nccl-blackwell}

@@ -34,6 +34,9 @@ inline constexpr int kBankTurnCycles = 2;
 /// From a change in an account until the dynamic threshold follows.
 inline constexpr int kAccountToPool = 6;
 
+/// What a replicator adds to a packet's way.
+inline constexpr int kReplicationCycles = 6;
+
 // Any port.
 inline constexpr int kCreditToOpen = 3;  ///< from a credit or a pause on the pins
 inline constexpr int kChargeToOpen = 4;

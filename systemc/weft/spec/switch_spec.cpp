@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <stdexcept>
+#include <utility>
 
 #include "weft/base/port_set.hpp"
 #include "weft/protocol/packet.hpp"
@@ -125,6 +126,15 @@ SwitchSpec router_spec() {
   spec.flits_per_cycle = 4;
   spec.cell_flits = 8;
   return spec;
+}
+
+SwitchSetup SwitchSetup::behind_replicators() const {
+  SwitchSetup inner = *this;
+  inner.spec.ports += std::exchange(inner.groups, {}).replicators;
+  inner.peers.assign(inner.spec.ports, spec.buffer());
+  for (BufferSpec& peer : inner.peers) peer.flow_control = FlowControl::pfc;
+  if (!port_rates.empty()) inner.port_rates.resize(inner.spec.ports, fastest_port);
+  return inner;
 }
 
 int SwitchSetup::starvation_grace() const {

@@ -11,6 +11,7 @@
 #include "weft/base/rate.hpp"
 #include "weft/protocol/layout.hpp"
 #include "weft/spec/buffer_spec.hpp"
+#include "weft/spec/group_table.hpp"
 #include "weft/spec/lane_shares.hpp"
 #include "weft/spec/path_table.hpp"
 #include "weft/spec/pipelines.hpp"
@@ -93,6 +94,9 @@ struct SwitchSpec {
 
   std::uint32_t retry_beats = 2048;  ///< routers: what each port keeps for its link's retry
 
+  std::int64_t reduction_bytes = std::int64_t{4} << 20;  ///< for sums that are under way
+  std::optional<Rate> reduction_rate;  ///< of operands; by default that of all its links
+
   FlowControl flow_control = FlowControl::credit;
   // Without credit.
   std::uint32_t control_bytes = 64 * 1024;
@@ -166,6 +170,7 @@ struct SwitchSetup {
   std::vector<PortPlace> places;  ///< by port; none without all-path routing
   PathTable paths;
   std::vector<Rate> port_rates;  ///< none if all are `fastest_port`
+  GroupTable groups;             ///< a crossbar switch under credit only
 
   Rate rate_of(int port) const { return port_rates.empty() ? fastest_port : port_rates[port]; }
   std::uint32_t staged_limit() const { return spec.staged_limit(fastest_port); }
@@ -174,6 +179,10 @@ struct SwitchSetup {
   int starvation_grace() const;
   /// The crossbar's time for a byte, in cycles with kHoldFractionBits of fraction.
   std::uint32_t cycles_per_byte() const;
+  /// The beats in a port's queue of copies at which it still takes another packet.
+  int copy_limit() const { return 2 * spec.largest_beats(); }
+  /// That of its crossbar alone, which has a port for each replicator, and whose outputs are paused.
+  SwitchSetup behind_replicators() const;
   /// Its links show all that it does.
   bool only_forwards() const { return spec.uses_credit() && places.empty() && retrying.empty(); }
   std::uint32_t salt() const { return (seed / "salt").word(); }

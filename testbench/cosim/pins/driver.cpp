@@ -1,5 +1,6 @@
 #include "pins/driver.hpp"
 
+#include <algorithm>
 #include <bit>
 
 #include "pins/rtl_design.hpp"
@@ -156,6 +157,17 @@ void set_recovery(Program& program, const NicSpec& spec) {
   program.set(Register::retries, spec.retries);
 }
 
+/// The crossbar's writes. The switch keeps what they say of a link's far end from the crossbar.
+std::vector<Write> multicast_writes(const SwitchSetup& setup) {
+  SwitchSetup inner = setup.behind_replicators();
+  std::ranges::copy(setup.peers, inner.peers.begin());
+  Program program{register_writes(inner)};
+  program.set(Register::copy_limit, setup.copy_limit());
+  program.set(Register::copy_speed, setup.fastest_port.mbps());
+  for (const auto& [address, ports] : setup.groups.copies) program.set(Register::group, Route{ports}.mask(), address);
+  return program.writes;
+}
+
 }  // namespace
 
 Write change_write(const RouteLayout& layout, const RouteChange& change) {
@@ -176,6 +188,7 @@ std::vector<Write> peer_writes(int port, const BufferSpec& peer) {
 }
 
 std::vector<Write> register_writes(const SwitchSetup& setup) {
+  if (setup.groups.replicators > 0) return multicast_writes(setup);
   const SwitchSpec& spec = setup.spec;
   if (const std::optional<RtlLack> lack = lack_of_rtl(spec, spec.ports))
     throw std::invalid_argument("there is no RTL for " + lack->what);

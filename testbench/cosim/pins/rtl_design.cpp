@@ -86,6 +86,20 @@ RtlDesign shared_memory_for(const SwitchSetup& setup, Rounding round, std::int64
            {"DelaySlots", round.depth(std::min(descriptors, spec.added_cycles() + 2), 1024)}}};
 }
 
+/// Its replicators' ports follow those of the links, so it has none to spare.
+RtlDesign multicast_for(const SwitchSetup& setup, Fit fit) {
+  const auto& copies = setup.groups.copies;
+  const Rounding round{fit};
+  RtlDesign design = design_for(setup.behind_replicators(), fit);
+  design.top = "weft_multicast_switch";
+  design.parameters["Ports"] = setup.spec.ports;
+  design.parameters.insert(
+      {{"Replicators", setup.groups.replicators},
+       {"Groups", round.depth(copies.empty() ? 0 : copies.rbegin()->first - copies.begin()->first + 1, 256)},
+       {"CopyBeats", round.depth(setup.copy_limit() + setup.spec.largest_beats(), 512)}});
+  return design;
+}
+
 }  // namespace
 
 std::vector<std::string> RtlDesign::allocator_arguments(const std::filesystem::path& rtl) const {
@@ -107,6 +121,7 @@ std::string describe(const RtlDesign& design) {
 }
 
 RtlDesign design_for(const SwitchSetup& setup, Fit fit) {
+  if (setup.groups.replicators > 0) return multicast_for(setup, fit);
   const SwitchSpec& spec = setup.spec;
   const RouteLayout table(setup.routes, setup.paths);
   const Rounding round{fit};

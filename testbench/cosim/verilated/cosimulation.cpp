@@ -117,7 +117,7 @@ std::unique_ptr<Core<Setup>> Cosimulation::make_model(const Setup& setup, const 
                                                       std::unique_ptr<RtlCore<Setup>> rtl,
                                                       LockstepScore& score) {
   const bool shows_in_waves = rtl && waves_;
-  std::unique_ptr<Core<Setup>> core = make_core(setup.spec);
+  std::unique_ptr<Core<Setup>> core = make_core(setup);
   if (rtl) core = std::make_unique<LockstepCore<Setup>>(std::move(core), std::move(rtl), score);
   if (!records() && !shows_in_waves) return core;
   const RtlDesign sized = design_for(setup, Fit::exact);

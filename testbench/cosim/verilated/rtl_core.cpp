@@ -58,6 +58,7 @@ void RtlCore<Setup>::find_pins(const Setup& setup) {
   // This pin has a byte for each.
   const auto built_ports = static_cast<int>(device_->pin("tx_ready_i").bytes().size());
   handles_ = {};
+  if constexpr (!kIsNic) handles_.copies = setup.groups.copies;
   ports_.clear();
   for (int port = 0; port < setup.spec.ports; ++port) {
     ports_.emplace_back(*device_, port, built_ports, beat_bytes_of(setup.spec),

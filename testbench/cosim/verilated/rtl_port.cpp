@@ -18,6 +18,15 @@ HandleTable::Identity HandleTable::identity(const Header& header, int output) {
               (is_for_receiver(header.kind) ? 0 : static_cast<Word>(header.kind))};
 }
 
+void HandleTable::add(const Header& header, int output, const Entry& entry) {
+  const auto group = copies.find(header.destination);
+  if (group == copies.end()) {
+    handles_.emplace(identity(header, output), entry);
+    return;
+  }
+  for (const int port : group->second) handles_.emplace(identity(header, port), entry);
+}
+
 HandleTable::Entry HandleTable::take(const Header& header, int output) {
   const auto found = handles_.lower_bound(identity(header, output));
   if (found == handles_.end() || found->first != identity(header, output)) return {};

@@ -27,9 +27,7 @@ class HandleTable {
     Body body;
   };
 
-  void add(const Header& header, int output, Entry entry) {
-    handles_.emplace(identity(header, output), std::move(entry));
-  }
+  void add(const Header& header, int output, const Entry& entry);
   /// The oldest, or one with kNoHandle.
   Entry take(const Header& header, int output);
   void forget(PacketHandle handle) {
@@ -38,6 +36,8 @@ class HandleTable {
 
   /// A packet that a link has damaged may pass through, with the bit flipped.
   bool expects_errors = false;
+  /// By address: the ports by which a packet leaves, if it is routed to a replicator.
+  std::map<int, std::vector<int>> copies;
 
  private:
   using Identity = std::array<std::uint64_t, 3>;

@@ -145,6 +145,10 @@ class Topology {
   int workers() const { return workers_.value_or(hosts_); }
   int address(int host) const { return devices_[host].address; }
   int host_at(int address) const { return hosts_by_address_[address]; }
+  /// A host's, or else that of a group of hosts.
+  std::string name_at(int address) const {
+    return address < addresses() ? device(host_at(address)).name : "group " + std::to_string(address);
+  }
   /// One more than the highest.
   int addresses() const { return static_cast<int>(hosts_by_address_.size()); }
 

@@ -23,10 +23,10 @@ inline const ChoiceKey kPreset{
     "preset",
     "none",
     preset_names,
-    "A whole [stack](stacks.md), or a [fabric or a UB transport](ub-mesh.md). In a list, such"
+    "A whole [stack](stacks.md), a [fabric or a UB transport](ub-mesh.md), a [machine](machines.md), or a `.yaml` file of your own with any keys of a scenario. In a list, such"
     " as `[ub-rack, rtp]`, the later wins. Any key overrides them, and a `topology` of "
     "another `kind` replaces theirs whole.",
-    {.list = true}};
+    {.text = true, .list = true}};
 inline const ChoiceKey kFidelity{
     kTable,
     "fidelity",

@@ -72,10 +72,14 @@ RouteTable routes_of(const SizedFabric& plan, Part nic) {
   if (own.size() == topology.device(nic.device).ports.size()) return all;
   std::map<const Route*, std::vector<int>> addresses;
   std::vector<const Route*> routes;
-  for (int host = 0; host < topology.hosts(); ++host) {
-    const Route* route = &all.to(topology.address(host));
+  const auto take = [&](int address) {
+    const Route* route = &all.to(address);
     if (!addresses.contains(route)) routes.push_back(route);
-    addresses[route].push_back(topology.address(host));
+    addresses[route].push_back(address);
+  };
+  for (int host = 0; host < topology.hosts(); ++host) take(topology.address(host));
+  for (int address = topology.addresses(); address < all.destinations(); ++address) {
+    if (!all.to(address).ports.empty()) take(address);
   }
   RouteTable table;
   for (const Route* route : routes) table.set(addresses[route], renumbered(*route, own));
@@ -105,6 +109,7 @@ SwitchSetup switch_setup_of(const SizedFabric& plan, int device) {
   SwitchSetup setup{.spec = switch_spec_of(plan, device)};
   setup.routes = plan.routes[device];
   setup.peers = peers_of(plan, part);
+  if (const auto groups = plan.groups.find(device); groups != plan.groups.end()) setup.groups = groups->second;
   setup.seed = plan.seed / plan.topology.device(device).name;
   const auto changes = plan.route_changes.find(device);
   take_links(

@@ -28,6 +28,8 @@ struct Devices : Network {
   std::vector<std::vector<int>> classes;
   HostPlan hosts;
   std::optional<PathPolicy> path_policy;  ///< under all-path routing
+  /// By network: why its switches cannot multicast and reduce; empty if they can.
+  std::vector<std::string> lacks_in_switch;
   int class_lanes = 1;  ///< data lanes, or pairs of them, for each class of traffic
   double cfs_weight = 1;
   bool cfs = false;  ///< flows that computation can hide have lanes of their own, after the others

@@ -25,6 +25,8 @@ struct Routing : Devices {
   Time reroute{};  ///< from a fault to those changes, at the most
   std::vector<int> centrally_routed;  ///< switches and routers, rising
   std::vector<PathTable> paths;  ///< by device, under all-path routing
+  std::map<int, GroupTable> groups;  ///< by switch, of those that multicast or reduce
+  std::map<int, std::vector<int>> joined;  ///< by host: the group addresses that it receives
   std::vector<Fault> faults;     ///< in order of time
 
   /// The tables for the links that are left, balanced centrally where that is asked for.

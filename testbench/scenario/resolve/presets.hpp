@@ -13,6 +13,8 @@ namespace weft {
 std::optional<Node> apply_presets(const Node& document);
 /// The names of the presets, and `none`.
 std::vector<std::string> preset_names();
+/// Whether an item of `preset` names a file of the user's.
+bool is_preset_file(const Node& name);
 std::vector<std::string> read_presets(Section& root);
 
 }  // namespace weft

@@ -67,6 +67,7 @@ void CollectiveRun::advance(Token token, Time now) {
 
 int CollectiveRun::blocks_for(const Token& token, const Slice& slice) const {
   const std::vector<Schedule::Stage>& stages = schedule_.stages(token.channel);
+  if (schedule_.uses_switches()) return 2 * token.channel + (slice.stage == 0 ? 0 : 1);
   const bool goes_down = kernel_->splits_blocks && stages[std::min(slice.stage, stages.size() - 1)].is_reversed;
   return 2 * token.channel + (goes_down ? 1 : 0);
 }
@@ -91,13 +92,14 @@ bool CollectiveRun::run_rounds(const Token& token, Slice& slice, bool has_blocks
     for (const Schedule::Transfer& each : round_.receives) {
       if (!surroundings_.receive(call_.group, ranks_[each.peer], token)) ++slice.receives;
       slice.received += each.bytes;
+      slice.by_nic += surroundings_.writes_to(ranks_[each.peer]) ? 0 : each.bytes;
       slice.reduced += reduces(call_.task.kind) && !stage.is_reversed ? each.bytes : 0;
     }
     slice.round = (slice.round + 1) % stage.rounds;
     slice.stage += slice.round == 0 ? 1 : 0;
   }
   if (slice.receives != 0) return false;
-  if (kernel_ == nullptr || slice.received == 0) return true;
+  if (kernel_ == nullptr || slice.received == 0 || schedule_.uses_switches()) return true;
   if (waits_for_blocks()) return false;
   take_last_step(token, slice, now);
   return true;
@@ -111,7 +113,9 @@ void CollectiveRun::send_round(const Token& token, Slice& slice, Time now) {
     for (const Schedule::Transfer& each : round_.sends) copied += bytes_of(each);
     // A tree's node reads its data once for all its children.
     if (schedule_.effect() == Schedule::Effect::reduce) copied /= std::ssize(round_.sends);
-    step.emplace(*kernel_, now, copied, std::exchange(slice.reduced, 0));
+    // The stages after a sum in the switches keep pace with it.
+    if (schedule_.uses_switches() && slice.stage != 0) copied = 0;
+    step.emplace(*kernel_, now, copied, std::exchange(slice.reduced, 0), std::exchange(slice.by_nic, 0));
     slice.received = 0;
     ++blocks_[blocks].busy_with;
     ++parts_left_;
@@ -120,16 +124,17 @@ void CollectiveRun::send_round(const Token& token, Slice& slice, Time now) {
   for (const Schedule::Transfer& each : round_.sends) {
     const int peer = ranks_[each.peer];
     const std::int64_t bytes = bytes_of(each);
-    Message message{{job_number_, call_.group, token.channel, rank_, peer, each.rail},
+    const int axis = each.via == Via::unicast ? 0 : schedule_.stages(token.channel)[slice.stage].axis;
+    Message message{{job_number_, call_.group, token.channel, rank_, peer, each.rail, each.via, axis},
                     bytes, static_cast<std::uint32_t>(token.slice), token};
     ++parts_left_;
     if (!step) {
       surroundings_.send(message, bytes, now);
       continue;
     }
-    message.bytes = kernel_->on_the_wire(bytes);
+    message.bytes = kernel_->on_the_wire(bytes, each.via != Via::unicast && axis == 0);
     // A fence waits for the stores before it.
-    if (kernel_->protocol == Protocol::simple && surroundings_.writes_to(peer)) {
+    if (kernel_->protocol == Protocol::simple && !schedule_.uses_switches() && surroundings_.writes_to(peer)) {
       message.token.blocks = blocks;
       ++blocks_[blocks].busy_with;
     }
@@ -139,7 +144,7 @@ void CollectiveRun::send_round(const Token& token, Slice& slice, Time now) {
 
 /// It puts what has come last in its place.
 void CollectiveRun::take_last_step(const Token& token, const Slice& slice, Time now) {
-  const StepTimer step(*kernel_, now, std::min(slice.received, kernel_->staged_bytes), slice.reduced);
+  const StepTimer step(*kernel_, now, std::min(slice.received, kernel_->staged_bytes), slice.reduced, slice.by_nic);
   const int blocks = blocks_for(token, slice);
   ++blocks_[blocks].busy_with;
   parts_left_ += 2;

@@ -50,8 +50,9 @@ class CollectiveRun {
     std::size_t stage = 0;
     int round = 0;
     int receives = 0;           // that it waits for
-    std::int64_t received = 0;  // these two since its last step, in bytes
+    std::int64_t received = 0;  // these three since its last step, in bytes
     std::int64_t reduced = 0;
+    std::int64_t by_nic = 0;
   };
   /// The thread blocks of a channel, or those for one direction of its tree.
   struct Blocks {

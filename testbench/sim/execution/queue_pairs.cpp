@@ -56,9 +56,10 @@ int QueuePairs::open(const QueuePair& pair, bool is_for_receipts) {
   const int peer = is_for_receipts ? pair.from : pair.to;
   const int network = plan_.network_between(host_, peer);
   const NicSpec& nic = plan_.nic_spec_at(host_, network);
+  const int address = pair.ends == QueuePair::Ends::both ? plan_.topology.address(peer) : plan_.traffic.workload.group_addresses[pair.group_address].address;
   Post first{
       .valid = true,
-      .destination = static_cast<std::uint16_t>(plan_.topology.address(peer)),
+      .destination = static_cast<std::uint16_t>(address),
       .connection = ends.at_sender,
       .peer_connection = ends.at_receiver,
       .lane = plan_.lane_of((host_ + queue) % plan_.class_lanes, pair.hideable && !is_for_receipts),

@@ -125,13 +125,22 @@ void Rank::begin(OperationId id) {
         over_.push_back(id);
       return;
     case Action::collective:
-      live.collective = std::make_unique<CollectiveRun>(job_, job_number_, rank_, id, operation, static_cast<Surroundings&>(*this));
-      live.collective->start(now_);
-      if (live.collective->is_over()) over_.push_back(id);
-      return;
+      if (job_.schedules[operation.call].uses_switches()) {
+        std::deque<OperationId>& queue = in_switches_[job_.calls[operation.call].group];
+        queue.push_back(id);
+        if (queue.size() > 1) return;
+      }
+      return begin_collective(id);
     case Action::join:
       return over_.push_back(id);
   }
+}
+
+void Rank::begin_collective(OperationId id) {
+  Live& live = live_.at(id);
+  live.collective = std::make_unique<CollectiveRun>(job_, job_number_, rank_, id, live.operation, static_cast<Surroundings&>(*this));
+  live.collective->start(now_);
+  if (live.collective->is_over()) over_.push_back(id);
 }
 
 void Rank::begin_send(OperationId id, const Operation& operation) {
@@ -179,6 +188,11 @@ void Rank::end(OperationId id) {
   if (operation.kind != Action::join) {
     exposure_.end(operation.activity, live.ready, live.blame, now_);
     machine_.note(job_, operation, live.began, now_);
+  }
+  if (operation.kind == Action::collective && job_.schedules[operation.call].uses_switches()) {
+    std::deque<OperationId>& queue = in_switches_[job_.calls[operation.call].group];
+    queue.pop_front();
+    if (!queue.empty()) begin_collective(queue.front());
   }
   blame_ = live.blame;
   for (const OperationId later : live.after) release(later);

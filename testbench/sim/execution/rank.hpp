@@ -65,6 +65,7 @@ class Rank final : private WorkGraph, CollectiveRun::Surroundings {
   void make_ready(OperationId id);
   void begin(OperationId id);
   void end(OperationId id);
+  void begin_collective(OperationId id);
   void begin_send(OperationId id, const Operation& operation);
   /// Ends a send or a computation, or tells a collective and ends that if it is over.
   void go_on(const Token& token, void (CollectiveRun::*tell)(const Token&, Time));
@@ -86,6 +87,8 @@ class Rank final : private WorkGraph, CollectiveRun::Surroundings {
   Mailbox<Token> mailbox_;
   std::unordered_map<OperationId, Live> live_;
   std::map<int, Unit> units_;
+  /// By group: its collectives that use the switches, whose memory is for one at a time.
+  std::map<int, std::deque<OperationId>> in_switches_;
   std::deque<OperationId> ready_;
   std::deque<OperationId> over_;
   OperationId added_ = 0;

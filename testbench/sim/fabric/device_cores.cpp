@@ -64,7 +64,8 @@ DeviceCore<NicSetup> make_nic_core(const Plan& plan, Part nic, Cosimulation& cos
 
 DeviceCore<SwitchSetup> make_switch_core_at(const Plan& plan, int device, Cosimulation& cosim,
                                             LockstepScore& score) {
-  if (is_plain_model(plan, device, cosim)) return {make_core(plan.switch_spec_at(device))};
+  if (is_plain_model(plan, device, cosim))
+    return {plan.groups.contains(device) ? make_switch_core() : make_core(plan.switch_spec_at(device))};
   const SwitchSetup setup = switch_setup_of(plan, device);
   const std::string& name = plan.topology.device(device).name;
   if (plan.fidelities[device] != Fidelity::rtl)

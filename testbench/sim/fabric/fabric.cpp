@@ -123,7 +123,7 @@ void Fabric::add_host(int number) {
   }
   MultiHomedHost& shared = *multi_homed_.emplace_back(
       std::make_unique<MultiHomedHost>(host, [&plan = plan_, number, networks](int address) {
-        return place_in(networks, plan.network_between(number, plan.topology.host_at(address)));
+        return place_in(networks, plan.network_to(number, address));
       }));
   for (const int network : networks)
     shared.add(add_nic({number, network}, shared.add_side(topology.ports_on(number, network))));
@@ -144,7 +144,12 @@ Nic& Fabric::add_nic(Part part, Host& host) {
   }
   nic->set_label(nic_name(plan_.topology, number, network));
   nic->routes() = routes_of(plan_, part);
-  if (keeps_order_[network]) nic->promise_order();
+  const auto joined = plan_.joined.find(number);
+  // The last operand of each sum may come by another input.
+  if (keeps_order_[network] && joined == plan_.joined.end()) nic->promise_order();
+  if (joined != plan_.joined.end()) {
+    for (const int address : joined->second) nic->join_group(address);
+  }
   if (const auto changes = route_changes_of(plan_, part); !changes.empty()) nic->reroute(changes);
   return *nic;
 }
@@ -161,6 +166,7 @@ void Fabric::add_switch(int number) {
   }
   switch_at(number).set_label(plan_.topology.device(number).name);
   switch_at(number).routes() = plan_.routes[number];
+  if (plan_.groups.contains(number)) switch_at(number).groups() = plan_.groups.at(number);
   if (plan_.fidelities[number] == Fidelity::rtl && plan_.design_for(number) != nullptr)
     switch_at(number).allow_any_pipeline();
   if (!plan_.path_policy) return;

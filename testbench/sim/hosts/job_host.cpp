@@ -142,8 +142,8 @@ TrafficHosts make_job_hosts(const Plan& plan, const std::vector<int>& hosts,
     ++number;
   }
   for (const QueuePair& pair : workload.queue_pairs) {
-    if (made[pair.from]) made[pair.from]->queue_pairs().add_outgoing(pair);
-    if (made[pair.to]) made[pair.to]->queue_pairs().add_incoming(pair);
+    if (made[pair.from] && pair.ends != QueuePair::Ends::receiving) made[pair.from]->queue_pairs().add_outgoing(pair);
+    if (made[pair.to] && pair.ends != QueuePair::Ends::sending) made[pair.to]->queue_pairs().add_incoming(pair);
   }
   return {std::make_move_iterator(made.begin()), std::make_move_iterator(made.end())};
 }

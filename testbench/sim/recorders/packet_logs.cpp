@@ -9,7 +9,7 @@ namespace {
 
 std::string identity(const Topology& topology, const Header& header) {
   const auto name = [&](int address) {
-    return csv_text(topology.device(topology.host_at(address)).name);
+    return csv_text(topology.name_at(address));
   };
   return fmt::format("{},{},{},{},{}", name(header.source), name(header.destination),
                      header.reply_connection, header.serial, header.length);

@@ -92,7 +92,7 @@ void Timeline::add_operation(const EndedOperation& ended) {
 void Timeline::add_packet(int device, int port, const Packet& packet, const Departure& departure) {
   const Header& header = packet.header;
   const PacketMetadata& metadata = packet.metadata;
-  const auto host = [&](int address) { return topology_.device(topology_.host_at(address)).name; };
+  const auto host = [&](int address) { return topology_.name_at(address); };
   const double start = std::round(in_ns(departure.start));
   json::object details{{"serial", header.serial},
                        {"length_bytes", header.length},

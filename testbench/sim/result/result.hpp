@@ -19,6 +19,8 @@ struct PacketCounts {
   std::uint64_t trimmed = 0;
   std::uint64_t retransmitted = 0;
   std::uint64_t marked = 0;
+  std::optional<std::uint64_t> copied;  ///< these two where switches multicast or reduce
+  std::optional<std::uint64_t> reduced;
 
   void fields(auto& field) {
     field("injected", injected);
@@ -28,6 +30,8 @@ struct PacketCounts {
     field("trimmed", trimmed);
     field("retransmitted", retransmitted);
     field("marked", marked);
+    field.if_any("copied", copied);
+    field.if_any("reduced", reduced);
   }
 };
 

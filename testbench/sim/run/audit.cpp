@@ -92,10 +92,11 @@ std::string audit(Fabric& fabric, const Snapshot& snapshot, bool drained) {
   std::string failure = drained ? audit_devices(fabric, has_losses) : "";
   if (!fabric.processes().leads()) return {};
 
-  if (seen.injected != seen.delivered + lost + snapshot.in_flight) {
+  const std::uint64_t injected = seen.injected + snapshot.copied - snapshot.reduced;
+  if (injected != seen.delivered + lost + snapshot.in_flight) {
     return fmt::format(
         "{} packets were injected, but {} are delivered, {} dropped or trimmed and {} in flight",
-        seen.injected, seen.delivered, lost, snapshot.in_flight);
+        injected, seen.delivered, lost, snapshot.in_flight);
   }
   if (failure.empty()) failure = audit_flows(plan, seen, drained, has_losses);
   if (failure.empty() && drained) failure = audit_memory_work(plan, seen.hosts, has_losses);

@@ -16,7 +16,7 @@ void serialize(auto& archive, Snapshot::DeviceEntry& device) {
 }
 
 void serialize(auto& archive, Snapshot& snapshot) {
-  archive(snapshot.seen, snapshot.devices, snapshot.waiters, snapshot.in_flight,
+  archive(snapshot.seen, snapshot.devices, snapshot.waiters, snapshot.in_flight, snapshot.copied, snapshot.reduced,
           snapshot.packet_hops, snapshot.flit_hops, snapshot.lockstep,
           snapshot.busy_lockstep_cycles);
 }
@@ -42,9 +42,12 @@ void count_switch(const Switch& node, const Topology& topology, int number, Snap
   snapshot.devices[number].peak_cells = node.peak_cells();
   snapshot.packet_hops += node.packet_hops();
   snapshot.flit_hops += node.flit_hops();
+  snapshot.copied += node.copied();
+  snapshot.reduced += node.reduced();
   node.transit().for_each_resident([&](const TransitChecker::Resident& resident) {
     snapshot.in_flight += resident.arrival.packet.is_live_data() ? 1 : 0;
     if (resident.output < 0 || resident.is_unpaid()) return;  // on its way in, or takes no credit
+    if (resident.output >= node.port_count()) return;  // its copies wait in its place
     const Header& header = resident.arrival.packet.header;
     const Topology::Neighbour& far = topology.device(number).ports[resident.output];
     snapshot.waiters.push_back({{number, resident.input, resident.arrival_lane},
@@ -61,6 +64,8 @@ void merge(Snapshot& snapshot, Snapshot& other) {
   }
   snapshot.waiters.insert(snapshot.waiters.end(), other.waiters.begin(), other.waiters.end());
   snapshot.in_flight += other.in_flight;
+  snapshot.copied += other.copied;
+  snapshot.reduced += other.reduced;
   snapshot.packet_hops += other.packet_hops;
   snapshot.flit_hops += other.flit_hops;
   snapshot.lockstep.cycles += other.lockstep.cycles;

@@ -1,5 +1,6 @@
 #include "study/named_files.hpp"
 
+#include "resolve/presets.hpp"
 #include "traces/chakra_files.hpp"
 
 namespace weft {
@@ -12,6 +13,7 @@ void add_files(const Node& node, std::string_view key, std::vector<fs::path>& fi
   for (const Node& child : node.children)
     add_files(child, node.kind == Node::Kind::list ? key : child.key, files);
   key.remove_prefix(key.rfind('.') + 1);
+  if (key == "preset" && is_preset_file(node)) files.push_back(path_in(node));
   if (node.kind != Node::Kind::scalar || (key != "file" && key != "file_list" && key != "sources"))
     return;
   files.push_back(path_in(node));

@@ -42,7 +42,8 @@ std::string shown(const boost::json::value& measured) {
 
 }  // namespace
 
-void CheckReport::add(const Vector& vector, const std::vector<Verdict>& verdicts) {
+void CheckReport::add(const Vector& vector, const Judgement& judgement) {
+  const std::vector<Verdict>& verdicts = judgement.verdicts;
   Table table("llllrl");
   table.add({"verdict", "fidelity", "basis", "what", "measured", "expected"});
   std::string details;
@@ -66,17 +67,24 @@ void CheckReport::add(const Vector& vector, const std::vector<Verdict>& verdicts
     (verdict.passed ? checks_ : figures_).push_back(std::move(row));
     failed_ += passed ? 0 : 1;
   }
-  text_ += heading(vector) + '\n' +
-           (verdicts.empty() ? "  nothing in it runs at this fidelity\n" : table.text()) + details +
+  text_ += heading(vector) + '\n';
+  for (const TableComparison& comparison : judgement.comparisons) {
+    if (comparison.name != vector.name) text_ += "  " + printable(comparison.name) + '\n';
+    text_ += comparison_text(comparison) + '\n';
+    comparisons_.push_back(comparison);
+  }
+  text_ += (verdicts.empty() ? "  nothing in it runs at this fidelity\n" : table.text()) + details +
            '\n';
 }
 
 std::string CheckReport::text() const {
-  return text_ + fmt::format("{} passed, {} failed\n", checks_.size() - failed_, failed_);
+  return text_ + errors_text(comparisons_) + fmt::format("{} passed, {} failed\n", checks_.size() - failed_, failed_);
 }
 
 boost::json::object CheckReport::json() const {
-  return {{"format", 1}, {"checks", json_of(checks_)}, {"figures", json_of(figures_)}};
+  boost::json::object result{{"format", 1}, {"checks", json_of(checks_)}, {"figures", json_of(figures_)}};
+  if (!comparisons_.empty()) result["comparisons"] = json_of(comparisons_);
+  return result;
 }
 
 }  // namespace weft

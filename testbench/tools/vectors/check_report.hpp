@@ -12,7 +12,7 @@ namespace weft {
 /// The verdicts of `weft check`, for a person and for a script.
 class CheckReport {
  public:
-  void add(const Vector& vector, const std::vector<Verdict>& verdicts);
+  void add(const Vector& vector, const Judgement& judgement);
 
   /// Checking nothing is no pass.
   bool passed() const { return failed_ == 0 && !checks_.empty(); }
@@ -24,6 +24,7 @@ class CheckReport {
   std::string text_;
   std::vector<CheckRow> checks_;
   std::vector<CheckRow> figures_;
+  std::vector<TableComparison> comparisons_;
   std::size_t failed_ = 0;
 };
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "expression/quantity.hpp"
 #include "input/section.hpp"
 #include "plan/plan.hpp"
 #include "system/product_files.hpp"
@@ -93,6 +94,38 @@ Expectation read_expectation(Section& section, const std::vector<std::string>& v
   return expectation;
 }
 
+/// Adds a variant for each of its points.
+void read_measured_table(Section& section, Vector& vector) {
+  const std::string name = section.text("name", "");
+  MeasuredTable table{.comparison = {.name = name.empty() ? vector.name : vector.name + ", " + name,
+                                     .key = section.text("key", "traffic.size"),
+                                     .unit = section.text("unit", ""),
+                                     .is_fitted = section.flag("fitted", false)},
+                      .measure = read_expression(section, "measure")};
+  if (section.has("mean_error")) table.most_error = section.number("mean_error", kRequired, {0, 100});
+  const Node changes = read_map(section, "set");
+  Section& points = section.section("points");
+  const std::vector<std::string> outliers = section.choices("outliers", points.keys());
+  if (points.keys().size() <= outliers.size())
+    section.refuse("points", "should give what was measured at some values, as in {8B: 13.67}");
+  for (const std::string& label : points.keys()) {
+    const std::optional<Quantity> at = Quantity::parse(label);
+    if (!at) points.refuse(label, "should be a number, with or without a unit");
+    table.comparison.points.push_back({.label = label,
+                                       .at = at->figure(),
+                                       .measured = points.number(label, kRequired, {1e-9, 1e15}),
+                                       .is_outlier = std::ranges::count(outliers, label) != 0});
+    Variant variant{.name = name.empty() ? label : name + '-' + label, .changes = changes, .constants = vector.constants};
+    if (std::ranges::count(vector.variants, variant.name, &Variant::name) != 0)
+      section.refuse("name", "is needed, and must differ from that of every other table");
+    variant.changes.children.push_back(parse_yaml(label, points.where(label)));
+    variant.changes.children.back().key = table.comparison.key;
+    table.variants.push_back(variant.name);
+    vector.variants.push_back(std::move(variant));
+  }
+  vector.measured.push_back(std::move(table));
+}
+
 std::vector<fs::path> files_in(const fs::path& folder) {
   std::set<fs::path> files;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
@@ -140,11 +173,12 @@ Vector read_vector(const Node& document, const fs::path& file) {
 
   Section& variants = root.section("variants");
   std::vector<std::string> names = variants.keys();
-  if (names.empty()) names = {"base"};
+  if (names.empty() && !root.has("measured")) names = {"base"};
   for (const std::string& name : names) {
     vector.variants.push_back(read_variant(variants.section(name), name, vector.constants,
                                            read_purpose(root, Purpose::run)));
   }
+  for (Section* item : root.sections("measured")) read_measured_table(*item, vector);
   for (Section* item : root.sections("expect")) {
     vector.expectations.push_back(read_expectation(*item, names));
   }
@@ -153,6 +187,8 @@ Vector read_vector(const Node& document, const fs::path& file) {
   const bool judges =
       std::ranges::any_of(vector.expectations,
                           [](const Expectation& each) { return !each.bounds.empty(); }) ||
+      std::ranges::any_of(vector.measured,
+                          [](const MeasuredTable& each) { return each.most_error.has_value(); }) ||
       std::ranges::any_of(vector.variants,
                           [](const Variant& each) { return each.status != Outcome::complete; });
   if (!judges)

@@ -9,6 +9,7 @@
 #include "expression/expression.hpp"
 #include "input/node.hpp"
 #include "plan/plan.hpp"
+#include "report/comparison.hpp"
 #include "report/outcome.hpp"
 
 namespace weft {
@@ -47,6 +48,14 @@ struct Expectation {
   std::vector<std::string> variants;  ///< judged for each of these; if none, once for them all
 };
 
+/// Some points of a table that was measured on a real machine. Each is run as a variant.
+struct MeasuredTable {
+  TableComparison comparison;  ///< with nothing simulated yet
+  Expression measure;
+  std::vector<std::string> variants;  ///< by point
+  std::optional<double> most_error;   ///< of the mean; none if it is only shown
+};
+
 /// A scenario, its variants and what is expected of them. docs/vectors.md describes the file.
 struct Vector {
   std::string name;
@@ -61,6 +70,7 @@ struct Vector {
   Constants constants;
   std::vector<Variant> variants;
   std::vector<Expectation> expectations;
+  std::vector<MeasuredTable> measured;
 
   Node scenario_of(const Variant& variant, bool short_run) const;
 };

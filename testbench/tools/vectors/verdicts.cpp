@@ -24,16 +24,17 @@ class Judge {
  public:
   explicit Judge(const VectorRuns& planned) : planned_(planned), vector_(*planned.vector) {}
 
-  std::vector<Verdict> verdicts() {
+  Judgement judgement() {
     for (const std::string& fidelity : planned_.fidelities) {
       fidelity_ = fidelity;
       for (const Variant& variant : vector_.variants)
         judge_status(variant, runs_of(variant, fidelity, false));
       for (const Expectation& expectation : vector_.expectations) judge_expectation(expectation);
+      for (const MeasuredTable& table : vector_.measured) compare(table);
     }
     fidelity_ = "lockstep";
     for (const Variant& variant : vector_.variants) judge_short_run(variant);
-    return verdicts_;
+    return {verdicts_, comparisons_};
   }
 
  private:
@@ -131,6 +132,26 @@ class Judge {
     return;
   }
 
+  void compare(const MeasuredTable& table) {
+    TableComparison comparison = table.comparison;
+    for (std::size_t point = 0; point < comparison.points.size(); ++point) {
+      const Variant* variant = variant_named(table.variants[point]);
+      const double simulated =
+          table.measure.number([&](const std::string& name) { return look_up(name, variant); });
+      if (!std::isnan(simulated)) comparison.points[point].simulated = simulated;
+    }
+    comparison.find_mean_error();
+    const std::optional<double> error = comparison.mean_error;
+    Verdict verdict{fidelity_, "mean error" + comparison.name.substr(vector_.name.size()), "measured", "%"};
+    if (error) verdict.measured = std::round(1e4 * *error) / 100;
+    if (table.most_error) {
+      verdict.expected = fmt::format("<= {:g}", 100 * *table.most_error);
+      verdict.passed = error && *error <= *table.most_error;
+    }
+    verdicts_.push_back(std::move(verdict));
+    comparisons_.push_back(std::move(comparison));
+  }
+
   void judge_short_run(const Variant& variant) {
     const Runs tlm = runs_of(variant, "tlm", true);
     const Runs lockstep = runs_of(variant, "lockstep", true);
@@ -176,10 +197,11 @@ class Judge {
   const Vector& vector_;
   std::string fidelity_;
   std::vector<Verdict> verdicts_;
+  std::vector<TableComparison> comparisons_;
 };
 
 }  // namespace
 
-std::vector<Verdict> judge(const VectorRuns& planned) { return Judge(planned).verdicts(); }
+Judgement judge(const VectorRuns& planned) { return Judge(planned).judgement(); }
 
 }  // namespace weft

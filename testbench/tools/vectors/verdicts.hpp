@@ -21,7 +21,13 @@ struct Verdict {
   std::string detail;          ///< why a run ended as it did
 };
 
+/// What the runs of one vector show.
+struct Judgement {
+  std::vector<Verdict> verdicts;
+  std::vector<TableComparison> comparisons;
+};
+
 /// Judges a plan whose runs all have their results. Throws `InputError` for a name that they lack.
-std::vector<Verdict> judge(const VectorRuns& planned);
+Judgement judge(const VectorRuns& planned);
 
 }  // namespace weft

@@ -21,6 +21,14 @@ struct OwnPlace {
   int operator-(int places) const { return *this + -places; }
 };
 
+/// What the switches do with a message.
+enum class Via : std::uint8_t {
+  unicast,
+  multicast,  ///< every other member of the line gets it
+  reduce,     ///< they add it to every member's, and its peer gets the sum as if from itself
+  all_reduce  ///< likewise, and every member gets the sum
+};
+
 /// A message between two places.
 struct Move {
   int peer;
@@ -28,6 +36,7 @@ struct Move {
   int count = 1;
   int share = 0;  ///< and of their bytes, this one of `shares`
   int shares = 1;
+  Via via = Via::unicast;
 };
 
 /// What one member sends and receives in one round of a collective.
@@ -59,6 +68,8 @@ struct Algorithm {
   const Pattern* reduce = nullptr;
   const Pattern* gather = nullptr;
   const Pattern* in_server = nullptr;  ///< if given, it takes their place on an axis with rails
+  /// One that needs multicast or reduction in the switches has this in place of those.
+  const Pattern* (*in_switches)(Collective kind, const Shape& shape, int axis) = nullptr;
   int slices = 1;  ///< that follow each other, outside pipelines
   int variants = 1;
   bool rotates = false;  ///< a share of the data starts on each axis of a mesh
@@ -67,6 +78,7 @@ struct Algorithm {
 
   /// Null if it cannot.
   const Pattern* pattern_for(Collective kind) const {
+    if (in_switches != nullptr) return in_switches(kind, Shape{{2}}, 0);
     switch (kind) {
       case Collective::all_reduce:
       case Collective::barrier:
@@ -91,7 +103,11 @@ using Algorithms = Registry<Algorithm>;
 inline Shape as_one_line(const Shape& shape) { return {{members_of(shape)}}; }
 inline Shape as_it_is(const Shape& shape) { return shape; }
 
+/// The servers' own axis, if there is one, and all the rest as another.
+Shape by_servers(const Shape& shape);
+
 extern const Pattern kRing;
+extern const Pattern kTree;
 extern const Pattern kChain;
 /// Each part goes straight to its place.
 extern const Pattern kDirect;

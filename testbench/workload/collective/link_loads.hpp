@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <unordered_map>
 #include <vector>
 
@@ -17,6 +18,9 @@ struct DeviceSketch {
   Time switch_latency{};
   Time router_latency{};
   bool asks_first = false;  ///< a message waits a round trip for its grant
+  /// Why its switches cannot multicast and reduce; empty if they can.
+  std::string lacks_in_switch = "it has no switch";
+  std::int64_t reduction_bytes = 0;
 };
 
 /// What an estimate knows of a whole fabric. It follows the tables, and no detours.

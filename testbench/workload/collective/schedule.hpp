@@ -30,6 +30,7 @@ struct Slicing {
   /// Shuffles a member's sends, where it sends to all at once. With none it starts at the next.
   std::optional<Seed> order;
   bool crosses_servers = true;  ///< a message reaches its rail within its server, as in NCCL's PXN
+  int planes = 1;   ///< the links by which a member reaches its nearest peers
   int at_once = 0;  ///< if given, the slices of a channel that are under way
 };
 
@@ -72,6 +73,7 @@ class Schedule {
     int first;   ///< those are `count` places on the stage's axis, from this one on
     int count;
     int rail = kNoRail;  ///< the place in a server of the members whose NICs it goes by
+    Via via = Via::unicast;
   };
 
   /// The algorithm must have a pattern for the task.
@@ -89,6 +91,10 @@ class Schedule {
   int slices() const { return slices_; }
   /// So many of a channel's slices, begun at once, keep its links busy.
   int slices_at_once() const { return at_once_ != 0 ? at_once_ : 8 + 8 * depth_; }
+  bool uses_switches() const { return uses_switches_; }
+  /// Cuts its slices so that a channel never has sums of more than so many bytes under way, with at
+  /// most so many slices. False if no slices are that small.
+  bool keep_sums_within(std::int64_t bytes, int at_once);
   /// How often a pipeline passes its data on; 0 if it is none.
   int depth() const { return depth_; }
   /// The members of a server that have a rail, or 1.
@@ -96,6 +102,12 @@ class Schedule {
   /// The member that has some position in the grid, in a channel; and the other way round.
   int member_at(int position, int channel) const { return turned(position, turn_of(channel)); }
   int position_of(int member, int channel) const { return turned(member, rails_ - turn_of(channel)); }
+
+  /// The member that comes after another on an axis, round its line.
+  int next_in_line(int member, int axis) const {
+    const int place = place_of(member, axis);
+    return member + ((place + 1) % shape_[axis].size - place) * steps_[axis];
+  }
 
   /// Replaces `transfers` by a member's in one round of a stage.
   void fill(int member, int channel, int slice, const Stage& stage, int round,
@@ -136,6 +148,7 @@ class Schedule {
   int rails_ = 1;
   bool funnels_ = false;  // a channel's data leaves each server by one member
   bool crosses_servers_;
+  bool uses_switches_ = false;
 };
 
 }  // namespace weft

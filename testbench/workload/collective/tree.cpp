@@ -44,15 +44,16 @@ void towards_root(const OwnPlace& place, int round, Round<Move>& moves) {
 
 int depth_of(const GroupAxis& axis) { return std::bit_width(static_cast<unsigned>(axis.size - 1)); }
 
-constexpr Pattern kTree{[](const GroupAxis&) { return 2; }, towards_root, depth_of};
+const bool kAdded =
+    Algorithms::add("tree", {.arrange = by_servers, .reduce = &kTree, .in_server = &kChain, .variants = 2});
+
+}  // namespace
+
+const Pattern kTree{[](const GroupAxis&) { return 2; }, towards_root, depth_of};
 
 Shape by_servers(const Shape& shape) {
   const GroupAxis& first = shape.front();
   return first.has_rails ? Shape{first, {members_of(shape) / first.size}} : as_one_line(shape);
 }
 
-const bool kAdded =
-    Algorithms::add("tree", {.arrange = by_servers, .reduce = &kTree, .in_server = &kChain, .variants = 2});
-
-}  // namespace
 }  // namespace weft

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "collective/relays.hpp"
+#include "routing/switch_tree.hpp"
 
 namespace weft {
 namespace {
@@ -49,8 +50,11 @@ double round_latency(const FabricSketch& fabric, const Schedule& schedule, std::
       schedule.fill(member, channel, Schedule::kAllSlices, stage, round, transfers);
       Time worst{};
       for (const auto* list : {&transfers.sends, &transfers.receives}) {
-        for (const auto& each : *list)
-          worst = std::max(worst, latency_along(fabric, way_of(fabric, hosts, schedule.rails(), member, each.peer, each.rail)));
+        for (const auto& each : *list) {
+          // What comes back from the switches has gone as far as a message to a neighbour.
+          const int peer = each.peer == member ? schedule.next_in_line(member, stage.axis) : each.peer;
+          worst = std::max(worst, latency_along(fabric, way_of(fabric, hosts, schedule.rails(), member, peer, each.rail)));
+        }
       }
       sum += in_seconds(worst);
       senders += worst > Time{} ? 1 : 0;
@@ -137,7 +141,7 @@ std::string choose_algorithm(const FabricSketch& fabric, const Task& task, const
       !shape.empty() && (shape.front().is_mesh || !shape.front().strides.empty());
   std::multimap<double, Schedule> by_latency;
   for (const std::string& name : Algorithms::names()) {
-    if (Algorithms::get(name).pattern_for(task.kind) == nullptr) continue;
+    if (Algorithms::get(name).pattern_for(task.kind) == nullptr || Algorithms::get(name).in_switches != nullptr) continue;
     Schedule schedule(task, name, shape, slicing);
     const double latency = connections_of(schedule) > kMostConnections
                                ? kForEver
@@ -166,6 +170,7 @@ Slicing slicing_for(const FabricSketch& fabric, const Hosts& group, Slicing aske
   asked.packet = asked.in_flight = fabric.between(group.front(), group.back()).payload;
   const Topology& topology = fabric.topology;
   const int from = group.front();
+  asked.planes = planes_of(topology, fabric.routes, {from, group[1 % group.size()]});
   for (const int to : {group[1 % group.size()], group[group.size() / 2], group.back()}) {
     const Time latency = to == from ? kNever : fabric.latency(from, to);
     if (latency == kNever) continue;

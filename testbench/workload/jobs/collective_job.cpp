@@ -55,8 +55,9 @@ class Repetition final : public Program {
   int done_ = 0;
 };
 
-Job::Row row_of(const Job& job, int index, const Lap& lap) {
-  const Task& task = job.calls[index].task;
+Job::Row row_of(const Job& job, int index, std::int64_t size, const Lap& lap) {
+  Task task = job.calls[index].task;
+  task.bytes = size;
   const std::int64_t iterations = job.calls[index].times;
   const bool is_split = task.kind != Collective::all_reduce && task.kind != Collective::broadcast &&
                         task.kind != Collective::reduce;
@@ -64,7 +65,7 @@ Job::Row row_of(const Job& job, int index, const Lap& lap) {
   Job::Figure algorithm_bandwidth;
   Job::Figure bus_bandwidth;
   if (lap.ends == job.ranks()) {
-    const double ns = in_ns(lap.finish - lap.start) / static_cast<double>(iterations);
+    const double ns = in_ns(lap.finish - lap.start) * job.scale / static_cast<double>(iterations);
     time = ns / 1000;
     algorithm_bandwidth = static_cast<double>(task.bytes) / ns;
     bus_bandwidth = static_cast<double>(task.bytes) / ns * bus_factor(task.kind, job.ranks());
@@ -83,10 +84,10 @@ Job::Row row_of(const Job& job, int index, const Lap& lap) {
   return row;
 }
 
-std::vector<Job::Row> results(const Job& job, const Job::Times& times) {
+std::vector<Job::Row> results(const std::vector<std::int64_t>& sizes, const Job& job, const Job::Times& times) {
   std::vector<Job::Row> rows;
   rows.reserve(times.laps.size());
-  for (const Lap& lap : times.laps) rows.push_back(row_of(job, static_cast<int>(rows.size()), lap));
+  for (const Lap& lap : times.laps) rows.push_back(row_of(job, static_cast<int>(rows.size()), sizes[rows.size()], lap));
   return rows;
 }
 
@@ -112,19 +113,20 @@ void read(Section& section, const Topology& /*topology*/, Job& job) {
   if (!has_root(kind)) section.ignore(kRoot, name_of(kind) + " has none");
   const int iterations = section.read(kIterations);
   read_slicing(section, job);
+  read_scale(section, job);
 
   job.kind = name_of(kind);
   job.activities = {{"collective"}};
   job.groups = {{span_of(0, job.ranks()), 0, section.read(keys::job::kHideable)}};
   for (const std::int64_t size : sizes)
-    job.calls.push_back({0, {kind, size, has_root(kind) ? root : 0}, algorithm, iterations});
+    job.calls.push_back({0, {kind, is_barrier ? 0 : job.scaled(size), has_root(kind) ? root : 0}, algorithm, iterations});
   job.laps = static_cast<int>(sizes.size());
   if (job.laps > 1) job.calls.push_back({0, {Collective::barrier}, "auto", job.laps - 1});
   job.shown_ranks.clear();
   job.program = [=, laps = job.laps](int /*rank*/) {
     return std::make_unique<Repetition>(laps, iterations);
   };
-  job.results = results;
+  job.results = std::bind_front(results, sizes);
 }
 
 const bool kAdded = JobKinds::add("collective", read);

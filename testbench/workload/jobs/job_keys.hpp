@@ -70,7 +70,7 @@ inline const NumberKey kScale{
     "scale",
     1,
     {1, 1e9},
-    "A training step or a trace is [simulated so many times smaller](training.md#scale)."};
+    "A collective, a training step or a trace is [simulated so many times smaller](training.md#scale)."};
 
 }  // namespace scale
 

@@ -66,7 +66,7 @@ std::vector<Job> read_jobs(Section& section, const Topology& topology, std::stri
       item->refuse(
           "", fmt::format(
                   "runs at scale {}, and the first job at {}. Jobs share time and links, so they "
-                  "need one scale; only training steps and traces can have any but 1",
+                  "need one scale; a point-to-point test can only have 1",
                   job.scale, jobs.front().scale));
     }
   }

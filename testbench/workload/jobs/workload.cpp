@@ -8,6 +8,7 @@
 
 #include "collective/relays.hpp"
 #include "collective/tuner.hpp"
+#include "jobs/group_addresses.hpp"
 
 namespace weft {
 namespace {
@@ -76,6 +77,7 @@ void add_uses(const Schedule& schedule, int member, double times, Uses& uses) {
   for (int channel = 0; channel < schedule.channels(); ++channel) {
     for (const Schedule::Stage& stage : schedule.stages(channel)) {
       schedule.for_each_send(member, channel, stage, [&](const Schedule::Transfer& send) {
+        if (send.via != Via::unicast) return;
         Use& use = uses[{channel, send.peer, send.rail}];
         use.bytes += static_cast<double>(send.bytes) * times;
         use.messages += schedule.slices() * times;
@@ -147,11 +149,12 @@ bool Workload::has_hideable() const {
 }
 
 void Workload::schedule(const FabricSketch& fabric) {
-  for (int number = 0; Job & job : jobs) {
+  for (Job& job : jobs) {
     job.software ? plan_kernels(fabric, *job.software, job) : make_schedules(fabric, job);
     refuse_endless(job);
-    add_queue_pairs(fabric, job, number++, queue_pairs);
   }
+  add_group_addresses(fabric, *this);
+  for (int number = 0; const Job& job : jobs) add_queue_pairs(fabric, job, number++, queue_pairs);
   std::ranges::sort(queue_pairs, {}, &QueuePair::key);
 }
 

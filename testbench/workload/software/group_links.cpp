@@ -40,6 +40,9 @@ GroupLinks links_of(const Software& software, const FabricSketch& fabric, const 
   }
   const Shape shape = shape_of(topology, hosts);
   if (links.nodes > 1 && shape.front().has_rails) links.nics = shape.front().size;
+  // Each node must be a whole line of the group's first axis.
+  if (links.ranks_per_node() > 1 && (links.nodes == 1 || links.nics * links.nodes == links.ranks))
+    links.can_reduce = fabric.between(hosts[0], hosts[1]).lacks_in_switch.empty();
   return links;
 }
 

@@ -12,6 +12,7 @@ struct GroupLinks {
   int nics = 1;           ///< that each node uses
   double local_rate = 0;  ///< of a rank within its node; 0 if it is alone there
   double nic_rate = 0;    ///< 0 if there is one node
+  bool can_reduce = false;  ///< in the switches of each node
 
   int ranks_per_node() const { return ranks / nodes; }
   /// What one node can send round a ring.

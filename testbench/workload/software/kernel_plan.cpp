@@ -61,10 +61,41 @@ double slice_of(Protocol protocol, bool is_pipeline, double bytes) {
   return std::clamp(bytes / 2, kLeastRingSlice, 2 * sizes.chunk);
 }
 
+/// What all the blocks of all the heads take at a time. NCCL makes it less for a small collective.
+double nvls_loop_bytes(double bytes, double chunks) {
+  const double chunk = bytes < 2 * chunks * 32768 ? 16384 : bytes < 8 * chunks * 65536 ? 32768 : bytes < 64 * chunks * 131072 ? 65536 : 131072;
+  return std::min(bytes, chunks * chunk);
+}
+
+/// NCCL copies each loop into a buffer, has the switches sum it, and copies it out, all at once. Only
+/// the sums are simulated. The first copy, the last, and the way of one loop between servers are
+/// part of the launch, and the blocks' stop after each loop is part of their rate.
+KernelPlan plan_in_switches(const Software& software, const GroupLinks& links, const Schedule& schedule, double bytes, double scale) {
+  const ProtocolCosts& simple = software.costs(Protocol::simple);
+  const bool is_local = links.local_rate > 0;
+  const NvlsCosts nvls = software.nvls && is_local ? *software.nvls : NvlsCosts{simple.launch + 3 * simple.step, most_blocks(software, links)};
+  const int heads = links.ranks_per_node();
+  const double loop = nvls_loop_bytes(bytes, 1.0 * nvls.blocks * heads);
+  const auto ps = [](Time time) { return static_cast<double>(time.count()); };
+  const int crossings = links.nodes == 1 ? 0 : schedule.depth() > 0 ? 2 * std::ilogb(links.nodes) : 1;
+  const double launch = ps(nvls.launch) + 2 * loop * ps_per_byte(bytes_per_second(simple.block_rate) * nvls.blocks) +
+                        crossings * (ps(simple.step + software.proxy_time + simple.proxy_latency) + loop / heads * ps_per_byte(links.nic_rate));
+
+  const double link = ps_per_byte((is_local ? links.local_rate : links.nic_rate) * nvls.efficiency / schedule.channels());
+  // A head also multicasts its part, by the same link.
+  const bool multicasts_part = schedule.algorithm() == "nvls" || schedule.shape().size() > 1;
+  return {.blocks = nvls.blocks,
+          .launch = Time{std::llround(launch / scale)},
+          .switch_efficiency = nvls.efficiency,
+          .copy = link * (multicasts_part ? (heads + 1.0) / heads : 1) + ps(simple.step) / loop * schedule.channels(),
+          .local_link = link,
+          .nic_link = link};
+}
+
 }  // namespace
 
-std::int64_t KernelPlan::on_the_wire(std::int64_t bytes) const {
-  return static_cast<std::int64_t>(std::ceil(static_cast<double>(bytes) / efficiency));
+std::int64_t KernelPlan::on_the_wire(std::int64_t bytes, bool is_in_switch) const {
+  return static_cast<std::int64_t>(std::ceil(static_cast<double>(bytes) / (is_in_switch ? switch_efficiency : efficiency)));
 }
 
 std::pair<Schedule, KernelPlan> plan_collective(const Software& software, const FabricSketch& fabric,
@@ -76,6 +107,11 @@ std::pair<Schedule, KernelPlan> plan_collective(const Software& software, const 
   const LibraryChoice choice = choose_as_nccl(software, links, task.kind, bytes, algorithm);
   const int blocks = blocks_for(software, links, choice, task.kind, bytes);
   const Shape shape = shape_of(fabric.topology, hosts);
+
+  if (Algorithms::get(choice.algorithm).in_switches != nullptr) {
+    const Schedule schedule(task, choice.algorithm, shape, slicing);
+    return {schedule, plan_in_switches(software, links, schedule, std::max(bytes, 1.0), scale)};
+  }
 
   // Blocks that would take the same links move in step, and are simulated as one channel.
   if (slicing.channels == 0 && blocks < links.nics && !is_made_of_sends(task.kind)) slicing.channels = blocks;

@@ -17,6 +17,7 @@ struct KernelPlan {
   Time proxy_time{};
   Time proxy_latency{};
   double efficiency = 1;
+  double switch_efficiency = 1;  ///< of what the nearest switches add or copy
   // In picoseconds for each byte of data.
   double copy = 0;
   double reduce = 0;
@@ -26,7 +27,7 @@ struct KernelPlan {
   std::int64_t staged_bytes = 1;  ///< that are copied before the proxy can begin
   bool splits_blocks = false;     ///< each direction of a tree has threads of its own
 
-  std::int64_t on_the_wire(std::int64_t bytes) const;
+  std::int64_t on_the_wire(std::int64_t bytes, bool is_in_switch = false) const;
 };
 
 /// Chooses as NCCL does, and cuts the data as its blocks would. `task` is scaled by `scale`.

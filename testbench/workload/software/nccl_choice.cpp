@@ -111,6 +111,19 @@ double tree_microseconds(const Question& asked) {
          2e6 * asked.bytes / rate;
 }
 
+/// Each rank of a node is the *head* of a part. The heads share a link with one more.
+double nvls_microseconds(const Question& asked, const NvlsCosts& costs) {
+  constexpr int kMostHeads = 32;
+  const GroupLinks& links = asked.links;
+  const bool is_hopper = asked.software.gpu != Gpu::blackwell;
+  const int heads = std::min(links.ranks_per_node(), kMostHeads);
+  const double of_head = std::min(links.local_rate / (heads + 1), kGiga * (is_hopper ? 60 : 90));
+  double rate = of_head * costs.efficiency * 2 * (heads - 1) / heads;
+  if (links.nodes == 2) rate = std::min({rate, 2 * links.nic_rate, kGiga * (is_hopper ? 57.7 : 96)});
+  if (links.nodes > 2) rate = std::min({rate, links.nic_rate, kGiga * (is_hopper ? 45.5 : 80)});
+  return 25 + 2 * std::ilogb(links.nodes) * 20.9 + 1e6 * asked.bytes * bus_factor(asked.kind, links.ranks) / (heads * rate);
+}
+
 }  // namespace
 
 int most_blocks(const Software& software, const GroupLinks& links) {
@@ -128,6 +141,7 @@ LibraryChoice choose_as_nccl(const Software& software, const GroupLinks& links, 
                              double bytes, const std::string& algorithm) {
   if (is_made_of_sends(kind) || links.ranks == 1)
     return {algorithm == "auto" ? "direct" : algorithm, protocol_of_send(software, bytes / links.ranks)};
+  if (algorithm != "auto" && Algorithms::get(algorithm).in_switches != nullptr) return {algorithm, Protocol::simple};
   const bool has_tree = kind == Collective::all_reduce || kind == Collective::barrier;
   LibraryChoice best;
   double least = std::numeric_limits<double>::infinity();
@@ -140,6 +154,8 @@ LibraryChoice choose_as_nccl(const Software& software, const GroupLinks& links, 
     if (protocol != software.protocol.value_or(protocol)) continue;
     const Question asked{software, links, kind, bytes, protocol};
     if (has_tree && (algorithm == "auto" || algorithm == "tree")) consider("tree", protocol, tree_microseconds(asked));
+    if (kind == Collective::all_reduce && algorithm == "auto" && protocol == Protocol::simple && software.nvls && links.can_reduce && links.ranks_per_node() > 2)
+      consider("nvls", protocol, nvls_microseconds(asked, *software.nvls));
     // An algorithm that NCCL lacks takes the protocol that a ring would.
     if (!has_tree || algorithm != "tree")
       consider(algorithm == "auto" ? "ring" : algorithm, protocol, ring_microseconds(asked));

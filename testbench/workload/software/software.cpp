@@ -29,6 +29,13 @@ const NestedKey kLl{kLibraryTable, "ll", kOfPreset, "The costs of LL, with the k
 const NestedKey kLl128{kLibraryTable, "ll128", kOfPreset, "Those of LL128.", {.map = true}};
 const NestedKey kSimple{kLibraryTable, "simple", kOfPreset, "Those of Simple.", {.map = true}};
 
+const NestedKey kNvls{kLibraryTable, "nvls", kOfPreset, "The costs of [NVLS](in-switch.md#nvls). With `none`, `auto` does not use it, as with `NCCL_NVLS_ENABLE=0`.", {.words = "none", .map = true}};
+
+const KeyTable kNvlsTable{"nvls", {"software.nvls"}};
+const TimeKey kNvlsLaunch{kNvlsTable, "launch", kOfPreset, kLongestCost, "The time to launch it, and for its three steps."};
+const WholeKey kNvlsBlocks{kNvlsTable, "blocks", kOfPreset, {1, 1024}, "Its thread blocks."};
+const NumberKey kNvlsEfficiency{kNvlsTable, "efficiency", kOfPreset, {0.01, 1}, "The share of a link's usable rate that is left for data, beside the requests for sums."};
+
 const KeyTable kProtocolTable{"protocol", {"software.ll", "software.ll128", "software.simple"}};
 const TimeKey kLaunch{kProtocolTable, "launch", kOfPreset, kLongestCost,
                       "From the start of a collective or a send to its first step."};
@@ -56,6 +63,17 @@ ProtocolCosts costs_in(Section& section, const ProtocolCosts& usual) {
   return costs;
 }
 
+std::optional<NvlsCosts> nvls_in(Section& parent, const std::optional<NvlsCosts>& usual) {
+  if (parent.has(kNvls) ? parent.peek(kNvls) == "none" : !usual) {
+    parent.record(kNvls, "none");
+    return std::nullopt;
+  }
+  Section& section = parent.section(kNvls);
+  const auto or_required = [&](auto NvlsCosts::* cost) { return usual ? std::optional((*usual).*cost) : std::nullopt; };
+  return NvlsCosts{section.read(kNvlsLaunch, or_required(&NvlsCosts::launch)), section.read(kNvlsBlocks, or_required(&NvlsCosts::blocks)),
+                   section.read(kNvlsEfficiency, or_required(&NvlsCosts::efficiency))};
+}
+
 Software software_in(Section& section, const Software& usual) {
   Software software{.name = "nccl",
                     .gpu = static_cast<Gpu>(section.read_index(kGpu, static_cast<int>(usual.gpu))),
@@ -69,6 +87,7 @@ Software software_in(Section& section, const Software& usual) {
     software.protocols[static_cast<int>(protocol)] =
         costs_in(section.section(name_of(protocol)), usual.costs(protocol));
   }
+  software.nvls = nvls_in(section, usual.nvls);
   return software;
 }
 

@@ -28,6 +28,13 @@ struct ProtocolCosts {
   double efficiency = 1;
 };
 
+/// Those of an all-reduce in the switches of a server.
+struct NvlsCosts {
+  Time launch{};
+  int blocks = 1;
+  double efficiency = 1;
+};
+
 /// What a collective library costs. docs/machines.md explains each.
 struct Software {
   std::string name;
@@ -38,6 +45,7 @@ struct Software {
   Time proxy_time{};
   bool is_all_peer_to_peer = false;
   std::array<ProtocolCosts, kProtocols.size()> protocols;
+  std::optional<NvlsCosts> nvls;  ///< none if `auto` is not to use it
 
   const ProtocolCosts& costs(Protocol of) const { return protocols[static_cast<int>(of)]; }
 };

@@ -88,7 +88,7 @@ void MessageChecker::sent(const Sent& report) {
 }
 
 void MessageChecker::arrived(const Header& packet) {
-  if (packet.destination != spec_.address) {
+  if (packet.destination != spec_.address && !groups_.contains(packet.destination)) {
     throw Failure(to_string(packet) + " arrives at the wrong host");
   }
   if (packet.kind == Kind::ack) note_acknowledgement(packet);

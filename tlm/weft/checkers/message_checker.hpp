@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "weft/base/ring.hpp"
@@ -20,6 +21,8 @@ class MessageChecker {
   explicit MessageChecker(const NicSpec& spec);
 
   void promise_order(bool promised) { in_order_ = promised; }
+  /// It takes packets for that address too.
+  void join_group(int address) { groups_.insert(address); }
   /// The fabric has lost packets, so a message may be left unfinished.
   void excuse_losses() { has_losses_ = true; }
 
@@ -59,6 +62,7 @@ class MessageChecker {
   bool keeps_no_gaps_;
   bool in_order_ = false;
   bool has_losses_ = false;
+  std::set<int> groups_;
   std::vector<Outgoing> outgoing_;  // by connection
   std::vector<Incoming> incoming_;  // by connection
   Ring<Received> whole_;            // and not yet completed

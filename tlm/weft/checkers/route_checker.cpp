@@ -28,7 +28,7 @@ void RouteChecker::check(const Header& header, int input, const Routed& routed) 
   }
 
   const std::optional<int> named = places.empty() ? std::nullopt : path.neighbour();
-  if (routed.port >= setup_.spec.ports ||
+  if (routed.port >= setup_.spec.ports + setup_.groups.replicators ||
       !(named ? places[routed.port].neighbour == *named
               : table_allows(header.destination, routed.port))) {
     throw Failure(fmt::format("{} is sent to port {}, which is not on its route", to_string(header),

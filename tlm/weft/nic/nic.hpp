@@ -26,6 +26,8 @@ class Nic : public Device {
   void reroute(const std::vector<RouteChange>& changes);
   /// Has the checker hold each arriving message to its order.
   void promise_order() { checker_.promise_order(true); }
+  /// Packets for that address are for this NIC too.
+  void join_group(int address) { checker_.join_group(address); }
   /// Of each data packet, with the time at which it is taken from the link.
   void on_arrival(std::function<void(const Transmission&, Time)> observer) {
     observer_ = std::move(observer);

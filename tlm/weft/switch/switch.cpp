@@ -38,6 +38,10 @@ void Switch::start() {
     throw std::invalid_argument(label() +
                                 ": all-path routing needs a router, and a place for each port");
   }
+  const GroupTable& groups = setup_.groups;
+  if ((groups.replicators > 0 || !groups.reductions.empty()) && (!setup_.only_forwards() || spec().is_router))
+    throw std::invalid_argument(label() + ": multicast and reduction need a switch that gives credit");
+  if (!groups.reductions.empty()) reducer_ = std::make_unique<Reducer>(setup_, transit_);
   if (!setup_.retrying.empty() && (std::cmp_less(spec().retry_beats, spec().largest_beats()) ||
                                    spec().retry_beats > kMaxRetryBeats)) {
     throw std::invalid_argument(label() +
@@ -57,12 +61,46 @@ void Switch::reroute(std::vector<RouteChange> changes) {
   for (const RouteChange& change : route_changes_) route_checker_.expect(change);
 }
 
+void Switch::give_to_reducer(int input, const Transmission& arrival) {
+  reducer_->add(input, transit_.enter(input, arrival));
+  wake_by(arrival.head);
+}
+
+Time Switch::run_reducer(Time until) try {
+  return reducer_->run(until, [&](int input, PacketHandle handle) { accept(input, transit_[handle].arrival, handle); });
+} catch (const Failure& failure) {
+  fail(until, failure.what());
+}
+
+PacketHandle Switch::copy_for(int output, PacketHandle handle, Time at) {
+  PortSet& left = uncopied_.at(handle);
+  if (!left.has(output)) {
+    throw Failure(to_string(transit_[handle].arrival.packet.header) + " is copied to port " +
+                  std::to_string(output) + ", which is not in its group, or has had it");
+  }
+  left.remove(output);
+  if (left.empty()) {
+    uncopied_.erase(handle);
+  } else {
+    const TransitChecker::Resident original = transit_[handle];
+    handle = transit_.enter(original.input, original.arrival);
+    held_.change(at, cells_of(original.arrival.packet.header));
+    copied_ += original.arrival.packet.is_live_data() ? 1 : 0;
+  }
+  transit_.claim(handle).output = output;
+  return handle;
+}
+
 void Switch::note_routing(PacketHandle handle, const Routed& routed) {
   if (routed.dropped == Refusal::damaged) return note_scrapping(handle);
   TransitChecker::Resident& resident = transit_.claim(handle);
   Header& header = resident.arrival.packet.header;
   route_checker_.check(header, resident.input, routed);
   if (routed.misrouted != Misroute::none) {
+    if (reducer_ && header.destination == setup_.groups.nowhere) {
+      ++reduced_;
+      return transit_.leave(handle);
+    }
     // The replay of a bad copy is counted in its place.
     const Incident::Kind kind =
         resident.arrival.packet.bad ? Incident::Kind::discard : Incident::Kind::drop;
@@ -86,9 +124,18 @@ void Switch::note_routing(PacketHandle handle, const Routed& routed) {
     count_refusal(Incident::Kind::drop, routed.dropped, resident);
     return transit_.leave(handle);
   }
-  Waiting& waiting = waiting_[routed.port];
-  waiting.bytes += header.length;
-  waiting.most_bytes = std::max(waiting.most_bytes, waiting.bytes);
+  const auto wait_for = [&](int output) {
+    Waiting& waiting = waiting_[output];
+    waiting.bytes += header.length;
+    waiting.most_bytes = std::max(waiting.most_bytes, waiting.bytes);
+  };
+  if (is_replicator(routed.port)) {
+    PortSet& left = uncopied_[handle];
+    for (const int output : setup_.groups.copies.at(header.destination)) left.add(output);
+    left.for_each(wait_for);
+  } else {
+    wait_for(routed.port);
+  }
   hold(resident.arrival);
 }
 
@@ -178,7 +225,7 @@ Time Switch::time_stalled(int output, int lane, Time from, Time to) {
   if (meter->is_long()) {
     Time oldest = from;
     transit_.for_each_resident([&](const TransitChecker::Resident& resident) {
-      if (resident.output == output || resident.output < 0)
+      if (resident.output == output || resident.output < 0 || is_replicator(resident.output))
         oldest = std::min(oldest, resident.arrival.head);
     });
     meter->forget_before(oldest);

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <functional>
+#include <memory>
+#include <unordered_map>
 #include <vector>
 
 #include "weft/checkers/route_checker.hpp"
@@ -8,6 +10,7 @@
 #include "weft/link/device.hpp"
 #include "weft/spec/switch_spec.hpp"
 #include "weft/switch/peak_meter.hpp"
+#include "weft/switch/reducer.hpp"
 
 namespace weft {
 
@@ -37,6 +40,7 @@ class Switch : public Device {
 
   /// Fill these in before the simulation starts.
   RouteTable& routes() { return setup_.routes; }
+  GroupTable& groups() { return setup_.groups; }
   /// For all-path routing: each port's place, and the paths of the router's own hosts.
   std::vector<PortPlace>& places() { return setup_.places; }
   PathTable& paths() { return setup_.paths; }
@@ -58,6 +62,10 @@ class Switch : public Device {
   /// The data packets that have passed through.
   std::uint64_t packet_hops() const { return packet_hops_; }
   std::uint64_t flit_hops() const { return flit_hops_; }
+
+  /// The packets that multicast has added, and those that reduction has taken away.
+  std::uint64_t copied() const { return copied_; }
+  std::uint64_t reduced() const { return reduced_; }
 
   void audit() override;
 
@@ -81,6 +89,12 @@ class Switch : public Device {
   }
   const RouteChange& take_route_change() { return route_changes_[next_change_++]; }
 
+  /// Call first in `advance`. Returns when it is next needed.
+  Time prepare(Time until) { return reducer_ ? run_reducer(until) : kNever; }
+  bool is_replicator(int output) const { return output >= port_count(); }
+  /// One port's copy of a packet that has been routed to a replicator. It is made at `at`.
+  PacketHandle copy_for(int output, PacketHandle handle, Time at);
+
   /// Called ahead of the times that it carries.
   virtual void accept(int input, const Transmission& arrival, PacketHandle handle) = 0;
   /// Checks and records a packet's routing, and carries out its trimming or dropping.
@@ -98,17 +112,21 @@ class Switch : public Device {
                             .port = static_cast<std::uint16_t>(output),
                             .lane = header.lane,
                             .route = header.route});
+    if (is_replicator(transit_[handle].output)) handle = copy_for(output, handle, earliest);
     return forward(output, handle, header.marked, earliest, frame);
   }
 
  private:
   void on_packet(int input, const Transmission& arrival) final {
+    if (reducer_) return give_to_reducer(input, arrival);
     const bool enters = arrival.fate != Transmission::Fate::discarded;
     accept(input, arrival, enters ? transit_.enter(input, arrival) : kNoHandle);
   }
   std::uint32_t staged_bytes() const final {
     return setup_.staged_limit() + 2 * spec().largest_packet;
   }
+  void give_to_reducer(int input, const Transmission& arrival);
+  Time run_reducer(Time until);
   Time time_stalled(int output, int lane, Time from, Time to);
   void note_scrapping(PacketHandle handle);
   int cells_of(const Header& header) const { return divide_up<int>(header.length, cell_bytes_); }
@@ -125,6 +143,10 @@ class Switch : public Device {
   int cell_bytes_ = 0;
   bool has_known_pipeline_ = true;
   TransitChecker transit_;
+  std::unique_ptr<Reducer> reducer_;                    // null unless it adds
+  std::unordered_map<PacketHandle, PortSet> uncopied_;  // the ports that have yet to get each
+  std::uint64_t copied_ = 0;
+  std::uint64_t reduced_ = 0;
   std::vector<Waiting> waiting_;
   PeakMeter held_;
   std::vector<std::function<void(const Hop&)>> observers_;

@@ -19,20 +19,22 @@ TlmSwitch::TlmSwitch(const sc_core::sc_module_name& name, const SwitchSpec& spec
 
 void TlmSwitch::start() {
   Switch::start();
-  inputs_.resize(port_count());
+  if (setup().groups.replicators > 0) add_replicators();
+  const SwitchSetup& inner = with_replicators_ ? *with_replicators_ : setup();
+  inputs_.resize(inner.spec.ports);
   staged_limit_ = setup().staged_limit();
   route_stage_ = std::make_unique<RouteStage>(setup());
   if (!setup().retrying.empty()) timers_ = Timetable(4 << port_bits_);
   if (!spec().uses_credit()) admission_ = std::make_unique<Admission>(setup());
-  if (spec().balancing != Balancing::ecmp) lengths_to_route_.emplace(spec(), routing_lag(spec()));
-  scheduler_ = make_scheduler(setup());
-  crossing_ = spec().shares_memory() ? make_tlm_shared_memory(setup()) : make_tlm_crossbar(setup());
-  for (int index = 0; index < port_count(); ++index) {
-    Output& output = outputs_.emplace_back(setup(), index);
+  if (spec().balancing != Balancing::ecmp) lengths_to_route_.emplace(inner.spec, routing_lag(spec()));
+  scheduler_ = make_scheduler(inner);
+  crossing_ = spec().shares_memory() ? make_tlm_shared_memory(inner) : make_tlm_crossbar(inner);
+  for (int index = 0; index < inner.spec.ports; ++index) {
+    Output& output = outputs_.emplace_back(is_replicator(index) ? inner : setup(), index);
     if (setup().retrying.has(index))
       output.link_layer = std::make_unique<TlmLinkLayer>(port(index), setup());
     free_.inputs.add(index);
-    has_outages_ |= !port(index).link().outages.empty();
+    has_outages_ |= !port_for(index).link().outages.empty();
   }
 }
 
@@ -69,13 +71,14 @@ void TlmSwitch::on_receipt(int output, Time arrival) {
 }
 
 Time TlmSwitch::advance(Time until) {
+  const Time prepare_at = prepare(until);
   Time now{};
   try {
     while ((now = std::min(timers_.next_time(), retry_at_)) < until) step(now);
   } catch (const Failure& failure) {
     fail(now, failure.what());
   }
-  return now;
+  return std::min(now, prepare_at);
 }
 
 void TlmSwitch::step(Time now) {
@@ -85,7 +88,7 @@ void TlmSwitch::step(Time now) {
   }
   for (const CrossbarRequest& request : due_) {
     outputs_[request.output].backlog.add(request.lane, spec().queued_bytes(request.length));
-    crossing_->note_ready(request);
+    if (!is_replicator(request.input)) crossing_->note_ready(request);
   }
   for (const CrossbarRequest& request : due_) {
     if (due_.size() == 1 && can_go_alone(request, now)) {
@@ -144,8 +147,8 @@ Routed TlmSwitch::route(int input, const Transmission& arrival, Time now) {
       [&](int output) { return load_of(output, header.lane, now); });
 }
 
-bool TlmSwitch::is_stored_whole(const Transmission& arrival, int input, int output) const {
-  return waits_for_tail(arrival, port(output).link().rate_at(forwardable_at(arrival, false))) ||
+bool TlmSwitch::is_stored_whole(const Transmission& arrival, int input, int output) {
+  return waits_for_tail(arrival, port_for(output).link().rate_at(forwardable_at(arrival, false))) ||
          inputs_[input].bad_copy_until > arrival.head;
 }
 
@@ -229,7 +232,7 @@ void TlmSwitch::admit_arrival(int index, Time now) {
     return await_next_arrival(Timer::head, index, now);
   }
   const int output = routed.port;
-  port(output).warm_up();
+  port_for(output).warm_up();
   prefetch(outputs_[output]);
   const bool whole = is_stored_whole(arrival, index, output);
   if (admission_) {
@@ -331,6 +334,7 @@ void TlmSwitch::cross(const CrossbarRequest& request, Time now) {
                                          spec().queues[header.lane].marking);
   output.credits.charge(header.lane, header.length);
   change_queue(request, -1, now);
+  if (is_replicator(request.input)) return cross_copy(request, now);
 
   const TlmCrossing::Passage passage = crossing_->cross(request, arrival, now);
   if (passage.input_free_at > now) {
@@ -339,6 +343,11 @@ void TlmSwitch::cross(const CrossbarRequest& request, Time now) {
     free_.inputs.remove(request.input);
   }
   release_buffer(request, passage.ends_at);
+  is_replicator(request.output) ? replicate(request, passage, now) : send(request, mark, passage, now);
+}
+
+void TlmSwitch::send(const CrossbarRequest& request, bool mark, const TlmCrossing::Passage& passage, Time now) {
+  Output& output = outputs_[request.output];
   output.crossed_at = passage.output_free_at;
   output.starved = false;
   if (output.link_layer) {
@@ -409,8 +418,8 @@ void TlmSwitch::refresh_output(int index, Time now) {
     set_ready(index, true);
     free_.lanes[index] = open_lanes(index, now);
     output.starved = free_.lanes[index] != spec().lanes.all() ||
-                     port(index).peer_buffer().flow_control == FlowControl::pfc;
-    next = output.starved ? port(index).next_credit() + credit_to_grant_ : kNever;
+                     port_for(index).peer_buffer().flow_control == FlowControl::pfc;
+    next = output.starved ? port_for(index).next_credit() + credit_to_grant_ : kNever;
   }
   set_timer(Timer::output, index, next);
 }
@@ -421,6 +430,7 @@ void TlmSwitch::set_ready(int output, bool ready) {
 }
 
 LaneSet TlmSwitch::open_lanes(int output, Time now) {
+  if (is_replicator(output)) return spec().lanes.all();
   return port(output).open_lanes(outputs_[output].credits, now - credit_to_grant_);
 }
 

@@ -25,6 +25,8 @@ namespace weft {
 ///
 /// A packet is first looked at when it could cross, unless what it finds in the switch decides its
 /// port or its fate. Then it is looked at as it is admitted, and without credit also as it goes.
+///
+/// A replicator is an output with no link, and an input that is never busy, from which copies come.
 class TlmSwitch final : public Switch {
  public:
   TlmSwitch(const sc_core::sc_module_name& name, const SwitchSpec& spec);
@@ -71,6 +73,7 @@ class TlmSwitch final : public Switch {
           credits(setup.peers[port]) {}
 
     int queued = 0;
+    int copies = 0;        // of those, and of those that are about to be
     bool starved = false;  // a credit or a pause can change what it offers
     Time free_at{};
     Time crossed_at{};
@@ -91,10 +94,11 @@ class TlmSwitch final : public Switch {
   void on_credit(int output, Time arrival) override;
   void on_receipt(int output, Time arrival) override;
 
+  void add_replicators();
   void step(Time now);
   void ring(Timer timer, int port, Time now);
   Routed route(int input, const Transmission& arrival, Time now);
-  bool is_stored_whole(const Transmission& arrival, int input, int output) const;
+  bool is_stored_whole(const Transmission& arrival, int input, int output);
   bool will_scrap(PacketHandle handle, bool whole);
   void scrap(PacketHandle handle);
   CrossbarRequest keep(PacketHandle handle, Time now);
@@ -116,6 +120,10 @@ class TlmSwitch final : public Switch {
   bool can_go_alone(const CrossbarRequest& request, Time now);
   void enqueue(const CrossbarRequest& request, Time now);
   void cross(const CrossbarRequest& request, Time now);
+  void cross_copy(const CrossbarRequest& request, Time now);
+  void send(const CrossbarRequest& request, bool mark, const TlmCrossing::Passage& passage, Time now);
+  void replicate(const CrossbarRequest& request, const TlmCrossing::Passage& passage, Time now);
+  void resume_replicator(int output, Time now);
   Time staged_time(int length, Rate rate) const;
   void release_buffer(const CrossbarRequest& request, Time at);
   void pump(int output, Time now);
@@ -124,6 +132,8 @@ class TlmSwitch final : public Switch {
   void set_ready(int output, bool ready);
   LaneSet open_lanes(int output, Time now);
 
+  /// For a replicator, the fastest.
+  Port& port_for(int output) { return port(is_replicator(output) ? fastest_port_ : output); }
   Cycle cycle(Time now) const { return edges_.steps_in(now); }
   int timer_of(Timer timer, int port) const { return static_cast<int>(timer) << port_bits_ | port; }
   void set_timer(Timer timer, int port, Time at) { timers_.set(timer_of(timer, port), at); }
@@ -138,6 +148,10 @@ class TlmSwitch final : public Switch {
   Time retry_at_ = kNever;
   int ready_outputs_ = 0;
   Timetable timers_;
+
+  std::unique_ptr<SwitchSetup> with_replicators_;  // null if it has none
+  std::vector<const std::vector<int>*> copying_;   // by replicator: its ports, while they lack room
+  int fastest_port_ = 0;
 
   bool has_outages_ = false;
   std::unique_ptr<RouteStage> route_stage_;

@@ -100,12 +100,11 @@ Cycle Clocked<Kind>::next_cycle() const {
 
 template <class Kind>
 Time Clocked<Kind>::advance(Time until) {
-  Time resequence_at = kNever;
-  if constexpr (kIsNic) resequence_at = this->prepare(until);
+  const Time prepare_at = this->prepare(until);
   try {
     for (Cycle next = next_cycle(); next != kNoCycle; next = next_cycle()) {
       const Time now = time_of(next);
-      if (now >= until) return std::min(now, resequence_at);
+      if (now >= until) return std::min(now, prepare_at);
       tick(next);
     }
   } catch (const Failure& failure) {
@@ -113,7 +112,7 @@ Time Clocked<Kind>::advance(Time until) {
                               to_string(time_of(cycle_)), failure.what()),
                   time_of(cycle_));
   }
-  return resequence_at;
+  return prepare_at;
 }
 
 template <class Kind>

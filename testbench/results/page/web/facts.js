@@ -1,7 +1,7 @@
 // Verdicts, synthesis figures and inspections.
 
 /** @type {(view: Named<Checks>) => HTMLElement} */
-function checkSection({name, data: {checks, figures}}) {
+function checkSection({name, data: {checks, figures, comparisons = []}}) {
   const failed = checks.filter((check) => !check.passed).length;
   const cards = [...new Set([...checks, ...figures].map(({vector}) => vector))].map((vector) => {
     const own = checks.filter((check) => check.vector === vector);
@@ -14,7 +14,7 @@ function checkSection({name, data: {checks, figures}}) {
     details.open = passed < own.length || checks.length <= ROWS_AT_ONCE;
     return wideCard(vector, details);
   });
-  return section(name, `${checks.length - failed} passed, ${failed} failed.`, cards);
+  return section(name, `${checks.length - failed} passed, ${failed} failed.`, [...comparisons.map(comparisonCard), ...cards]);
 }
 
 /** @type {(view: Named<Synthesis>) => HTMLElement} */

@@ -7,6 +7,7 @@ function sectionsOf(view) {
     case 'size': return [sizeSection(view)];
     case 'check': return [checkSection(view)];
     case 'synth': return [synthesisSection(view)];
+    case 'calibrate': return [calibrationSection(view)];
     case 'inspect': return [inspectionSection(view)];
     default: return [];
   }

@@ -87,13 +87,21 @@ interface Sizing {
   trials: {stage: string; setting: string; value: number; measured: number | null; passed: boolean}[];
 }
 
-interface Checks { checks: (Fields & {vector: string; passed: boolean})[]; figures: (Fields & {vector: string})[] }
+interface ComparedPoint { at: number; measured: number; simulated: number | null; outlier: boolean }
+interface Comparison { name: string; key: string; unit: string; fitted: boolean; points: ComparedPoint[]; mean_error: number | null }
+interface Calibration { preset: string; fitted_settings: Fields[]; comparisons: Comparison[] }
+interface Checks {
+  checks: (Fields & {vector: string; passed: boolean})[];
+  figures: (Fields & {vector: string})[];
+  comparisons?: Comparison[];
+}
 interface Synthesis { block: string; parameters: Fields; fpga?: Fields; memories: Fields[]; worst_paths: Fields[] }
 interface Inspection { fabric?: Fabric; devices: Record<string, Fields>; media: Record<string, Fields>; cycle?: Fields[] }
 
 interface Named<Data> { name: string; data: Data }
 type View = ({kind: 'run'} & Named<Run>) | ({kind: 'study'} & Named<Study>) | ({kind: 'size'} & Named<Sizing>) |
-    ({kind: 'check'} & Named<Checks>) | ({kind: 'synth'} & Named<Synthesis>) | ({kind: 'inspect'} & Named<Inspection>);
+    ({kind: 'check'} & Named<Checks>) | ({kind: 'synth'} & Named<Synthesis>) | ({kind: 'inspect'} & Named<Inspection>) |
+    ({kind: 'calibrate'} & Named<Calibration>);
 
 interface Point { x: number; y: number | null; margin?: number | null; note?: string }
 interface Curve { label: string; points: Point[]; colour?: number; dashed?: boolean; dots?: boolean; stepped?: boolean }

@@ -13,6 +13,7 @@ Devices resolve_devices(Section& root, Network network, Purpose purpose) {
   read_switches(root, plan);
   raise_short_delays(root, plan);
   read_link_layer(root, plan);
+  read_in_switch(root, plan);
   return plan;
 }
 

@@ -24,6 +24,8 @@ void read_switches(Section& root, Devices& plan);
 void raise_short_delays(Section& root, Devices& plan);
 /// The routers' SerDes budgets, and which links retry.
 void read_link_layer(Section& root, Devices& plan);
+/// The switches' adders, and which networks can multicast and reduce.
+void read_in_switch(Section& root, Devices& plan);
 
 // For the steps, and for later stages.
 

@@ -7,6 +7,7 @@ Routing resolve_routing(Section& root, Devices devices) {
   plan.traffic.workload.schedule(plan.sketch());
   check_reachable(root, plan);
   read_routing(root, plan);
+  install_groups(root, plan);
   return plan;
 }
 

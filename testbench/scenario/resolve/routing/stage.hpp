@@ -14,5 +14,7 @@ Routing resolve_routing(Section& root, Devices devices);
 void check_reachable(Section& root, const Routing& plan);
 /// Balancing, paths, and what follows each fault.
 void read_routing(Section& root, Routing& plan);
+/// Numbers the group addresses, and gives them routes, replicators and adders.
+void install_groups(Section& root, Routing& plan);
 
 }  // namespace weft

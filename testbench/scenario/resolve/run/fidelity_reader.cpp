@@ -98,7 +98,9 @@ void refuse_what_rtl_lacks(Section& root, const Plan& plan, int number) {
   }
   const int network = plan.topology.network_at(number, 0);
   const SwitchClass& switches = plan.switch_classes[plan.classes[network][number]];
-  const auto lack = lack_of_rtl(switches.spec, static_cast<int>(device.ports.size()));
+  const int replicators = plan.groups.contains(number) ? plan.groups.at(number).replicators : 0;
+  const int ports = static_cast<int>(device.ports.size()) + replicators;
+  const auto lack = lack_of_rtl(switches.spec, ports);
   refuse_key(switches, lack);
   const bool is_adaptive = std::ranges::any_of(plan.switches_on(network), [](const SwitchClass& each) {
     return each.spec.balancing == Balancing::adaptive;
@@ -115,7 +117,7 @@ void refuse_what_rtl_lacks(Section& root, const Plan& plan, int number) {
     root.refuse(keys::scenario::kTopology,
                 fmt::format("gives {} {} ports, and the RTL has at most {}; run it at "
                             "tlm or cycle",
-                            device.name, device.ports.size(), kMaxRtlPorts));
+                            device.name, ports, kMaxRtlPorts));
   }
   refuse_slow_packets(plan, number);
 }

@@ -19,6 +19,28 @@ bool delivers_in_order(const SizedFabric& plan, int network) {
          std::ranges::all_of(plan.switches_on(network), &SwitchSpec::uses_credit, &SwitchClass::spec);
 }
 
+/// The receivers of one address number its connections alike. Returns the most that any host has.
+int number_group_connections(Workload& workload, std::vector<int>& leaving, std::vector<int>& arriving) {
+  for (GroupAddress& group : workload.group_addresses) {
+    const std::vector<int> receivers = group.via == Via::reduce ? std::vector{group.host} : workload.trees[group.tree].hosts;
+    int first = 0;
+    for (const int host : receivers) first = std::max(first, arriving[host]);
+    for (const int host : receivers) arriving[host] = first + group.slots;
+    group.at_receivers = static_cast<std::uint16_t>(first);
+  }
+  for (QueuePair& pair : workload.queue_pairs) {
+    if (pair.ends == QueuePair::Ends::both) continue;
+    pair.data = {static_cast<std::uint16_t>(leaving[pair.from]), workload.group_addresses[pair.group_address].at_receivers};
+    if (pair.ends == QueuePair::Ends::sending) leaving[pair.from] += pair.slots;
+  }
+  const int most = std::max(std::ranges::max(leaving), std::ranges::max(arriving));
+  if (most > kMaxConnections) {
+    throw InputError(workload.jobs.front().where,
+                     fmt::format("with its groups in the switches, a host has more than {} slots of queue pairs, the limit", kMaxConnections));
+  }
+  return most;
+}
+
 /// Flows take a host's first connections, and queue pairs the rest. Returns the most that any has.
 int number_connections(SizedFabric& plan) {
   std::vector<int> leaving(plan.topology.hosts());
@@ -40,11 +62,13 @@ int number_connections(SizedFabric& plan) {
   for (const int network : plan.networks()) is_in_order[network] = delivers_in_order(plan, network);
   for (QueuePair& pair : workload.queue_pairs) {
     const Location& where = workload.jobs[pair.key.job].where;
+    if (pair.ends != QueuePair::Ends::both) continue;
     pair.data = take(pair.from, pair.to, pair.slots, where);
     const int network = plan.network_between(pair.from, pair.to);
     if (pair.reuses_slots && !is_in_order[network] && !plan.nic_spec_at(pair.from, network).acknowledged())
       pair.receipts = take(pair.to, pair.from, 1, where);
   }
+  if (!workload.group_addresses.empty()) most = std::max(most, number_group_connections(workload, leaving, arriving));
   for (int host = 0; HostPlan::Machine & machine : plan.hosts.machines) {
     machine.traffic_connections = std::max(leaving[host], arriving[host]);
     ++host;
