@@ -39,6 +39,7 @@ module weft_copy_port
   logic [15:0] length_q;
   logic [3:0] lane_q;
   logic can_send_unicast, can_send_copy, starts, started_q, is_copy, was_copy_q, is_sending_q, sends;
+  logic has_sent_q;  // until then the registers may be half written, so the crossbar is told nothing
 
   weft_staging #(.BeatBytes(BeatBytes), .Depth(CopyBeats)) copies (
       .clk_i,
@@ -64,7 +65,7 @@ module weft_copy_port
   assign sends           = tx_o.valid && tx_ready_i;
   assign unicast_ready_o = sends && !is_copy;
   assign has_room_o      = queued_q <= limit_q;
-  assign pause_o         = open == told_q ? '0 : '{total: 24'(Lanes'(~open)), lane: '0, valid: 1'b1};
+  assign pause_o         = open == told_q || !has_sent_q ? '0 : '{total: 24'(Lanes'(~open)), lane: '0, valid: 1'b1};
   assign active_o        = starts || sends || credit_i.valid || copy_i.valid;
 
   weft_credit_counter #(.Lanes(Lanes)) credits (
@@ -86,7 +87,8 @@ module weft_copy_port
     is_sending_q <= (starts || is_sending_q) && !(sends && tx_o.last);
     if (starts) was_copy_q <= is_copy;
     queued_q <= queued_q + count_t'(copy_i.valid) - count_t'(sends && is_copy);
-    told_q   <= open;
+    if (has_sent_q) told_q <= open;
+    has_sent_q <= rst_ni && (has_sent_q || starts);
     if (writes(write_i, REGISTER_CONTROL_LANES, '0)) control_lanes_q <= write_i.value[Lanes-1:0];
     if (writes(write_i, REGISTER_COPY_LIMIT, '0)) limit_q <= count_t'(write_i.value);
     if (!rst_ni) {started_q, is_sending_q, was_copy_q, queued_q, limit_q, control_lanes_q} <= '0;

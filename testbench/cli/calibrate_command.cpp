@@ -16,15 +16,19 @@ std::int64_t largest_size(const std::string& text) {
   if (text.empty()) return 0;
   const std::optional<long double> bytes = kBytes.parse(text);
   if (!bytes || *bytes < 1 || *bytes > kMaxTransferBytes)
-    throw InputError(Location::of("--largest", 1), "should be a size of up to 1TiB, such as 256MiB");
+    throw InputError(Location::of("--largest", 1),
+                     "should be a size of up to 1TiB, such as 256MiB");
   return static_cast<std::int64_t>(*bytes);
 }
 
 void require_preset_place(const std::string& file) {
   if (!file.ends_with(".yaml") && !file.ends_with(".yml"))
     throw InputError(Location::of("--output", 1), "a preset's name should end in .yaml");
-  if (const std::string start = glimpse(file).text; !start.empty() && !start.starts_with(kFittedPresetMark))
-    throw InputError(Location::of(file), "weft calibrate did not write this file, and would destroy it; give --output another name");
+  if (const std::string start = glimpse(file).text;
+      !start.empty() && !start.starts_with(kFittedPresetMark))
+    throw InputError(
+        Location::of(file),
+        "weft calibrate did not write this file, and would destroy it; give --output another name");
   require_writable(file);
 }
 
@@ -39,7 +43,8 @@ ExitStatus calibrate_command(const Arguments& arguments) {
   std::vector<std::string> warnings;
   std::vector<BenchmarkTable> tables;
   for (const std::string& file : arguments.inputs) {
-    for (BenchmarkTable& table : read_benchmark_log(file, flags.hints, warnings)) tables.push_back(std::move(table));
+    for (BenchmarkTable& table : read_benchmark_log(file, flags.hints, warnings))
+      tables.push_back(std::move(table));
   }
   for (const std::string& warning : warnings) fmt::print(stderr, "{}\n", warning);
   Destination destination(arguments, fmt::to_string(fmt::join(arguments.inputs, ", ")));

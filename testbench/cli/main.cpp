@@ -150,14 +150,20 @@ void define_size(CLI::App& size, Arguments& arguments) {
 
 void define_calibrate(CLI::App& calibrate, Arguments& arguments) {
   CalibrationFlags& flags = arguments.calibration;
-  add(calibrate, "logs", "FILE", arguments.inputs, "What nccl-tests or perftest has printed")->required();
-  add(calibrate, "--output", "FILE", flags.output, "Write the preset here (default: calibrated.yaml)");
+  add(calibrate, "logs", "FILE", arguments.inputs, "What nccl-tests or perftest has printed")
+      ->required();
+  add(calibrate, "--output", "FILE", flags.output,
+      "Write the preset here (default: calibrated.yaml)");
   add(calibrate, "--set", "KEY=VALUE", arguments.overrides.settings,
-      "Give a setting that you know, which is then not fitted")->allow_extra_args(false);
-  add(calibrate, "--fit", "KEY", flags.unknowns, "Fit this setting, in place of the usual ones; repeat it for several")
+      "Give a setting that you know, which is then not fitted")
       ->allow_extra_args(false);
-  add(calibrate, "--largest", "SIZE", flags.largest, "Use the sizes up to this one (default: those that run quickly)");
-  add(calibrate, "--collective", "NAME", flags.hints.collective, "The collective, if the log does not name it")
+  add(calibrate, "--fit", "KEY", flags.unknowns,
+      "Fit this setting, in place of the usual ones; repeat it for several")
+      ->allow_extra_args(false);
+  add(calibrate, "--largest", "SIZE", flags.largest,
+      "Use the sizes up to this one (default: those that run quickly)");
+  add(calibrate, "--collective", "NAME", flags.hints.collective,
+      "The collective, if the log does not name it")
       ->check(CLI::IsMember(std::vector<std::string>(collective_names())).description(""));
   add(calibrate, "--ranks", "N", flags.hints.ranks, "The GPUs, if the log does not list them")
       ->check(CLI::Range(2, kMaxHosts).description(""));
@@ -236,7 +242,8 @@ constexpr std::array kCommands{
             size_command},
     Command{"calibrate",
             "Fit a preset to the output of nccl-tests or perftest, and show the error that remains",
-            {"all_reduce.log --output our-cluster.yaml", "send_lat.log send_bw.log --set link.rate=200Gbps"},
+            {"all_reduce.log --output our-cluster.yaml",
+             "send_lat.log send_bw.log --set link.rate=200Gbps"},
             define_calibrate,
             calibrate_command},
     Command{"synth",

@@ -18,7 +18,7 @@ TEST(Papers, PassAtTlm) {
   EXPECT_EQ(result.status, 0) << result.out << result.err;
 }
 
-INSTANTIATE_TEST_SUITE_P(Each, Suite, testing::Values("odcc", "theory", "host"));
+INSTANTIATE_TEST_SUITE_P(Each, Suite, testing::Values("odcc", "theory", "host", "hardware"));
 
 // `odcc-large` and the rest of `ub` and `training` take too long even for these.
 INSTANTIATE_TEST_SUITE_P(Long, Suite,

@@ -83,7 +83,8 @@ int campaign(int argc, char** argv) {
   double wanted = 0;
   std::uint64_t first_seed = 1;
   int jobs = core_count();
-  std::vector<std::string> kinds{"switch", "shared_switch", "router", "nic", "fabrics"};
+  std::vector<std::string> kinds{"switch", "shared_switch", "multicast_switch",
+                                 "router", "nic",           "fabrics"};
   std::string coverage_file;
   bool counts_toggles = false;
   CLI::App app("Random work in lockstep");

@@ -44,7 +44,9 @@ RtlDesign random_test_design(const std::string& device) {
                     {"Allocators", 3},
                     {"DelaySlots", 2048},
                     {"StateSlots", 64}}};
-  if (device == "switch") design.parameters.insert({{"FlitBytes", 64}, {"FlitsPerCycle", 1}});
+  if (device == "multicast_switch")
+    design.parameters.insert({{"Replicators", 3}, {"Groups", 128}, {"CopyBeats", 512}});
+  if (device != "router") design.parameters.insert({{"FlitBytes", 64}, {"FlitsPerCycle", 1}});
   if (device == "router") design.parameters.insert({{"RetryBeats", 1024}, {"FlitsPerCycle", 4}});
   return design;
 }

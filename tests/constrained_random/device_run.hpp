@@ -14,7 +14,7 @@
 
 namespace weft::test {
 
-/// The sizes that constrained-random tests are drawn for; `device` is switch, router or nic.
+/// The sizes that constrained-random tests are drawn for; `device` is a top, without `weft_`.
 RtlDesign random_test_design(const std::string& device);
 /// Whether RTL that is built as `built` can do the work of `needed`.
 bool covers(const RtlDesign& built, const RtlDesign& needed);

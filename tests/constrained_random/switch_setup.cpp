@@ -132,6 +132,19 @@ void draw_routes(SwitchPlan& plan, int segments, TestRng& rng) {
   }
 }
 
+void draw_groups(SwitchPlan& plan, int replicators, TestRng& rng) {
+  SwitchSetup& setup = plan.setup;
+  setup.groups.replicators = replicators;
+  for (int count = rng.between(1, 8); count > 0; --count) {
+    const int address =
+        segment_of(plan.changeable.front()) * kSegmentSize + rng.below(kSegmentSize);
+    if (std::ranges::count(plan.changeable, address) != 0) continue;
+    plan.destinations.push_back(address);
+    setup.groups.copies[address] = rng.route(setup.spec.ports).ports;
+    setup.routes.set(address, {{setup.spec.ports + rng.below(replicators)}});
+  }
+}
+
 /// Each queue that is built keeps a word of the buffer, whether or not the setup uses it.
 bool fits(const RtlDesign& built, SwitchSetup setup) {
   SwitchSpec& spec = setup.spec;
@@ -166,6 +179,8 @@ SwitchPlan draw_switch(const RtlDesign& built, TestRng& rng) {
     SwitchSetup& setup = plan.setup;
     const SwitchSpec& spec = setup.spec;
     if (built.top == "weft_shared_switch") draw_shared_memory(setup.spec, built, rng);
+    const bool multicasts = built.top == "weft_multicast_switch";
+    if (multicasts) setup.spec.ports = static_cast<int>(built.parameters.at("Ports"));
     if (!is_valid(spec) || spec.lanes.count() > built.parameters.at("Lanes")) continue;
     setup.seed = rng.seed() / rng.bits(64);
     if (spec.injected_loss > 0 && rng.chance(0.8))
@@ -183,6 +198,7 @@ SwitchPlan draw_switch(const RtlDesign& built, TestRng& rng) {
     }
     if (spec.lanes.paired || (spec.is_router && rng.chance(0.4))) draw_places(setup, rng);
     draw_routes(plan, static_cast<int>(built.parameters.at("Segments")), rng);
+    if (multicasts) draw_groups(plan, static_cast<int>(built.parameters.at("Replicators")), rng);
     if (fits(built, setup)) return plan;
   }
 }

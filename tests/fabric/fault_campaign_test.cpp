@@ -73,7 +73,8 @@ void judge(std::uint64_t seed, std::map<std::string, int>& endings) {
   const bool heals = std::ranges::none_of(plan.topology.links(), [](const Topology::Link& link) {
     return link.spec.is_down(kLongestTime);
   });
-  if (heals && plan.nic_spec().recovery == "selective" && yaml.find("timeout") == std::string::npos) {
+  if (heals && plan.nic_spec().recovery == "selective" &&
+      yaml.find("timeout") == std::string::npos) {
     EXPECT_NE(result.status(), "incomplete");
   }
 }

@@ -3,6 +3,7 @@
 #include <regex>
 
 #include "assume/assumed_scenario.hpp"
+#include "calibrate/benchmark_log.hpp"
 #include "expression/condition.hpp"
 #include "expression/result_path.hpp"
 #include "input/text_file.hpp"
@@ -62,6 +63,11 @@ void read_whole_scenario(const std::string& yaml) {
 void read_bare_file(const std::string& bytes) {
   if (const auto assumed = assume_scenario(saved_as("bare", bytes), {}, Purpose::run))
     resolve(assumed->document, Purpose::inspection);
+}
+
+void read_log(const std::string& bytes) {
+  std::vector<std::string> warnings;
+  read_benchmark_log(saved_as("test.log", bytes), {}, warnings);
 }
 
 void read_result(const std::string& bytes) { Page().add_file(saved_as("result.json", bytes)); }
@@ -146,6 +152,18 @@ const std::map<std::string, FuzzTarget>& fuzz_targets() {
        traffic_in("flows.csv", {"A title\n\nname;From;to;size (kB);start time [us];note\n"
                                 "\"a;\"\"b\";H0;1;1.234,5;0,5;\n;h2;3;2 MB;1,500;\"two\nlines\"\n",
                                 "src,dst,bytes,start\n0,1,\"1,000,000\",2e3ns\n"})},
+      {"simai", traffic_in("workload", {"HYBRID_TRANSFORMER model_parallel_NPU_group: 2 ep: 2 pp: "
+                                        "1 all_gpus: 4 checkpoints: 0\n2\n"
+                                        "a -1 10 ALLREDUCE 64 20 ALLTOALL_EP 64 30 ALLGATHER_DP_EP "
+                                        "8 1\nb -1 5 NONE 0 6 NONE 0 7 REDUCESCATTER 99 1\n"})},
+      {"benchmark-log",
+       {{"# Using devices\n#  Rank 0 Group 0 Pid 1 on a device 0 [0x1] H100\n#  Rank 1 Pid 2 on b "
+         "device 0 [0x1] H100\n"
+         "# size count type redop root time algbw busbw #wrong time algbw busbw #wrong\n8 2 float "
+         "sum -1 9.5 0 0 0 9.1 0 0 0\n",
+         " Send BW Test\n TX depth : 8\n Mtu : 1024[B]\n #bytes #iterations BW peak[Gb/sec] BW "
+         "average[Gb/sec] MsgRate[Mpps]\n 2 5 0.1 0.1 2.5\n"},
+        read_log}},
       {"goal",
        traffic_in("trace.goal",
                   {"num_ranks 2 /* two */\nrank 0 {\na: send 8b to 1 tag 3 nic 0\n"

@@ -28,7 +28,8 @@ TEST_P(ConstrainedRandom, ShowsNoMismatch) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, ConstrainedRandom,
-                         testing::Values("switch", "router", "nic", "shared_switch"));
+                         testing::Values("switch", "router", "nic", "shared_switch",
+                                         "multicast_switch"));
 
 }  // namespace
 }  // namespace weft::test

@@ -105,7 +105,8 @@ TEST(LongReference, MatchesTheRtlBitForBitInRandomFabrics) {
     options.supply = [&](const RtlDesign& /*needed*/, const std::string& name, Seed /*seed*/) {
       const int device = *topology.find(name);
       return device < topology.hosts()
-                 ? std::make_unique<BesideReference>(nic_setup_of(plan, {device, kMainNetwork}), builder)
+                 ? std::make_unique<BesideReference>(nic_setup_of(plan, {device, kMainNetwork}),
+                                                     builder)
                  : std::make_unique<BesideReference>(switch_setup_of(plan, device), builder);
     };
     const Result result =

@@ -44,6 +44,10 @@ using LongSynthesis = Synthesis;
 TEST_F(LongSynthesis, SharedSwitchHasNoLatch) {
   expect_gates("weft_shared_switch -GPorts=2 -GCellBytes=32");
 }
+
+TEST_F(LongSynthesis, MulticastBecomesGates) {
+  expect_gates("weft_multicast -GPorts=2 -GReplicators=2 -GBeatBytes=32");
+}
 TEST_F(LongSynthesis, RouterHasNoLatch) { expect_gates("weft_router -GPorts=2"); }
 TEST_F(LongSynthesis, NicHasNoLatch) { expect_gates("weft_dma_nic -GPorts=2"); }
 

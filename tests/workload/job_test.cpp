@@ -19,6 +19,13 @@ constexpr double kCrossingNs = kBytePacketNs + 1000 + 5.12 + 100 + 22;
 
 auto refusal(const std::string& words) { return ThrowsMessage<InputError>(HasSubstr(words)); }
 
+std::vector<std::string> host_algorithms() {
+  std::vector<std::string> names = Algorithms::names();
+  std::erase_if(
+      names, [](const std::string& name) { return Algorithms::get(name).in_switches != nullptr; });
+  return names;
+}
+
 class Jobs : public AtEachFidelity {};
 
 TEST_P(Jobs, ARingOfSinglePacketsTakesACrossingForEachStep) {
@@ -77,7 +84,7 @@ TEST(Job, AutoIsNearTheQuickestAtEachSize) {
       const std::string yaml =
           fmt::format("{}traffic: {{collective: all-reduce, size: {}}}", fabric, size);
       const double chosen = run(yaml)["jobs.0.time_ns"];
-      for (const std::string& algorithm : Algorithms::names())
+      for (const std::string& algorithm : host_algorithms())
         EXPECT_LT(chosen, 1.15 * run(yaml, {"traffic.algorithm=" + algorithm})["jobs.0.time_ns"])
             << yaml << algorithm;
     }
@@ -145,7 +152,7 @@ TEST(Job, OnRandomFabricsEndsWellAndGivesTheSameBytesOnAnyRanks) {
     const std::string yaml = random_scenario(seed, Sizes::any);
     const Plan plain = plan_of(yaml);
     if (plain.traffic.open_loop || plain.topology.workers() < 2) continue;
-    const std::vector<std::string> names = Algorithms::names();
+    const std::vector<std::string> names = host_algorithms();
     const Settings settings{
         fmt::format(
             "traffic.jobs=[{{collective: all-reduce, algorithm: {}, size: {}B, iterations: 5, "

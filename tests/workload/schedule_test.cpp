@@ -61,8 +61,8 @@ class Carrier {
     Buffer input;  // of an all-to-all's stage, which is not done in place
   };
 
-  std::vector<int> blocks_of(const Strand& strand, const Schedule::Stage& stage, const Transfer& transfer,
-                             int first) const {
+  std::vector<int> blocks_of(const Strand& strand, const Schedule::Stage& stage,
+                             const Transfer& transfer, int first) const {
     if (schedule_.effect() == Effect::reduce) return {0};
     const int position = schedule_.position_of(strand.member, strand.channel);
     std::vector<int> blocks{0};
@@ -223,7 +223,8 @@ TEST_P(EachAlgorithm, ComputesEachCollectiveOnGroupsOfAnyShape) {
   std::vector<Shape> shapes{{{4, true}, {4, true}},     {{3, true}, {2, true}, {3}}, {{2}, {5}},
                             {{5, true}, {3, true}},     {{12, false, {1, 5}}},       {{8, true}},
                             {{7, false, {1, 2, 3, 1}}}, {{2, false, {1, 1}}}};
-  for (const int servers : {2, 3, 5}) shapes.push_back({{.size = 6 - servers % 4, .has_rails = true}, {servers}});
+  for (const int servers : {2, 3, 5})
+    shapes.push_back({{.size = 6 - servers % 4, .has_rails = true}, {servers}});
   for (int size = 2; size <= 14; ++size) shapes.push_back({{size, size % 3 == 0}});
   for (const Collective kind : kinds()) {
     for (const Shape& shape : shapes) {
@@ -259,7 +260,11 @@ constexpr std::array kAlgorithms{
 INSTANTIATE_TEST_SUITE_P(Schedule, EachAlgorithm, testing::ValuesIn(kAlgorithms));
 
 TEST(Schedule, EveryAlgorithmIsTested) {
-  EXPECT_EQ(Algorithms::names(), std::vector<std::string>(kAlgorithms.begin(), kAlgorithms.end()));
+  std::vector<std::string> names = Algorithms::names();
+  // These have tests of their own.
+  std::erase_if(names,
+                [](const std::string& name) { return name == "in-switch" || name == "nvls"; });
+  EXPECT_EQ(names, std::vector<std::string>(kAlgorithms.begin(), kAlgorithms.end()));
 }
 
 TEST(Schedule, MultiRingLoadsEachLinkOfAMeshAlike) {

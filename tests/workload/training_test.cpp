@@ -83,6 +83,48 @@ TEST(Training, SequenceAndExpertParallelismSendWhatTheirTensorsHold) {
   expect_all_time_charged(result);
 }
 
+TEST(Training, InterleavingDividesTheBubbleAndMultipliesTheSends) {
+  const Result result = run(kStep, {"traffic.plan={dp: 1, pp: 4, interleave: 2}",
+                                    "traffic.model.layers=8", "traffic.npu.flops=20GFLOPS"});
+  EXPECT_NEAR(result["jobs.0.time_ns"] / result["jobs.0.compute_ns"], 1 + 3 / 8.0 / 2, 2e-3);
+  EXPECT_EQ(result["jobs.0.sent_bytes.pp"] * 4, 8 * 2 * 7 * kTensor);
+}
+
+TEST(Training, RecomputingCostsAnotherForwardPassOrItsScores) {
+  EXPECT_NEAR(run(kStep, {"traffic.recompute=full"})["jobs.0.compute_ns"],
+              step_operations() * 4 / 3 / 8000, 1);
+  const double scores = 8 * kLayers * 4 * kSequence * kSequence * kHidden;
+  EXPECT_NEAR(run(kStep, {"traffic.recompute=selective"})["jobs.0.compute_ns"],
+              (step_operations() + scores) / 8000, 1);
+}
+
+// By ZeRO's paper (arXiv 1910.02054): twice the weights, and three times at stage 3.
+TEST(Training, ShardingTheWeightsSendsHalfAsMuchAgainAndSavesMemory) {
+  const double weights = kLayers * 12 * kHidden * kHidden;
+  const Result plain = run(kStep);
+  for (const auto& [stage, times, saved] : {std::tuple{1, 2, 12.0}, {2, 2, 14.0}, {3, 3, 16.0}}) {
+    const Result result = run(kStep, {"traffic.plan.zero=" + std::to_string(stage)});
+    EXPECT_EQ(result["jobs.0.sent_bytes.dp"], times * 2 * weights * 7 / 8) << stage;
+    const double gathered = stage == 3 ? 2 * 2 * weights / kLayers : 0;
+    EXPECT_NEAR(plain["jobs.0.results.0.memory_bytes"] - result["jobs.0.results.0.memory_bytes"],
+                saved * weights * 7 / 8 - gathered, 1)
+        << stage;
+  }
+}
+
+TEST(Training, TheFavouriteExpertHoldsTheStepUp) {
+  const Settings plan{"traffic.plan={ep: 8}", "traffic.model.experts=8", "traffic.model.top_k=1",
+                      "traffic.npu.flops=20GFLOPS"};
+  const Result even = run(kStep, plan);
+  Settings skewed = plan;
+  skewed.emplace_back("traffic.expert_skew=1");
+  // By Zipf's law it has 1 / (1 + 1/2 + ... + 1/8) of the tokens. Ten operations take a nanosecond.
+  const double load = 8 / (761.0 / 280);
+  const double experts_ns = 6 * kSequence * kLayers * 8 * kHidden * kHidden / 10;
+  EXPECT_NEAR(run(kStep, skewed)["jobs.0.time_ns"] - even["jobs.0.time_ns"],
+              (load - 1) * experts_ns, 0.01 * experts_ns);
+}
+
 TEST(Training, ScalingAndFusingKeepTheTotalsAndTheExcessIsForetold) {
   const Settings plan{"traffic.plan.tp=8", "traffic.algorithm=direct"};
   const Result whole = run(kStep, plan);

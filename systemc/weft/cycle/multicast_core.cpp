@@ -27,20 +27,22 @@ struct CopiedBeat {
 /// One link, on which the crossbar's packets and copies take turns.
 class CopyPort {
  public:
-  explicit CopyPort(const BufferSpec& peer) : credits_(peer), open_(credits_.open_lanes()) {}
+  explicit CopyPort(const BufferSpec& peer)
+      : credits_(peer), open_(credits_.open_lanes()), told_(peer.lanes.all()) {}
 
   int queued() const { return static_cast<int>(copies_.size()); }
   const PortCounters& counters() const { return counters_; }
   bool starts() const { return starts_; }
-  bool is_settling() const { return !charges_.empty() || !credits_come_.empty() || open_ != told_; }
+  bool is_settling() const { return !charges_.empty() || !credits_come_.empty() || has_news(); }
 
   /// Takes the link's pins, and leaves them as the crossbar is to see them.
   void take(Cycle now, PortInputs& pins, const Beat& offered) {
     if (pins.rx.valid() && pins.rx.index == 0) count_rx(counters_, *pins.rx.header);
     if (pins.credit.valid) credits_come_.push(now + kCreditToOpen, pins.credit);
-    pins.credit = open_ == told_ ? Credit{} : Credit{.valid = true, .total = ~open_};
-    told_ = open_;
+    pins.credit = has_news() ? Credit{.valid = true, .total = ~open_} : Credit{};
+    if (has_sent_) told_ = open_;
     if (starts_) {
+      has_sent_ = true;
       credits_.promise(offered.header->lane);
       charges_.push(now + kStartToSettled, *offered.header);
       was_copy_ = is_copy_;
@@ -60,20 +62,25 @@ class CopyPort {
     credits_come_.drain(next, [&](const Credit& credit) { credits_.update(credit); });
     open_ = credits_.open_lanes();
     const Beat copy = copies_.empty() ? Beat{} : copies_.front().shown();
-    const auto can_send = [&](const Beat& beat) { return beat.valid() && (open_ >> beat.header->lane & 1U) != 0; };
+    const auto can_send = [&](const Beat& beat) {
+      return beat.valid() && (open_ >> beat.header->lane & 1U) != 0;
+    };
     starts_ = !is_sending_ && (can_send(unicast) || can_send(copy));
     is_copy_ = is_sending_ ? was_copy_ : can_send(copy) && !(can_send(unicast) && was_copy_);
     return !(starts_ || is_sending_) ? Beat{} : is_copy_ ? copy : unicast;
   }
 
  private:
+  bool has_news() const { return has_sent_ && open_ != told_; }
+
   CreditCounter credits_;
   LaneSet open_;
-  LaneSet told_ = open_;
+  LaneSet told_;
   DelayLine<Header> charges_;
   DelayLine<Credit> credits_come_;
   Ring<CopiedBeat> copies_;
   PortCounters counters_;
+  bool has_sent_ = false;
   bool starts_ = false;
   bool is_copy_ = false;
   bool was_copy_ = false;
@@ -151,9 +158,12 @@ class CycleMulticast final : public SwitchCore {
       next_ = index + 1;
       return true;
     }
-    const auto is_available = [&](int port) { return !owned_.has(port) && ports_[port].queued() <= setup_->copy_limit(); };
+    const auto is_available = [&](int port) {
+      return !owned_.has(port) && ports_[port].queued() <= setup_->copy_limit();
+    };
     for (Replicator& each : replicators_)
-      each.is_eligible = each.phase == Phase::asking && std::ranges::all_of(*each.members, is_available);
+      each.is_eligible =
+          each.phase == Phase::asking && std::ranges::all_of(*each.members, is_available);
     return std::ranges::any_of(replicators_, &Replicator::is_eligible);
   }
 

@@ -75,7 +75,8 @@ class CycleRouter final : public SwitchCore {
  public:
   void reset(const SwitchSetup& setup) override {
     switch_ = setup.groups.replicators > 0 ? make_multicast_core()
- : setup.spec.shares_memory() ? make_shared_memory_core() : make_crossbar_core();
+              : setup.spec.shares_memory() ? make_shared_memory_core()
+                                           : make_crossbar_core();
     switch_->reset(setup);
     links_.clear();
     setup.retrying.for_each([&](int port) { links_.emplace_back(setup.spec, port); });

@@ -90,7 +90,8 @@ struct NicSpec {
   bool reliable() const { return recovery != "none"; }
   bool acknowledged() const { return window != 0 || reliable(); }
   Lanes lanes() const {
-    return {data_lanes, acknowledged() || congestion != "none" || fabric_trims || others_reply, paired_lanes};
+    return {data_lanes, acknowledged() || congestion != "none" || fabric_trims || others_reply,
+            paired_lanes};
   }
   int largest_packet() const { return wire_length(payload, overhead); }
   std::uint32_t first_window() const { return window != 0 ? window : kMaxWindow; }

@@ -181,7 +181,8 @@ struct SwitchSetup {
   std::uint32_t cycles_per_byte() const;
   /// The beats in a port's queue of copies at which it still takes another packet.
   int copy_limit() const { return 2 * spec.largest_beats(); }
-  /// That of its crossbar alone, which has a port for each replicator, and whose outputs are paused.
+  /// That of its crossbar alone, which has a port for each replicator, and whose outputs are
+  /// paused.
   SwitchSetup behind_replicators() const;
   /// Its links show all that it does.
   bool only_forwards() const { return spec.uses_credit() && places.empty() && retrying.empty(); }

@@ -164,7 +164,8 @@ std::vector<Write> multicast_writes(const SwitchSetup& setup) {
   Program program{register_writes(inner)};
   program.set(Register::copy_limit, setup.copy_limit());
   program.set(Register::copy_speed, setup.fastest_port.mbps());
-  for (const auto& [address, ports] : setup.groups.copies) program.set(Register::group, Route{ports}.mask(), address);
+  for (const auto& [address, ports] : setup.groups.copies)
+    program.set(Register::group, Route{ports}.mask(), address);
   return program.writes;
 }
 

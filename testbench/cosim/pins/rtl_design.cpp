@@ -95,7 +95,8 @@ RtlDesign multicast_for(const SwitchSetup& setup, Fit fit) {
   design.parameters["Ports"] = setup.spec.ports;
   design.parameters.insert(
       {{"Replicators", setup.groups.replicators},
-       {"Groups", round.depth(copies.empty() ? 0 : copies.rbegin()->first - copies.begin()->first + 1, 256)},
+       {"Groups",
+        round.depth(copies.empty() ? 0 : copies.rbegin()->first - copies.begin()->first + 1, 256)},
        {"CopyBeats", round.depth(setup.copy_limit() + setup.spec.largest_beats(), 512)}});
   return design;
 }

@@ -9,7 +9,8 @@ namespace {
 /// A subnet manager, which works out every table centrally.
 class Manager {
  public:
-  Manager(const Topology& topology, const std::vector<int>& managed, std::vector<RouteTable>& tables)
+  Manager(const Topology& topology, const std::vector<int>& managed,
+          std::vector<RouteTable>& tables)
       : topology_(topology), managed_(managed), tables_(tables), settled_for_(tables.size(), -1) {
     for (const Topology::Device& device : topology.devices())
       loads_.emplace_back(device.ports.size());
@@ -40,7 +41,8 @@ class Manager {
 
   void choose(int device, int address, bool is_used) {
     const Route& route = tables_[device].to(address);
-    if (!std::ranges::binary_search(managed_, device) || route.ports.empty() || route.by_input) return;
+    if (!std::ranges::binary_search(managed_, device) || route.ports.empty() || route.by_input)
+      return;
     std::vector<int>& loads = loads_[device];
     const int lightest = std::ranges::min(route.ports, {}, [&](int port) { return loads[port]; });
     loads[lightest] += is_used ? 1 : 0;
@@ -57,7 +59,8 @@ class Manager {
 
 }  // namespace
 
-void balance_centrally(const Topology& topology, const std::vector<int>& devices, std::vector<RouteTable>& tables) {
+void balance_centrally(const Topology& topology, const std::vector<int>& devices,
+                       std::vector<RouteTable>& tables) {
   Manager manager(topology, devices, tables);
   for (int host = 0; host < topology.hosts(); ++host) manager.route_to(topology.address(host));
 }

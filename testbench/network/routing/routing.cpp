@@ -113,9 +113,11 @@ Route on_one_network(const Topology& topology, int device, Route route) {
   if (topology.networks.size() == 1 || device >= topology.hosts()) return route;
   std::vector<std::uint64_t> rates(topology.networks.size());
   for (const int port : route.ports)
-    rates[topology.network_at(device, port)] += topology.link_at(device, port).rate.bits_per_second();
+    rates[topology.network_at(device, port)] +=
+        topology.link_at(device, port).rate.bits_per_second();
   const auto fastest = std::ranges::max_element(rates) - rates.begin();
-  std::erase_if(route.ports, [&](int port) { return topology.network_at(device, port) != fastest; });
+  std::erase_if(route.ports,
+                [&](int port) { return topology.network_at(device, port) != fastest; });
   return route;
 }
 
@@ -144,7 +146,8 @@ std::vector<RouteTable> shortest_paths(const Topology& topology, const DownLinks
     for (const int host : hosts) addresses.push_back(topology.address(host));
     for (int device = 0; device < devices; ++device) {
       if (has_no_choice(topology, device) || neighbours.contains(device)) continue;
-      tables[device].set(addresses, on_one_network(topology, device, towards_nearest(live[device], distances)));
+      tables[device].set(
+          addresses, on_one_network(topology, device, towards_nearest(live[device], distances)));
     }
     for (const int host : hosts) {
       std::map<int, Route> last_hops;
@@ -176,10 +179,12 @@ std::vector<RouteTable> routes_without(const Topology& topology,
   return tables;
 }
 
-int network_between(const Topology& topology, const std::vector<RouteTable>& tables, int from, int to) {
+int network_between(const Topology& topology, const std::vector<RouteTable>& tables, int from,
+                    int to) {
   if (topology.networks.size() == 1) return kMainNetwork;
   const std::vector<int>& ports = tables[from].to(topology.address(to)).ports;
-  return ports.empty() ? topology.networks_of(from).front() : topology.network_at(from, ports.front());
+  return ports.empty() ? topology.networks_of(from).front()
+                       : topology.network_at(from, ports.front());
 }
 
 std::optional<std::vector<Step>> trace_path(const Topology& topology,

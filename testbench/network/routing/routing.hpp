@@ -22,7 +22,8 @@ std::vector<RouteTable> routes_without(const Topology& topology,
 
 /// Leaves each switch or router of the given kind one port for each destination, as a subnet
 /// manager does: of those that its route allows, the one that carries the fewest destinations.
-void balance_centrally(const Topology& topology, const std::vector<int>& devices, std::vector<RouteTable>& tables);
+void balance_centrally(const Topology& topology, const std::vector<int>& devices,
+                       std::vector<RouteTable>& tables);
 
 /// Calls `visit(port)` for each that a packet may leave a device by.
 template <class Visit>
@@ -51,6 +52,7 @@ std::optional<std::vector<Step>> trace_path(const Topology& topology,
                                             SourceRoute route = SourceRoute());
 
 /// The network on which one host sends to another; its first, if none leads there.
-int network_between(const Topology& topology, const std::vector<RouteTable>& tables, int from, int to);
+int network_between(const Topology& topology, const std::vector<RouteTable>& tables, int from,
+                    int to);
 
 }  // namespace weft

@@ -25,8 +25,9 @@ std::unordered_map<int, int> distances_from(const Topology& topology, int root, 
 /// Which of a device's links to the same neighbour a port is.
 int link_number(const Topology& topology, int device, int port) {
   const std::vector<Topology::Neighbour>& ports = topology.device(device).ports;
-  return static_cast<int>(std::count_if(ports.begin(), ports.begin() + port,
-                                        [&](const auto& far) { return far.device == ports[port].device; }));
+  return static_cast<int>(std::count_if(ports.begin(), ports.begin() + port, [&](const auto& far) {
+    return far.device == ports[port].device;
+  }));
 }
 
 }  // namespace
@@ -48,17 +49,20 @@ std::map<int, int> SwitchTree::ports_towards(const Topology& topology, int host)
   return towards;
 }
 
-int planes_of(const Topology& topology, const std::vector<RouteTable>& tables, const std::vector<int>& hosts) {
+int planes_of(const Topology& topology, const std::vector<RouteTable>& tables,
+              const std::vector<int>& hosts) {
   return std::max<int>(tables[hosts.front()].to(topology.address(hosts.back())).ports.size(), 1);
 }
 
-std::optional<SwitchTree> find_switch_tree(const Topology& topology, const std::vector<RouteTable>& tables,
+std::optional<SwitchTree> find_switch_tree(const Topology& topology,
+                                           const std::vector<RouteTable>& tables,
                                            const std::vector<int>& hosts, int plane, int choice) {
   const int first = hosts.front();
   int farthest = first;
   int length = 0;
   for (const int host : hosts) {
-    const auto path = host == first ? std::vector<Step>() : trace_path(topology, tables, first, host);
+    const auto path =
+        host == first ? std::vector<Step>() : trace_path(topology, tables, first, host);
     if (!path) return std::nullopt;
     if (std::ssize(*path) <= length) continue;
     length = static_cast<int>(path->size());
@@ -68,7 +72,8 @@ std::optional<SwitchTree> find_switch_tree(const Topology& topology, const std::
 
   const std::vector<int>& planes = tables[first].to(topology.address(farthest)).ports;
   const int first_port = planes[plane % planes.size()];
-  SwitchTree tree{topology.network_at(first, first_port), topology.device(first).ports[first_port].device, hosts};
+  SwitchTree tree{topology.network_at(first, first_port),
+                  topology.device(first).ports[first_port].device, hosts};
   for (int hop = 1, left = choice; hop < length / 2; ++hop) {
     const std::vector<int>& ports = tables[tree.root].to(topology.address(farthest)).ports;
     tree.root = topology.device(tree.root).ports[ports[left % ports.size()]].device;
@@ -84,10 +89,12 @@ std::optional<SwitchTree> find_switch_tree(const Topology& topology, const std::
       std::vector<int> nearer = span_of(0, static_cast<int>(ports.size()));
       std::erase_if(nearer, [&](int port) {
         const auto far = distances.find(ports[port].device);
-        return far == distances.end() || far->second >= distances.at(device) || far->first < topology.hosts();
+        return far == distances.end() || far->second >= distances.at(device) ||
+               far->first < topology.hosts();
       });
       const int turn = device == host ? link_number(topology, first, first_port) : choice;
-      const Topology::Neighbour& parent = ports[tree.nodes[device].up = nearer[turn % nearer.size()]];
+      const Topology::Neighbour& parent =
+          ports[tree.nodes[device].up = nearer[turn % nearer.size()]];
       std::vector<int>& down = tree.nodes[device = parent.device].down;
       down.insert(std::ranges::lower_bound(down, parent.port), parent.port);
     }

@@ -29,11 +29,13 @@ struct SwitchTree {
 };
 
 /// The ports by which the first of some hosts can reach the others. A tree starts from each.
-int planes_of(const Topology& topology, const std::vector<RouteTable>& tables, const std::vector<int>& hosts);
+int planes_of(const Topology& topology, const std::vector<RouteTable>& tables,
+              const std::vector<int>& hosts);
 
 /// Its root is halfway along the longest path from the first host. Trees of different `choice`
 /// take different links where they can. None if no switch is joined to all the hosts.
-std::optional<SwitchTree> find_switch_tree(const Topology& topology, const std::vector<RouteTable>& tables,
+std::optional<SwitchTree> find_switch_tree(const Topology& topology,
+                                           const std::vector<RouteTable>& tables,
                                            const std::vector<int>& hosts, int plane, int choice);
 
 }  // namespace weft

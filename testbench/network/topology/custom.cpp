@@ -36,8 +36,9 @@ const ChoiceKey kMedium{kLinkTable,
                         Rule{"[by its delay](inspect.md)"},
                         {"board", "copper", "optical"},
                         "What it is made of."};
-const TextKey kNetwork{kLinkTable, "network", Rule{"the main one"},
-                       "The name of [another network](devices.md#two-networks) that it is part of."};
+const TextKey kNetwork{
+    kLinkTable, "network", Rule{"the main one"},
+    "The name of [another network](devices.md#two-networks) that it is part of."};
 
 int read_network(Section& link, Topology& topology) {
   const std::string name = link.read(kNetwork, kRequired);

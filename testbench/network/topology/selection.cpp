@@ -86,8 +86,9 @@ Selection select(const Topology& topology, const std::string& word, const Locati
   const int network = named.value_or(topology.networks_of(devices.front()).front());
   for (const int device : devices) {
     if (!topology.ports_on(device, network).empty()) continue;
-    throw InputError(where, fmt::format("'{}' should keep to one network, and {} is not on that one",
-                                        word, topology.device(device).name));
+    throw InputError(where,
+                     fmt::format("'{}' should keep to one network, and {} is not on that one", word,
+                                 topology.device(device).name));
   }
   return {Way::name, std::move(devices), network};
 }

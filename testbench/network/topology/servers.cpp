@@ -1,5 +1,5 @@
-// Servers of GPUs, on two networks. Each server has switches of its own. Between servers, the i-th GPU
-// of each is on the i-th rail, and spines join the rails' leaves.
+// Servers of GPUs, on two networks. Each server has switches of its own. Between servers, the i-th
+// GPU of each is on the i-th rail, and spines join the rails' leaves.
 
 #include <fmt/format.h>
 
@@ -12,7 +12,10 @@ namespace weft {
 namespace {
 
 const KeyTable kTable{"servers", {"scenario.topology"}};
-const WholeKey kServers{kTable, "servers", kRequired, {1, 8192},
+const WholeKey kServers{kTable,
+                        "servers",
+                        kRequired,
+                        {1, 8192},
                         "The servers. The i-th GPUs of all of them share a *rail*."};
 const WholeKey kGpus{kTable, "gpus", 8, {1, 128}, "The hosts in each server."};
 const WholeKey kInnerSwitches{
@@ -25,17 +28,26 @@ const WholeKey kInnerLinks{kTable,
 const RateKey kInnerRate{kTable, "inner_rate", Rule{"`link.rate`"}, "The rate of those links."};
 const TimeKey kInnerDelay{kTable, "inner_delay", Rule{"`link.delay`"}, kLongestDelay,
                           "Their delay."};
-const WholeKey kServersPerLeaf{kTable, "servers_per_leaf", Rule{"all, up to 256"}, {1, kMaxPorts / 2},
-                        "Each rail has a leaf `T` for so many servers."};
-const NumberKey kOversubscription{kTable, "oversubscription", 1, {1, 256},
-                        "A leaf's links to servers, over its links to spines. Those are rounded up."};
-const FlagKey kRailOnly{kTable, "rail_only", false,
+const WholeKey kServersPerLeaf{kTable,
+                               "servers_per_leaf",
+                               Rule{"all, up to 256"},
+                               {1, kMaxPorts / 2},
+                               "Each rail has a leaf `T` for so many servers."};
+const NumberKey kOversubscription{
+    kTable,
+    "oversubscription",
+    1,
+    {1, 256},
+    "A leaf's links to servers, over its links to spines. Those are rounded up."};
+const FlagKey kRailOnly{
+    kTable, "rail_only", false,
     "No spine joins two rails, so traffic [crosses its server](machines.md#rails) to change rail."};
-const WholeKey kSpines{kTable,
-                       "spines",
-                       Rule{"one for every 64 uplinks, and at most one for each uplink of a leaf"},
-                       {0, kMaxPorts},
-                       "The spines `S` above the leaves. Under `rail_only`, each rail of several leaves has so many."};
+const WholeKey kSpines{
+    kTable,
+    "spines",
+    Rule{"one for every 64 uplinks, and at most one for each uplink of a leaf"},
+    {0, kMaxPorts},
+    "The spines `S` above the leaves. Under `rail_only`, each rail of several leaves has so many."};
 
 /// The network between servers.
 struct Rails {
@@ -102,7 +114,8 @@ Topology build(Section& section, const Topology::Cable& cable) {
       topology.device(inner_switch).group = topology.device(host).group;
     }
     if (rails > 0)
-      topology.join(host, first_leaf + server / servers_per_leaf * rails + host % gpus, cable, where);
+      topology.join(host, first_leaf + server / servers_per_leaf * rails + host % gpus, cable,
+                    where);
   }
   for (int leaf = 0; leaf < rails * leaves; ++leaf) {
     const int own_spines = first_spine + (are_apart ? leaf % rails * spines : 0);

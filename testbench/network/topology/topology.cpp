@@ -32,10 +32,8 @@ Topology::Cable Topology::Cable::made_of(Section& section, const ChoiceKey& key)
 
 Topology::Cable Topology::Cable::delayed(Section& section, const TimeKey& key) const {
   if (!section.has(key) && !key.usual) return *this;
-  Cable cable{.spec = spec,
-              .delay_section = &section,
-              .delay_key = key,
-              .serdes_rate = serdes_rate};
+  Cable cable{
+      .spec = spec, .delay_section = &section, .delay_key = key, .serdes_rate = serdes_rate};
   cable.spec.delay = section.read(key);
   return cable;
 }
@@ -91,8 +89,9 @@ void Topology::join(int one, int other, const Cable& cable, const Location& wher
                        fmt::format("{} has more than {} ports, the limit", device.name, most));
     }
     if (device.role != Role::host && !device.ports.empty() && network_at(end, 0) != cable.network) {
-      throw InputError(where, fmt::format("{} has links of two networks, which only a host can have",
-                                          device.name));
+      throw InputError(
+          where,
+          fmt::format("{} has links of two networks, which only a host can have", device.name));
     }
     if (device.role == Role::router) link.spec.pad_to = kUbFlitBytes;
   }

@@ -108,8 +108,8 @@ class Topology {
     bool operator==(const Rings&) const = default;
   };
 
-  /// The names of its networks, the main one's being empty. No switch or router is on two, and a host
-  /// has a NIC for each that it is on.
+  /// The names of its networks, the main one's being empty. No switch or router is on two, and a
+  /// host has a NIC for each that it is on.
   std::vector<std::string> networks{""};
   /// If the hosts are in servers, how many each has. Those in one place of each share a rail.
   int server_size = 0;
@@ -147,7 +147,8 @@ class Topology {
   int host_at(int address) const { return hosts_by_address_[address]; }
   /// A host's, or else that of a group of hosts.
   std::string name_at(int address) const {
-    return address < addresses() ? device(host_at(address)).name : "group " + std::to_string(address);
+    return address < addresses() ? device(host_at(address)).name
+                                 : "group " + std::to_string(address);
   }
   /// One more than the highest.
   int addresses() const { return static_cast<int>(hosts_by_address_.size()); }

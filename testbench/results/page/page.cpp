@@ -22,17 +22,18 @@ namespace json = boost::json;
 constexpr int kFormat = 1;
 
 /// In the order in which they need each other.
-constexpr std::array kScripts{"dom.js",  "charts.js", "topology.js", "jobs.js", "hosts.js",
+constexpr std::array kScripts{"dom.js",  "charts.js", "topology.js", "jobs.js",  "hosts.js",
                               "runs.js", "study.js",  "machines.js", "facts.js", "main.js"};
 
 /// A field that only that command writes.
-constexpr std::array<std::pair<const char*, const char*>, 7> kKinds{{{"packets", "run"},
-                                                                     {"checks", "check"},
-                                                                     {"rows", "study"},
-                                                                     {"trials", "size"},
-                                                                     {"gates", "synth"},
-{"fitted_settings", "calibrate"},
-                                                                     {"deadlock_free", "inspect"}}};
+constexpr std::array<std::pair<const char*, const char*>, 7> kKinds{
+    {{"packets", "run"},
+     {"checks", "check"},
+     {"rows", "study"},
+     {"trials", "size"},
+     {"gates", "synth"},
+     {"fitted_settings", "calibrate"},
+     {"deadlock_free", "inspect"}}};
 
 // The policy lets the page load nothing, whatever it may come to hold.
 constexpr const char* kFrame = R"(<!doctype html>

@@ -15,7 +15,8 @@ constexpr double kErrorOfOneMark = 0.025;
 
 /// To the left of its middle where Weft's figure is the lower.
 std::string bar_of(double error) {
-  const auto marks = static_cast<int>(std::min<double>(std::round(std::abs(error) / kErrorOfOneMark), kBarWidth));
+  const auto marks =
+      static_cast<int>(std::min<double>(std::round(std::abs(error) / kErrorOfOneMark), kBarWidth));
   const std::string bar(marks, '#');
   return fmt::format("{:>{}}|{}", error < 0 ? bar : "", kBarWidth, error < 0 ? "" : bar);
 }
@@ -65,7 +66,8 @@ std::string errors_text(const std::vector<TableComparison>& comparisons) {
   for (const bool is_fitted : {true, false}) {
     if (std::ranges::count(comparisons, is_fitted, &TableComparison::is_fitted) == 0) continue;
     Table table("lr");
-    table.add({is_fitted ? "tables that were fitted" : "tables that were not fitted", "mean error"});
+    table.add(
+        {is_fitted ? "tables that were fitted" : "tables that were not fitted", "mean error"});
     for (const TableComparison& each : comparisons) {
       if (each.is_fitted == is_fitted) table.add({each.name, percent(each.mean_error)});
     }

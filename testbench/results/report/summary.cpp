@@ -44,7 +44,8 @@ std::string totals_section(const RunResult& result) {
               fmt::format("{} injected, {} delivered ({} marked), {} in flight", packets.injected,
                           packets.delivered, packets.marked, packets.in_flight)});
   if (packets.copied && packets.reduced)
-    totals.add({"switches", fmt::format("{} packets added by multicast, {} taken away by reduction", *packets.copied, *packets.reduced)});
+    totals.add({"switches", fmt::format("{} packets added by multicast, {} taken away by reduction",
+                                        *packets.copied, *packets.reduced)});
   if (packets.dropped + packets.trimmed + packets.retransmitted > 0) {
     totals.add({"", fmt::format("{} dropped, {} trimmed, {} retransmitted", packets.dropped,
                                 packets.trimmed, packets.retransmitted)});

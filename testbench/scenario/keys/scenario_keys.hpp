@@ -23,7 +23,9 @@ inline const ChoiceKey kPreset{
     "preset",
     "none",
     preset_names,
-    "A whole [stack](stacks.md), a [fabric or a UB transport](ub-mesh.md), a [machine](machines.md), or a `.yaml` file of your own with any keys of a scenario. In a list, such"
+    "A whole [stack](stacks.md), a [fabric or a UB transport](ub-mesh.md), a "
+    "[machine](machines.md), or a `.yaml` file of your own with any keys of a scenario. In a list, "
+    "such"
     " as `[ub-rack, rtp]`, the later wins. Any key overrides them, and a `topology` of "
     "another `kind` replaces theirs whole.",
     {.text = true, .list = true}};
@@ -67,9 +69,13 @@ inline const NestedKey kHost{kTable,
                              Rule{"ideal"},
                              "[A link and a memory](hosts.md) behind each NIC.",
                              {.map = true}};
-inline const ChoiceKey kSoftware{
-    kTable, "software", "ideal", software_names,
-    "[What the collective library costs](machines.md#software): a preset, or a map that changes one.", {.map = true}};
+inline const ChoiceKey kSoftware{kTable,
+                                 "software",
+                                 "ideal",
+                                 software_names,
+                                 "[What the collective library costs](machines.md#software): a "
+                                 "preset, or a map that changes one.",
+                                 {.map = true}};
 inline const NestedKey kTraffic{
     kTable, "traffic", kRequired, "[What the hosts send](scenarios.md#traffic).", {.map = true}};
 inline const NestedKey kFaults{kTable,
@@ -120,16 +126,19 @@ inline const NestedKey kStudy{
 namespace refinement {
 
 inline const KeyTable kTable{
-    "for", {"scenario.link", "scenario.packet", "scenario.switch", "scenario.router", "scenario.nic"}};
-inline const NestedKey kFor{
-    kTable, "for", Rule{"none"},
-    "A map from [a network, a role or a name](devices.md#which-devices) to the settings that differ there.",
-    {.any_keys = true, .refines = true}};
+    "for",
+    {"scenario.link", "scenario.packet", "scenario.switch", "scenario.router", "scenario.nic"}};
+inline const NestedKey kFor{kTable,
+                            "for",
+                            Rule{"none"},
+                            "A map from [a network, a role or a name](devices.md#which-devices) to "
+                            "the settings that differ there.",
+                            {.any_keys = true, .refines = true}};
 
 inline const KeyTable kEntryTable{"for-entry", {"for.for"}};
-inline const FlagKey kInherits{
-    kEntryTable, "inherits", true,
-    "With `false`, what the entry leaves out has its default, whatever the section says. It is not for `link`."};
+inline const FlagKey kInherits{kEntryTable, "inherits", true,
+                               "With `false`, what the entry leaves out has its default, whatever "
+                               "the section says. It is not for `link`."};
 
 }  // namespace refinement
 

@@ -119,12 +119,20 @@ inline const WholeKey kHopLimit{
     Rule{"255, or twice the switches and routers"},
     {0, kMaxHopLimit},
     "A packet that has passed so many is dropped, as one in a loop. With 0, hops are not counted."};
-inline const QuantityKey kReductionBuffer{
-    kTable, "reduction_buffer", kBytes, SwitchSpec{}.reduction_bytes, {1024, kMostThreshold},
-    "Its memory for the sums that are under way, where a job [reduces in the switch](in-switch.md)."};
+inline const QuantityKey kReductionBuffer{kTable,
+                                          "reduction_buffer",
+                                          kBytes,
+                                          SwitchSpec{}.reduction_bytes,
+                                          {1024, kMostThreshold},
+                                          "Its memory for the sums that are under way, where a job "
+                                          "[reduces in the switch](in-switch.md)."};
 inline const RateKey kReductionRate{kTable, "reduction_rate", Rule{"that of all its links"},
-    "The rate at which it takes in operands to add."};
-inline const WholeKey kReplicators{kTable, "replicators", 16, {2, 64},
+                                    "The rate at which it takes in operands to add."};
+inline const WholeKey kReplicators{
+    kTable,
+    "replicators",
+    16,
+    {2, 64},
     "The most packets that it can [multicast](in-switch.md#multicast) at once."};
 inline const TimeKey kReroute{
     kTable,

@@ -109,7 +109,8 @@ SwitchSetup switch_setup_of(const SizedFabric& plan, int device) {
   SwitchSetup setup{.spec = switch_spec_of(plan, device)};
   setup.routes = plan.routes[device];
   setup.peers = peers_of(plan, part);
-  if (const auto groups = plan.groups.find(device); groups != plan.groups.end()) setup.groups = groups->second;
+  if (const auto groups = plan.groups.find(device); groups != plan.groups.end())
+    setup.groups = groups->second;
   setup.seed = plan.seed / plan.topology.device(device).name;
   const auto changes = plan.route_changes.find(device);
   take_links(

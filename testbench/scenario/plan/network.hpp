@@ -33,8 +33,9 @@ struct Network {
   }
   /// Likewise, to a host's address or a group's.
   int network_to(int from, int address) const {
-    return address < topology.addresses() ? network_between(from, topology.host_at(address))
-                                          : topology.network_at(from, routes[from].to(address).ports.front());
+    return address < topology.addresses()
+               ? network_between(from, topology.host_at(address))
+               : topology.network_at(from, routes[from].to(address).ports.front());
   }
   /// Calls `visit(demand)` for those that one network carries.
   void for_each_demand_on(int network, auto visit) const {

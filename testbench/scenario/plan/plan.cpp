@@ -73,7 +73,8 @@ FabricSketch Devices::sketch() const {
     if (switches.devices.empty() || lacks_in_switch.empty()) continue;
     devices.lacks_in_switch = lacks_in_switch[switches.network];
     const std::int64_t bytes = switches.spec.reduction_bytes;
-    devices.reduction_bytes = devices.reduction_bytes == 0 ? bytes : std::min(devices.reduction_bytes, bytes);
+    devices.reduction_bytes =
+        devices.reduction_bytes == 0 ? bytes : std::min(devices.reduction_bytes, bytes);
   }
   return fabric;
 }

@@ -22,12 +22,12 @@ struct Fault {
 struct Routing : Devices {
   std::map<int, std::vector<RouteChange>> route_changes;  ///< by switch or router, after faults
   std::map<int, std::vector<RouteChange>> nic_changes;    ///< and by host
-  Time reroute{};  ///< from a fault to those changes, at the most
-  std::vector<int> centrally_routed;  ///< switches and routers, rising
-  std::vector<PathTable> paths;  ///< by device, under all-path routing
-  std::map<int, GroupTable> groups;  ///< by switch, of those that multicast or reduce
+  Time reroute{};                          ///< from a fault to those changes, at the most
+  std::vector<int> centrally_routed;       ///< switches and routers, rising
+  std::vector<PathTable> paths;            ///< by device, under all-path routing
+  std::map<int, GroupTable> groups;        ///< by switch, of those that multicast or reduce
   std::map<int, std::vector<int>> joined;  ///< by host: the group addresses that it receives
-  std::vector<Fault> faults;     ///< in order of time
+  std::vector<Fault> faults;               ///< in order of time
 
   /// The tables for the links that are left, balanced centrally where that is asked for.
   std::vector<RouteTable> balanced_tables_without(DownLinks down) const;

@@ -58,7 +58,9 @@ std::vector<std::string> preset_names() {
   return names;
 }
 
-bool is_preset_file(const Node& name) { return name.text.ends_with(".yaml") || name.text.ends_with(".yml"); }
+bool is_preset_file(const Node& name) {
+  return name.text.ends_with(".yaml") || name.text.ends_with(".yml");
+}
 
 std::vector<std::string> read_presets(Section& root) {
   if (!root.has(kPreset)) return {};
@@ -69,7 +71,8 @@ std::vector<std::string> read_presets(Section& root) {
 std::optional<Node> apply_presets(const Node& document) {
   const Node* given = document.kind == Node::Kind::map ? document.find(kPreset.name()) : nullptr;
   if (given == nullptr) return std::nullopt;
-  const std::vector<Node> names = given->kind == Node::Kind::list ? given->children : std::vector{*given};
+  const std::vector<Node> names =
+      given->kind == Node::Kind::list ? given->children : std::vector{*given};
   Node whole = document;
   Layers layers;
   if (std::ranges::none_of(names, is_preset_file)) {
@@ -77,8 +80,9 @@ std::optional<Node> apply_presets(const Node& document) {
   } else {
     for (Node name : names) {
       name.key = kPreset.name();
-      is_preset_file(name) ? layers.add_file(name)
-                           : layers.add_own({.kind = Node::Kind::map, .children = {name}, .where = name.where});
+      is_preset_file(name)
+          ? layers.add_file(name)
+          : layers.add_own({.kind = Node::Kind::map, .children = {name}, .where = name.where});
     }
     // A result's scenario then runs without the file.
     layers.names.where = given->where;

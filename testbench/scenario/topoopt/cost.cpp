@@ -84,9 +84,9 @@ double training_seconds(const Training& training, const Communication& communica
   const int stages = training.plan.pp;
   double computing = 0;
   for (const std::vector<Block>* pass : {&passes.forward, &passes.backward}) {
-  for (const Block& block : *pass) {
-    for (const Piece& piece : block) computing += layers * piece.seconds;
-  }
+    for (const Block& block : *pass) {
+      for (const Piece& piece : block) computing += layers * piece.seconds;
+    }
   }
   double beside = 0;  // these are for one micro-batch
   double between = 0;

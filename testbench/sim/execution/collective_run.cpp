@@ -22,12 +22,14 @@ CollectiveRun::CollectiveRun(const Job& job, int job_number, int rank, Operation
       blocks_(kernel_ != nullptr ? 2 * schedule_.channels() : 0) {}
 
 void CollectiveRun::start(Time now) {
-  kernel_ != nullptr ? surroundings_.wake_at({id_, kLaunched}, now + kernel_->launch) : begin_slices(now);
+  kernel_ != nullptr ? surroundings_.wake_at({id_, kLaunched}, now + kernel_->launch)
+                     : begin_slices(now);
 }
 
 void CollectiveRun::begin_slices(Time now) {
   for (int slice = 0; slice < std::min(schedule_.slices(), schedule_.slices_at_once()); ++slice) {
-    for (int channel = 0; channel < schedule_.channels(); ++channel) advance({id_, slice, channel}, now);
+    for (int channel = 0; channel < schedule_.channels(); ++channel)
+      advance({id_, slice, channel}, now);
   }
 }
 
@@ -59,7 +61,9 @@ void CollectiveRun::release(int number, Time now) {
 void CollectiveRun::advance(Token token, Time now) {
   bool has_blocks = std::exchange(token.blocks, -1) >= 0;
   for (; token.slice < schedule_.slices(); token.slice += schedule_.slices_at_once()) {
-    if (!run_rounds(token, slices_[{token.channel, token.slice}], std::exchange(has_blocks, false), now)) return;
+    if (!run_rounds(token, slices_[{token.channel, token.slice}], std::exchange(has_blocks, false),
+                    now))
+      return;
     slices_.erase({token.channel, token.slice});
     --parts_left_;
   }
@@ -68,7 +72,8 @@ void CollectiveRun::advance(Token token, Time now) {
 int CollectiveRun::blocks_for(const Token& token, const Slice& slice) const {
   const std::vector<Schedule::Stage>& stages = schedule_.stages(token.channel);
   if (schedule_.uses_switches()) return 2 * token.channel + (slice.stage == 0 ? 0 : 1);
-  const bool goes_down = kernel_->splits_blocks && stages[std::min(slice.stage, stages.size() - 1)].is_reversed;
+  const bool goes_down =
+      kernel_->splits_blocks && stages[std::min(slice.stage, stages.size() - 1)].is_reversed;
   return 2 * token.channel + (goes_down ? 1 : 0);
 }
 
@@ -115,7 +120,8 @@ void CollectiveRun::send_round(const Token& token, Slice& slice, Time now) {
     if (schedule_.effect() == Schedule::Effect::reduce) copied /= std::ssize(round_.sends);
     // The stages after a sum in the switches keep pace with it.
     if (schedule_.uses_switches() && slice.stage != 0) copied = 0;
-    step.emplace(*kernel_, now, copied, std::exchange(slice.reduced, 0), std::exchange(slice.by_nic, 0));
+    step.emplace(*kernel_, now, copied, std::exchange(slice.reduced, 0),
+                 std::exchange(slice.by_nic, 0));
     slice.received = 0;
     ++blocks_[blocks].busy_with;
     ++parts_left_;
@@ -124,9 +130,13 @@ void CollectiveRun::send_round(const Token& token, Slice& slice, Time now) {
   for (const Schedule::Transfer& each : round_.sends) {
     const int peer = ranks_[each.peer];
     const std::int64_t bytes = bytes_of(each);
-    const int axis = each.via == Via::unicast ? 0 : schedule_.stages(token.channel)[slice.stage].axis;
-    Message message{{job_number_, call_.group, token.channel, rank_, peer, each.rail, each.via, axis},
-                    bytes, static_cast<std::uint32_t>(token.slice), token};
+    const int axis =
+        each.via == Via::unicast ? 0 : schedule_.stages(token.channel)[slice.stage].axis;
+    Message message{
+        {job_number_, call_.group, token.channel, rank_, peer, each.rail, each.via, axis},
+        bytes,
+        static_cast<std::uint32_t>(token.slice),
+        token};
     ++parts_left_;
     if (!step) {
       surroundings_.send(message, bytes, now);
@@ -134,7 +144,8 @@ void CollectiveRun::send_round(const Token& token, Slice& slice, Time now) {
     }
     message.bytes = kernel_->on_the_wire(bytes, each.via != Via::unicast && axis == 0);
     // A fence waits for the stores before it.
-    if (kernel_->protocol == Protocol::simple && !schedule_.uses_switches() && surroundings_.writes_to(peer)) {
+    if (kernel_->protocol == Protocol::simple && !schedule_.uses_switches() &&
+        surroundings_.writes_to(peer)) {
       message.token.blocks = blocks;
       ++blocks_[blocks].busy_with;
     }
@@ -144,7 +155,8 @@ void CollectiveRun::send_round(const Token& token, Slice& slice, Time now) {
 
 /// It puts what has come last in its place.
 void CollectiveRun::take_last_step(const Token& token, const Slice& slice, Time now) {
-  const StepTimer step(*kernel_, now, std::min(slice.received, kernel_->staged_bytes), slice.reduced, slice.by_nic);
+  const StepTimer step(*kernel_, now, std::min(slice.received, kernel_->staged_bytes),
+                       slice.reduced, slice.by_nic);
   const int blocks = blocks_for(token, slice);
   ++blocks_[blocks].busy_with;
   parts_left_ += 2;
@@ -156,7 +168,8 @@ std::int64_t CollectiveRun::bytes_of(const Schedule::Transfer& send) const {
   std::int64_t bytes = send.bytes;
   // In an all-to-all whose size differs by rank, the operation has this rank's, and the schedule
   // the largest.
-  if (own_bytes_ != 0) bytes = static_cast<std::int64_t>(Wide(bytes) * own_bytes_ / call_.task.bytes);
+  if (own_bytes_ != 0)
+    bytes = static_cast<std::int64_t>(Wide(bytes) * own_bytes_ / call_.task.bytes);
   if (call_.sized != Call::Sized::evenly) {
     bytes = std::llround(static_cast<double>(bytes) *
                          call_.loads[call_.sized == Call::Sized::by_sender ? member_ : send.peer]);

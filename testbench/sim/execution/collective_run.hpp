@@ -10,8 +10,8 @@ namespace weft {
 class StepTimer;
 
 /// One rank's part in one collective. It takes each slice through the rounds of its channel. With a
-/// library's costs, each round that sends is a *step*, for which the slice needs its channel's thread
-/// blocks.
+/// library's costs, each round that sends is a *step*, for which the slice needs its channel's
+/// thread blocks.
 class CollectiveRun {
  public:
   /// Its rank. No call may call back.
@@ -30,8 +30,8 @@ class CollectiveRun {
   };
 
   /// Keeps references to the job and the surroundings.
-  CollectiveRun(const Job& job, int job_number, int rank, OperationId id, const Operation& operation,
-                Surroundings& surroundings);
+  CollectiveRun(const Job& job, int job_number, int rank, OperationId id,
+                const Operation& operation, Surroundings& surroundings);
 
   void start(Time now);
   void wake(const Token& token, Time now);

@@ -56,7 +56,9 @@ int QueuePairs::open(const QueuePair& pair, bool is_for_receipts) {
   const int peer = is_for_receipts ? pair.from : pair.to;
   const int network = plan_.network_between(host_, peer);
   const NicSpec& nic = plan_.nic_spec_at(host_, network);
-  const int address = pair.ends == QueuePair::Ends::both ? plan_.topology.address(peer) : plan_.traffic.workload.group_addresses[pair.group_address].address;
+  const int address = pair.ends == QueuePair::Ends::both
+                          ? plan_.topology.address(peer)
+                          : plan_.traffic.workload.group_addresses[pair.group_address].address;
   Post first{
       .valid = true,
       .destination = static_cast<std::uint16_t>(address),
@@ -68,8 +70,9 @@ int QueuePairs::open(const QueuePair& pair, bool is_for_receipts) {
   const bool awaits_receipts = !is_for_receipts && pair.receipts;
   outgoing_.push_back({&pair, is_for_receipts, first,
                        turn_of_ports(plan_.traffic.workload, pair.key), slots,
-                       awaits_receipts ? pair.slots : std::numeric_limits<std::uint64_t>::max(), &Sprayers::get(nic.spray), nic.idle_time(),
- plan_.topology.rate_of(host_, network).bytes_in(time_to_start(plan_, nic))});
+                       awaits_receipts ? pair.slots : std::numeric_limits<std::uint64_t>::max(),
+                       &Sprayers::get(nic.spray), nic.idle_time(),
+                       plan_.topology.rate_of(host_, network).bytes_in(time_to_start(plan_, nic))});
   claim(send_slots_, ends.at_sender, slots, SendSlot{queue});
   return queue;
 }
@@ -79,7 +82,7 @@ std::uint64_t QueuePairs::port_of(const Outgoing& queue, Time now) const {
   const int address = queue.first.destination;
   const std::uint64_t changed = news_.ports_to(address, now);
   return queue.sprayer->ports_for(queue.turn_of_ports,
-                            changed != 0 ? changed : plan_.routes[host_].to(address).mask());
+                                  changed != 0 ? changed : plan_.routes[host_].to(address).mask());
 }
 
 void QueuePairs::add_outgoing(const QueuePair& pair) {
@@ -153,7 +156,8 @@ std::pair<Time, Time> QueuePairs::departing(const Header& packet, PacketMetadata
   const bool was_full = queue.undeparted > queue.lead;
   queue.undeparted -= packet.payload;
   slot.undeparted -= packet.payload;
-  if (!queue.waiting.empty() && queue.undeparted <= queue.lead && (was_full || slot.undeparted == 0))
+  if (!queue.waiting.empty() && queue.undeparted <= queue.lead &&
+      (was_full || slot.undeparted == 0))
     listener_.feed_later(slot.queue, metadata.sent + Time{1});
   return {slot.posted, queue.nic_time};
 }

@@ -6,7 +6,8 @@
 
 namespace weft {
 
-Rank::Rank(const Job& job, const Topology& topology, int job_number, int rank, JobProgress& progress, Machine& machine)
+Rank::Rank(const Job& job, const Topology& topology, int job_number, int rank,
+           JobProgress& progress, Machine& machine)
     : job_(job),
       topology_(topology),
       job_number_(job_number),
@@ -138,7 +139,8 @@ void Rank::begin(OperationId id) {
 
 void Rank::begin_collective(OperationId id) {
   Live& live = live_.at(id);
-  live.collective = std::make_unique<CollectiveRun>(job_, job_number_, rank_, id, live.operation, static_cast<Surroundings&>(*this));
+  live.collective = std::make_unique<CollectiveRun>(job_, job_number_, rank_, id, live.operation,
+                                                    static_cast<Surroundings&>(*this));
   live.collective->start(now_);
   if (live.collective->is_over()) over_.push_back(id);
 }
@@ -147,12 +149,16 @@ void Rank::begin_send(OperationId id, const Operation& operation) {
   const auto tag = static_cast<std::uint32_t>(operation.tag);
   if (operation.peer == rank_) {
     over_.push_back(id);
-    if (const auto receive = mailbox_.deliver({QueuePair::kSends, 0, rank_, tag})) over_.push_back(receive->id);
+    if (const auto receive = mailbox_.deliver({QueuePair::kSends, 0, rank_, tag}))
+      over_.push_back(receive->id);
     return;
   }
-  Message message{{job_number_, QueuePair::kSends, 0, rank_, operation.peer}, operation.bytes, tag, {id}};
+  Message message{
+      {job_number_, QueuePair::kSends, 0, rank_, operation.peer}, operation.bytes, tag, {id}};
   if (!job_.software) return send(message, operation.bytes, now_);
-  const KernelPlan kernel = plan_send(*job_.software, job_.links_of_streams.at({rank_, operation.peer}), operation.bytes, job_.scale);
+  const KernelPlan kernel =
+      plan_send(*job_.software, job_.links_of_streams.at({rank_, operation.peer}), operation.bytes,
+                job_.scale);
   message.bytes = kernel.on_the_wire(operation.bytes);
   const StepTimer step(kernel, now_ + kernel.launch, operation.bytes, 0);
   send(message, operation.bytes, time_to_send(step, operation.peer, operation.bytes));
@@ -172,7 +178,8 @@ Time Rank::time_to_send(const StepTimer& step, int peer, std::int64_t bytes) {
 }
 
 bool Rank::writes_to(int peer) const {
-  return job_.software && is_peer_to_peer(*job_.software, topology_, job_.hosts[rank_], job_.hosts[peer]);
+  return job_.software &&
+         is_peer_to_peer(*job_.software, topology_, job_.hosts[rank_], job_.hosts[peer]);
 }
 
 void Rank::end(OperationId id) {

@@ -31,7 +31,8 @@ class Rank final : private WorkGraph, CollectiveRun::Surroundings {
   };
 
   /// Keeps references to the job, the topology, its progress and the machine.
-  Rank(const Job& job, const Topology& topology, int job_number, int rank, JobProgress& progress, Machine& machine);
+  Rank(const Job& job, const Topology& topology, int job_number, int rank, JobProgress& progress,
+       Machine& machine);
 
   void start(Time now);
   void wake(const Token& token, Time now);

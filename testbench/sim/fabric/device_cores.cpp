@@ -13,13 +13,13 @@ namespace {
 template <class Visit>
 RtlDesign with_setup(const Plan& plan, Part part, Visit visit) {
   return part.device < plan.topology.hosts() ? visit(nic_setup_of(plan, part))
-                                        : visit(switch_setup_of(plan, part.device));
+                                             : visit(switch_setup_of(plan, part.device));
 }
 
 /// The model, alone or in lockstep.
 template <class Setup>
-DeviceCore<Setup> around_model(const Setup& setup, const Plan& plan, int device, const std::string& name,
-                               Cosimulation& cosim, LockstepScore& score) {
+DeviceCore<Setup> around_model(const Setup& setup, const Plan& plan, int device,
+                               const std::string& name, Cosimulation& cosim, LockstepScore& score) {
   std::unique_ptr<RtlCore<Setup>> rtl;
   if (plan.fidelities[device] == Fidelity::lockstep)
     rtl = cosim.make_rtl(setup, name, plan.design_for(device));
@@ -43,9 +43,9 @@ std::vector<RtlDesign> rtl_designs(const Plan& plan, const CosimOptions& options
   for (int device = 0; device < std::ssize(plan.fidelities); ++device) {
     if (!uses_rtl(plan.fidelities[device])) continue;
     for (const Part part : parts_of(plan.topology, device)) {
-    designs.insert(with_setup(plan, part, [&](const auto& setup) {
-      return cosim.design_of(setup, plan.design_for(device));
-    }));
+      designs.insert(with_setup(plan, part, [&](const auto& setup) {
+        return cosim.design_of(setup, plan.design_for(device));
+      }));
     }
   }
   return {designs.begin(), designs.end()};
@@ -65,7 +65,8 @@ DeviceCore<NicSetup> make_nic_core(const Plan& plan, Part nic, Cosimulation& cos
 DeviceCore<SwitchSetup> make_switch_core_at(const Plan& plan, int device, Cosimulation& cosim,
                                             LockstepScore& score) {
   if (is_plain_model(plan, device, cosim))
-    return {plan.groups.contains(device) ? make_switch_core() : make_core(plan.switch_spec_at(device))};
+    return {plan.groups.contains(device) ? make_switch_core()
+                                         : make_core(plan.switch_spec_at(device))};
   const SwitchSetup setup = switch_setup_of(plan, device);
   const std::string& name = plan.topology.device(device).name;
   if (plan.fidelities[device] != Fidelity::rtl)

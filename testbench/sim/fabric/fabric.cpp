@@ -58,8 +58,7 @@ void Fabric::bind_links() {
       const int near = index++;
       if (far.device < number) continue;
       if (owns(number) && owns(far.device)) {
-        connect(port(number, near), port(far.device, far.port),
-                topology.link_at(number, near));
+        connect(port(number, near), port(far.device, far.port), topology.link_at(number, near));
       } else if (owns(number)) {
         leave_process(number, near, far.device);
       } else if (owns(far.device)) {
@@ -139,8 +138,9 @@ Nic& Fabric::add_nic(Part part, Host& host) {
     nic = &adopt(number, std::make_unique<TlmNic>(name.c_str(), spec, host));
   } else {
     auto [core, needs_every_cycle] = make_nic_core(plan_, part, cosim_, lockstep_);
-    nic = &adopt_clocked(number, std::make_unique<ClockedNic>(name.c_str(), spec, host, std::move(core)),
-                needs_every_cycle);
+    nic = &adopt_clocked(number,
+                         std::make_unique<ClockedNic>(name.c_str(), spec, host, std::move(core)),
+                         needs_every_cycle);
   }
   nic->set_label(nic_name(plan_.topology, number, network));
   nic->routes() = routes_of(plan_, part);

@@ -49,8 +49,9 @@ void DmaTraffic::begin(const Post& post) {
   ++unfetched_;
   call_after(at - now + machine_.link.latency, [this, post, is_alone] {
     if (is_alone) return send(post);
-    platform_.interface().memory().read(kSourceAddress, descriptor_,
-                                        [this, post](tlm::tlm_response_status /*status*/) { send(post); });
+    platform_.interface().memory().read(
+        kSourceAddress, descriptor_,
+        [this, post](tlm::tlm_response_status /*status*/) { send(post); });
   });
 }
 

@@ -12,8 +12,7 @@ namespace {
 /// each is posted once those before have all but left.
 class FlowHost final : public TrafficHost {
  public:
-  FlowHost(const Plan& plan, Measurements& measurements,
-           std::shared_ptr<TriggerCounts> firings)
+  FlowHost(const Plan& plan, Measurements& measurements, std::shared_ptr<TriggerCounts> firings)
       : plan_(plan),
         flows_(plan.traffic.flows),
         measurements_(measurements),
@@ -22,7 +21,8 @@ class FlowHost final : public TrafficHost {
   void accept(std::size_t flow) { incoming_.push_back({flow, nic_of(flow).reliable()}); }
   void add(std::size_t flow, const Post& post) {
     const std::size_t first = flows_[flow].first_message.value_or(flow);
-    outgoing_.push_back({flow, post, flows_[first].connections.at_sender, nic_of(flow).idle_time()});
+    outgoing_.push_back(
+        {flow, post, flows_[first].connections.at_sender, nic_of(flow).idle_time()});
     if (flows_[flow].trigger == kNoTrigger) line_up(post.connection, flows_[flow].start);
   }
   void release(std::uint16_t connection, Time start) {
@@ -78,7 +78,8 @@ class FlowHost final : public TrafficHost {
     message.departed += packet.payload;
     // As in htsim, a message is done when it has left, and a flow when it is acknowledged.
     if (message.departed == message.post.bytes)
-      trigger_counts_->fire(flow.fires_when_sent, metadata.sent + rate_of(message.flow).time_of(packet.length));
+      trigger_counts_->fire(flow.fires_when_sent,
+                            metadata.sent + rate_of(message.flow).time_of(packet.length));
   }
 
   void sent(const Sent& message, Time at) override {
@@ -118,7 +119,7 @@ class FlowHost final : public TrafficHost {
     Post post;
     std::uint16_t line;  // the connection of its first message
     Time nic_time;
-    Time free_at{};      // these two of the line that has this number
+    Time free_at{};  // these two of the line that has this number
     std::int64_t undeparted = 0;
     std::uint64_t departed = 0;  // of this message
   };

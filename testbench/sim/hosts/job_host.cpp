@@ -20,8 +20,10 @@ class JobHost final : public TrafficHost, Rank::Machine, QueuePairs::Listener {
   QueuePairs& queue_pairs() { return queue_pairs_; }
   void add_rank(const Job& job, int number, int rank) {
     Machine& machine = *this;
-    Rank& added = ranks_.try_emplace(number, job, topology_, number, rank, measurements_.jobs[number], machine)
-                      .first->second;
+    Rank& added =
+        ranks_
+            .try_emplace(number, job, topology_, number, rank, measurements_.jobs[number], machine)
+            .first->second;
     set_alarm({.at = job.start, .rank = &added});
   }
 
@@ -142,8 +144,10 @@ TrafficHosts make_job_hosts(const Plan& plan, const std::vector<int>& hosts,
     ++number;
   }
   for (const QueuePair& pair : workload.queue_pairs) {
-    if (made[pair.from] && pair.ends != QueuePair::Ends::receiving) made[pair.from]->queue_pairs().add_outgoing(pair);
-    if (made[pair.to] && pair.ends != QueuePair::Ends::sending) made[pair.to]->queue_pairs().add_incoming(pair);
+    if (made[pair.from] && pair.ends != QueuePair::Ends::receiving)
+      made[pair.from]->queue_pairs().add_outgoing(pair);
+    if (made[pair.to] && pair.ends != QueuePair::Ends::sending)
+      made[pair.to]->queue_pairs().add_incoming(pair);
   }
   return {std::make_move_iterator(made.begin()), std::make_move_iterator(made.end())};
 }

@@ -112,7 +112,8 @@ Time on_many_paths(const Plan& plan, const Flow& flow, const Train& train, Span 
   Rate fastest(1);
   for (const int port : ports)
     fastest = std::max(fastest, best_rate(topology.link_at(flow.from, port), span));
-  const bool keeps_to_a_port = Sprayers::get(plan.nic_spec_between(flow.from, flow.to).spray).keeps_order();
+  const bool keeps_to_a_port =
+      Sprayers::get(plan.nic_spec_between(flow.from, flow.to).spray).keeps_order();
   const std::int64_t full_packets = train.full_packets + (train.last == train.full ? 1 : 0);
   const std::int64_t on_a_port =
       divide_up<std::int64_t>(full_packets, keeps_to_a_port ? 1 : std::ssize(ports));
@@ -134,7 +135,8 @@ Time ideal_time(const Plan& plan, const Flow& flow, Span span) {
   const Train train{
       full_packets, nic.largest_packet(),
       wire_length(static_cast<int>(flow.bytes - full_packets * nic.payload), nic.overhead)};
-  const bool has_one_path = full_packets == 0 || plan.keeps_order(plan.network_between(flow.from, flow.to));
+  const bool has_one_path =
+      full_packets == 0 || plan.keeps_order(plan.network_between(flow.from, flow.to));
   const Time by_links =
       has_one_path ? on_one_path(plan, flow, train, span) : on_many_paths(plan, flow, train, span);
   // A connection sends again only once it has been round the engine.

@@ -8,9 +8,7 @@ namespace weft {
 namespace {
 
 std::string identity(const Topology& topology, const Header& header) {
-  const auto name = [&](int address) {
-    return csv_text(topology.name_at(address));
-  };
+  const auto name = [&](int address) { return csv_text(topology.name_at(address)); };
   return fmt::format("{},{},{},{},{}", name(header.source), name(header.destination),
                      header.reply_connection, header.serial, header.length);
 }
@@ -51,7 +49,8 @@ std::unique_ptr<OrderedFile> log_packets(const Fabric& fabric, const std::filesy
     rows.add(taken, header.destination, header.source, row + '\n');
   };
   for (const int device : fabric.own_devices()) {
-    if (device < topology.hosts()) fabric.for_each_nic(device, [&](Nic& nic) { nic.on_arrival(add_row); });
+    if (device < topology.hosts())
+      fabric.for_each_nic(device, [&](Nic& nic) { nic.on_arrival(add_row); });
   }
   return file;
 }

@@ -45,10 +45,10 @@ PortSeries::PortSeries(const Fabric& fabric, const Watch& watch)
   }
   for (const int device : devices) {
     fabric.on_departure(device,
-        [this, device](int port, const Packet&, const Departure& departure) {
-          spread(device, port, departure.start, departure.end,
-                 [](Sample& sample, std::int64_t ps) { sample.busy_ps += ps; });
-        });
+                        [this, device](int port, const Packet&, const Departure& departure) {
+                          spread(device, port, departure.start, departure.end,
+                                 [](Sample& sample, std::int64_t ps) { sample.busy_ps += ps; });
+                        });
     if (device < fabric.plan().topology.hosts()) continue;
     fabric.switch_at(device).on_hop([this, device](const Hop& hop) {
       queue(device, hop.output, hop.arrived, hop.left, hop.header.length);

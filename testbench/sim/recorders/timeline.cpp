@@ -55,12 +55,11 @@ Timeline::Timeline(const Fabric& fabric, const Watch& watch, const std::filesyst
       name("thread_name", thread_of(device, port), link);
     }
     if (!fabric.owns(device)) continue;
-    fabric.on_departure(device,
-        [this, &fabric, device = device, ports = ports](int port, const Packet& packet,
-                                                        const Departure& departure) {
-          if (ports.contains(port) && fabric.measurements().covers(departure.start))
-            add_packet(device, port, packet, departure);
-        });
+    fabric.on_departure(device, [this, &fabric, device = device, ports = ports](
+                                    int port, const Packet& packet, const Departure& departure) {
+      if (ports.contains(port) && fabric.measurements().covers(departure.start))
+        add_packet(device, port, packet, departure);
+    });
   }
   fabric.on_operation([this, &fabric, watched](const EndedOperation& ended) {
     const Span span = fabric.measurements().span;

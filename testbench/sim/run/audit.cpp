@@ -48,8 +48,9 @@ std::string audit_flows(const Plan& plan, const Measurements& seen, bool drained
     const bool waits_for_others = !flow.has_begun && !plan.traffic.flows[index].stands_alone();
     const bool is_given_up = waits_for_others ? any_abandoned : flow.abandoned;
     const Flow& planned = plan.traffic.flows[index];
-    const bool is_excused = is_explained(plan.nic_spec_between(planned.from, planned.to), is_given_up, has_losses) ||
-      ((waits_for_others || planned.relayed) && is_explained(plan, any_abandoned, has_losses));
+    const bool is_excused =
+        is_explained(plan.nic_spec_between(planned.from, planned.to), is_given_up, has_losses) ||
+        ((waits_for_others || planned.relayed) && is_explained(plan, any_abandoned, has_losses));
     // A NIC acknowledges what has yet to reach a real host's memory.
     const bool must_be_there = flow.acknowledged && (drained || plan.hosts.is_ideal());
     if (!flow.finished && (must_be_there || (drained && !is_excused))) {

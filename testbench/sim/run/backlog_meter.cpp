@@ -58,7 +58,8 @@ void BacklogMeter::sample_sources(Time now) {
     if (!fabric_.owns(host)) continue;
     const Measurements::OpenHost& own = seen.open_hosts[host];
     // A source's backlog is only a place in its random stream, so its age gives its size.
-    const Time age = now - std::min(own.oldest, now) - plan_.nic_spec_at(host, plan_.topology.network_at(host, 0)).idle_time();
+    const Time age = now - std::min(own.oldest, now) -
+                     plan_.nic_spec_at(host, plan_.topology.network_at(host, 0)).idle_time();
     const double slots =
         static_cast<double>(plan_.host_rate(host).bytes_in(std::max(age, Time{}))) /
         seen.wire_bytes(host, loop_.packet_bytes);

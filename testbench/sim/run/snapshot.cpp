@@ -16,8 +16,8 @@ void serialize(auto& archive, Snapshot::DeviceEntry& device) {
 }
 
 void serialize(auto& archive, Snapshot& snapshot) {
-  archive(snapshot.seen, snapshot.devices, snapshot.waiters, snapshot.in_flight, snapshot.copied, snapshot.reduced,
-          snapshot.packet_hops, snapshot.flit_hops, snapshot.lockstep,
+  archive(snapshot.seen, snapshot.devices, snapshot.waiters, snapshot.in_flight, snapshot.copied,
+          snapshot.reduced, snapshot.packet_hops, snapshot.flit_hops, snapshot.lockstep,
           snapshot.busy_lockstep_cycles);
 }
 
@@ -47,7 +47,7 @@ void count_switch(const Switch& node, const Topology& topology, int number, Snap
   node.transit().for_each_resident([&](const TransitChecker::Resident& resident) {
     snapshot.in_flight += resident.arrival.packet.is_live_data() ? 1 : 0;
     if (resident.output < 0 || resident.is_unpaid()) return;  // on its way in, or takes no credit
-    if (resident.output >= node.port_count()) return;  // its copies wait in its place
+    if (resident.output >= node.port_count()) return;         // its copies wait in its place
     const Header& header = resident.arrival.packet.header;
     const Topology::Neighbour& far = topology.device(number).ports[resident.output];
     snapshot.waiters.push_back({{number, resident.input, resident.arrival_lane},
@@ -101,8 +101,8 @@ Snapshot take_snapshot(Fabric& fabric) {
       count_switch(fabric.switch_at(number), topology, number, snapshot);
     } else {
       fabric.for_each_nic(number, [&](const Nic& nic) {
-      snapshot.in_flight += nic.packets_inbound();
-      snapshot.devices[number].most_resequenced += nic.most_resequenced();
+        snapshot.in_flight += nic.packets_inbound();
+        snapshot.devices[number].most_resequenced += nic.most_resequenced();
       });
     }
   }

@@ -45,7 +45,7 @@ struct Snapshot {
   std::vector<DeviceEntry> devices;  ///< by number in the topology
   std::vector<Waiter> waiters;
   std::uint64_t in_flight = 0;  ///< these three are of data packets
-  std::uint64_t copied = 0;  ///< these two by switches
+  std::uint64_t copied = 0;     ///< these two by switches
   std::uint64_t reduced = 0;
   std::uint64_t packet_hops = 0;
   std::uint64_t flit_hops = 0;

@@ -26,7 +26,8 @@ Time ideal_time_of_whole(const Plan& plan, const Flow& first, Span span) {
   Flow onward = inward;
   onward.from = first.to;
   onward.to = first.relayed->to;
-  return std::max(ideal_time(plan, inward, span), ideal_time(plan, first, span) + ideal_time(plan, onward, span));
+  return std::max(ideal_time(plan, inward, span),
+                  ideal_time(plan, first, span) + ideal_time(plan, onward, span));
 }
 
 FlowRow flow_row(const Plan& plan, const Flow& flow, const FlowProgress& progress,

@@ -25,7 +25,9 @@ PortRow port_row(const Plan& plan, const FinishedRun& run, int device, int index
     row.mean_wait = Time{static_cast<std::int64_t>(mean)};
     row.max_wait = port.waiting.longest;
   }
-  const auto resequences = [](const NicClass& nics) { return Sprayers::get(nics.spec.spray).is_resequenced; };
+  const auto resequences = [](const NicClass& nics) {
+    return Sprayers::get(nics.spec.spray).is_resequenced;
+  };
   if (std::ranges::any_of(plan.nic_classes, resequences))
     row.max_reordered_bytes = run.snapshot.devices[device].most_resequenced;
   return row;

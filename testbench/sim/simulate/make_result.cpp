@@ -23,8 +23,8 @@ void add_counts(const Plan& plan, const Snapshot& snapshot, RunResult& result) {
                     .trimmed = snapshot.count(trim),
                     .retransmitted = snapshot.count(resend),
                     .marked = seen.marked,
-.copied = only_if(!plan.groups.empty(), snapshot.copied),
-.reduced = only_if(!plan.groups.empty(), snapshot.reduced)};
+                    .copied = only_if(!plan.groups.empty(), snapshot.copied),
+                    .reduced = only_if(!plan.groups.empty(), snapshot.reduced)};
   result.control = {.dropped = snapshot.count(drop, false), .pauses = snapshot.count(pause)};
   const auto of_any_packet = [&](Incident::Kind kind) {
     return snapshot.count(kind) + snapshot.count(kind, false);

@@ -31,8 +31,7 @@ Node* Node::find(std::string_view name) {
 }
 
 void add_missing(Node& given, const Node& usual) {
-  if (given.kind == Node::Kind::null && usual.kind == Node::Kind::map)
-    given.kind = Node::Kind::map;
+  if (given.kind == Node::Kind::null && usual.kind == Node::Kind::map) given.kind = Node::Kind::map;
   if (given.kind != Node::Kind::map || usual.kind != Node::Kind::map) return;
   for (const Node& child : usual.children) {
     if (Node* own = given.find(child.key)) {

@@ -348,7 +348,8 @@ void Section::ignore(const std::string& key, const std::string& why) {
     std::erase_if(*warnings_,
                   [&](const std::string& text) { return text.find(inside) != std::string::npos; });
   }
-  if (has(key) && raw(key)->preset.empty() && !raw(key)->is_inherited) warn(key, "has no effect: " + why);
+  if (has(key) && raw(key)->preset.empty() && !raw(key)->is_inherited)
+    warn(key, "has no effect: " + why);
   entry(key).ignored = true;
 }
 

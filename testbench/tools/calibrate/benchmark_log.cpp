@@ -9,7 +9,8 @@
 
 namespace weft {
 
-std::vector<BenchmarkTable> read_benchmark_log(const std::filesystem::path& file, const LogHints& hints,
+std::vector<BenchmarkTable> read_benchmark_log(const std::filesystem::path& file,
+                                               const LogHints& hints,
                                                std::vector<std::string>& warnings) {
   const TextFile text = load_text(file);
   std::vector<BenchmarkTable> tables;
@@ -21,16 +22,18 @@ std::vector<BenchmarkTable> read_benchmark_log(const std::filesystem::path& file
     }
   }
   if (tables.empty()) {
-    throw InputError(text.where,
-                     "this has no table of results from nccl-tests or perftest; give their output as "
-                     "they print it, with the headings of its columns");
+    throw InputError(
+        text.where,
+        "this has no table of results from nccl-tests or perftest; give their output as "
+        "they print it, with the headings of its columns");
   }
   return tables;
 }
 
 void for_each_log_line(const TextFile& file,
                        const std::function<void(const std::string&, const Location&)>& visit) {
-  static const RE2 kLabels(R"(\x1b\[[0-9;]*m|^\s*\d+: |\[\d+,\d+\]<std\w+>:|(^| |\b)\[\d{1,5}\])", RE2::Latin1);
+  static const RE2 kLabels(R"(\x1b\[[0-9;]*m|^\s*\d+: |\[\d+,\d+\]<std\w+>:|(^| |\b)\[\d{1,5}\])",
+                           RE2::Latin1);
   Location where = file.where;
   where.line = 0;
   for (std::string_view rest = file.text; !rest.empty();) {

@@ -43,7 +43,8 @@ struct BenchmarkFormat {
 using BenchmarkFormats = Registry<BenchmarkFormat>;
 
 /// Throws `InputError`.
-std::vector<BenchmarkTable> read_benchmark_log(const std::filesystem::path& file, const LogHints& hints,
+std::vector<BenchmarkTable> read_benchmark_log(const std::filesystem::path& file,
+                                               const LogHints& hints,
                                                std::vector<std::string>& warnings);
 
 // For formats.

@@ -72,13 +72,15 @@ class Calibrator {
     choose_preset();
     for (const BenchmarkTable& table : tables_) choose_points(table);
     choose_unknowns();
-    const LeastSquaresFit fit = fit_least_squares(static_cast<int>(unknowns_.size()),
-                                      [&](const std::vector<LogRatios>& points) { return residuals_at(points); });
+    const LeastSquaresFit fit = fit_least_squares(
+        static_cast<int>(unknowns_.size()),
+        [&](const std::vector<LogRatios>& points) { return residuals_at(points); });
     for (std::size_t index = 0; index < unknowns_.size(); ++index) {
       const Unknown& unknown = unknowns_[index];
       const double moved = fit.parameters[index];
       if (unknown.text_at(moved) == unknown.text_at(0)) continue;
-      result_.settings.push_back({unknown.key, unknown.text_at(0), unknown.text_at(moved), std::abs(moved) >= std::log(kFurthestFit)});
+      result_.settings.push_back({unknown.key, unknown.text_at(0), unknown.text_at(moved),
+                                  std::abs(moved) >= std::log(kFurthestFit)});
       result_.document.set(unknown.key, parse_yaml(unknown.text_at(moved), {}));
     }
     result_.after = result_.before;
@@ -100,7 +102,8 @@ class Calibrator {
     for (const BenchmarkTable& table : tables_) {
       if (!table.preset.empty()) named.insert(table.preset);
     }
-    set_all(document, {fmt::format("preset={}", named.empty() ? kUsualPreset : *named.begin())}, tables_.front().where);
+    set_all(document, {fmt::format("preset={}", named.empty() ? kUsualPreset : *named.begin())},
+            tables_.front().where);
     std::vector<BenchmarkTable> in_order = tables_;
     std::ranges::stable_sort(in_order, {}, &BenchmarkTable::copies);
     for (const BenchmarkTable& table : in_order) set_all(document, table.machine, table.where);
@@ -108,9 +111,13 @@ class Calibrator {
     Node given{.kind = Node::Kind::map};
     options_.overrides.apply_to(given);
     if (given.find("preset") == nullptr && named.size() > 1)
-      throw InputError(tables_.front().where, "the logs are of different kinds of GPU; calibrate each kind by itself");
+      throw InputError(tables_.front().where,
+                       "the logs are of different kinds of GPU; calibrate each kind by itself");
     if (given.find("preset") == nullptr && named.empty())
-      result_.notes.push_back(fmt::format("No log names a GPU that Weft has a preset for, so the fit starts from {}. Name another with --set preset=NAME.", kUsualPreset));
+      result_.notes.push_back(
+          fmt::format("No log names a GPU that Weft has a preset for, so the fit starts from {}. "
+                      "Name another with --set preset=NAME.",
+                      kUsualPreset));
     options_.overrides.apply_to(document);
     for (const char* key : {"traffic", "fidelity", "seed"}) document.set(key, {});
     const Node& preset = *document.find("preset");
@@ -121,14 +128,21 @@ class Calibrator {
   }
 
   void choose_points(const BenchmarkTable& table) {
-    const std::int64_t largest = options_.largest != 0 ? options_.largest : kMostBytes / table.copies;
-    TableComparison comparison{.name = table.where.says(table.title), .key = "traffic.size", .unit = table.unit, .is_fitted = true};
+    const std::int64_t largest =
+        options_.largest != 0 ? options_.largest : kMostBytes / table.copies;
+    TableComparison comparison{.name = table.where.says(table.title),
+                               .key = "traffic.size",
+                               .unit = table.unit,
+                               .is_fitted = true};
     for (const auto& [size, measured] : table.by_size) {
       if (size > largest && comparison.points.size() >= kFewestSizes) {
-        result_.notes.push_back(table.where.says(fmt::format("sizes from {} on are left out, to keep the fit short. --largest takes them in.", kBytes.format(size))));
+        result_.notes.push_back(table.where.says(fmt::format(
+            "sizes from {} on are left out, to keep the fit short. --largest takes them in.",
+            kBytes.format(size))));
         break;
       }
-      comparison.points.push_back({kBytes.format(size), static_cast<double>(size), measured, {}, is_outlier(table, size)});
+      comparison.points.push_back(
+          {kBytes.format(size), static_cast<double>(size), measured, {}, is_outlier(table, size)});
       runs_.push_back({&table, size});
     }
     result_.before.push_back(std::move(comparison));
@@ -143,7 +157,8 @@ class Calibrator {
     options_.overrides.apply_to(document);
     for (std::size_t index = 0; index < point.size(); ++index) {
       if (uses_.contains({&table, unknowns_[index].key}))
-        set_all(document, {unknowns_[index].key + '=' + unknowns_[index].text_at(point[index])}, table.where);
+        set_all(document, {unknowns_[index].key + '=' + unknowns_[index].text_at(point[index])},
+                table.where);
     }
     return document;
   }
@@ -159,18 +174,22 @@ class Calibrator {
       }
     }
     for (const BenchmarkTable& table : tables_) {
-      const Node settings = resolve(scenario_of({&table, table.by_size.begin()->first}, {}), Purpose::run).settings;
+      const Node settings =
+          resolve(scenario_of({&table, table.by_size.begin()->first}, {}), Purpose::run).settings;
       for (const std::string& key : keys) {
         const Node* setting = find_setting(settings, key);
-        const std::optional<Quantity> first = setting != nullptr ? Quantity::parse(setting->text) : std::nullopt;
+        const std::optional<Quantity> first =
+            setting != nullptr ? Quantity::parse(setting->text) : std::nullopt;
         if (!first || first->value <= 0) continue;
         uses_.emplace(&table, key);
-        if (std::ranges::count(unknowns_, key, &Unknown::key) == 0) unknowns_.push_back({key, *first});
+        if (std::ranges::count(unknowns_, key, &Unknown::key) == 0)
+          unknowns_.push_back({key, *first});
       }
     }
     for (const std::string& key : options_.unknowns) {
       if (std::ranges::count(unknowns_, key, &Unknown::key) == 0)
-        throw InputError(Location::of("--fit", 1), in_quotes(key) + " is no setting of these runs with a number above 0");
+        throw InputError(Location::of("--fit", 1),
+                         in_quotes(key) + " is no setting of these runs with a number above 0");
     }
   }
 
@@ -189,13 +208,17 @@ class Calibrator {
     ++rounds_;
     run_forked(
         count, options_.jobs,
-        [&](int index) { return simulate_one(runs_[index % runs_.size()], points[index / runs_.size()]); },
+        [&](int index) {
+          return simulate_one(runs_[index % runs_.size()], points[index / runs_.size()]);
+        },
         [&](int index, const JobOutcome& outcome) {
           const Run& run = runs_[index % runs_.size()];
           if (outcome.succeeded) {
-            residuals[index / runs_.size()][index % runs_.size()] = std::log(std::stod(outcome.text) / run.table->by_size.at(run.size));
+            residuals[index / runs_.size()][index % runs_.size()] =
+                std::log(std::stod(outcome.text) / run.table->by_size.at(run.size));
           } else {
-            error = run.table->where.says(fmt::format("at {}: {}", kBytes.format(run.size), outcome.text));
+            error = run.table->where.says(
+                fmt::format("at {}: {}", kBytes.format(run.size), outcome.text));
           }
           bar_.show(++finished / static_cast<double>(count), fmt::format("round {}", rounds_));
         });
@@ -206,7 +229,8 @@ class Calibrator {
   static void compare(std::vector<TableComparison>& comparisons, const LogRatios& residuals) {
     auto residual = residuals.begin();
     for (TableComparison& comparison : comparisons) {
-      for (TableComparison::Point& point : comparison.points) point.simulated = point.measured * std::exp(*residual++);
+      for (TableComparison::Point& point : comparison.points)
+        point.simulated = point.measured * std::exp(*residual++);
       comparison.find_mean_error();
     }
   }
@@ -215,7 +239,8 @@ class Calibrator {
   const CalibrationOptions& options_;
   std::vector<Run> runs_;
   std::vector<Unknown> unknowns_;
-  std::set<std::pair<const BenchmarkTable*, std::string>> uses_;  // the keys that each table's runs have
+  std::set<std::pair<const BenchmarkTable*, std::string>>
+      uses_;  // the keys that each table's runs have
   Calibration result_;
   ProgressBar bar_;
   int rounds_ = 0;

@@ -37,21 +37,25 @@ std::vector<LogRatios> slopes_at(const LeastSquaresFit& fit, const Residuals& re
   for (LogRatios& own : slopes) {
     std::ranges::transform(own, fit.residuals, own.begin(),
                            [](double moved, double before) { return (moved - before) / kProbe; });
-    if (std::ranges::all_of(own, [](double slope) { return std::abs(slope) < kLeastEffect; })) own.assign(own.size(), 0);
+    if (std::ranges::all_of(own, [](double slope) { return std::abs(slope) < kLeastEffect; }))
+      own.assign(own.size(), 0);
   }
   return slopes;
 }
 
-LogRatios step_from(const LeastSquaresFit& fit, const std::vector<LogRatios>& slopes, double damping) {
+LogRatios step_from(const LeastSquaresFit& fit, const std::vector<LogRatios>& slopes,
+                    double damping) {
   const std::size_t size = slopes.size();
   ublas::matrix<double> curvature = ublas::identity_matrix<double>(size) * (kPrior + damping);
   ublas::vector<double> step(size);
   for (std::size_t row = 0; row < size; ++row) {
     step(row) = -kPrior * fit.parameters[row];
     for (std::size_t at = 0; at < fit.residuals.size(); ++at) {
-      const double weighted = slopes[row][at] * kHuber / std::max(kHuber, std::abs(fit.residuals[at]));
+      const double weighted =
+          slopes[row][at] * kHuber / std::max(kHuber, std::abs(fit.residuals[at]));
       step(row) -= weighted * fit.residuals[at];
-      for (std::size_t column = 0; column < size; ++column) curvature(row, column) += weighted * slopes[column][at];
+      for (std::size_t column = 0; column < size; ++column)
+        curvature(row, column) += weighted * slopes[column][at];
     }
   }
   ublas::permutation_matrix<std::size_t> pivots(size);
@@ -59,7 +63,8 @@ LogRatios step_from(const LeastSquaresFit& fit, const std::vector<LogRatios>& sl
   ublas::lu_substitute(curvature, pivots, step);
   LogRatios next = fit.parameters;
   const double furthest = std::log(kFurthestFit);
-  for (std::size_t index = 0; index < size; ++index) next[index] = std::clamp(next[index] + step(index), -furthest, furthest);
+  for (std::size_t index = 0; index < size; ++index)
+    next[index] = std::clamp(next[index] + step(index), -furthest, furthest);
   return next;
 }
 
@@ -71,7 +76,8 @@ LeastSquaresFit fit_least_squares(int parameters, const Residuals& residuals_at)
   for (int steps = 0; steps < kMostSteps; ++steps) {
     const std::vector<LogRatios> slopes = slopes_at(fit, residuals_at);
     const double before = cost_of(fit.parameters, fit.residuals);
-    const std::vector<LogRatios> tries{step_from(fit, slopes, 0), step_from(fit, slopes, 0.03), step_from(fit, slopes, 0.5)};
+    const std::vector<LogRatios> tries{step_from(fit, slopes, 0), step_from(fit, slopes, 0.03),
+                                       step_from(fit, slopes, 0.5)};
     const std::vector<LogRatios> tried = residuals_at(tries);
     for (std::size_t index = 0; index < tries.size(); ++index) {
       if (cost_of(tries[index], tried[index]) >= cost_of(fit.parameters, fit.residuals)) continue;

@@ -17,21 +17,31 @@ namespace weft {
 namespace {
 
 const RE2 kHeadings(R"(#\s+size\s+count\s+type\s.*algbw)", RE2::Latin1);
-const RE2 kDevice(R"(#\s+Rank\s+(\d+)\s+(?:Group\s+(\d+)\s+)?Pid\s+\d+ on\s+(\S+) device\s+\d+ (?:\[[0-9a-fx:.]+\])?(.*))", RE2::Latin1);
-const RE2 kProgram(R"((all_?reduce|all_?gather|reduce_?scatter|all_?to_?all|broadcast|sendrecv|hypercube|scatter|gather|reduce)_perf)", RE2::Latin1);
+const RE2 kDevice(
+    R"(#\s+Rank\s+(\d+)\s+(?:Group\s+(\d+)\s+)?Pid\s+\d+ on\s+(\S+) device\s+\d+ (?:\[[0-9a-fx:.]+\])?(.*))",
+    RE2::Latin1);
+const RE2 kProgram(
+    R"((all_?reduce|all_?gather|reduce_?scatter|all_?to_?all|broadcast|sendrecv|hypercube|scatter|gather|reduce)_perf)",
+    RE2::Latin1);
 const RE2 kRowStart(R"(^\s*\d+\s+\d+\s+[a-z])", RE2::Latin1);
 
 /// Where a time is so much above that of the same size in place, it is noise.
 constexpr double kNoise = 1.25;
 
 /// A part of a GPU's name, and the preset that is nearest to it.
-constexpr auto kPresets = std::to_array<std::pair<const char*, const char*>>(
-    {{"H100", "dgx-h100"}, {"H200", "dgx-h100"}, {"H800", "dgx-h100"}, {"A100", "dgx-a100"},
-     {"A800", "dgx-a100"}, {"B200", "gb200-nvl72"}, {"B300", "gb200-nvl72"}});
+constexpr auto kPresets =
+    std::to_array<std::pair<const char*, const char*>>({{"H100", "dgx-h100"},
+                                                        {"H200", "dgx-h100"},
+                                                        {"H800", "dgx-h100"},
+                                                        {"A100", "dgx-a100"},
+                                                        {"A800", "dgx-a100"},
+                                                        {"B200", "gb200-nvl72"},
+                                                        {"B300", "gb200-nvl72"}});
 
 class NcclTestsReader {
  public:
-  NcclTestsReader(const LogHints& hints, std::vector<std::string>& warnings) : hints_(hints), warnings_(warnings) {}
+  NcclTestsReader(const LogHints& hints, std::vector<std::string>& warnings)
+      : hints_(hints), warnings_(warnings) {}
 
   void take(const std::string& line, const Location& where) {
     int rank = 0;
@@ -42,7 +52,8 @@ class NcclTestsReader {
       host_of_rank_.clear();
     } else if (RE2::PartialMatch(line, kDevice, &rank, &group, &host, &gpu_)) {
       if (!group.empty() && group != "0")
-        throw InputError(where, "this run was split into groups; calibrate with a run of one group");
+        throw InputError(where,
+                         "this run was split into groups; calibrate with a run of one group");
       host_of_rank_[rank] = host;
     } else if (RE2::PartialMatch(line, kHeadings)) {
       take_headings(line, where);
@@ -62,7 +73,9 @@ class NcclTestsReader {
   void take_headings(const std::string& line, const Location& where) {
     headings_ = words_in(line.substr(line.find('#') + 1));
     if (column("time") == headings_.size())
-      throw InputError(where, "these are the processor's times, which -C reports; calibrate with a run without it");
+      throw InputError(
+          where,
+          "these are the processor's times, which -C reports; calibrate with a run without it");
     tables_.push_back({.where = where, .figure = "jobs.0.results.0.time_us", .unit = "us"});
   }
 
@@ -71,37 +84,49 @@ class NcclTestsReader {
     const std::size_t second = column("time", first + 1);
     const auto time_in = [&](std::size_t index) {
       // The next column shows that the time has not been cut short.
-      return index + 1 < words.size() && parse_number(words[index + 1]) ? positive_number(words[index]) : std::nullopt;
+      return index + 1 < words.size() && parse_number(words[index + 1])
+                 ? positive_number(words[index])
+                 : std::nullopt;
     };
     const std::optional<std::int64_t> size = parse_whole(words[0], {0, kMaxTransferBytes});
     std::optional<double> time = time_in(first);
     if (size == 0) return;
-    if (!size || !time) return warnings_.push_back(where.says("warning: this row is broken, and is left out"));
-    if (const auto in_place = time_in(second); in_place && *time > kNoise * *in_place) time = in_place;
+    if (!size || !time)
+      return warnings_.push_back(where.says("warning: this row is broken, and is left out"));
+    if (const auto in_place = time_in(second); in_place && *time > kNoise * *in_place)
+      time = in_place;
     BenchmarkTable& table = tables_.back();
     if (table.by_size.empty()) describe(table, words);
-    table.by_size[*size] = std::min(*time, table.by_size.contains(*size) ? table.by_size[*size] : *time);
+    table.by_size[*size] =
+        std::min(*time, table.by_size.contains(*size) ? table.by_size[*size] : *time);
   }
 
-  std::string collective_of(const BenchmarkTable& table, const std::vector<std::string>& row) const {
+  std::string collective_of(const BenchmarkTable& table,
+                            const std::vector<std::string>& row) const {
     if (!hints_.collective.empty()) return hints_.collective;
     const std::string program = boost::erase_all_copy(program_, "_");
     for (const std::string& name : collective_names()) {
       if (boost::erase_all_copy(name, "-") == program) return name;
     }
-    if (!program.empty()) throw InputError(table.where, fmt::format("Weft has no collective like {}_perf", program_));
+    if (!program.empty())
+      throw InputError(table.where, fmt::format("Weft has no collective like {}_perf", program_));
     // Of those that add and have no root, only an all-reduce counts its whole buffer in elements.
     const bool adds = column("redop") < row.size() && row[column("redop")] != "none";
     const bool has_root = column("root") < row.size() && row[column("root")] != "-1";
     if (adds && has_root) return "reduce";
-    if (adds && row[2] == "float") return parse_number(row[0]) == 4 * parse_number(row[1]).value_or(0) ? "all-reduce" : "reduce-scatter";
-    throw InputError(table.where, "the log does not say which collective this is; give --collective");
+    if (adds && row[2] == "float")
+      return parse_number(row[0]) == 4 * parse_number(row[1]).value_or(0) ? "all-reduce"
+                                                                          : "reduce-scatter";
+    throw InputError(table.where,
+                     "the log does not say which collective this is; give --collective");
   }
 
   void describe(BenchmarkTable& table, const std::vector<std::string>& row) const {
     const int ranks = hints_.ranks != 0 ? hints_.ranks : static_cast<int>(host_of_rank_.size());
     if (ranks < 2)
-      throw InputError(table.where, "the log does not list two ranks or more under \"Using devices\"; give --ranks");
+      throw InputError(
+          table.where,
+          "the log does not list two ranks or more under \"Using devices\"; give --ranks");
     const std::string collective = collective_of(table, row);
     table.title = fmt::format("{} on {} GPUs", collective, ranks);
     table.copies = 2 * std::int64_t{ranks};
@@ -117,7 +142,8 @@ class NcclTestsReader {
     }
     table.unknowns.emplace_back(servers == 1 ? "topology.inner_rate" : "link.rate");
     if (servers > 1) return;
-    for (const char* cost : {"ll.step", "nvls.launch", "nvls.efficiency"}) table.unknowns.push_back(fmt::format("software.{}", cost));
+    for (const char* cost : {"ll.step", "nvls.launch", "nvls.efficiency"})
+      table.unknowns.push_back(fmt::format("software.{}", cost));
   }
 
   /// Returns the servers.
@@ -126,10 +152,15 @@ class NcclTestsReader {
     std::map<std::string, int> by_host;
     for (const auto& [rank, host] : host_of_rank_) ++by_host[host];
     const bool is_listed = std::ssize(host_of_rank_) == ranks;
-    const int servers = is_listed ? static_cast<int>(by_host.size()) : (ranks + kUsualGpus - 1) / kUsualGpus;
-    if (is_listed && std::ranges::any_of(by_host, [&](const auto& each) { return each.second * servers != ranks; }))
-      throw InputError(table.where, "its hosts have unequal numbers of ranks; calibrate with a run where they are equal");
-    const int gpus = is_listed && servers > 1 ? ranks / servers : std::max(kUsualGpus, ranks / servers);
+    const int servers =
+        is_listed ? static_cast<int>(by_host.size()) : (ranks + kUsualGpus - 1) / kUsualGpus;
+    if (is_listed && std::ranges::any_of(
+                         by_host, [&](const auto& each) { return each.second * servers != ranks; }))
+      throw InputError(
+          table.where,
+          "its hosts have unequal numbers of ranks; calibrate with a run where they are equal");
+    const int gpus =
+        is_listed && servers > 1 ? ranks / servers : std::max(kUsualGpus, ranks / servers);
     table.settings.push_back(fmt::format("topology.servers={}", servers));
     table.machine.push_back(fmt::format("topology.gpus={}", gpus));
     return servers;
@@ -144,14 +175,17 @@ class NcclTestsReader {
   std::vector<BenchmarkTable> tables_;
 };
 
-std::vector<BenchmarkTable> read_nccl_tests(const TextFile& file, const LogHints& hints, std::vector<std::string>& warnings) {
+std::vector<BenchmarkTable> read_nccl_tests(const TextFile& file, const LogHints& hints,
+                                            std::vector<std::string>& warnings) {
   NcclTestsReader reader(hints, warnings);
-  for_each_log_line(file, [&](const std::string& line, const Location& where) { reader.take(line, where); });
+  for_each_log_line(
+      file, [&](const std::string& line, const Location& where) { reader.take(line, where); });
   return reader.tables();
 }
 
 const bool kAdded = BenchmarkFormats::add(
-    "nccl-tests", {[](const TextFile& file) { return RE2::PartialMatch(file.text, kHeadings); }, read_nccl_tests});
+    "nccl-tests", {[](const TextFile& file) { return RE2::PartialMatch(file.text, kHeadings); },
+                   read_nccl_tests});
 
 }  // namespace
 }  // namespace weft

@@ -31,11 +31,13 @@ class PerftestReader {
     int value = 0;
     if (RE2::PartialMatch(line, kTitle, &title_)) {
       if (!RE2::FullMatch(title_, kOneWay))
-        throw InputError(where, "Weft repeats only plain sends and writes one way; this is " + in_quotes(title_));
+        throw InputError(where, "Weft repeats only plain sends and writes one way; this is " +
+                                    in_quotes(title_));
       settings_.clear();
     } else if (RE2::PartialMatch(line, kSetting, &name, &value)) {
       if (name == "Number of qps" && value != 1)
-        throw InputError(where, "Weft repeats a test of one queue pair; calibrate with a run without -q");
+        throw InputError(where,
+                         "Weft repeats a test of one queue pair; calibrate with a run without -q");
       settings_[name] = value;
     } else if (RE2::PartialMatch(line, kColumns)) {
       begin_table(line, where);
@@ -51,12 +53,15 @@ class PerftestReader {
     const bool is_bandwidth = headings.find("MsgRate") != std::string::npos;
     // A test that runs for a time has only a mean.
     column_ = is_bandwidth || headings.find("t_typical") != std::string::npos ? 4 : 2;
-    BenchmarkTable table{.where = where, .title = is_bandwidth ? "message rate" : "latency", .is_rate = is_bandwidth};
+    BenchmarkTable table{.where = where,
+                         .title = is_bandwidth ? "message rate" : "latency",
+                         .is_rate = is_bandwidth};
     table.settings = {"topology.servers=2", "topology.gpus=1", "traffic.hosts=2"};
     if (is_bandwidth) {
       table.settings.emplace_back("traffic.perftest=bandwidth");
       table.settings.push_back(fmt::format("traffic.iterations={}", kMessages));
-      if (settings_.contains("TX depth")) table.settings.push_back(fmt::format("traffic.tx_depth={}", settings_["TX depth"]));
+      if (settings_.contains("TX depth"))
+        table.settings.push_back(fmt::format("traffic.tx_depth={}", settings_["TX depth"]));
       table.unknowns = {"host.post_time", "link.rate"};
       table.figure = "jobs.0.results.0.msg_rate_mpps";
       table.unit = "Mpps";
@@ -69,15 +74,19 @@ class PerftestReader {
       table.unit = "us";
       table.copies = 2 * std::int64_t{kRoundTrips};
     }
-    if (settings_.contains("Max inline data")) table.settings.push_back(fmt::format("host.inline={}B", settings_["Max inline data"]));
-    if (settings_.contains("Mtu")) table.machine.push_back(fmt::format("packet.payload={}B", settings_["Mtu"]));
+    if (settings_.contains("Max inline data"))
+      table.settings.push_back(fmt::format("host.inline={}B", settings_["Max inline data"]));
+    if (settings_.contains("Mtu"))
+      table.machine.push_back(fmt::format("packet.payload={}B", settings_["Mtu"]));
     tables_.push_back(std::move(table));
   }
 
   void take_row(const std::vector<std::string>& words, const Location& where) {
     const std::optional<std::int64_t> size = parse_whole(words[0], {1, kMaxTransferBytes});
-    const std::optional<double> figure = column_ < words.size() ? positive_number(words[column_]) : std::nullopt;
-    if (!size || !figure) return warnings_.push_back(where.says("warning: this row is broken, and is left out"));
+    const std::optional<double> figure =
+        column_ < words.size() ? positive_number(words[column_]) : std::nullopt;
+    if (!size || !figure)
+      return warnings_.push_back(where.says("warning: this row is broken, and is left out"));
     tables_.back().by_size[*size] = *figure;
   }
 
@@ -88,14 +97,17 @@ class PerftestReader {
   std::vector<BenchmarkTable> tables_;
 };
 
-std::vector<BenchmarkTable> read_perftest(const TextFile& file, const LogHints& /*hints*/, std::vector<std::string>& warnings) {
+std::vector<BenchmarkTable> read_perftest(const TextFile& file, const LogHints& /*hints*/,
+                                          std::vector<std::string>& warnings) {
   PerftestReader reader(warnings);
-  for_each_log_line(file, [&](const std::string& line, const Location& where) { reader.take(line, where); });
+  for_each_log_line(
+      file, [&](const std::string& line, const Location& where) { reader.take(line, where); });
   return reader.tables();
 }
 
 const bool kAdded = BenchmarkFormats::add(
-    "perftest", {[](const TextFile& file) { return RE2::PartialMatch(file.text, kColumns); }, read_perftest});
+    "perftest",
+    {[](const TextFile& file) { return RE2::PartialMatch(file.text, kColumns); }, read_perftest});
 
 }  // namespace
 }  // namespace weft

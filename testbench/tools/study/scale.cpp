@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <numeric>
+
 #include "study/textbook.hpp"
 
 namespace weft {
@@ -110,7 +111,8 @@ void Scale::set_step(const Plan& plan, const Quantity& anchor) {
     step_.value = 0.01L;
   const auto [switches, nics, key] = devices_of_key(plan, goal_.key);
   doubles_ = nics != nullptr && (key == "bitmap" || key == "part");
-  if (anchor.dimension == &kBytes && switches != nullptr) step_.value = switches->spec.buffer().cell_bytes;
+  if (anchor.dimension == &kBytes && switches != nullptr)
+    step_.value = switches->spec.buffer().cell_bytes;
   if (nics != nullptr && key == "window") step_.value = nics->spec.payload;
   if (!goal_.step) return;
   if (doubles_ || goal_.step->value <= 0)

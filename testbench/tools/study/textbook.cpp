@@ -23,7 +23,8 @@ double most_in_flight(const Plan& plan, const SwitchClass& switches, Time more) 
   return most;
 }
 
-std::optional<Textbook> of_switch(const Plan& plan, const SwitchClass& switches, const std::string& key) {
+std::optional<Textbook> of_switch(const Plan& plan, const SwitchClass& switches,
+                                  const std::string& key) {
   const SwitchSpec& spec = switches.spec;
   const double packet = spec.largest_packet;
   if (key == "pfc.headroom")
@@ -42,7 +43,9 @@ std::optional<Textbook> of_nic(const Plan& plan, const NicClass& nics, const std
   double trip = 0;  // these two in packets
   double skew = 0;
   const auto consider = [&](int from, int to, Time start) {
-    if (plan.network_between(from, to) != nics.network || !std::ranges::binary_search(nics.devices, from)) return;
+    if (plan.network_between(from, to) != nics.network ||
+        !std::ranges::binary_search(nics.devices, from))
+      return;
     const PathBounds there = path_bounds(plan, from, to, nic.largest_packet(), {start, start});
     const PathBounds back =
         path_bounds(plan, to, from, wire_length(0, nic.overhead), {start, start});
@@ -73,12 +76,14 @@ KeyOfDevices devices_of_key(const Plan& plan, const std::string& key) {
   // A section's own key is for its first class, unless it goes on to name another.
   const auto take = [&](const char* section, const DeviceClass& devices, bool is_first) {
     const std::string entry = fmt::format("{}.for.{}.", section, devices.name);
-    const std::string start = is_first && !key.starts_with(entry) ? section + std::string(".") : entry;
+    const std::string start =
+        is_first && !key.starts_with(entry) ? section + std::string(".") : entry;
     if (key.starts_with(start)) found.rest = key.substr(start.size());
     return key.starts_with(start);
   };
   for (const SwitchClass& each : plan.switch_classes) {
-    if (take(each.role == Role::router ? "router" : "switch", each, &each == &plan.first_class(each.role)))
+    if (take(each.role == Role::router ? "router" : "switch", each,
+             &each == &plan.first_class(each.role)))
       found.switches = &each;
   }
   for (const NicClass& each : plan.nic_classes) {

@@ -113,8 +113,10 @@ RtlDesign design_to_cover(const Plan& plan, const std::string& kind) {
   if (devices->empty())
     throw InputError(plan.topology.device(0).where, "the topology has no " + kind);
   std::vector<Part> parts;
-  for (const int device : *devices) std::ranges::copy(parts_of(plan.topology, device), back_inserter(parts));
-  std::ranges::stable_sort(parts, {}, [&](Part part) { return plan.classes[part.network][part.device]; });
+  for (const int device : *devices)
+    std::ranges::copy(parts_of(plan.topology, device), back_inserter(parts));
+  std::ranges::stable_sort(parts, {},
+                           [&](Part part) { return plan.classes[part.network][part.device]; });
   return design_to_cover(plan, parts);
 }
 

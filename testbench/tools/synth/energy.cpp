@@ -25,8 +25,10 @@ double busy_cycles(const PortCounters& port, int beat_bytes) {
 EnergyModel::EnergyModel(const Plan& plan, const SynthesisOptions& options) : plan_(plan) {
   for (int device = 0; device < std::ssize(plan.topology.devices()); ++device) {
     for (const Part part : parts_of(plan.topology, device)) {
-      kinds_[{plan.topology.device(device).role, plan.topology.ports_on(device, part.network).size(),
-              plan.classes[part.network][device]}].devices.push_back(part);
+      kinds_[{plan.topology.device(device).role,
+              plan.topology.ports_on(device, part.network).size(),
+              plan.classes[part.network][device]}]
+          .devices.push_back(part);
     }
   }
   // All are checked before any takes minutes.
@@ -44,8 +46,9 @@ json::object EnergyModel::energy_of(const RunResult& result) const {
   for (int device = 0; device < std::ssize(topology.devices()); ++device) {
     for (int index = 0; index < std::ssize(topology.device(device).ports); ++index, ++port) {
       const int network = topology.network_at(device, index);
-      busy[{device, network}] += busy_cycles(port->counters,
-          is_nic(device) ? plan_.nic_spec_at(device, network).beat_bytes : plan_.switch_spec_at(device).beat_bytes());
+      busy[{device, network}] +=
+          busy_cycles(port->counters, is_nic(device) ? plan_.nic_spec_at(device, network).beat_bytes
+                                                     : plan_.switch_spec_at(device).beat_bytes());
       bits += is_nic(device) ? 8 * static_cast<double>(port->counters.rx_bytes) : 0;
     }
   }
@@ -58,7 +61,8 @@ json::object EnergyModel::energy_of(const RunResult& result) const {
     const json::value figures = kind.figures;
     const int ports = std::get<1>(key);
     const auto [first, network] = kind.devices.front();
-    const Clock clock = is_nic(first) ? plan_.nic_spec_at(first, network).clock : plan_.switch_spec_at(first).clock;
+    const Clock clock =
+        is_nic(first) ? plan_.nic_spec_at(first, network).clock : plan_.switch_spec_at(first).clock;
     const double per_cycle = number(figures, "idle_pj_per_cycle");
     const double idle = static_cast<double>(kind.devices.size()) * ns *
                         (per_cycle / in_ns(clock.period()) + number(figures, "leakage_mw"));

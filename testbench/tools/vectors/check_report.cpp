@@ -78,11 +78,13 @@ void CheckReport::add(const Vector& vector, const Judgement& judgement) {
 }
 
 std::string CheckReport::text() const {
-  return text_ + errors_text(comparisons_) + fmt::format("{} passed, {} failed\n", checks_.size() - failed_, failed_);
+  return text_ + errors_text(comparisons_) +
+         fmt::format("{} passed, {} failed\n", checks_.size() - failed_, failed_);
 }
 
 boost::json::object CheckReport::json() const {
-  boost::json::object result{{"format", 1}, {"checks", json_of(checks_)}, {"figures", json_of(figures_)}};
+  boost::json::object result{
+      {"format", 1}, {"checks", json_of(checks_)}, {"figures", json_of(figures_)}};
   if (!comparisons_.empty()) result["comparisons"] = json_of(comparisons_);
   return result;
 }

@@ -102,7 +102,8 @@ void read_measured_table(Section& section, Vector& vector) {
                                      .unit = section.text("unit", ""),
                                      .is_fitted = section.flag("fitted", false)},
                       .measure = read_expression(section, "measure")};
-  if (section.has("mean_error")) table.most_error = section.number("mean_error", kRequired, {0, 100});
+  if (section.has("mean_error"))
+    table.most_error = section.number("mean_error", kRequired, {0, 100});
   const Node changes = read_map(section, "set");
   Section& points = section.section("points");
   const std::vector<std::string> outliers = section.choices("outliers", points.keys());
@@ -115,7 +116,9 @@ void read_measured_table(Section& section, Vector& vector) {
                                        .at = at->figure(),
                                        .measured = points.number(label, kRequired, {1e-9, 1e15}),
                                        .is_outlier = std::ranges::count(outliers, label) != 0});
-    Variant variant{.name = name.empty() ? label : name + '-' + label, .changes = changes, .constants = vector.constants};
+    Variant variant{.name = name.empty() ? label : name + '-' + label,
+                    .changes = changes,
+                    .constants = vector.constants};
     if (std::ranges::count(vector.variants, variant.name, &Variant::name) != 0)
       section.refuse("name", "is needed, and must differ from that of every other table");
     variant.changes.children.push_back(parse_yaml(label, points.where(label)));

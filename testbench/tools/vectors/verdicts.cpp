@@ -142,7 +142,8 @@ class Judge {
     }
     comparison.find_mean_error();
     const std::optional<double> error = comparison.mean_error;
-    Verdict verdict{fidelity_, "mean error" + comparison.name.substr(vector_.name.size()), "measured", "%"};
+    Verdict verdict{fidelity_, "mean error" + comparison.name.substr(vector_.name.size()),
+                    "measured", "%"};
     if (error) verdict.measured = std::round(1e4 * *error) / 100;
     if (table.most_error) {
       verdict.expected = fmt::format("<= {:g}", 100 * *table.most_error);

@@ -72,9 +72,9 @@ struct Algorithm {
   const Pattern* (*in_switches)(Collective kind, const Shape& shape, int axis) = nullptr;
   int slices = 1;  ///< that follow each other, outside pipelines
   int variants = 1;
-  bool rotates = false;  ///< a share of the data starts on each axis of a mesh
+  bool rotates = false;      ///< a share of the data starts on each axis of a mesh
   bool is_one_ring = false;  ///< so one member of each server sends for all
-  int preference = 0;    ///< `auto` takes the highest of those that are equally quick
+  int preference = 0;        ///< `auto` takes the highest of those that are equally quick
 
   /// Null if it cannot.
   const Pattern* pattern_for(Collective kind) const {

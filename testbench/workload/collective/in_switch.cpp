@@ -1,6 +1,6 @@
 // Algorithms in which the switches add and copy. `in-switch` is after InfiniBand's SHARP, where the
-// sum turns round in the switch. `nvls` is after NVLink's, where each member gets the sum of one part
-// and then multicasts that.
+// sum turns round in the switch. `nvls` is after NVLink's, where each member gets the sum of one
+// part and then multicasts that.
 
 #include "collective/algorithm.hpp"
 
@@ -40,10 +40,13 @@ void pass_all_parts_up(const OwnPlace& place, int round, Round<Move>& moves) {
 constexpr Pattern kSumOfEachPart{single_round, sum_each_part};
 constexpr Pattern kSumOfAllParts{single_round, sum_all_parts};
 constexpr Pattern kCopyFromRoot{single_round, copy_from_root};
-constexpr Pattern kTreeOfAllParts{[](const GroupAxis& axis) { return kTree.rounds(axis); }, pass_all_parts_up,
+constexpr Pattern kTreeOfAllParts{[](const GroupAxis& axis) { return kTree.rounds(axis); },
+                                  pass_all_parts_up,
                                   [](const GroupAxis& axis) { return kTree.depth(axis); }};
 
-bool sums_for_all(Collective kind) { return kind == Collective::all_reduce || kind == Collective::barrier; }
+bool sums_for_all(Collective kind) {
+  return kind == Collective::all_reduce || kind == Collective::barrier;
+}
 
 const Pattern* as_sharp(Collective kind, const Shape& shape, int axis) {
   if (sums_for_all(kind)) return axis + 1 == std::ssize(shape) ? &kSumOfAllParts : &kSumOfEachPart;
@@ -57,8 +60,10 @@ const Pattern* as_nvls(Collective kind, const Shape& /*shape*/, int axis) {
   return nullptr;
 }
 
-const bool kAdded = Algorithms::add("in-switch", {.arrange = by_servers, .in_switches = as_sharp, .slices = 16}) &&
-                    Algorithms::add("nvls", {.arrange = by_servers, .in_switches = as_nvls, .slices = 16, .variants = 2});
+const bool kAdded =
+    Algorithms::add("in-switch", {.arrange = by_servers, .in_switches = as_sharp, .slices = 16}) &&
+    Algorithms::add("nvls",
+                    {.arrange = by_servers, .in_switches = as_nvls, .slices = 16, .variants = 2});
 
 }  // namespace
 }  // namespace weft

@@ -19,7 +19,8 @@ Time FabricSketch::latency(int from, int to) const {
   Time time = 2 * devices.nic_latency;
   for (const Step& step : *path) {
     const Role role = topology.device(step.device).role;
-    if (role != Role::host) time += role == Role::router ? devices.router_latency : devices.switch_latency;
+    if (role != Role::host)
+      time += role == Role::router ? devices.router_latency : devices.switch_latency;
     time += topology.link_at(step.device, step.port).delay;
   }
   return devices.asks_first ? 3 * time : time;
@@ -63,9 +64,10 @@ double LinkLoads::seconds() const {
   double longest = 0;
   for (const auto& [link, load] : loads_) {
     const Topology::Link& cable = fabric_.topology.links()[link / 2];
-    const double bytes = fabric_.networks[cable.network].sprays ? load.mean
-                                        : std::clamp(load.mean + 2 * std::sqrt(load.variance),
-                                                     load.largest, load.most);
+    const double bytes =
+        fabric_.networks[cable.network].sprays
+            ? load.mean
+            : std::clamp(load.mean + 2 * std::sqrt(load.variance), load.largest, load.most);
     const Rate rate = cable.spec.rate;
     longest = std::max(longest, 8 * bytes / static_cast<double>(rate.bits_per_second()));
   }

@@ -20,15 +20,23 @@ constexpr std::int64_t kLeastSliceBytes = 1024;
 Effect effect_of(Collective kind, const Algorithm& algorithm) {
   if (kind == Collective::all_to_all) return Effect::all_to_all;
   if (kind == Collective::gather || kind == Collective::scatter) return Effect::gather;
-  return !has_root(kind) && (algorithm.reduce_scatter != nullptr || algorithm.in_switches != nullptr) ? Effect::reduce_scatter
-                                                                : Effect::reduce;
+  return !has_root(kind) &&
+                 (algorithm.reduce_scatter != nullptr || algorithm.in_switches != nullptr)
+             ? Effect::reduce_scatter
+             : Effect::reduce;
 }
 
 }  // namespace
 
 Schedule::Schedule(const Task& task, const std::string& name, const Shape& shape,
                    const Slicing& slicing)
-    : algorithm_(name), members_(members_of(shape)), root_(task.root), is_rooted_(has_root(task.kind)), order_(slicing.order), at_once_(slicing.at_once), crosses_servers_(slicing.crosses_servers) {
+    : algorithm_(name),
+      members_(members_of(shape)),
+      root_(task.root),
+      is_rooted_(has_root(task.kind)),
+      order_(slicing.order),
+      at_once_(slicing.at_once),
+      crosses_servers_(slicing.crosses_servers) {
   const Algorithm& algorithm = Algorithms::get(name);
   if (members_ > 1) shape_ = algorithm.arrange(shape);
   for (int step = 1; const GroupAxis& axis : shape_)
@@ -40,13 +48,15 @@ Schedule::Schedule(const Task& task, const std::string& name, const Shape& shape
                : divide_up(std::max<std::int64_t>(task.bytes, 1), blocks);
 
   if (members_ > 1 && shape.front().has_rails) rails_ = shape.front().size;
-  funnels_ = rails_ > 1 && (effect_ == Effect::reduce || (effect_ == Effect::reduce_scatter && algorithm.is_one_ring));
+  funnels_ = rails_ > 1 && (effect_ == Effect::reduce ||
+                            (effect_ == Effect::reduce_scatter && algorithm.is_one_ring));
   int copies = slicing.channels != 0 ? slicing.channels : funnels_ ? rails_ : 1;
   uses_switches_ = members_ > 1 && algorithm.in_switches != nullptr;
   // Sums must meet in one switch, so each channel keeps to one link. Its variants take turns.
   const int variants = uses_switches_ ? 1 : algorithm.variants;
   if (uses_switches_ && slicing.channels == 0)
-    copies = static_cast<int>(std::clamp<std::int64_t>(block_ * blocks / members_ / kLeastSliceBytes, 1, slicing.planes));
+    copies = static_cast<int>(
+        std::clamp<std::int64_t>(block_ * blocks / members_ / kLeastSliceBytes, 1, slicing.planes));
 
   const auto meshes =
       static_cast<int>(std::ranges::find(shape_, false, &GroupAxis::is_mesh) - shape_.begin());
@@ -61,10 +71,13 @@ Schedule::Schedule(const Task& task, const std::string& name, const Shape& shape
     if (stage.pattern->depth != nullptr) depth_ += stage.pattern->depth(shape_[stage.axis]);
   }
   // On one axis, slices only hide a ring's latency, for which two will do.
-  const int most_on_one_axis = effect_ != Effect::reduce_scatter ? 1 : uses_switches_ ? algorithm.slices : 2;
+  const int most_on_one_axis = effect_ != Effect::reduce_scatter ? 1
+                               : uses_switches_                  ? algorithm.slices
+                                                                 : 2;
   const int usual =
       shape_.size() > 1 ? algorithm.slices : std::min(algorithm.slices, most_on_one_axis);
-  slices_ = count_slices(depth_ > 1 && !uses_switches_ ? kSlicesForEachHop * depth_ : usual, slicing);
+  slices_ =
+      count_slices(depth_ > 1 && !uses_switches_ ? kSlicesForEachHop * depth_ : usual, slicing);
 }
 
 std::vector<Schedule::Stage> Schedule::stages_for(Collective kind, const Algorithm& algorithm,
@@ -74,8 +87,10 @@ std::vector<Schedule::Stage> Schedule::stages_for(Collective kind, const Algorit
   std::uint32_t settled = 0;
   for (int turn = 0; turn < std::ssize(shape_); ++turn) {
     const int axis = turn < rotated_axes ? (first_axis + turn) % rotated_axes : turn;
-    const Pattern& pattern = uses_switches_ ? *algorithm.in_switches(kind, shape_, axis) : shape_[axis].has_rails && algorithm.in_server != nullptr
- ? *algorithm.in_server : *algorithm.pattern_for(kind);
+    const Pattern& pattern = uses_switches_ ? *algorithm.in_switches(kind, shape_, axis)
+                             : shape_[axis].has_rails && algorithm.in_server != nullptr
+                                 ? *algorithm.in_server
+                                 : *algorithm.pattern_for(kind);
     forwards.push_back({&pattern, axis, settled, false, variant, pattern.rounds(shape_[axis])});
     settled |= 1U << axis;
   }
@@ -107,7 +122,8 @@ bool Schedule::keep_sums_within(std::int64_t bytes, int at_once) {
   at_once_ = static_cast<int>(std::clamp<std::int64_t>(of_block / kLeastSliceBytes, 2, at_once));
   if (of_block < at_once_) return false;
   const std::int64_t of_channel = divide_up<std::int64_t>(block_, channels());
-  const std::int64_t slices = std::max<std::int64_t>(slices_, divide_up(of_channel, of_block / at_once_));
+  const std::int64_t slices =
+      std::max<std::int64_t>(slices_, divide_up(of_channel, of_block / at_once_));
   slices_ = static_cast<int>(std::min<std::int64_t>(slices, kMostSlices));
   return slices <= kMostSlices;
 }
@@ -152,10 +168,14 @@ void Schedule::fill(int member, int channel, int slice, const Stage& stage, int 
     for (const Move& move : from) {
       const Bytes span = own.part(move.share, move.shares);
       if (span.size() == 0) continue;
-      const int peer = member_at(position + ((move.peer + root) % axis.size - place) * steps_[stage.axis], channel);
-      to.push_back({peer,
-                    span.size() * blocks * move.count, span, (move.first + root) % axis.size,
-                    move.count, &to == &transfers.sends && move.via == Via::unicast ? rail_between(member, peer, channel) : kNoRail, move.via});
+      const int peer = member_at(
+          position + ((move.peer + root) % axis.size - place) * steps_[stage.axis], channel);
+      to.push_back({peer, span.size() * blocks * move.count, span, (move.first + root) % axis.size,
+                    move.count,
+                    &to == &transfers.sends && move.via == Via::unicast
+                        ? rail_between(member, peer, channel)
+                        : kNoRail,
+                    move.via});
     }
   };
   convert(moves.sends, stage.is_reversed ? transfers.receives : transfers.sends);

@@ -30,8 +30,8 @@ struct Slicing {
   /// Shuffles a member's sends, where it sends to all at once. With none it starts at the next.
   std::optional<Seed> order;
   bool crosses_servers = true;  ///< a message reaches its rail within its server, as in NCCL's PXN
-  int planes = 1;   ///< the links by which a member reaches its nearest peers
-  int at_once = 0;  ///< if given, the slices of a channel that are under way
+  int planes = 1;               ///< the links by which a member reaches its nearest peers
+  int at_once = 0;              ///< if given, the slices of a channel that are under way
 };
 
 /// Who sends what to whom in one collective, worked out as it is asked for.
@@ -40,8 +40,8 @@ struct Slicing {
 /// every block, and each of its *slices* with a span of that. A slice goes through the channel's
 /// stages, and waits for no other.
 ///
-/// Some algorithms leave a server by one member. Each channel of those then has the servers' members
-/// in another order, and a rail of its own.
+/// Some algorithms leave a server by one member. Each channel of those then has the servers'
+/// members in another order, and a rail of its own.
 class Schedule {
  public:
   static constexpr int kAllSlices = -1;
@@ -101,7 +101,9 @@ class Schedule {
   int rails() const { return rails_; }
   /// The member that has some position in the grid, in a channel; and the other way round.
   int member_at(int position, int channel) const { return turned(position, turn_of(channel)); }
-  int position_of(int member, int channel) const { return turned(member, rails_ - turn_of(channel)); }
+  int position_of(int member, int channel) const {
+    return turned(member, rails_ - turn_of(channel));
+  }
 
   /// The member that comes after another on an axis, round its line.
   int next_in_line(int member, int axis) const {
@@ -127,7 +129,9 @@ class Schedule {
   int count_slices(int wanted, const Slicing& slicing) const;
   int place_of(int position, int axis) const { return position / steps_[axis] % shape_[axis].size; }
   int turn_of(int channel) const { return funnels_ ? channel % rails_ : 0; }
-  int turned(int member, int turn) const { return member - member % rails_ + (member + turn) % rails_; }
+  int turned(int member, int turn) const {
+    return member - member % rails_ + (member + turn) % rails_;
+  }
   int rail_between(int from, int to, int channel) const;
   /// In each of a stage's parts; 0 if the member has no more to do.
   std::int64_t blocks_in_part(int position, int root, const Stage& stage) const;

@@ -53,7 +53,8 @@ Shape shape_of(const Topology& topology, const std::vector<int>& hosts) {
     const auto first_switch = [&](int host) { return topology.device(host).ports.front().device; };
     if (const int run = common_run(hosts, first_switch); run > 1) shape.push_back({run});
   }
-  if (topology.server_size > 0 && !shape.empty()) shape.front().has_rails = shape.front().size < members;
+  if (topology.server_size > 0 && !shape.empty())
+    shape.front().has_rails = shape.front().size < members;
   if (members_of(shape) < members) shape.push_back({members / members_of(shape)});
   return shape;
 }

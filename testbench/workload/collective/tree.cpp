@@ -44,8 +44,8 @@ void towards_root(const OwnPlace& place, int round, Round<Move>& moves) {
 
 int depth_of(const GroupAxis& axis) { return std::bit_width(static_cast<unsigned>(axis.size - 1)); }
 
-const bool kAdded =
-    Algorithms::add("tree", {.arrange = by_servers, .reduce = &kTree, .in_server = &kChain, .variants = 2});
+const bool kAdded = Algorithms::add(
+    "tree", {.arrange = by_servers, .reduce = &kTree, .in_server = &kChain, .variants = 2});
 
 }  // namespace
 

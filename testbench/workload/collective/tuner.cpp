@@ -52,8 +52,10 @@ double round_latency(const FabricSketch& fabric, const Schedule& schedule, std::
       for (const auto* list : {&transfers.sends, &transfers.receives}) {
         for (const auto& each : *list) {
           // What comes back from the switches has gone as far as a message to a neighbour.
-          const int peer = each.peer == member ? schedule.next_in_line(member, stage.axis) : each.peer;
-          worst = std::max(worst, latency_along(fabric, way_of(fabric, hosts, schedule.rails(), member, peer, each.rail)));
+          const int peer =
+              each.peer == member ? schedule.next_in_line(member, stage.axis) : each.peer;
+          worst = std::max(worst, latency_along(fabric, way_of(fabric, hosts, schedule.rails(),
+                                                               member, peer, each.rail)));
         }
       }
       sum += in_seconds(worst);
@@ -84,7 +86,8 @@ LinkLoads loads_of(const FabricSketch& fabric, const Schedule& schedule, std::si
       for (const Hosts& hosts : groups) {
         for (const auto& [to, bytes] : by_peer) {
           const Way way = way_of(fabric, hosts, schedule.rails(), member, to.first, to.second);
-          for (std::size_t leg = 1; leg < way.size(); ++leg) loads.add(way[leg - 1], way[leg], bytes);
+          for (std::size_t leg = 1; leg < way.size(); ++leg)
+            loads.add(way[leg - 1], way[leg], bytes);
         }
       }
     }
@@ -141,7 +144,9 @@ std::string choose_algorithm(const FabricSketch& fabric, const Task& task, const
       !shape.empty() && (shape.front().is_mesh || !shape.front().strides.empty());
   std::multimap<double, Schedule> by_latency;
   for (const std::string& name : Algorithms::names()) {
-    if (Algorithms::get(name).pattern_for(task.kind) == nullptr || Algorithms::get(name).in_switches != nullptr) continue;
+    if (Algorithms::get(name).pattern_for(task.kind) == nullptr ||
+        Algorithms::get(name).in_switches != nullptr)
+      continue;
     Schedule schedule(task, name, shape, slicing);
     const double latency = connections_of(schedule) > kMostConnections
                                ? kForEver

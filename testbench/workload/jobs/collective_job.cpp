@@ -71,23 +71,25 @@ Job::Row row_of(const Job& job, int index, std::int64_t size, const Lap& lap) {
     bus_bandwidth = static_cast<double>(task.bytes) / ns * bus_factor(task.kind, job.ranks());
   }
   Job::Row row{{"size_bytes", task.bytes},
-          {"count", task.bytes / kElementBytes / (is_split ? job.ranks() : 1)},
-          {"type", "float"},
-          {"redop", reduces(task.kind) ? "sum" : "none"},
-          {"root", has_root(task.kind) ? task.root : -1},
-          {"time_us", time},
-          {"algbw_gbyte_s", algorithm_bandwidth},
-          {"busbw_gbyte_s", bus_bandwidth},
-          {"wrong", {}},
-          {"algorithm", job.schedules[index].algorithm()}};
+               {"count", task.bytes / kElementBytes / (is_split ? job.ranks() : 1)},
+               {"type", "float"},
+               {"redop", reduces(task.kind) ? "sum" : "none"},
+               {"root", has_root(task.kind) ? task.root : -1},
+               {"time_us", time},
+               {"algbw_gbyte_s", algorithm_bandwidth},
+               {"busbw_gbyte_s", bus_bandwidth},
+               {"wrong", {}},
+               {"algorithm", job.schedules[index].algorithm()}};
   if (job.software) row.emplace_back("protocol", name_of(job.kernels[index].protocol));
   return row;
 }
 
-std::vector<Job::Row> results(const std::vector<std::int64_t>& sizes, const Job& job, const Job::Times& times) {
+std::vector<Job::Row> results(const std::vector<std::int64_t>& sizes, const Job& job,
+                              const Job::Times& times) {
   std::vector<Job::Row> rows;
   rows.reserve(times.laps.size());
-  for (const Lap& lap : times.laps) rows.push_back(row_of(job, static_cast<int>(rows.size()), sizes[rows.size()], lap));
+  for (const Lap& lap : times.laps)
+    rows.push_back(row_of(job, static_cast<int>(rows.size()), sizes[rows.size()], lap));
   return rows;
 }
 
@@ -119,7 +121,10 @@ void read(Section& section, const Topology& /*topology*/, Job& job) {
   job.activities = {{"collective"}};
   job.groups = {{span_of(0, job.ranks()), 0, section.read(keys::job::kHideable)}};
   for (const std::int64_t size : sizes)
-    job.calls.push_back({0, {kind, is_barrier ? 0 : job.scaled(size), has_root(kind) ? root : 0}, algorithm, iterations});
+    job.calls.push_back({0,
+                         {kind, is_barrier ? 0 : job.scaled(size), has_root(kind) ? root : 0},
+                         algorithm,
+                         iterations});
   job.laps = static_cast<int>(sizes.size());
   if (job.laps > 1) job.calls.push_back({0, {Collective::barrier}, "auto", job.laps - 1});
   job.shown_ranks.clear();

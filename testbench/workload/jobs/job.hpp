@@ -78,8 +78,8 @@ struct Job {
   bool has_wildcards = false;
   int slots = 8;  ///< messages that a queue pair may have under way
   Slicing slicing;
-  bool uses_library = true;  ///< otherwise it posts its messages to the NIC itself
-  bool needs_host = false;   ///< it measures a host as much as a fabric
+  bool uses_library = true;          ///< otherwise it posts its messages to the NIC itself
+  bool needs_host = false;           ///< it measures a host as much as a fabric
   std::optional<Software> software;  ///< none if that is ideal
 
   int laps = 0;
@@ -89,8 +89,8 @@ struct Job {
   /// Names an operation, in a message.
   std::function<std::string(int rank, OperationId id)> describe;
 
-  std::vector<Schedule> schedules;  ///< by call, once it is planned
-  std::vector<KernelPlan> kernels;  ///< likewise, with `software`
+  std::vector<Schedule> schedules;                             ///< by call, once it is planned
+  std::vector<KernelPlan> kernels;                             ///< likewise, with `software`
   std::map<std::pair<int, int>, GroupLinks> links_of_streams;  ///< likewise
 
   int ranks() const { return static_cast<int>(hosts.size()); }

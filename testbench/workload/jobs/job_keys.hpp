@@ -38,11 +38,13 @@ inline const WholeKey kChannels{
     Rule{"`auto`"},
     {1, 64},
     "Copies of the algorithm, each with a share of the data and queue pairs of its own. "
-    "Without spraying, they can use more ports and paths. `auto` is 1, or as many as it takes to use every [rail](machines.md#rails).",
+    "Without spraying, they can use more ports and paths. `auto` is 1, or as many as it takes to "
+    "use every [rail](machines.md#rails).",
     {.words = "auto"}};
 inline const FlagKey kPxn{
     kTable, "pxn", true,
-    "Between servers, a message crosses its own server to reach [the right rail](machines.md#rails). With `false` it changes rail at a spine, if there is one."};
+    "Between servers, a message crosses its own server to reach [the right "
+    "rail](machines.md#rails). With `false` it changes rail at a spine, if there is one."};
 inline const QuantityKey kSlice{
     kTable,
     "slice",
@@ -65,12 +67,12 @@ inline const ChoiceKey kOrder{
 namespace scale {
 
 inline const KeyTable kTable{"scale", {"scenario.traffic", "traffic.jobs"}};
-inline const NumberKey kScale{
-    kTable,
-    "scale",
-    1,
-    {1, 1e9},
-    "A collective, a training step or a trace is [simulated so many times smaller](training.md#scale)."};
+inline const NumberKey kScale{kTable,
+                              "scale",
+                              1,
+                              {1, 1e9},
+                              "A collective, a training step or a trace is [simulated so many "
+                              "times smaller](training.md#scale)."};
 
 }  // namespace scale
 

@@ -128,7 +128,8 @@ void read_slicing(Section& section, Job& job) {
   } else {
     section.record(keys::schedule::kChannels, "auto");
   }
-  if (section.has(keys::schedule::kPxn)) job.slicing.crosses_servers = section.read(keys::schedule::kPxn);
+  if (section.has(keys::schedule::kPxn))
+    job.slicing.crosses_servers = section.read(keys::schedule::kPxn);
   if (section.has(keys::schedule::kSlice) && section.peek(keys::schedule::kSlice) != "auto") {
     job.slicing.most = section.read(keys::schedule::kSlice);
   } else {

@@ -49,7 +49,8 @@ void plan_kernels(const FabricSketch& fabric, const Software& software, Job& job
   }
   for (const auto& [ends, stream] : job.streams) {
     if (ends.first != ends.second)
-      job.links_of_streams[ends] = links_of(software, fabric, {job.hosts[ends.first], job.hosts[ends.second]});
+      job.links_of_streams[ends] =
+          links_of(software, fabric, {job.hosts[ends.first], job.hosts[ends.second]});
   }
 }
 
@@ -114,7 +115,7 @@ void add_queue_pairs(const FabricSketch& fabric, const Job& job, int number,
     if (ends.first == ends.second) continue;
     const Use use{static_cast<double>(stream.bytes), static_cast<double>(stream.messages)};
     add({number, QueuePair::kSends, 0, ends.first, ends.second},
- way_between(fabric, job.hosts[ends.first], job.hosts[ends.second]), use,
+        way_between(fabric, job.hosts[ends.first], job.hosts[ends.second]), use,
         slots_for_sends(fabric, job, {job.hosts[ends.first], job.hosts[ends.second]}, use),
         job.hides_sends);
   }
@@ -131,8 +132,7 @@ void add_queue_pairs(const FabricSketch& fabric, const Job& job, int number,
       for (const auto& [to, use] : uses) {
         const auto [channel, peer, rail] = to;
         add({number, index, channel, group.ranks[member], group.ranks[peer], rail},
-            way_of(fabric, hosts, rails, member, peer, rail), use,
-            job.slots, group.hideable);
+            way_of(fabric, hosts, rails, member, peer, rail), use, job.slots, group.hideable);
       }
     }
     ++index;

@@ -45,7 +45,7 @@ struct QueuePair {
     int rail = Schedule::kNoRail;
     Via via = Via::unicast;
     int axis = 0;  ///< of the schedule, unless it is unicast
-    int leg = 0;  ///< of a way through relays, counted from the sender
+    int leg = 0;   ///< of a way through relays, counted from the sender
 
     auto operator<=>(const Key&) const = default;
   };
@@ -57,7 +57,7 @@ struct QueuePair {
   std::uint16_t slots;
   bool reuses_slots;
   bool hideable;
-  bool is_relayed;  ///< its receiver sends each message on, by the next leg
+  bool is_relayed;   ///< its receiver sends each message on, by the next leg
   Connections data;  ///< those of its first slot
   /// Where only the receiver's host can say that a slot is free again.
   std::optional<Connections> receipts;

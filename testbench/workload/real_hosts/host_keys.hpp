@@ -52,11 +52,15 @@ inline const WholeKey kTransactions{kTable,
                                     Rule{"what the traffic can use, from 8 to 4,096"},
                                     {1, kMaxConnections / 2},
                                     "The operations that may be under way to one peer."};
-inline const TimeKey kPostTime{
-    kTable, "post_time", HostPlan{}.post_time, std::chrono::milliseconds(1),
-    "The processor's time for each message of a flow or a job. It does one at a time, so this sets the message rate."};
+inline const TimeKey kPostTime{kTable, "post_time", HostPlan{}.post_time,
+                               std::chrono::milliseconds(1),
+                               "The processor's time for each message of a flow or a job. It does "
+                               "one at a time, so this sets the message rate."};
 inline const BytesKey kInline{
-    kTable, "inline", HostPlan{}.inline_bytes, {0, 4096},
+    kTable,
+    "inline",
+    HostPlan{}.inline_bytes,
+    {0, 4096},
     "A message of up to so many bytes is part of its descriptor, and is not read from memory."};
 inline const TimeKey kCompletionTime{
     kTable, "completion_time", HostPlan{}.completion_time, std::chrono::milliseconds(1),

@@ -8,10 +8,10 @@ namespace weft {
 /// A group as NCCL sees it. Rates are of payload, in bytes a second.
 struct GroupLinks {
   int ranks = 1;
-  int nodes = 1;          ///< sets of ranks that write to each other's memory
-  int nics = 1;           ///< that each node uses
-  double local_rate = 0;  ///< of a rank within its node; 0 if it is alone there
-  double nic_rate = 0;    ///< 0 if there is one node
+  int nodes = 1;            ///< sets of ranks that write to each other's memory
+  int nics = 1;             ///< that each node uses
+  double local_rate = 0;    ///< of a rank within its node; 0 if it is alone there
+  double nic_rate = 0;      ///< 0 if there is one node
   bool can_reduce = false;  ///< in the switches of each node
 
   int ranks_per_node() const { return ranks / nodes; }

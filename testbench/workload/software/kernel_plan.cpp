@@ -22,13 +22,17 @@ constexpr double kSendChunk = 131072;
 
 const BlockSizes& sizes_of(Protocol protocol) { return kBlockSizes[static_cast<int>(protocol)]; }
 
-double ps_per_byte(double bytes_per_second) { return bytes_per_second > 0 ? 1e12 / bytes_per_second : 0; }
+double ps_per_byte(double bytes_per_second) {
+  return bytes_per_second > 0 ? 1e12 / bytes_per_second : 0;
+}
 double bytes_per_second(Rate rate) { return static_cast<double>(rate.bits_per_second()) / 8; }
 
-KernelPlan plan_costs(const Software& software, const GroupLinks& links, Protocol protocol, int blocks,
-                      int channels, double scale) {
+KernelPlan plan_costs(const Software& software, const GroupLinks& links, Protocol protocol,
+                      int blocks, int channels, double scale) {
   const ProtocolCosts& costs = software.costs(protocol);
-  const auto scaled = [&](Time time) { return Time{std::llround(static_cast<double>(time.count()) / scale)}; };
+  const auto scaled = [&](Time time) {
+    return Time{std::llround(static_cast<double>(time.count()) / scale)};
+  };
   const double share = costs.efficiency / channels;
   return {.protocol = protocol,
           .blocks = blocks,
@@ -47,7 +51,9 @@ KernelPlan plan_costs(const Software& software, const GroupLinks& links, Protoco
 
 int blocks_for(const Software& software, const GroupLinks& links, const LibraryChoice& choice,
                Collective kind, double bytes) {
-  if (is_made_of_sends(kind)) return std::clamp(static_cast<int>(std::min(bytes / sizes_of(choice.protocol).least, 1e6)), std::min(links.ranks, software.blocks), software.blocks);
+  if (is_made_of_sends(kind))
+    return std::clamp(static_cast<int>(std::min(bytes / sizes_of(choice.protocol).least, 1e6)),
+                      std::min(links.ranks, software.blocks), software.blocks);
   const bool grows_with_ranks = choice.protocol == Protocol::ll && choice.algorithm != "tree";
   const double least = sizes_of(choice.protocol).least * (grows_with_ranks ? links.ranks : 1);
   return static_cast<int>(std::clamp<double>(bytes / least, 1, most_blocks(software, links)));
@@ -63,31 +69,43 @@ double slice_of(Protocol protocol, bool is_pipeline, double bytes) {
 
 /// What all the blocks of all the heads take at a time. NCCL makes it less for a small collective.
 double nvls_loop_bytes(double bytes, double chunks) {
-  const double chunk = bytes < 2 * chunks * 32768 ? 16384 : bytes < 8 * chunks * 65536 ? 32768 : bytes < 64 * chunks * 131072 ? 65536 : 131072;
+  const double chunk = bytes < 2 * chunks * 32768     ? 16384
+                       : bytes < 8 * chunks * 65536   ? 32768
+                       : bytes < 64 * chunks * 131072 ? 65536
+                                                      : 131072;
   return std::min(bytes, chunks * chunk);
 }
 
-/// NCCL copies each loop into a buffer, has the switches sum it, and copies it out, all at once. Only
-/// the sums are simulated. The first copy, the last, and the way of one loop between servers are
-/// part of the launch, and the blocks' stop after each loop is part of their rate.
-KernelPlan plan_in_switches(const Software& software, const GroupLinks& links, const Schedule& schedule, double bytes, double scale) {
+/// NCCL copies each loop into a buffer, has the switches sum it, and copies it out, all at once.
+/// Only the sums are simulated. The first copy, the last, and the way of one loop between servers
+/// are part of the launch, and the blocks' stop after each loop is part of their rate.
+KernelPlan plan_in_switches(const Software& software, const GroupLinks& links,
+                            const Schedule& schedule, double bytes, double scale) {
   const ProtocolCosts& simple = software.costs(Protocol::simple);
   const bool is_local = links.local_rate > 0;
-  const NvlsCosts nvls = software.nvls && is_local ? *software.nvls : NvlsCosts{simple.launch + 3 * simple.step, most_blocks(software, links)};
+  const NvlsCosts nvls = software.nvls && is_local ? *software.nvls
+                                                   : NvlsCosts{simple.launch + 3 * simple.step,
+                                                               most_blocks(software, links)};
   const int heads = links.ranks_per_node();
   const double loop = nvls_loop_bytes(bytes, 1.0 * nvls.blocks * heads);
   const auto ps = [](Time time) { return static_cast<double>(time.count()); };
-  const int crossings = links.nodes == 1 ? 0 : schedule.depth() > 0 ? 2 * std::ilogb(links.nodes) : 1;
-  const double launch = ps(nvls.launch) + 2 * loop * ps_per_byte(bytes_per_second(simple.block_rate) * nvls.blocks) +
-                        crossings * (ps(simple.step + software.proxy_time + simple.proxy_latency) + loop / heads * ps_per_byte(links.nic_rate));
+  const int crossings = links.nodes == 1       ? 0
+                        : schedule.depth() > 0 ? 2 * std::ilogb(links.nodes)
+                                               : 1;
+  const double launch = ps(nvls.launch) +
+                        2 * loop * ps_per_byte(bytes_per_second(simple.block_rate) * nvls.blocks) +
+                        crossings * (ps(simple.step + software.proxy_time + simple.proxy_latency) +
+                                     loop / heads * ps_per_byte(links.nic_rate));
 
-  const double link = ps_per_byte((is_local ? links.local_rate : links.nic_rate) * nvls.efficiency / schedule.channels());
+  const double link = ps_per_byte((is_local ? links.local_rate : links.nic_rate) * nvls.efficiency /
+                                  schedule.channels());
   // A head also multicasts its part, by the same link.
   const bool multicasts_part = schedule.algorithm() == "nvls" || schedule.shape().size() > 1;
   return {.blocks = nvls.blocks,
           .launch = Time{std::llround(launch / scale)},
           .switch_efficiency = nvls.efficiency,
-          .copy = link * (multicasts_part ? (heads + 1.0) / heads : 1) + ps(simple.step) / loop * schedule.channels(),
+          .copy = link * (multicasts_part ? (heads + 1.0) / heads : 1) +
+                  ps(simple.step) / loop * schedule.channels(),
           .local_link = link,
           .nic_link = link};
 }
@@ -95,13 +113,14 @@ KernelPlan plan_in_switches(const Software& software, const GroupLinks& links, c
 }  // namespace
 
 std::int64_t KernelPlan::on_the_wire(std::int64_t bytes, bool is_in_switch) const {
-  return static_cast<std::int64_t>(std::ceil(static_cast<double>(bytes) / (is_in_switch ? switch_efficiency : efficiency)));
+  return static_cast<std::int64_t>(
+      std::ceil(static_cast<double>(bytes) / (is_in_switch ? switch_efficiency : efficiency)));
 }
 
-std::pair<Schedule, KernelPlan> plan_collective(const Software& software, const FabricSketch& fabric,
-                                                const Hosts& hosts, const Task& task,
-                                                const std::string& algorithm, Slicing slicing,
-                                                double scale) {
+std::pair<Schedule, KernelPlan> plan_collective(const Software& software,
+                                                const FabricSketch& fabric, const Hosts& hosts,
+                                                const Task& task, const std::string& algorithm,
+                                                Slicing slicing, double scale) {
   const GroupLinks links = links_of(software, fabric, hosts);
   const double bytes = static_cast<double>(task.bytes) * scale;
   const LibraryChoice choice = choose_as_nccl(software, links, task.kind, bytes, algorithm);
@@ -114,28 +133,36 @@ std::pair<Schedule, KernelPlan> plan_collective(const Software& software, const 
   }
 
   // Blocks that would take the same links move in step, and are simulated as one channel.
-  if (slicing.channels == 0 && blocks < links.nics && !is_made_of_sends(task.kind)) slicing.channels = blocks;
+  if (slicing.channels == 0 && blocks < links.nics && !is_made_of_sends(task.kind))
+    slicing.channels = blocks;
   const Schedule whole(task, choice.algorithm, shape, slicing);
-  KernelPlan plan = plan_costs(software, links, choice.protocol, std::max(blocks, whole.channels()), whole.channels(), scale);
+  KernelPlan plan = plan_costs(software, links, choice.protocol, std::max(blocks, whole.channels()),
+                               whole.channels(), scale);
   plan.blocks = blocks;
   if (is_made_of_sends(task.kind)) return {whole, plan};
 
   const bool is_pipeline = whole.depth() > 0;
-  const double of_channel = static_cast<double>(std::max(blocks, whole.channels())) / whole.channels();
-  const double of_block = static_cast<double>(whole.block_bytes()) * scale / whole.channels() / of_channel;
+  const double of_channel =
+      static_cast<double>(std::max(blocks, whole.channels())) / whole.channels();
+  const double of_block =
+      static_cast<double>(whole.block_bytes()) * scale / whole.channels() / of_channel;
   const double slice = slice_of(choice.protocol, is_pipeline, of_block);
-  if (slicing.most == 0) slicing.most = std::llround(std::max(std::ceil(slice * of_channel / scale), 1.0));
-  if (!is_pipeline && whole.shape().size() == 1) slicing.at_once = choice.protocol == Protocol::simple ? 2 : 1;
+  if (slicing.most == 0)
+    slicing.most = std::llround(std::max(std::ceil(slice * of_channel / scale), 1.0));
+  if (!is_pipeline && whole.shape().size() == 1)
+    slicing.at_once = choice.protocol == Protocol::simple ? 2 : 1;
   plan.staged_bytes = slicing.most;
   plan.splits_blocks = whole.stages(0).size() > 1 && is_pipeline;
   if (plan.splits_blocks) plan.copy *= 2;
   // The proxy posts whole chunks.
   if (const double chunk = sizes_of(choice.protocol).chunk; is_pipeline && of_block > slice)
-    plan.proxy_time = Time{std::llround(static_cast<double>(plan.proxy_time.count()) * slice / std::min(chunk, of_block))};
+    plan.proxy_time = Time{std::llround(static_cast<double>(plan.proxy_time.count()) * slice /
+                                        std::min(chunk, of_block))};
   return {Schedule(task, choice.algorithm, shape, slicing), plan};
 }
 
-KernelPlan plan_send(const Software& software, const GroupLinks& links, std::int64_t bytes, double scale) {
+KernelPlan plan_send(const Software& software, const GroupLinks& links, std::int64_t bytes,
+                     double scale) {
   const double whole = static_cast<double>(bytes) * scale;
   const LibraryChoice choice{"direct", protocol_of_send(software, whole)};
   return plan_costs(software, links, choice.protocol,

@@ -31,11 +31,12 @@ struct KernelPlan {
 };
 
 /// Chooses as NCCL does, and cuts the data as its blocks would. `task` is scaled by `scale`.
-std::pair<Schedule, KernelPlan> plan_collective(const Software& software, const FabricSketch& fabric,
-                                                const Hosts& hosts, const Task& task,
-                                                const std::string& algorithm, Slicing slicing,
-                                                double scale);
+std::pair<Schedule, KernelPlan> plan_collective(const Software& software,
+                                                const FabricSketch& fabric, const Hosts& hosts,
+                                                const Task& task, const std::string& algorithm,
+                                                Slicing slicing, double scale);
 
-KernelPlan plan_send(const Software& software, const GroupLinks& links, std::int64_t bytes, double scale);
+KernelPlan plan_send(const Software& software, const GroupLinks& links, std::int64_t bytes,
+                     double scale);
 
 }  // namespace weft

@@ -75,14 +75,15 @@ double ring_latency(const Question& asked, int steps) {
   const double crossing = (links.ranks_per_node() == 1 ? kTreeLatencies : ring).network[protocol];
   const double all = ring.base[protocol] + crossings * crossing +
                      (steps - crossings) * std::max(ring.local[protocol], post);
-  const bool has_plateau = is_simple && steps >= links.ranks &&
-                           asked.bytes >= 128 * asked.rings() * links.ranks;
+  const bool has_plateau =
+      is_simple && steps >= links.ranks && asked.bytes >= 128 * asked.rings() * links.ranks;
   return has_plateau ? 1.4 * all : all;
 }
 
 double ring_microseconds(const Question& asked) {
   const int ranks = asked.links.ranks;
-  const bool goes_round_twice = asked.kind == Collective::all_reduce || asked.kind == Collective::barrier;
+  const bool goes_round_twice =
+      asked.kind == Collective::all_reduce || asked.kind == Collective::barrier;
   const int steps = has_root(asked.kind) ? ranks : (goes_round_twice ? 2 : 1) * (ranks - 1);
   double rate = asked.links.bus_rate();
   if (asked.protocol == Protocol::ll) rate = std::min(rate / 2, asked.limit(&Limits::ll));
@@ -95,14 +96,17 @@ double tree_microseconds(const Question& asked) {
   const GroupLinks& links = asked.links;
   const int protocol = asked.index();
   // Between two nodes a tree sends half as much as a ring.
-  const double bus = links.nodes == 2 && links.local_rate != 0 ? std::min(links.local_rate, 2 * links.nics * links.nic_rate) : links.bus_rate();
+  const double bus = links.nodes == 2 && links.local_rate != 0
+                         ? std::min(links.local_rate, 2 * links.nics * links.nic_rate)
+                         : links.bus_rate();
   double rate = std::min(bus * 0.92, asked.rings() * asked.limit(&Limits::tree));
   if (asked.protocol == Protocol::ll) rate = std::min(rate / 3.8, asked.limit(&Limits::ll));
   if (asked.protocol == Protocol::ll128) {
     rate = std::min(rate * (links.nodes == 1 ? 7.0 / 9 : 120.0 / 128),
                     asked.rings() * asked.limit(&Limits::tree_ll128));
   }
-  if (const int power = std::ilogb(std::max(asked.bytes / 64, 1.0)); power < std::ssize(kTreeShares[protocol]))
+  if (const int power = std::ilogb(std::max(asked.bytes / 64, 1.0));
+      power < std::ssize(kTreeShares[protocol]))
     rate *= kTreeShares[protocol][power] / 10.0;
   const Latencies& tree = kTreeLatencies;
   return tree.base[protocol] +
@@ -119,9 +123,11 @@ double nvls_microseconds(const Question& asked, const NvlsCosts& costs) {
   const int heads = std::min(links.ranks_per_node(), kMostHeads);
   const double of_head = std::min(links.local_rate / (heads + 1), kGiga * (is_hopper ? 60 : 90));
   double rate = of_head * costs.efficiency * 2 * (heads - 1) / heads;
-  if (links.nodes == 2) rate = std::min({rate, 2 * links.nic_rate, kGiga * (is_hopper ? 57.7 : 96)});
+  if (links.nodes == 2)
+    rate = std::min({rate, 2 * links.nic_rate, kGiga * (is_hopper ? 57.7 : 96)});
   if (links.nodes > 2) rate = std::min({rate, links.nic_rate, kGiga * (is_hopper ? 45.5 : 80)});
-  return 25 + 2 * std::ilogb(links.nodes) * 20.9 + 1e6 * asked.bytes * bus_factor(asked.kind, links.ranks) / (heads * rate);
+  return 25 + 2 * std::ilogb(links.nodes) * 20.9 +
+         1e6 * asked.bytes * bus_factor(asked.kind, links.ranks) / (heads * rate);
 }
 
 }  // namespace
@@ -134,14 +140,17 @@ int most_blocks(const Software& software, const GroupLinks& links) {
 }
 
 Protocol protocol_of_send(const Software& software, double bytes) {
-  return software.protocol.value_or(bytes <= kLargestLlSend ? Protocol::ll : Protocol::simple);
+  return bytes <= kLargestLlSend && software.allows(Protocol::ll) ? Protocol::ll
+                                                                  : software.allowed.back();
 }
 
 LibraryChoice choose_as_nccl(const Software& software, const GroupLinks& links, Collective kind,
                              double bytes, const std::string& algorithm) {
   if (is_made_of_sends(kind) || links.ranks == 1)
-    return {algorithm == "auto" ? "direct" : algorithm, protocol_of_send(software, bytes / links.ranks)};
-  if (algorithm != "auto" && Algorithms::get(algorithm).in_switches != nullptr) return {algorithm, Protocol::simple};
+    return {algorithm == "auto" ? "direct" : algorithm,
+            protocol_of_send(software, bytes / links.ranks)};
+  if (algorithm != "auto" && Algorithms::get(algorithm).in_switches != nullptr)
+    return {algorithm, Protocol::simple};
   const bool has_tree = kind == Collective::all_reduce || kind == Collective::barrier;
   LibraryChoice best;
   double least = std::numeric_limits<double>::infinity();
@@ -150,11 +159,12 @@ LibraryChoice choose_as_nccl(const Software& software, const GroupLinks& links, 
     least = microseconds;
     best = {name, protocol};
   };
-  for (const Protocol protocol : kProtocols) {
-    if (protocol != software.protocol.value_or(protocol)) continue;
+  for (const Protocol protocol : software.allowed) {
     const Question asked{software, links, kind, bytes, protocol};
-    if (has_tree && (algorithm == "auto" || algorithm == "tree")) consider("tree", protocol, tree_microseconds(asked));
-    if (kind == Collective::all_reduce && algorithm == "auto" && protocol == Protocol::simple && software.nvls && links.can_reduce && links.ranks_per_node() > 2)
+    if (has_tree && (algorithm == "auto" || algorithm == "tree"))
+      consider("tree", protocol, tree_microseconds(asked));
+    if (kind == Collective::all_reduce && algorithm == "auto" && protocol == Protocol::simple &&
+        software.nvls && links.can_reduce && links.ranks_per_node() > 2)
       consider("nvls", protocol, nvls_microseconds(asked, *software.nvls));
     // An algorithm that NCCL lacks takes the protocol that a ring would.
     if (!has_tree || algorithm != "tree")

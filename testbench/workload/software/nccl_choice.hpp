@@ -19,7 +19,8 @@ Protocol protocol_of_send(const Software& software, double bytes);
 
 /// Whether NCCL makes it of sends and receives.
 constexpr bool is_made_of_sends(Collective kind) {
-  return kind == Collective::all_to_all || kind == Collective::gather || kind == Collective::scatter;
+  return kind == Collective::all_to_all || kind == Collective::gather ||
+         kind == Collective::scatter;
 }
 
 /// The most thread blocks that it gives a collective of such a group.

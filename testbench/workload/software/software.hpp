@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <optional>
 #include <string>
@@ -9,7 +10,8 @@
 
 namespace weft {
 
-/// How NCCL tells a peer that data is there: by a flag in each 8 B, in each 128 B, or after a fence.
+/// How NCCL tells a peer that data is there: by a flag in each 8 B, in each 128 B, or after a
+/// fence.
 enum class Protocol : std::uint8_t { ll, ll128, simple };
 inline constexpr std::array kProtocols{Protocol::ll, Protocol::ll128, Protocol::simple};
 inline const char* name_of(Protocol protocol) {
@@ -39,7 +41,7 @@ struct NvlsCosts {
 struct Software {
   std::string name;
   Gpu gpu = Gpu::hopper;
-  std::optional<Protocol> protocol;  ///< if the user has chosen one
+  std::vector<Protocol> allowed;  ///< in the order of the enum
   int blocks = 1;
   Rate reduce_rate;
   Time proxy_time{};
@@ -47,6 +49,7 @@ struct Software {
   std::array<ProtocolCosts, kProtocols.size()> protocols;
   std::optional<NvlsCosts> nvls;  ///< none if `auto` is not to use it
 
+  bool allows(Protocol protocol) const { return std::ranges::count(allowed, protocol) != 0; }
   const ProtocolCosts& costs(Protocol of) const { return protocols[static_cast<int>(of)]; }
 };
 

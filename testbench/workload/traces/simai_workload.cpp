@@ -1,6 +1,6 @@
-// A workload of SimAI, as AICB writes it: a header, a count, and a line for each layer of one stage.
-// Each line has a computation and a collective for the forward pass, the input's gradient and the
-// weights' gradient. All ranks run the same.
+// A workload of SimAI, as AICB writes it: a header, a count, and a line for each layer of one
+// stage. Each line has a computation and a collective for the forward pass, the input's gradient
+// and the weights' gradient. All ranks run the same.
 
 #include <fmt/format.h>
 
@@ -54,7 +54,8 @@ Degrees read_header(Lines& lines, Section& section) {
                                            {"pp", &stages},
                                            {"all_gpus", &degrees.ranks}};
   while (!lines.word().empty()) {
-    const std::string name = boost::to_lower_copy(boost::trim_right_copy_if(std::string(lines.take()), boost::is_any_of(":")));
+    const std::string name = boost::to_lower_copy(
+        boost::trim_right_copy_if(std::string(lines.take()), boost::is_any_of(":")));
     if (const auto found = counts.find(name); found != counts.end()) {
       *found->second = lines.take_count({1, 1 << 24}, "the value of " + name);
       continue;
@@ -71,8 +72,10 @@ Degrees read_header(Lines& lines, Section& section) {
   if (degrees.ranks > kMaxHosts)
     throw InputError(where, fmt::format("a stage has more than {} ranks, the limit", kMaxHosts));
   if (stages > 1) {
-    section.warn_at(where, fmt::format("the layers are those of one stage of {}, so only its {} ranks "
-                                       "run, with no sends between stages and no bubble", stages, degrees.ranks));
+    section.warn_at(where,
+                    fmt::format("the layers are those of one stage of {}, so only its {} ranks "
+                                "run, with no sends between stages and no bubble",
+                                stages, degrees.ranks));
   }
   return degrees;
 }
@@ -82,10 +85,11 @@ Time take_ns(Lines& lines, const char* what) {
 }
 
 Phase read_phase(Lines& lines, Among usual) {
-  static const std::map<std::string, Collective> kKinds{{"ALLREDUCE", Collective::all_reduce},
-                                                        {"ALLGATHER", Collective::all_gather},
-                                                        {"REDUCESCATTER", Collective::reduce_scatter},
-                                                        {"ALLTOALL", Collective::all_to_all}};
+  static const std::map<std::string, Collective> kKinds{
+      {"ALLREDUCE", Collective::all_reduce},
+      {"ALLGATHER", Collective::all_gather},
+      {"REDUCESCATTER", Collective::reduce_scatter},
+      {"ALLTOALL", Collective::all_to_all}};
   Phase phase{.compute = take_ns(lines, "a time of computing, in ns"), .among = usual};
   std::string word = boost::to_upper_copy(std::string(lines.word()));
   for (const auto& [suffix, among] : {std::pair{"_DP_EP", Among::dp_ep}, {"_EP", Among::ep}}) {
@@ -95,7 +99,8 @@ Phase read_phase(Lines& lines, Among usual) {
   }
   if (const auto found = kKinds.find(word); found != kKinds.end()) phase.kind = found->second;
   if (!phase.kind && word != "NONE")
-    lines.refuse("NONE, ALLREDUCE, ALLGATHER, REDUCESCATTER or ALLTOALL, which may end in _EP or _DP_EP");
+    lines.refuse(
+        "NONE, ALLREDUCE, ALLGATHER, REDUCESCATTER or ALLTOALL, which may end in _EP or _DP_EP");
   lines.take();
   phase.bytes = lines.ungrouped().take_whole({0, kMaxTransferBytes}, "a size, in bytes");
   return phase;
@@ -117,7 +122,8 @@ std::vector<Layer> read_layers(Lines& lines) {
     lines.expect_end();
   }
   if (std::ssize(layers) != count)
-    throw InputError(counted, fmt::format("it says {} layers, and {} follow", count, layers.size()));
+    throw InputError(counted,
+                     fmt::format("it says {} layers, and {} follow", count, layers.size()));
   return layers;
 }
 
@@ -145,7 +151,9 @@ class RankWriter {
 
   void finish_computing(const Layer& layer) {
     if (computing_ == Time{}) return;
-    last_ = add(layer, {.kind = Action::compute, .activity = Trace::compute, .duration = std::exchange(computing_, {})});
+    last_ = add(layer, {.kind = Action::compute,
+                        .activity = Trace::compute,
+                        .duration = std::exchange(computing_, {})});
   }
 
  private:
@@ -190,7 +198,8 @@ Trace read(const std::filesystem::path& path, Section& section) {
     }
     writer.finish_computing(layers.front());
     if (rank.nodes.size() * degrees.ranks > Trace::kMostNodes) {
-      throw InputError(file.where, fmt::format("its ranks have more than {} operations, the limit", Trace::kMostNodes));
+      throw InputError(file.where, fmt::format("its ranks have more than {} operations, the limit",
+                                               Trace::kMostNodes));
     }
   }
   return trace;

@@ -62,7 +62,8 @@ struct Trace {
   Tags tags;
   /// The groups whose members the files list. Any other has the ranks that use it.
   std::map<std::string, std::vector<int>> groups;
-  bool uses_library = true;  ///< otherwise its sends are a NIC's, and it has the library's time itself
+  bool uses_library =
+      true;  ///< otherwise its sends are a NIC's, and it has the library's time itself
   /// Where files are all that tell how many ranks there are: the one that another would have.
   std::string next_file;
 

@@ -4,8 +4,8 @@
 
 namespace weft {
 
-/// One stage's passes in a step, in Megatron-LM's order (arXiv 2104.04473): some forward passes, then
-/// one forward and one backward in turn (1F1B), and last the backward ones that are left.
+/// One stage's passes in a step, in Megatron-LM's order (arXiv 2104.04473): some forward passes,
+/// then one forward and one backward in turn (1F1B), and last the backward ones that are left.
 struct StageOrder {
   struct Pass {
     bool goes_forwards;
@@ -21,7 +21,8 @@ struct StageOrder {
   int passes() const { return 2 * each_way(); }
 
   Pass pass(int number) const {
-    const int early = chunks == 1 ? stages - 1 - stage : 2 * (stages - 1 - stage) + (chunks - 1) * stages;
+    const int early =
+        chunks == 1 ? stages - 1 - stage : 2 * (stages - 1 - stage) + (chunks - 1) * stages;
     const int ahead = std::min(early, each_way());
     if (number < ahead) return nth(true, number);
     if (number >= passes() - ahead) return nth(false, number - each_way());

@@ -27,13 +27,16 @@ Piece among(Work work, Team team, Collective kind, double bytes) {
   return {work, 0, team, {kind, whole(bytes)}};
 }
 
-void add_replicas(const Training& training, Team team, double parameters, Passes::Replicas& replicas) {
+void add_replicas(const Training& training, Team team, double parameters,
+                  Passes::Replicas& replicas) {
   const double own = parameters / training.plan.tp;
   const bool is_sharded = training.plan.zero > 0;
   if (is_sharded)
-    replicas.gather_weights.push_back(among(Work::dp, team, Collective::all_gather, own * training.value_bytes));
+    replicas.gather_weights.push_back(
+        among(Work::dp, team, Collective::all_gather, own * training.value_bytes));
   replicas.reduce_gradients.push_back(
-      among(Work::dp, team, is_sharded ? Collective::reduce_scatter : Collective::all_reduce, own * training.gradient_bytes));
+      among(Work::dp, team, is_sharded ? Collective::reduce_scatter : Collective::all_reduce,
+            own * training.gradient_bytes));
 }
 
 /// Makes it stand for so many layers, and leaves out what has nothing to do.
@@ -63,7 +66,8 @@ std::vector<double> Training::expert_loads() const {
   double weights_left = std::reduce(weights.begin(), weights.end());
   std::vector<double> loads(plan.ep);
   for (int expert = 0; const double weight : weights) {
-    const double share = std::min(shares_left * weight / std::max(weights_left, weight), 1.0 / model.top_k);
+    const double share =
+        std::min(shares_left * weight / std::max(weights_left, weight), 1.0 / model.top_k);
     shares_left -= share;
     weights_left -= weight;
     loads[expert++ % plan.ep] += share * plan.ep;
@@ -85,7 +89,8 @@ double Training::memory_needed() const {
   const int passes_ahead = plan.interleave == 1 ? plan.pp : (plan.interleave + 1) * plan.pp - 1;
   const double layers = 1.0 * layers_of(0) / plan.interleave *
                         std::min(passes_ahead, micro_batches() * plan.interleave);
-  const double values = recomputation == Recomputation::full ? layers + kActivations : kActivations * layers;
+  const double values =
+      recomputation == Recomputation::full ? layers + kActivations : kActivations * layers;
   return (held(1) * kOptimiserBytes + held(2) * gradient_bytes +
           (held(3) + gathered + values * tokens_at_once(*this) * model.hidden) * value_bytes) /
          plan.tp;
@@ -117,11 +122,14 @@ std::optional<Training::Flaw> Training::flaw() const {
   if (plan.interleave == 1) return std::nullopt;
   if (plan.pp == 1) return Flaw{"interleave", "needs a pipeline; give pp too"};
   if (model.layers % (std::int64_t{plan.pp} * plan.interleave * fused) != 0) {
-    return Flaw{"interleave", fmt::format("is {}; times pp and fuse, it should divide the model's layers, {}",
-                                          plan.interleave, model.layers)};
+    return Flaw{"interleave",
+                fmt::format("is {}; times pp and fuse, it should divide the model's layers, {}",
+                            plan.interleave, model.layers)};
   }
   if (micro_batches() % plan.pp != 0) {
-    return Flaw{"interleave", fmt::format("needs micro-batches that pp divides, and the batch makes {}", micro_batches())};
+    return Flaw{"interleave",
+                fmt::format("needs micro-batches that pp divides, and the batch makes {}",
+                            micro_batches())};
   }
   return std::nullopt;
 }
@@ -144,7 +152,8 @@ Passes::Passes(const Training& training, double expert_load) {
   const Piece join_attention = among(Work::tp, Team::tp, Collective::all_reduce, activations);
   const Piece join_experts =
       among(Work::tp, Team::tp, Collective::all_reduce, model.top_k * activations * expert_load);
-  Piece dispatch = among(Work::ep, Team::ep, Collective::all_to_all, model.top_k * activations / plan.tp);
+  Piece dispatch =
+      among(Work::ep, Team::ep, Collective::all_to_all, model.top_k * activations / plan.tp);
   Piece combine = dispatch;
   if (training.expert_skew != 0) {
     dispatch.sized = Call::Sized::by_receiver;
@@ -160,13 +169,16 @@ Passes::Passes(const Training& training, double expert_load) {
   };
   forward = forwards_as(Work::forward);
   if (training.recomputation == Recomputation::full) backward = forwards_as(Work::backward);
-  const double scores_again = training.recomputation == Recomputation::selective ? seconds_for(score_weights) : 0;
+  const double scores_again =
+      training.recomputation == Recomputation::selective ? seconds_for(score_weights) : 0;
   backward.push_back({dispatch, {Work::backward, 2 * experts}, join_experts, combine});
-  backward.push_back({gather, {Work::backward, 2 * attention + scores_again}, scatter, join_attention});
+  backward.push_back(
+      {gather, {Work::backward, 2 * attention + scores_again}, scatter, join_attention});
 
   const double own_experts = model.expert_parameters() * model.experts / plan.ep;
   if (plan.ep > 1) add_replicas(training, Team::expert_dp, own_experts, layer);
-  add_replicas(training, Team::dp, model.attention_parameters() + (plan.ep > 1 ? 0 : own_experts), layer);
+  add_replicas(training, Team::dp, model.attention_parameters() + (plan.ep > 1 ? 0 : own_experts),
+               layer);
   add_replicas(training, Team::dp, model.embedding_parameters(), embedding);
 
   for (std::vector<Block>* pass : {&forward, &backward}) {

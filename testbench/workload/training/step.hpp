@@ -84,7 +84,7 @@ struct Passes {
   std::vector<Block> backward;
   Replicas layer;
   Replicas embedding;
-  double output_seconds;  ///< forwards, on the last stage
+  double output_seconds;        ///< forwards, on the last stage
   std::int64_t boundary_bytes;  ///< to the next stage, and back
 };
 

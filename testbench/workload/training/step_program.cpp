@@ -15,7 +15,7 @@ enum Tag : std::uint8_t { kActivationsTag, kGradientsTag };
 /// What all of a job's ranks share.
 struct Script {
   Training training;
-  std::vector<double> loads;   // these two by place among the `ep` ranks
+  std::vector<double> loads;  // these two by place among the `ep` ranks
   std::vector<Passes> passes;
   double scale;
   std::int64_t boundary_bytes;
@@ -36,7 +36,8 @@ class StepProgram final : public Program {
         training_(script_->training),
         passes_(script_->passes_of(rank)),
         rank_(rank),
-        order_{training_.plan.place(rank, Split::pp), training_.plan.pp, training_.plan.interleave, training_.micro_batches()} {
+        order_{training_.plan.place(rank, Split::pp), training_.plan.pp, training_.plan.interleave,
+               training_.micro_batches()} {
     among_replicas_.fill(kNoOperation);
   }
 
@@ -46,7 +47,8 @@ class StepProgram final : public Program {
     if (passes_done_ == order_.passes()) return end_step();
     pass_ = order_.pass(passes_done_);
     const bool ends_pass = layer_ + 1 == training_.fused_layers_of(order_.stage) / order_.chunks;
-    pass_.goes_forwards ? forward_layer(layer_ == 0, ends_pass) : backward_layer(layer_ == 0, ends_pass);
+    pass_.goes_forwards ? forward_layer(layer_ == 0, ends_pass)
+                        : backward_layer(layer_ == 0, ends_pass);
     layer_ = ends_pass ? 0 : layer_ + 1;
     passes_done_ += ends_pass ? 1 : 0;
   }
@@ -64,11 +66,13 @@ class StepProgram final : public Program {
   void forward_layer(bool begins_pass, bool ends_pass) {
     if (begins_pass && has_first_layers()) await_weights(gather(passes_.embedding));
     if (begins_pass) next_weights_ = gather(passes_.layer);
-    if (begins_pass && !has_first_layers()) last_ = then(boundary(Action::receive, -1, kActivationsTag));
+    if (begins_pass && !has_first_layers())
+      last_ = then(boundary(Action::receive, -1, kActivationsTag));
     begin_layer(ends_pass);
     for (const Block& block : passes_.forward) run(block);
     if (!ends_pass) return;
-    if (!has_last_layers()) return static_cast<void>(then(boundary(Action::send, 1, kActivationsTag)));
+    if (!has_last_layers())
+      return static_cast<void>(then(boundary(Action::send, 1, kActivationsTag)));
     await_weights(gather(passes_.embedding));
     run({{Work::forward, passes_.output_seconds}});
   }
@@ -125,7 +129,8 @@ class StepProgram final : public Program {
   }
 
   std::vector<OperationId> gather(const Passes::Replicas& weights) {
-    return gathers_weights() ? run_among_replicas(weights.gather_weights) : std::vector<OperationId>();
+    return gathers_weights() ? run_among_replicas(weights.gather_weights)
+                             : std::vector<OperationId>();
   }
 
   /// Gradients that are not sharded add up on the rank until the last micro-batch.
@@ -177,9 +182,9 @@ class StepProgram final : public Program {
   int passes_done_ = 0;
   int layer_ = 0;
   WorkGraph* graph_ = nullptr;
-  OperationId last_ = kNoOperation;                    // that the next computation waits for
+  OperationId last_ = kNoOperation;                          // that the next computation waits for
   std::array<OperationId, kTeams.size()> among_replicas_{};  // the latest of each team
-  std::vector<OperationId> next_weights_;  // that are being gathered
+  std::vector<OperationId> next_weights_;                    // that are being gathered
 };
 
 /// Makes a job's groups, and counts the collectives that each will call.
@@ -195,13 +200,18 @@ class Announcer {
     const std::int64_t passes = training_.micro_batches();
     for (const auto way : {&Passes::forward, &Passes::backward}) {
       for (std::size_t index = 0; index < (script_.passes.front().*way).size(); ++index)
-        add(stage, [&](const Passes& own) -> const Block& { return (own.*way)[index]; }, layers * passes);
+        add(
+            stage, [&](const Passes& own) -> const Block& { return (own.*way)[index]; },
+            layers* passes);
     }
-    const auto add_replicas = [&](Passes::Replicas Passes::* weights, std::int64_t count, int gathers) {
-      add(stage, [&](const Passes& own) -> const Block& { return (own.*weights).gather_weights; },
-          count * (plan.zero == 3 ? gathers * passes : 1));
-      add(stage, [&](const Passes& own) -> const Block& { return (own.*weights).reduce_gradients; },
-          count * (plan.zero >= 2 ? passes : 1));
+    const auto add_replicas = [&](Passes::Replicas Passes::* weights, std::int64_t count,
+                                  int gathers) {
+      add(
+          stage, [&](const Passes& own) -> const Block& { return (own.*weights).gather_weights; },
+          count*(plan.zero == 3 ? gathers * passes : 1));
+      add(
+          stage, [&](const Passes& own) -> const Block& { return (own.*weights).reduce_gradients; },
+          count*(plan.zero >= 2 ? passes : 1));
     };
     add_replicas(&Passes::layer, layers, 2);
     add_replicas(&Passes::embedding, embeddings, 1);
@@ -214,7 +224,8 @@ class Announcer {
     for (std::size_t index = 0; index < pieces.size() && times != 0; ++index) {
       if (pieces[index].computes()) continue;
       for (const std::vector<int>& ranks : training_.plan.teams(pieces[index].team, stage))
-        call_of(ranks, block_of(script_.passes_of(ranks.front()))[index]).times += times * training_.steps;
+        call_of(ranks, block_of(script_.passes_of(ranks.front()))[index]).times +=
+            times * training_.steps;
     }
   }
 
@@ -222,11 +233,13 @@ class Announcer {
     const auto work = static_cast<int>(piece.work);
     const auto team = static_cast<int>(piece.team);
     if (script_.groups[ranks.front()][team] < 0) {
-      for (const int rank : ranks) script_.groups[rank][team] = static_cast<int>(job_.groups.size());
+      for (const int rank : ranks)
+        script_.groups[rank][team] = static_cast<int>(job_.groups.size());
       job_.groups.push_back({ranks, work, training_.overlaps(piece.work)});
     }
     const int group = script_.groups[ranks.front()][team];
-    const auto [call, is_new] = script_.calls.emplace(std::tuple(group, piece.task, piece.sized), job_.calls.size());
+    const auto [call, is_new] =
+        script_.calls.emplace(std::tuple(group, piece.task, piece.sized), job_.calls.size());
     if (!is_new) return job_.calls[call->second];
     // Where ranks relay nothing, each message can have a size of its own.
     const bool is_even = piece.sized == Call::Sized::evenly;
@@ -248,7 +261,8 @@ class Announcer {
 
 void add_steps(const Training& training, const WorkAlgorithms& algorithms, Job& job) {
   const ParallelPlan& plan = training.plan;
-  const auto script = std::make_shared<Script>(Script{training, training.expert_loads(), {}, job.scale});
+  const auto script =
+      std::make_shared<Script>(Script{training, training.expert_loads(), {}, job.scale});
   for (const double load : script->loads) script->passes.emplace_back(training, load);
   script->boundary_bytes = job.scaled(script->passes.front().boundary_bytes);
   script->groups.assign(job.ranks(), {-1, -1, -1, -1, -1});

@@ -19,8 +19,8 @@ ParallelPlan read_plan(Section& section, int hosts) {
                     .sp = section.read_within(keys::parallelism::kSp, degrees),
                     .ep = section.read_within(keys::parallelism::kEp, degrees),
                     .pp = section.read_within(keys::parallelism::kPp, degrees),
- .zero = section.read(keys::parallelism::kZero),
- .interleave = section.read(keys::parallelism::kInterleave)};
+                    .zero = section.read(keys::parallelism::kZero),
+                    .interleave = section.read(keys::parallelism::kInterleave)};
   if (plan.ranks() > hosts || (!section.has(keys::parallelism::kDp) && hosts % plan.ranks() != 0)) {
     section.refuse("", fmt::format("has tp x sp x pp = {}, which should divide the job's {} hosts",
                                    plan.ranks(), hosts));
@@ -63,9 +63,9 @@ void refuse_excess(Section& section, const Training& training, double scale) {
   const Passes all(training, std::ranges::max(training.expert_loads()));
   std::vector<Block> blocks = all.backward;
   blocks.insert(blocks.end(), {all.layer.gather_weights, all.layer.reduce_gradients,
-        all.embedding.gather_weights, all.embedding.reduce_gradients,
-        Block{{Work::backward, 2 * all.output_seconds},
-              {.work = Work::pp, .task = {.bytes = all.boundary_bytes}}}});
+                               all.embedding.gather_weights, all.embedding.reduce_gradients,
+                               Block{{Work::backward, 2 * all.output_seconds},
+                                     {.work = Work::pp, .task = {.bytes = all.boundary_bytes}}}});
   for (const Block& block : blocks) {
     for (const Piece& piece : block) {
       if (static_cast<double>(piece.task.bytes) > kMaxTransferBytes * scale ||
@@ -142,9 +142,11 @@ Training read_training(Section& section, int hosts) {
   training.value_bytes = section.read(keys::training::kValueSize);
   training.gradient_bytes = section.read(keys::training::kGradientSize, training.value_bytes);
   read_overlap(section, training);
-  training.recomputation = static_cast<Recomputation>(section.read_index(keys::training::kRecompute));
+  training.recomputation =
+      static_cast<Recomputation>(section.read_index(keys::training::kRecompute));
   training.expert_skew = section.read(keys::training::kExpertSkew);
-  if (training.plan.ep == 1) section.ignore(keys::training::kExpertSkew, "every rank has all the experts");
+  if (training.plan.ep == 1)
+    section.ignore(keys::training::kExpertSkew, "every rank has all the experts");
   if (training.plan.ep == 1) training.expert_skew = 0;
 
   Section& npu = section.section(keys::training::kNpu);

@@ -62,11 +62,18 @@ inline const ChoiceKey kAlgorithm{
     "that it lacks takes `auto`.",
     {.any_keys = true}};
 inline const ChoiceKey kRecompute{
-    kTable, "recompute", "none", {"none", "selective", "full"},
-    "What the backward pass [computes again](training.md#recomputation): nothing, attention's scores, or each layer's whole forward pass."};
-inline const NumberKey kExpertSkew{
-    kTable, "expert_skew", 0, {0, 10},
-    "How [unevenly](training.md#skewed-routing) tokens choose their experts, as the exponent of Zipf's law."};
+    kTable,
+    "recompute",
+    "none",
+    {"none", "selective", "full"},
+    "What the backward pass [computes again](training.md#recomputation): nothing, attention's "
+    "scores, or each layer's whole forward pass."};
+inline const NumberKey kExpertSkew{kTable,
+                                   "expert_skew",
+                                   0,
+                                   {0, 10},
+                                   "How [unevenly](training.md#skewed-routing) tokens choose their "
+                                   "experts, as the exponent of Zipf's law."};
 inline const WholeKey kFuse{
     kTable, "fuse", 1, {1, 4096}, "So many layers are [simulated as one](training.md#scale)."};
 
@@ -124,11 +131,18 @@ inline const WholeKey kEp{kTable,
                           {1, kMaxHosts},
                           "The experts are divided among so many of the `sp` × `dp` ranks."};
 inline const WholeKey kZero{
-    kTable, "zero", 0, {0, 3},
-    "What data parallelism [shards](training.md#sharding): 1 the optimiser's state, 2 the gradients too, and 3 also the weights, as FSDP does."};
-inline const WholeKey kInterleave{
-    kTable, "interleave", 1, {1, 4096},
-    "Each stage has so many chunks of layers, and the pipeline [goes round](training.md#pipelines) as often."};
+    kTable,
+    "zero",
+    0,
+    {0, 3},
+    "What data parallelism [shards](training.md#sharding): 1 the optimiser's state, 2 the "
+    "gradients too, and 3 also the weights, as FSDP does."};
+inline const WholeKey kInterleave{kTable,
+                                  "interleave",
+                                  1,
+                                  {1, 4096},
+                                  "Each stage has so many chunks of layers, and the pipeline [goes "
+                                  "round](training.md#pipelines) as often."};
 inline const NestedKey kOrder{kTable,
                               "order",
                               Rule{"`[tp, sp, dp, pp]`"},

@@ -56,8 +56,8 @@ class EventScheduler {
     bool has_work_after_end_ = false;
   };
 
-  /// Clients that affect each other with no delay. They are woken as one, and take turns in order of
-  /// time.
+  /// Clients that affect each other with no delay. They are woken as one, and take turns in order
+  /// of time.
   class Group : public Client {
    public:
     Group() { set_lookahead(std::chrono::seconds(1)); }

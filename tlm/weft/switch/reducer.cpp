@@ -9,16 +9,21 @@ namespace weft {
 namespace {
 
 double operand_bits_per_second(const SwitchSetup& setup) {
-  if (setup.spec.reduction_rate) return static_cast<double>(setup.spec.reduction_rate->bits_per_second());
+  if (setup.spec.reduction_rate)
+    return static_cast<double>(setup.spec.reduction_rate->bits_per_second());
   double all = 0;
-  for (int port = 0; port < setup.spec.ports; ++port) all += static_cast<double>(setup.rate_of(port).bits_per_second());
+  for (int port = 0; port < setup.spec.ports; ++port)
+    all += static_cast<double>(setup.rate_of(port).bits_per_second());
   return all;
 }
 
 }  // namespace
 
 Reducer::Reducer(const SwitchSetup& setup, TransitChecker& transit)
-    : setup_(setup), transit_(transit), ps_per_byte_(8e12 / operand_bits_per_second(setup)), inputs_(setup.spec.ports) {}
+    : setup_(setup),
+      transit_(transit),
+      ps_per_byte_(8e12 / operand_bits_per_second(setup)),
+      inputs_(setup.spec.ports) {}
 
 void Reducer::add(int input, PacketHandle handle) {
   inputs_[input].waiting.push(handle);
@@ -42,7 +47,8 @@ Time Reducer::run(Time until, const Release& release) {
     const Time length = arrival.tail - arrival.head;
     arrival.tail = at + length;
     const auto& reductions = setup_.groups.reductions;
-    if (const auto found = reductions.find(arrival.packet.header.destination); found != reductions.end())
+    if (const auto found = reductions.find(arrival.packet.header.destination);
+        found != reductions.end())
       arrival.tail = add_up(arrival.packet.header, found->second, at, arrival.tail);
     arrival.head = arrival.tail - length;
     input.free_at = arrival.tail;
@@ -52,10 +58,13 @@ Time Reducer::run(Time until, const Release& release) {
   return turns_.empty() ? kNever : turns_.top().first;
 }
 
-Time Reducer::add_up(Header& header, const GroupTable::Reduction& reduction, Time start, Time tail) {
-  adder_free_at_ = std::max(adder_free_at_, start) + Time{std::llround(ps_per_byte_ * header.payload)};
+Time Reducer::add_up(Header& header, const GroupTable::Reduction& reduction, Time start,
+                     Time tail) {
+  adder_free_at_ =
+      std::max(adder_free_at_, start) + Time{std::llround(ps_per_byte_ * header.payload)};
   tail = std::max(tail, adder_free_at_);
-  const auto [entry, is_new] = sums_.try_emplace({header.destination, header.connection, header.message, header.serial});
+  const auto [entry, is_new] =
+      sums_.try_emplace({header.destination, header.connection, header.message, header.serial});
   Sum& sum = entry->second;
   if (is_new && (held_bytes_ += header.payload) > setup_.spec.reduction_bytes)
     throw Failure(to_string(header) + " begins a sum, and there is no room for it", start);

@@ -46,7 +46,8 @@ class Reducer {
   TransitChecker& transit_;
   double ps_per_byte_;
   std::vector<Input> inputs_;
-  std::priority_queue<std::pair<Time, int>, std::vector<std::pair<Time, int>>, std::greater<>> turns_;
+  std::priority_queue<std::pair<Time, int>, std::vector<std::pair<Time, int>>, std::greater<>>
+      turns_;
   std::map<std::array<std::uint32_t, 4>, Sum> sums_;  // by address, connection, message and serial
   std::int64_t held_bytes_ = 0;
   Time adder_free_at_{};

@@ -39,8 +39,10 @@ void Switch::start() {
                                 ": all-path routing needs a router, and a place for each port");
   }
   const GroupTable& groups = setup_.groups;
-  if ((groups.replicators > 0 || !groups.reductions.empty()) && (!setup_.only_forwards() || spec().is_router))
-    throw std::invalid_argument(label() + ": multicast and reduction need a switch that gives credit");
+  if ((groups.replicators > 0 || !groups.reductions.empty()) &&
+      (!setup_.only_forwards() || spec().is_router))
+    throw std::invalid_argument(label() +
+                                ": multicast and reduction need a switch that gives credit");
   if (!groups.reductions.empty()) reducer_ = std::make_unique<Reducer>(setup_, transit_);
   if (!setup_.retrying.empty() && (std::cmp_less(spec().retry_beats, spec().largest_beats()) ||
                                    spec().retry_beats > kMaxRetryBeats)) {
@@ -67,7 +69,9 @@ void Switch::give_to_reducer(int input, const Transmission& arrival) {
 }
 
 Time Switch::run_reducer(Time until) try {
-  return reducer_->run(until, [&](int input, PacketHandle handle) { accept(input, transit_[handle].arrival, handle); });
+  return reducer_->run(until, [&](int input, PacketHandle handle) {
+    accept(input, transit_[handle].arrival, handle);
+  });
 } catch (const Failure& failure) {
   fail(until, failure.what());
 }

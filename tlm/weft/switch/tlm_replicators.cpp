@@ -25,8 +25,10 @@ void TlmSwitch::add_replicators() {
   fastest_port_ = static_cast<int>(std::ranges::max_element(rates) - rates.begin());
 }
 
-void TlmSwitch::replicate(const CrossbarRequest& request, const TlmCrossing::Passage& passage, Time now) {
-  const std::vector<int>& members = setup().groups.copies.at(transit()[request.packet].arrival.packet.header.destination);
+void TlmSwitch::replicate(const CrossbarRequest& request, const TlmCrossing::Passage& passage,
+                          Time now) {
+  const std::vector<int>& members =
+      setup().groups.copies.at(transit()[request.packet].arrival.packet.header.destination);
   const Time due = passage.first_bit_at + (kReplicationCycles - kGrantToWire) * period_;
   for (const int output : members) {
     CrossbarRequest copy = request;
@@ -48,7 +50,8 @@ void TlmSwitch::replicate(const CrossbarRequest& request, const TlmCrossing::Pas
 
 void TlmSwitch::resume_replicator(int output, Time now) {
   const std::vector<int>*& members = copying_[output - port_count()];
-  if (members == nullptr || std::ranges::any_of(*members, [&](int port) { return outputs_[port].copies > kMostCopies; }))
+  if (members == nullptr ||
+      std::ranges::any_of(*members, [&](int port) { return outputs_[port].copies > kMostCopies; }))
     return;
   members = nullptr;
   Output& replicator = outputs_[output];
@@ -57,9 +60,11 @@ void TlmSwitch::resume_replicator(int output, Time now) {
 }
 
 void TlmSwitch::cross_copy(const CrossbarRequest& request, Time now) {
-  send(request, false, {.output_free_at = now + period_, .first_bit_at = now + kGrantToWire * period_}, now);
+  send(request, false,
+       {.output_free_at = now + period_, .first_bit_at = now + kGrantToWire * period_}, now);
   if (--outputs_[request.output].copies != kMostCopies) return;
-  for (int output = port_count(); output < std::ssize(outputs_); ++output) resume_replicator(output, now);
+  for (int output = port_count(); output < std::ssize(outputs_); ++output)
+    resume_replicator(output, now);
 }
 
 }  // namespace weft

@@ -26,7 +26,8 @@ void TlmSwitch::start() {
   route_stage_ = std::make_unique<RouteStage>(setup());
   if (!setup().retrying.empty()) timers_ = Timetable(4 << port_bits_);
   if (!spec().uses_credit()) admission_ = std::make_unique<Admission>(setup());
-  if (spec().balancing != Balancing::ecmp) lengths_to_route_.emplace(inner.spec, routing_lag(spec()));
+  if (spec().balancing != Balancing::ecmp)
+    lengths_to_route_.emplace(inner.spec, routing_lag(spec()));
   scheduler_ = make_scheduler(inner);
   crossing_ = spec().shares_memory() ? make_tlm_shared_memory(inner) : make_tlm_crossbar(inner);
   for (int index = 0; index < inner.spec.ports; ++index) {
@@ -343,10 +344,12 @@ void TlmSwitch::cross(const CrossbarRequest& request, Time now) {
     free_.inputs.remove(request.input);
   }
   release_buffer(request, passage.ends_at);
-  is_replicator(request.output) ? replicate(request, passage, now) : send(request, mark, passage, now);
+  is_replicator(request.output) ? replicate(request, passage, now)
+                                : send(request, mark, passage, now);
 }
 
-void TlmSwitch::send(const CrossbarRequest& request, bool mark, const TlmCrossing::Passage& passage, Time now) {
+void TlmSwitch::send(const CrossbarRequest& request, bool mark, const TlmCrossing::Passage& passage,
+                     Time now) {
   Output& output = outputs_[request.output];
   output.crossed_at = passage.output_free_at;
   output.starved = false;

@@ -121,7 +121,8 @@ class TlmSwitch final : public Switch {
   void enqueue(const CrossbarRequest& request, Time now);
   void cross(const CrossbarRequest& request, Time now);
   void cross_copy(const CrossbarRequest& request, Time now);
-  void send(const CrossbarRequest& request, bool mark, const TlmCrossing::Passage& passage, Time now);
+  void send(const CrossbarRequest& request, bool mark, const TlmCrossing::Passage& passage,
+            Time now);
   void replicate(const CrossbarRequest& request, const TlmCrossing::Passage& passage, Time now);
   void resume_replicator(int output, Time now);
   Time staged_time(int length, Rate rate) const;

@@ -136,7 +136,8 @@ void warn_of_low_packet_rate(const SwitchSection& switches, const Topology& topo
 
 }  // namespace
 
-void read_architecture(const SwitchSection& switches, const Topology& topology, bool needs_crossbar) {
+void read_architecture(const SwitchSection& switches, const Topology& topology,
+                       bool needs_crossbar) {
   Section& section = switches.section;
   SwitchSpec& spec = switches.spec;
   const Rate fastest = fastest_link(topology, switches.devices);

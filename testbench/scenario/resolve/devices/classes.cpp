@@ -103,8 +103,8 @@ void split_off(Section& entries, const std::string& word, const Selection& selec
                     refined(entries, word, parent->settings)});
 }
 
-void split_by_entries(Section& entries, Role role, const Topology& topology, bool takes_only_networks,
-                      std::vector<Draft>& drafts) {
+void split_by_entries(Section& entries, Role role, const Topology& topology,
+                      bool takes_only_networks, std::vector<Draft>& drafts) {
   std::vector<std::pair<std::string, Selection>> narrower;
   for (const std::string& word : entries.keys()) {
     if (!entries.has(word)) continue;
@@ -158,7 +158,8 @@ void record_in_place(Section& unused, const Section& first) {
     if (given.key == kFor.name() || !unused.has(given.key) || !given.preset.empty()) continue;
     const Node* in_force = first.node().find(given.key);
     if (in_force == nullptr || (!in_force->is_inherited && !is_same(given, *in_force)))
-      unused.warn(given.key, "has no effect: every device has its own, under " + unused.path_of(kFor));
+      unused.warn(given.key,
+                  "has no effect: every device has its own, under " + unused.path_of(kFor));
   }
   for (const Node& setting : first.settings().children) {
     if (setting.key != kInherits.name()) unused.record_node(setting.key, setting);
@@ -184,7 +185,8 @@ void read_classes(Section& root, Devices& plan) {
     classes.push_back({added});
   };
   read_section(root.section(keys::scenario::kPacket), Role::host, topology, true);
-  for (const DeviceClass& nics : read_section(root.section(key_of(Role::host)), Role::host, topology))
+  for (const DeviceClass& nics :
+       read_section(root.section(key_of(Role::host)), Role::host, topology))
     add(plan.nic_classes, nics);
   for (const Role role : {Role::switch_, Role::router}) {
     for (const DeviceClass& switches : read_section(root.section(key_of(role)), role, topology))
@@ -235,8 +237,8 @@ Section& section_for_all(Section& root, const Devices& plan, Role role, const Ke
   Section& chosen = giver != sections.end() ? **giver : *sections.front();
   for (Section* other : sections) {
     if (!other->has(key) || other->peek(key) == chosen.peek(key)) continue;
-    other->refuse(key, fmt::format("should equal {}: it holds for the whole fabric",
-                                   chosen.path_of(key)));
+    other->refuse(
+        key, fmt::format("should equal {}: it holds for the whole fabric", chosen.path_of(key)));
   }
   return chosen;
 }

@@ -99,8 +99,9 @@ void read_hosts(Section& root, Devices& plan, Purpose purpose) {
               kLeastDmaOverhead));
     }
     if (nics.spec.payload != plan.nic_spec().payload) {
-      packet.refuse(keys::packet::kPayload,
-                    "should be the same on every network with real hosts: one engine cuts them all");
+      packet.refuse(
+          keys::packet::kPayload,
+          "should be the same on every network with real hosts: one engine cuts them all");
     }
     // A bench drives the NIC's own pins.
     nics.spec.dma = purpose != Purpose::verification;

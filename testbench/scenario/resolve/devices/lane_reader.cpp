@@ -18,7 +18,8 @@ int read_class_lanes(Section& root, Devices& plan) {
     if (!switches.present || !switches.section.has(keys::switch_::kVirtualLanes)) continue;
     const int given = switches.section.read(keys::switch_::kVirtualLanes);
     if (lanes.value_or(given) != given) {
-      switches.section.refuse(keys::switch_::kVirtualLanes, "should equal " + first_given + ": lanes run from end to end");
+      switches.section.refuse(keys::switch_::kVirtualLanes,
+                              "should equal " + first_given + ": lanes run from end to end");
     }
     if (!lanes) first_given = switches.section.path_of(keys::switch_::kVirtualLanes);
     lanes = given;

@@ -41,13 +41,12 @@ void check_serdes(const SwitchSection& routers, const Topology& topology) {
     if (lanes <= given.value_or(chiplet.serdes_lanes)) continue;
     throw InputError(
         device.where,
-        fmt::format(
-            "{} exceeds its SerDes budget: its {} links need {} "
-            "lanes of {}, and {} has {}; use fewer or slower "
-            "links, or raise router.serdes_lanes",
-            device.name, links, lanes,
-            kBitsPerSecond.format(static_cast<std::int64_t>(of_lane.bits_per_second())),
-            given ? "each router" : chiplet.name, given.value_or(chiplet.serdes_lanes)));
+        fmt::format("{} exceeds its SerDes budget: its {} links need {} "
+                    "lanes of {}, and {} has {}; use fewer or slower "
+                    "links, or raise router.serdes_lanes",
+                    device.name, links, lanes,
+                    kBitsPerSecond.format(static_cast<std::int64_t>(of_lane.bits_per_second())),
+                    given ? "each router" : chiplet.name, given.value_or(chiplet.serdes_lanes)));
   }
 }
 
@@ -83,7 +82,8 @@ std::vector<LinkSpec*> links_between_routers(Topology& topology, int network) {
 void read_retry(Section& root, const SwitchSection& routers, Devices& plan, bool is_asked) {
   Section& section = routers.section;
   SwitchSpec& spec = routers.spec;
-  const std::vector<LinkSpec*> links = links_between_routers(plan.topology, routers.devices.network);
+  const std::vector<LinkSpec*> links =
+      links_between_routers(plan.topology, routers.devices.network);
   // With no errors and room enough, a link layer changes nothing but the speed of the simulation.
   const bool has_errors =
       std::ranges::any_of(links, [](const LinkSpec* link) { return link->bit_error_rate > 0; });

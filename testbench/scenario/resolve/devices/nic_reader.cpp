@@ -89,10 +89,11 @@ void read_nic_datapath(const NicSection& nics, const Topology& topology) {
                                                {1, kMaxNicBeatBytes / kNicBeatBytes}));
   if (nic.beat_bytes % kNicBeatBytes != 0)
     section.refuse(keys::nic::kBeat, "should be a multiple of 64 B");
-  nic.clock = read_clock(section, keys::nic::kClock,
-                         std::min(period_for_any_size(fastest, nic.beat_bytes),
-                                  busiest_nic_rate(topology, nics.devices).time_of(nic.largest_packet()) /
-                                      nic.most_cycles_per_packet()));
+  nic.clock =
+      read_clock(section, keys::nic::kClock,
+                 std::min(period_for_any_size(fastest, nic.beat_bytes),
+                          busiest_nic_rate(topology, nics.devices).time_of(nic.largest_packet()) /
+                              nic.most_cycles_per_packet()));
   require_line_rate(section, nic.clock, fastest, nic.beat_bytes, ", or raise beat");
 }
 
@@ -138,7 +139,8 @@ void read_sizes_of_packets(Section& root, const Devices& plan, int network, NicS
 }  // namespace
 
 void read_packet(Section& root, Devices& plan) {
-  for (NicClass& nics : plan.nic_classes) read_sizes_of_packets(root, plan, nics.network, nics.spec);
+  for (NicClass& nics : plan.nic_classes)
+    read_sizes_of_packets(root, plan, nics.network, nics.spec);
 }
 
 void read_nic(Section& root, Devices& plan) {

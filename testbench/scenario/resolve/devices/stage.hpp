@@ -30,7 +30,8 @@ void read_in_switch(Section& root, Devices& plan);
 // For the steps, and for later stages.
 
 /// A crossbar or a shared memory, with its clock and width. `needs_crossbar` settles a doubt.
-void read_architecture(const SwitchSection& switches, const Topology& topology, bool needs_crossbar);
+void read_architecture(const SwitchSection& switches, const Topology& topology,
+                       bool needs_crossbar);
 /// Scheduling and the lanes' weights. `lanes` is the section's list of that name.
 LaneShares read_shares(Section& section, const std::vector<Section*>& lanes, const Devices& plan);
 /// The longest period at which `beat_bytes` a cycle keep up with packets of any size.

@@ -37,7 +37,7 @@ void read_strategy(Section& root, Devices& plan, bool expects_faults) {
       limited.has(keys::switch_::kVirtualLanes) && limited.read(keys::switch_::kVirtualLanes) == 1;
   if (is_fifo && !is_shortest && !has_one_lane) {
     limited.refuse(keys::switch_::kQueueing,
-                  "cannot be fifo where packets change lanes: one lane would hold up the other");
+                   "cannot be fifo where packets change lanes: one lane would hold up the other");
   }
   const bool can_pair = !is_fifo && !has_one_lane;
   bool sprays = false;
@@ -58,8 +58,8 @@ void read_strategy(Section& root, Devices& plan, bool expects_faults) {
   if (!topology.routing) assign_levels_by_depth(topology);
   if (!can_pair) {
     limited.warn(has_one_lane ? "virtual_lanes" : "queueing",
-                "leaves detours one lane, on which they can deadlock; weft inspect shows whether "
-                "these can");
+                 "leaves detours one lane, on which they can deadlock; weft inspect shows whether "
+                 "these can");
   }
 }
 

@@ -50,8 +50,8 @@ Network resolve_network(Section& root) {
   read_faults(root, plan);
   plan.routes = plan.tables_without({});
   if (root.has(keys::scenario::kTraffic)) {
-  plan.traffic =
-      read_traffic(root.section(keys::scenario::kTraffic), plan.topology, plan.seed / "traffic");
+    plan.traffic =
+        read_traffic(root.section(keys::scenario::kTraffic), plan.topology, plan.seed / "traffic");
   }
   read_library(root, plan);
   if (!plan.traffic.unusable_links.empty()) plan.routes = plan.tables_without({});

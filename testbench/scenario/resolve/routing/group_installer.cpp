@@ -20,7 +20,8 @@ class GroupInstaller {
     const SwitchTree& tree = plan_.traffic.workload.trees[group.tree];
     group.address = take_address(tree);
     for (const int host : tree.hosts) {
-      if (group.via != Via::multicast || host == group.host) plan_.routes[host].set(group.address, {{tree.nodes.at(host).up}});
+      if (group.via != Via::multicast || host == group.host)
+        plan_.routes[host].set(group.address, {{tree.nodes.at(host).up}});
       if (group.via != Via::all_reduce && (group.via == Via::reduce) == (host == group.host))
         plan_.joined[host].push_back(group.address);
     }
@@ -33,7 +34,8 @@ class GroupInstaller {
         continue;
       }
       const bool has_own_share = topology_.device(device).ports[towards].device == group.host;
-      add_up(device, group.address, static_cast<int>(others.size()) + (has_own_share ? 1 : 0), group.address);
+      add_up(device, group.address, static_cast<int>(others.size()) + (has_own_share ? 1 : 0),
+             group.address);
       plan_.routes[device].set(group.address, {{towards}});
     }
   }
@@ -47,7 +49,9 @@ class GroupInstaller {
     for (const auto& [device, node] : tree.nodes) used_[device] = used;
     if (nowhere_ + used >= kMaxHosts) {
       throw InputError(plan_.traffic.workload.jobs.front().where,
-                       fmt::format("the hosts and the groups that use the switches need more than {} addresses, the limit", kMaxHosts));
+                       fmt::format("the hosts and the groups that use the switches need more than "
+                                   "{} addresses, the limit",
+                                   kMaxHosts));
     }
     return nowhere_ + used;
   }
@@ -60,7 +64,8 @@ class GroupInstaller {
         plan_.joined[device].push_back(result);
         continue;
       }
-      add_up(device, group.address, static_cast<int>(node.down.size()), device == tree.root ? result : group.address);
+      add_up(device, group.address, static_cast<int>(node.down.size()),
+             device == tree.root ? result : group.address);
       if (device != tree.root) plan_.routes[device].set(group.address, {{node.up}});
       copy_to(device, result, node.down, group.tree);
     }
@@ -76,20 +81,24 @@ class GroupInstaller {
   /// wait for each other.
   void copy_to(int device, int address, const std::vector<int>& ports, int tree) {
     if (ports.size() == 1) return plan_.routes[device].set(address, {ports});
-    const bool goes_up = std::ranges::count(ports, plan_.traffic.workload.trees[tree].nodes.at(device).up) != 0;
+    const bool goes_up =
+        std::ranges::count(ports, plan_.traffic.workload.trees[tree].nodes.at(device).up) != 0;
     GroupTable& table = plan_.groups[device];
     std::map<int, int>& of_trees = replicators_[{device, goes_up}];
     if (!of_trees.contains(tree)) {
       std::vector<int>& own = in_use_[{device, goes_up}];
       const int most = most_replicators_.at(device);
       const bool leaves_one = in_use_[{device, !goes_up}].empty();
-      if (own.empty() || table.replicators < most - (leaves_one ? 1 : 0)) own.push_back(table.replicators++);
+      if (own.empty() || table.replicators < most - (leaves_one ? 1 : 0))
+        own.push_back(table.replicators++);
       const int replicator = own[of_trees.size() % own.size()];
       of_trees[tree] = replicator;
     }
     const int output = static_cast<int>(topology_.device(device).ports.size()) + of_trees[tree];
     if (output >= kMaxPorts)
-      throw InputError(topology_.device(device).where, fmt::format("{} has more than {} ports with its replicators, the limit", topology_.device(device).name, kMaxPorts));
+      throw InputError(topology_.device(device).where,
+                       fmt::format("{} has more than {} ports with its replicators, the limit",
+                                   topology_.device(device).name, kMaxPorts));
     table.copies[address] = ports;
     plan_.routes[device].set(address, {{output}});
   }
@@ -122,9 +131,11 @@ void install_groups(Section& root, Routing& plan) {
         return plan.groups.contains(device) && !(plan.groups.at(device).*entries).empty();
       });
     };
-    if (!any_has(&GroupTable::copies)) switches.section.ignore(keys::switch_::kReplicators, "no job multicasts in these switches");
+    if (!any_has(&GroupTable::copies))
+      switches.section.ignore(keys::switch_::kReplicators, "no job multicasts in these switches");
     if (any_has(&GroupTable::reductions)) continue;
-    for (const char* key : {"reduction_buffer", "reduction_rate"}) switches.section.ignore(key, "no job reduces in these switches");
+    for (const char* key : {"reduction_buffer", "reduction_rate"})
+      switches.section.ignore(key, "no job reduces in these switches");
   }
 }
 

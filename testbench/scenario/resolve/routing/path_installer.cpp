@@ -62,7 +62,9 @@ class Installer {
       for_each_plan(router, hosts, down, [&, router = router](int host, const Fresh& fresh) {
         Onward& onward = onwards[{router, host}];
         onward.reaches = !fresh.plan.paths.empty();
-        onward.has_lost = hears && plan_.nic_spec_at(host, topology_.networks_of(host).front()).reliable() && is_hit(router, host, fault);
+        onward.has_lost = hears &&
+                          plan_.nic_spec_at(host, topology_.networks_of(host).front()).reliable() &&
+                          is_hit(router, host, fault);
         // With no way left the old paths stay, and their packets are lost.
         if (!hears || !onward.reaches) return;
         resends |= onward.has_lost;
@@ -154,8 +156,9 @@ class Installer {
   Time write(int router, Time from, std::vector<RouteChange>& changes) {
     std::vector<RouteChange>& all = plan_.route_changes[router];
     for (RouteChange& change : changes) {
-      change.at =
-          all.empty() ? from : std::max(from, all.back().at + plan_.switch_spec_at(router).clock.period());
+      change.at = all.empty()
+                      ? from
+                      : std::max(from, all.back().at + plan_.switch_spec_at(router).clock.period());
       all.push_back(change);
     }
     return all.back().at;

@@ -23,7 +23,8 @@ Control read_control(const SwitchSection& switches, const Routing& plan) {
   const int network = switches.devices.network;
   // Beside the main network there is no stack to say, and sprayed packets may take any port.
   const bool adapts = network != kMainNetwork && plan.nic_spec_on(network).spray == "oblivious";
-  const std::string balancing = section.read(keys::switch_::kBalancing, adapts ? "adaptive" : "ecmp");
+  const std::string balancing =
+      section.read(keys::switch_::kBalancing, adapts ? "adaptive" : "ecmp");
   if (balancing == "adaptive") switches.spec.balancing = Balancing::adaptive;
   if (balancing == "containers") switches.spec.balancing = Balancing::containers;
 
@@ -100,9 +101,11 @@ void warn_of_hosts_cut_off(Section& root, const Routing& plan) {
 void plan_paths(Section& root, Routing& plan, const Notices& notices) {
   for (const SwitchSection& routers : switch_sections(root, plan)) {
     if (routers.role == Role::router && plan.has_outages())
-      routers.section.ignore(keys::switch_::kReroute, "routers keep their tables, and notice tells the sources");
+      routers.section.ignore(keys::switch_::kReroute,
+                             "routers keep their tables, and notice tells the sources");
   }
-  const auto unreliable = std::ranges::find_if_not(plan.nic_classes, &NicSpec::reliable, &NicClass::spec);
+  const auto unreliable =
+      std::ranges::find_if_not(plan.nic_classes, &NicSpec::reliable, &NicClass::spec);
   if (unreliable == plan.nic_classes.end()) {
     add_takeovers(plan, notices);
   } else if (!plan.host_failures.empty() && !plan.topology.spares.empty() &&
@@ -126,7 +129,8 @@ Notices read_notices(Section& root, const Routing& plan) {
       static_cast<Notices::Kind>(section(keys::router::kNotice).read_index(keys::router::kNotice)),
       section(keys::router::kNoticeTime).read(keys::router::kNoticeTime),
       plan.router_spec().latency};
-  for (const Key* key : std::array<const Key*, 2>{&keys::router::kNotice, &keys::router::kNoticeTime}) {
+  for (const Key* key :
+       std::array<const Key*, 2>{&keys::router::kNotice, &keys::router::kNoticeTime}) {
     if (!plan.has_outages()) {
       section(*key).ignore(*key, "no link goes down");
     } else if (!plan.path_policy) {
@@ -145,7 +149,8 @@ void read_routing(Section& root, Routing& plan) {
     if (!switches.present) continue;
     const int network = switches.devices.network;
     const auto& [delay, key] =
-        delays.try_emplace(network, control.delay, switches.section.path_of(keys::switch_::kReroute))
+        delays
+            .try_emplace(network, control.delay, switches.section.path_of(keys::switch_::kReroute))
             .first->second;
     if (plan.has_outages(network) && control.delay != delay) {
       switches.section.refuse(keys::switch_::kReroute,

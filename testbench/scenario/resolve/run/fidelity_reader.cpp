@@ -42,7 +42,8 @@ void refuse_what_axi_lacks(Section& root, const Plan& plan, int number) {
                                                device.name, what));
   };
   require(device.role == Role::switch_, "the adapter makes only a switch of it");
-  require(plan.switch_spec_at(number).uses_credit(), "the adapter needs switch.flow_control: credit");
+  require(plan.switch_spec_at(number).uses_credit(),
+          "the adapter needs switch.flow_control: credit");
   require(device.ports.size() <= kMaxRtlPorts, "it can have at most 64 ports");
   if (plan.fidelities[number] == Fidelity::lockstep) {
     root.refuse(keys::scenario::kFidelity,
@@ -102,9 +103,9 @@ void refuse_what_rtl_lacks(Section& root, const Plan& plan, int number) {
   const int ports = static_cast<int>(device.ports.size()) + replicators;
   const auto lack = lack_of_rtl(switches.spec, ports);
   refuse_key(switches, lack);
-  const bool is_adaptive = std::ranges::any_of(plan.switches_on(network), [](const SwitchClass& each) {
-    return each.spec.balancing == Balancing::adaptive;
-  });
+  const bool is_adaptive = std::ranges::any_of(
+      plan.switches_on(network),
+      [](const SwitchClass& each) { return each.spec.balancing == Balancing::adaptive; });
   if (is_adaptive && plan.has_link_retry() && plan.fidelities[number] == Fidelity::rtl) {
     root.refuse(
         keys::scenario::kFidelity,

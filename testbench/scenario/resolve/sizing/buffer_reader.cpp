@@ -22,8 +22,8 @@ Marking starting_at(const Marking& marking, std::int64_t from) {
           marking.rate};
 }
 
-/// Of the NICs that those switches serve, the first whose congestion control reads marks; or else the
-/// first.
+/// Of the NICs that those switches serve, the first whose congestion control reads marks; or else
+/// the first.
 const NicSpec& marked_nic(const SwitchSection& switches, const SizedFabric& plan) {
   for (const NicClass& nics : plan.nics_on(switches.devices.network)) {
     if (CongestionControls::get(nics.spec.congestion).reads_marks) return nics.spec;
@@ -85,7 +85,8 @@ Marking usual_marking(const SwitchSection& switches, const SizedFabric& plan, co
   const SwitchSpec& spec = switches.spec;
   const std::optional<Marking> own = marking_of_control(switches, plan, trip);
   if (!own) {
-    const std::optional<Marking>& fixed = CongestionControls::get(marked_nic(switches, plan).congestion).marking;
+    const std::optional<Marking>& fixed =
+        CongestionControls::get(marked_nic(switches, plan).congestion).marking;
     return fixed && !fixed->rate ? *fixed : Marking{capped(0.2L * depth), capped(0.8L * depth)};
   }
   const std::int64_t of_input = spec.shares_memory() ? spec.shared_bytes / (spec.lanes.data + 1)
@@ -203,7 +204,8 @@ RoundTrip as_queued(RoundTrip trip, const SwitchSpec& spec) {
 
 std::optional<Marking> marking_of_control(const SwitchSection& switches, const SizedFabric& plan,
                                           const RoundTrip& trip) {
-  const std::optional<Marking>& own = CongestionControls::get(marked_nic(switches, plan).congestion).marking;
+  const std::optional<Marking>& own =
+      CongestionControls::get(marked_nic(switches, plan).congestion).marking;
   // A queue that trims is too short for them.
   if (!own || !own->rate || switches.spec.flow_control == FlowControl::trim) return std::nullopt;
   const Rate fastest = fastest_link(plan.topology, switches.devices);

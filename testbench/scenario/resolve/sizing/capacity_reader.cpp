@@ -30,7 +30,8 @@ std::int64_t least_to_fill_link(const SwitchSection& switches, const SizedFabric
 
 /// Also allows for the pipelines, and for a packet that is stored whole and then crosses.
 std::int64_t enough_to_fill_link(const SwitchSection& switches, const SizedFabric& plan) {
-  const Time period = std::max(switches.spec.clock.period(), plan.nic_spec_on(switches.devices.network).clock.period());
+  const Time period = std::max(switches.spec.clock.period(),
+                               plan.nic_spec_on(switches.devices.network).clock.period());
   const SwitchSpec& spec = switches.spec;
   const std::int64_t bytes =
       least_to_fill_link(switches, plan) + std::int64_t{2} * spec.largest_packet +
@@ -201,7 +202,8 @@ void read_control_buffer(const SwitchSection& switches, const SizedFabric& plan,
 
 }  // namespace
 
-std::int64_t link_round_trip_bytes(const Topology& topology, const DeviceClass& devices, Time delay) {
+std::int64_t link_round_trip_bytes(const Topology& topology, const DeviceClass& devices,
+                                   Time delay) {
   std::int64_t most = 0;
   devices.for_each_port(topology, [&](int device, int port) {
     const LinkSpec& link = topology.link_at(device, port);

@@ -16,13 +16,16 @@ constexpr std::int64_t kMostReceiveSlots = 1 << 22;
 bool delivers_in_order(const SizedFabric& plan, int network) {
   return plan.keeps_order(network) && !plan.has_outages(network) &&
          plan.worst_link_loss(network) == 0 &&
-         std::ranges::all_of(plan.switches_on(network), &SwitchSpec::uses_credit, &SwitchClass::spec);
+         std::ranges::all_of(plan.switches_on(network), &SwitchSpec::uses_credit,
+                             &SwitchClass::spec);
 }
 
 /// The receivers of one address number its connections alike. Returns the most that any host has.
-int number_group_connections(Workload& workload, std::vector<int>& leaving, std::vector<int>& arriving) {
+int number_group_connections(Workload& workload, std::vector<int>& leaving,
+                             std::vector<int>& arriving) {
   for (GroupAddress& group : workload.group_addresses) {
-    const std::vector<int> receivers = group.via == Via::reduce ? std::vector{group.host} : workload.trees[group.tree].hosts;
+    const std::vector<int> receivers =
+        group.via == Via::reduce ? std::vector{group.host} : workload.trees[group.tree].hosts;
     int first = 0;
     for (const int host : receivers) first = std::max(first, arriving[host]);
     for (const int host : receivers) arriving[host] = first + group.slots;
@@ -30,13 +33,16 @@ int number_group_connections(Workload& workload, std::vector<int>& leaving, std:
   }
   for (QueuePair& pair : workload.queue_pairs) {
     if (pair.ends == QueuePair::Ends::both) continue;
-    pair.data = {static_cast<std::uint16_t>(leaving[pair.from]), workload.group_addresses[pair.group_address].at_receivers};
+    pair.data = {static_cast<std::uint16_t>(leaving[pair.from]),
+                 workload.group_addresses[pair.group_address].at_receivers};
     if (pair.ends == QueuePair::Ends::sending) leaving[pair.from] += pair.slots;
   }
   const int most = std::max(std::ranges::max(leaving), std::ranges::max(arriving));
   if (most > kMaxConnections) {
     throw InputError(workload.jobs.front().where,
-                     fmt::format("with its groups in the switches, a host has more than {} slots of queue pairs, the limit", kMaxConnections));
+                     fmt::format("with its groups in the switches, a host has more than {} slots "
+                                 "of queue pairs, the limit",
+                                 kMaxConnections));
   }
   return most;
 }
@@ -65,10 +71,12 @@ int number_connections(SizedFabric& plan) {
     if (pair.ends != QueuePair::Ends::both) continue;
     pair.data = take(pair.from, pair.to, pair.slots, where);
     const int network = plan.network_between(pair.from, pair.to);
-    if (pair.reuses_slots && !is_in_order[network] && !plan.nic_spec_at(pair.from, network).acknowledged())
+    if (pair.reuses_slots && !is_in_order[network] &&
+        !plan.nic_spec_at(pair.from, network).acknowledged())
       pair.receipts = take(pair.to, pair.from, 1, where);
   }
-  if (!workload.group_addresses.empty()) most = std::max(most, number_group_connections(workload, leaving, arriving));
+  if (!workload.group_addresses.empty())
+    most = std::max(most, number_group_connections(workload, leaving, arriving));
   for (int host = 0; HostPlan::Machine & machine : plan.hosts.machines) {
     machine.traffic_connections = std::max(leaving[host], arriving[host]);
     ++host;
@@ -112,8 +120,9 @@ void size_nic(const NicSection& nics, const SizedFabric& plan, std::int64_t conn
   if (!warn_of_packet_rate(section, "a NIC", path.packet_time, "its links carry", path.shared_rate,
                            length) &&
       !plan.traffic.open_loop) {
-    warn_of_packet_rate(section, "a connection", connection_path_of(topology, nics.devices).packet_time,
-                        "one link carries", path.port_rate, length);
+    warn_of_packet_rate(section, "a connection",
+                        connection_path_of(topology, nics.devices).packet_time, "one link carries",
+                        path.port_rate, length);
   }
   std::int64_t shortest = length;  // of the packets that can come back to back
   for (const Flow& flow : plan.traffic.flows) {
@@ -121,7 +130,8 @@ void size_nic(const NicSection& nics, const SizedFabric& plan, std::int64_t conn
         shortest, std::max<std::int64_t>(flow.bytes + nic.overhead, kHeaderBytes));
   }
   if (!plan.traffic.workload.jobs.empty()) shortest = wire_length(1, nic.overhead);
-  if (!plan.traffic.memory.empty()) shortest = std::min(shortest, shortest_of_memory_work(plan, nic));
+  if (!plan.traffic.memory.empty())
+    shortest = std::min(shortest, shortest_of_memory_work(plan, nic));
   // Requests and grants come beside the acknowledgements.
   const int replies = ungranted_packets(nic) ? 2 : 1;
   // Trimmed headers can fill a link.

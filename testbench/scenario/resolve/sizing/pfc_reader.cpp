@@ -60,8 +60,9 @@ std::int64_t headroom_needed(const SizedFabric& plan, const SwitchClass& switche
         sender < topology.hosts() ? &plan.nic_spec_at(sender, switches.network) : nullptr;
     const Clock clock = nic != nullptr ? nic->clock : plan.switch_spec_at(sender).clock;
     const std::int64_t staged =
-        nic != nullptr ? nic->staged_bytes()
-                       : plan.switch_spec_at(sender).staged_limit(fastest_port_of(topology, sender));
+        nic != nullptr
+            ? nic->staged_bytes()
+            : plan.switch_spec_at(sender).staged_limit(fastest_port_of(topology, sender));
     const Time pipeline = kPauseCycles * std::max(clock.period(), spec.clock.period());
     const std::int64_t in_flight =
         link.fastest().bytes_in(2 * link.delay + spec.pfc.response + pipeline);
@@ -102,9 +103,11 @@ Pfc read_pfc(const SwitchSection& switches, const SizedFabric& plan) {
   const std::int64_t enough =
       plan.traffic.open_loop
           ? needed
-          : stored_for(arriving,
-                       std::min<int>(wire_length(1, plan.nic_spec_on(switches.devices.network).overhead), spec.largest_packet),
-                       spec);
+          : stored_for(
+                arriving,
+                std::min<int>(wire_length(1, plan.nic_spec_on(switches.devices.network).overhead),
+                              spec.largest_packet),
+                spec);
   if (enough > keys::kMostThreshold && !section.has(keys::pfc::kHeadroom)) {
     switches.section.refuse(
         keys::switch_::kFlowControl,

@@ -29,7 +29,8 @@ void read_window(const NicSection& nics, const SizedFabric& plan, const RoundTri
 /// How `switch` and `router` share their buffers and links.
 void read_buffers(Section& root, SizedFabric& plan, const RoundTrip& trip);
 /// The settings of the recovery and of the congestion control.
-void read_transport(Section& root, const NicSection& nics, SizedFabric& plan, const RoundTrip& trip);
+void read_transport(Section& root, const NicSection& nics, SizedFabric& plan,
+                    const RoundTrip& trip);
 /// Refuses two NICs that have traffic for each other, and whose transports cannot work together.
 void check_peers(Section& root, const SizedFabric& plan);
 /// Enough connections and slots that the NIC never holds back its links.
@@ -57,6 +58,7 @@ std::optional<Marking> marking_of_control(const SwitchSection& switches, const S
 std::int64_t bytes_in_transit(const SwitchSection& switches, const SizedFabric& plan);
 std::int64_t usual_lossy_queue(const SwitchSpec& spec, const RoundTrip& trip);
 /// The most that one of its links carries in a round trip and `delay` more.
-std::int64_t link_round_trip_bytes(const Topology& topology, const DeviceClass& devices, Time delay);
+std::int64_t link_round_trip_bytes(const Topology& topology, const DeviceClass& devices,
+                                   Time delay);
 
 }  // namespace weft

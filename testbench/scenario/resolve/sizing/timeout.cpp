@@ -26,8 +26,7 @@ Rate slowest_rate(const SizedFabric& plan, int network) {
 
   const int length = plan.nic_spec_on(network).largest_packet();
   const auto limit_to_a_packet_in = [&](Time time) {
-    slowest = std::min(slowest,
-                       Rate(static_cast<std::uint64_t>(8e9 * length / in_ns(time))));
+    slowest = std::min(slowest, Rate(static_cast<std::uint64_t>(8e9 * length / in_ns(time))));
   };
   for (const SwitchClass& switches : plan.switches_on(network)) {
     if (switches.spec.packet_rate != 0)
@@ -73,7 +72,8 @@ double longest_queue(const SizedFabric& plan, int network) {
 }
 
 /// What trimmed headers add to a packet's wait. Both figures are in bytes' times at `slowest`.
-double wait_for_headers(const SizedFabric& plan, const NicSpec& nic, int network, Rate slowest, double data_queues) {
+double wait_for_headers(const SizedFabric& plan, const NicSpec& nic, int network, Rate slowest,
+                        double data_queues) {
   const double header = wire_length(0, nic.overhead);
   double flows = 0;
   std::set<int> senders;
@@ -117,7 +117,8 @@ bool is_lossless(const SizedFabric& plan, int network) {
 double all_bytes_on_the_wire(const SizedFabric& plan, int network) {
   const NicSpec& nic = plan.nic_spec_on(network);
   double bytes = 0;
-  plan.for_each_demand_on(network, [&](const Demand& demand) { bytes += demand.bytes + nic.payload; });
+  plan.for_each_demand_on(network,
+                          [&](const Demand& demand) { bytes += demand.bytes + nic.payload; });
   return bytes * (nic.largest_packet() + wire_length(0, nic.overhead)) / nic.payload;
 }
 
@@ -153,8 +154,9 @@ Time usual_timeout(const SizedFabric& plan, const NicSpec& nic, const RoundTrip&
   }
   // Packets that miss their contexts wait in the NICs too.
   if (nic.context_miss_cycles() != 0)
-    bytes += std::min(all_bytes_on_the_wire(plan, network),
-                      1.0 * nic.largest_packet() * nic.window * most_flows_to_a_host(plan, network));
+    bytes +=
+        std::min(all_bytes_on_the_wire(plan, network),
+                 1.0 * nic.largest_packet() * nic.window * most_flows_to_a_host(plan, network));
   // Back-pressure can hold a packet for as long as any other is left, and there is no hurry.
   if (is_lossless(plan, network)) bytes = std::max(bytes, all_bytes_on_the_wire(plan, network));
   const double ps = bytes * 8e12 / static_cast<double>(slowest.bits_per_second());

@@ -90,7 +90,8 @@ void read_recovery(Section& section, NicSpec& nic, const SizedFabric& plan, cons
                    "flow_control: drop");
   }
   const Time most = nic.clock.time_of(kLongestTimeout);
-  nic.timeout = section.read(keys::nic::kTimeout, usual_timeout(plan, nic, trip, most), {Time{}, most});
+  nic.timeout =
+      section.read(keys::nic::kTimeout, usual_timeout(plan, nic, trip, most), {Time{}, most});
   if (nic.timeout < nic.clock.period())
     section.refuse(keys::nic::kTimeout, "should be a clock period or more");
   if (!nic.reliable() && !ungranted_packets(nic)) {
@@ -154,7 +155,8 @@ void read_congestion(const NicSection& nics, const SizedFabric& plan, const Roun
 }
 
 /// A control that aims at a delay hears only of losses, from a queue that cannot hold so much.
-void check_target_delay(Section& root, const NicSpec& nic, SizedFabric& plan, const RoundTrip& trip) {
+void check_target_delay(Section& root, const NicSpec& nic, SizedFabric& plan,
+                        const RoundTrip& trip) {
   const auto target = nic.tuning.find("target_delay");
   if (target == nic.tuning.end() || trip.time == Time{}) return;
   const double needed =
@@ -174,7 +176,8 @@ void check_target_delay(Section& root, const NicSpec& nic, SizedFabric& plan, co
 
 }  // namespace
 
-void read_transport(Section& root, const NicSection& nics, SizedFabric& plan, const RoundTrip& trip) {
+void read_transport(Section& root, const NicSection& nics, SizedFabric& plan,
+                    const RoundTrip& trip) {
   read_recovery(nics.section, nics.spec, plan, trip);
   read_congestion(nics, plan, trip);
   check_target_delay(root, nics.spec, plan, trip);

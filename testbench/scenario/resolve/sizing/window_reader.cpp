@@ -28,7 +28,8 @@ std::string usual_window(const NicSpec& nic, const SizedFabric& plan) {
 }
 
 /// In packets; 0 for none.
-std::uint32_t read_packets(Section& section, const NicSpec& nic, const SizedFabric& plan, const RoundTrip& trip) {
+std::uint32_t read_packets(Section& section, const NicSpec& nic, const SizedFabric& plan,
+                           const RoundTrip& trip) {
   std::string window =
       section.has(keys::nic::kWindow) ? section.peek(keys::nic::kWindow).value_or("") : "auto";
   const std::int64_t bdp = window == "auto" ? trip.loaded_bytes : trip.bytes;
