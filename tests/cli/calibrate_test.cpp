@@ -102,6 +102,9 @@ TEST_F(Calibrate, ReadsALogAsLaunchersAndEditorsLeaveIt) {
     EXPECT_EQ(table.preset, "dgx-h100");
   }
   EXPECT_TRUE(warnings_.empty());
+  EXPECT_EQ(read(boost::replace_all_copy(clean, "all_gather", "sendrecv") + clean).size(), 1);
+  EXPECT_THAT(std::exchange(warnings_, {}),
+              testing::ElementsAre(HasSubstr("no collective like sendrecv_perf")));
   EXPECT_EQ(read(clean + "        4096           128     float    none      -1    2").at(0).by_size,
             expected);
   EXPECT_THAT(warnings_,
@@ -113,8 +116,6 @@ TEST_F(Calibrate, RefusesWhatItCannotRepeatAndWritesNothing) {
   for (const auto& [log, words] : std::vector<std::pair<std::string, std::string>>{
            {"hello\n", "has no table of results"},
            {rows, "test.log:1: the log does not list two ranks"},
-           {boost::replace_all_copy(nccl_devices(1, 2), "all_gather", "sendrecv") + rows,
-            "no collective like sendrecv_perf"},
            {nccl_devices(1, 2) + rows + nccl_devices(1, 2, "NVIDIA A100-SXM4-80GB") + rows,
             "different kinds of GPU"},
            {boost::replace_all_copy(kPerftestHead, "Send BW", "RDMA_Read BW"),

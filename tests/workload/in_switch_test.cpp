@@ -15,8 +15,8 @@ constexpr double kFullPacketNs = 334.24;
 
 std::string in_switch(const std::string& collective, int packets,
                       const std::string& algorithm = "in-switch") {
-  return fmt::format("traffic: {{collective: {}, algorithm: {}, size: {}B}}\n", collective,
-                     algorithm, 4096 * packets);
+  return fmt::format("traffic: {{collective: {}, algorithm: {}, size: {}B, slice: 16KiB}}\n",
+                     collective, algorithm, 4096 * packets);
 }
 
 class InSwitch : public AtEachFidelity {};
@@ -104,7 +104,8 @@ TEST(Reduction, EndsOnManyFabricsWithTheSameBytesOnAnyRanks) {
   int seed = 0;
   for (const std::string& fabric :
        {kTreeOfSixteen, kRig,
-        std::string("topology: {kind: planes, planes: 3, hosts_per_leaf: 3, leaves: 2}\n"),
+        std::string(
+            "topology: {kind: planes, planes: 3, hosts_per_leaf: 3, leaves: 2, spines: 2}\n"),
         std::string("topology: {kind: servers, servers: 5, gpus: 3, inner_links: 6, "
                     "servers_per_leaf: 2}\n")}) {
     for (const char* algorithm : {"in-switch", "nvls"}) {

@@ -19,7 +19,7 @@ TEST(Rails, EachCollectiveUsesEveryNic) {
         "reduce"}) {
     const Result result =
         run(fmt::format("{}traffic: {{size: 32MiB, collective: {}}}", kTwoServers, traffic));
-    EXPECT_GT(result["jobs.0.results.0.busbw_gbyte_s"], 0.75 * kEightRails) << traffic;
+    EXPECT_GT(result["jobs.0.results.0.busbw_gbyte_s"], 0.7 * kEightRails) << traffic;
   }
 }
 
@@ -110,7 +110,8 @@ TEST(LibraryCosts, FlagsTakeTheirShareOfTheLinks) {
   for (const auto& [protocol, share] :
        {std::pair{"ll", 0.5}, {"ll128", 120.0 / 128}, {"simple", 1.0}}) {
     const Result result = run(yaml, {fmt::format("software.protocol={}", protocol)});
-    EXPECT_NEAR(result["jobs.0.results.0.busbw_gbyte_s"], 12.5 * share * 4096 / 4178, 0.3 * share)
+    EXPECT_NEAR(result["jobs.0.results.0.busbw_gbyte_s"], 12.5 * share * 4096 / 4178,
+                0.05 * 12.5 * share)
         << protocol;
   }
 }

@@ -2,7 +2,7 @@ title: An all-reduce on eight nodes of four GH200s, over Slingshot
 source: boeschf/nccl-benchmark-on-alps-2025, 897cff44, with NCCL 2.23.4; out of place, every fourth size up to 128 MiB
 assumed:
   - Each GPU has a NIC of 200 Gb/s, and the costs of a DGX H100.
-  - LL128 is off, as the machine's operators advise.
+  - A node has no switches that could add. Its NVLinks are given those of a DGX, without NVLS.
 notes:
   - Weft misses this table, so its error is shown and not judged. docs/machines.md says why.
 
@@ -10,7 +10,7 @@ scenario:
   preset: dgx-h100
   topology: {servers: 8, gpus: 4}
   link: {rate: 200Gbps}
-  software: {protocol: [ll, simple], nvls: none}
+  software: {nvls: none}
   traffic: {collective: all-reduce}
 
 measured:

@@ -1,7 +1,7 @@
 title: An all-gather on the eight H100s of one server
 source: NVIDIA's aiconfigurator (ai-dynamo/aiconfigurator, 095f58a5, Apache-2.0), with NCCL 2.29.2; every third size
 notes:
-  - The costs that `nccl-hopper` marks as fitted were fitted to the whole of this table.
+  - The costs that `nccl-hopper` marks as fitted were fitted to this table, and to its like for 2 and 4 GPUs.
 
 scenario:
   preset: dgx-h100

@@ -155,8 +155,8 @@ void CollectiveRun::send_round(const Token& token, Slice& slice, Time now) {
 
 /// It puts what has come last in its place.
 void CollectiveRun::take_last_step(const Token& token, const Slice& slice, Time now) {
-  const StepTimer step(*kernel_, now, std::min(slice.received, kernel_->staged_bytes),
-                       slice.reduced, slice.by_nic);
+  const StepTimer step(*kernel_, now, std::min(slice.received, kernel_->last_bytes), slice.reduced,
+                       slice.by_nic);
   const int blocks = blocks_for(token, slice);
   ++blocks_[blocks].busy_with;
   parts_left_ += 2;

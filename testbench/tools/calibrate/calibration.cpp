@@ -119,7 +119,9 @@ class Calibrator {
                       "Name another with --set preset=NAME.",
                       kUsualPreset));
     options_.overrides.apply_to(document);
-    for (const char* key : {"traffic", "fidelity", "seed"}) document.set(key, {});
+    std::erase_if(document.children, [](const Node& each) {
+      return each.key == "traffic" || each.key == "fidelity" || each.key == "seed";
+    });
     const Node& preset = *document.find("preset");
     std::vector<std::string> names{preset.text};
     if (preset.kind == Node::Kind::list) names.clear();

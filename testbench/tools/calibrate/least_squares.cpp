@@ -19,7 +19,8 @@ constexpr double kHuber = 0.05;
 /// What a parameter's distance from its first value costs, beside a residual of that size.
 constexpr double kPrior = 0.002;
 constexpr double kLeastGain = 0.02;
-constexpr int kMostSteps = 8;
+constexpr double kLeap = 3;
+constexpr int kMostSteps = 12;
 
 double cost_of(const LogRatios& parameters, const LogRatios& residuals) {
   double cost = 0;
@@ -68,6 +69,32 @@ LogRatios step_from(const LeastSquaresFit& fit, const std::vector<LogRatios>& sl
   return next;
 }
 
+/// Moves to the best of the points, if that is better. False if it gains too little.
+bool move_to_best(LeastSquaresFit& fit, const std::vector<LogRatios>& points,
+                  const Residuals& residuals_at) {
+  const double before = cost_of(fit.parameters, fit.residuals);
+  const std::vector<LogRatios> residuals = residuals_at(points);
+  for (std::size_t index = 0; index < points.size(); ++index) {
+    if (cost_of(points[index], residuals[index]) >= cost_of(fit.parameters, fit.residuals))
+      continue;
+    fit.parameters = points[index];
+    fit.residuals = residuals[index];
+  }
+  return cost_of(fit.parameters, fit.residuals) < (1 - kLeastGain) * before;
+}
+
+/// A limit that does not bind has no slope, so each parameter without one is also tried far away.
+std::vector<LogRatios> leaps_from(const LeastSquaresFit& fit,
+                                  const std::vector<LogRatios>& slopes) {
+  std::vector<LogRatios> leaps;
+  for (std::size_t index = 0; index < slopes.size(); ++index) {
+    if (std::ranges::any_of(slopes[index], [](double slope) { return slope != 0; })) continue;
+    for (const double factor : {1 / kLeap, kLeap})
+      leaps.emplace_back(fit.parameters)[index] = std::log(factor);
+  }
+  return leaps;
+}
+
 }  // namespace
 
 LeastSquaresFit fit_least_squares(int parameters, const Residuals& residuals_at) {
@@ -75,16 +102,11 @@ LeastSquaresFit fit_least_squares(int parameters, const Residuals& residuals_at)
   fit.first_residuals = fit.residuals = residuals_at({fit.parameters}).front();
   for (int steps = 0; steps < kMostSteps; ++steps) {
     const std::vector<LogRatios> slopes = slopes_at(fit, residuals_at);
-    const double before = cost_of(fit.parameters, fit.residuals);
     const std::vector<LogRatios> tries{step_from(fit, slopes, 0), step_from(fit, slopes, 0.03),
                                        step_from(fit, slopes, 0.5)};
-    const std::vector<LogRatios> tried = residuals_at(tries);
-    for (std::size_t index = 0; index < tries.size(); ++index) {
-      if (cost_of(tries[index], tried[index]) >= cost_of(fit.parameters, fit.residuals)) continue;
-      fit.parameters = tries[index];
-      fit.residuals = tried[index];
-    }
-    if (cost_of(fit.parameters, fit.residuals) >= (1 - kLeastGain) * before) break;
+    if (!move_to_best(fit, tries, residuals_at) &&
+        !move_to_best(fit, leaps_from(fit, slopes), residuals_at))
+      break;
   }
   return fit;
 }

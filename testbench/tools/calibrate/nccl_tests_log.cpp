@@ -71,6 +71,10 @@ class NcclTestsReader {
   }
 
   void take_headings(const std::string& line, const Location& where) {
+    headings_.clear();
+    if (program_ == "sendrecv" || program_ == "hypercube")
+      return warnings_.push_back(where.says(fmt::format(
+          "warning: Weft has no collective like {}_perf, so this table is left out", program_)));
     headings_ = words_in(line.substr(line.find('#') + 1));
     if (column("time") == headings_.size())
       throw InputError(
@@ -108,8 +112,6 @@ class NcclTestsReader {
     for (const std::string& name : collective_names()) {
       if (boost::erase_all_copy(name, "-") == program) return name;
     }
-    if (!program.empty())
-      throw InputError(table.where, fmt::format("Weft has no collective like {}_perf", program_));
     // Of those that add and have no root, only an all-reduce counts its whole buffer in elements.
     const bool adds = column("redop") < row.size() && row[column("redop")] != "none";
     const bool has_root = column("root") < row.size() && row[column("root")] != "-1";
@@ -134,8 +136,9 @@ class NcclTestsReader {
     for (const auto& [part, preset] : kPresets) {
       if (gpu_.find(part) != std::string::npos) table.preset = preset;
     }
+    if (gpu_.find("GH200") != std::string::npos) table.machine.emplace_back("software.nvls=none");
     // A Grace Blackwell rack is one NVLink domain, of many hosts.
-    const int servers = gpu_.find("GB") != std::string::npos ? 1 : place_ranks(table, ranks);
+    const int servers = RE2::PartialMatch(gpu_, "GB[23]00") ? 1 : place_ranks(table, ranks);
     for (const std::string protocol : {"ll", "ll128", "simple"}) {
       for (const char* cost : {servers == 1 ? "launch" : "proxy_latency", "block_rate"})
         table.unknowns.push_back(fmt::format("software.{}.{}", protocol, cost));

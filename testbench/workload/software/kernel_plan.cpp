@@ -17,8 +17,9 @@ constexpr std::array kBlockSizes{BlockSizes{4096, 32768, 4096}, BlockSizes{5120,
                                  BlockSizes{32768, 524288, 524288}};
 /// Round a ring, Simple sends four chunks as two slices, neither of less than this.
 constexpr double kLeastRingSlice = 32768;
-/// A send through the proxy is cut into these.
+/// A send is cut into these for each block: through the proxy, and to a peer's memory.
 constexpr double kSendChunk = 131072;
+constexpr double kLocalSendChunk = 524288;
 
 const BlockSizes& sizes_of(Protocol protocol) { return kBlockSizes[static_cast<int>(protocol)]; }
 
@@ -46,7 +47,9 @@ KernelPlan plan_costs(const Software& software, const GroupLinks& links, Protoco
           .proxy = costs.proxy_rate ? ps_per_byte(bytes_per_second(*costs.proxy_rate)) : 0,
           .local_link = ps_per_byte(links.local_rate * share),
           .nic_link = ps_per_byte(links.nic_rate * share),
-          .staged_bytes = std::llround(std::max(kSendChunk / scale, 1.0))};
+          .staged_bytes = std::llround(std::max(kSendChunk / scale, 1.0)),
+          .last_bytes = std::llround(std::max(
+              blocks * (links.nodes == 1 ? kLocalSendChunk : kSendChunk) / channels / scale, 1.0))};
 }
 
 int blocks_for(const Software& software, const GroupLinks& links, const LibraryChoice& choice,
@@ -151,13 +154,18 @@ std::pair<Schedule, KernelPlan> plan_collective(const Software& software,
     slicing.most = std::llround(std::max(std::ceil(slice * of_channel / scale), 1.0));
   if (!is_pipeline && whole.shape().size() == 1)
     slicing.at_once = choice.protocol == Protocol::simple ? 2 : 1;
-  plan.staged_bytes = slicing.most;
+  plan.staged_bytes = plan.last_bytes = slicing.most;
   plan.splits_blocks = whole.stages(0).size() > 1 && is_pipeline;
   if (plan.splits_blocks) plan.copy *= 2;
-  // The proxy posts whole chunks.
-  if (const double chunk = sizes_of(choice.protocol).chunk; is_pipeline && of_block > slice)
-    plan.proxy_time = Time{std::llround(static_cast<double>(plan.proxy_time.count()) * slice /
-                                        std::min(chunk, of_block))};
+  if (const double chunk = std::min(sizes_of(choice.protocol).chunk, of_block);
+      is_pipeline && chunk > slice) {
+    // The proxy posts whole chunks. Under LL it waits for each, and checks all its flags.
+    plan.proxy_time =
+        Time{std::llround(static_cast<double>(plan.proxy_time.count()) * slice / chunk)};
+    if (choice.protocol == Protocol::ll)
+      plan.proxy_latency +=
+          Time{std::llround((chunk - slice) * of_channel / scale * (plan.copy + plan.proxy))};
+  }
   return {Schedule(task, choice.algorithm, shape, slicing), plan};
 }
 
@@ -165,8 +173,14 @@ KernelPlan plan_send(const Software& software, const GroupLinks& links, std::int
                      double scale) {
   const double whole = static_cast<double>(bytes) * scale;
   const LibraryChoice choice{"direct", protocol_of_send(software, whole)};
-  return plan_costs(software, links, choice.protocol,
-                    blocks_for(software, links, choice, Collective::scatter, whole), 1, scale);
+  KernelPlan plan =
+      plan_costs(software, links, choice.protocol,
+                 blocks_for(software, links, choice, Collective::scatter, whole), 1, scale);
+  // The receiver's step is charged to the sender, so that a receive ends when its message comes.
+  plan.launch +=
+      plan.step +
+      Time{std::llround(plan.copy * static_cast<double>(std::min(bytes, plan.last_bytes)))};
+  return plan;
 }
 
 }  // namespace weft

@@ -25,6 +25,7 @@ struct KernelPlan {
   double local_link = 0;  ///< these two for the channel's share of the links
   double nic_link = 0;
   std::int64_t staged_bytes = 1;  ///< that are copied before the proxy can begin
+  std::int64_t last_bytes = 1;    ///< that a receiver has yet to copy, at most, when all have come
   bool splits_blocks = false;     ///< each direction of a tree has threads of its own
 
   std::int64_t on_the_wire(std::int64_t bytes, bool is_in_switch = false) const;
