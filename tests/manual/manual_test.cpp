@@ -115,7 +115,7 @@ TEST(Manual, EveryCommandHasFlagsAndFilesThatExist) {
     for (
         const std::smatch& command : matches(
             text,
-            R"((?:\./run|\bweft) (run|check|verify|inspect|sweep|size|synth|report|schema)\b([^\n`#|]*))")) {
+            R"((?:\./run|\bweft) (run|check|verify|inspect|sweep|size|calibrate|synth|report|schema)\b([^\n`#|]*))")) {
       if (!helps.contains(command[1])) helps[command[1]] = weft({command[1], "--help"}).out;
       const std::string arguments = command[2];
       for (const std::smatch& flag : matches(arguments, " (--[a-z-]+)"))
@@ -124,7 +124,7 @@ TEST(Manual, EveryCommandHasFlagsAndFilesThatExist) {
         EXPECT_TRUE(exists(fs::path(WEFT_SOURCE_DIR) / file.str(1))) << page << command[0];
     }
   }
-  EXPECT_EQ(helps.size(), 9);
+  EXPECT_EQ(helps.size(), 10);
 }
 
 TEST(Manual, EveryLinkLeadsSomewhere) {

@@ -41,7 +41,7 @@ Node yaml(const std::string& text) { return parse_yaml(text, Location::of("s.yam
 TEST(Schema, TakesTheScenariosThatTheLoaderTakes) {
   WEFT_REQUIRE_TOOL(find_program("/usr/bin/jsonschema"), "python3-jsonschema");
   std::vector<Node> scenarios;
-  for (const char* suite : {"odcc", "theory", "papers", "ub", "training", "host"}) {
+  for (const char* suite : {"odcc", "theory", "papers", "ub", "training", "host", "hardware"}) {
     for (const fs::path& file : vector_files(suite)) {
       const Vector vector = read_vector(load_yaml(file), file);
       for (const Variant& variant : vector.variants) {

@@ -40,6 +40,12 @@ TEST(Rails, WithNoSpineAFlowCrossesItsServerFirst) {
   EXPECT_GE(result.sent_on("H5-T5/0"), 20e6 / 4096);
 }
 
+TEST(Rails, NoSpinesMeansRailsAlone) {
+  const Plan plan = plan_of(kTwoServers + "traffic: {collective: barrier}", {"topology.spines=0"});
+  EXPECT_FALSE(plan.topology.find("S0"));
+  EXPECT_THAT(plan.warnings, testing::IsEmpty());
+}
+
 TEST(Rails, OversubscriptionSlowsOnlyWhatChangesRail) {
   const std::string yaml =
       "topology: {kind: servers, servers: 4, gpus: 2, oversubscription: 4}\nswitch: {balancing: "

@@ -1,6 +1,5 @@
 # Servers of eight H100s on NVLink 4, with a 400 Gb/s InfiniBand rail for each GPU, under NCCL. Give
-# `topology: {servers: N}`. A stack such as `roce` changes the rails alone. docs/machines.md has the
-# sources in full.
+# `topology: {servers: N}`. A stack such as `roce` changes the rails alone.
 topology:
   kind: servers
   servers: 1

@@ -13,8 +13,8 @@ notes:
     The collectives are at full scale, the all-reduce at 32 MiB. The step is at 1/500, with four layers fused.
   - >
     Our host is ideal, so we reach at a small size what the real ones approach at large sizes. They launch
-    kernels, synchronise, and copy through memory: one die reads another at 164 of its 196 GB/s. NVL72's
-    switches can also reduce, which ours cannot.
+    kernels, synchronise, and copy through memory: one die reads another at 164 of its 196 GB/s. The preset
+    gb200-nvl72 has such costs, and reduces in its switches; nvl72 has neither.
   - >
     CloudMatrix384 has 0.52 B of bandwidth for each 1,000 operations, and NVL72 0.36. So it waits less, and
     its lead in tokens is more than that in peak.

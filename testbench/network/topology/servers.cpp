@@ -67,17 +67,20 @@ Rails read_rails(Section& section, int servers, int gpus) {
   rails.leaves = divide_up(servers, rails.servers_per_leaf);
   rails.uplinks =
       static_cast<int>(std::ceil(rails.servers_per_leaf / section.read(kOversubscription)));
-  rails.are_apart = section.read(kRailOnly);
+  rails.are_apart = section.read(kRailOnly, servers > 1 && section.peek(kSpines) == "0");
   if (servers == 1 || (rails.are_apart && rails.leaves == 1)) {
     section.read(kSpines, 0);
+    if (section.peek(kSpines) == "0") section.forget(kSpines);
     for (const char* key : {"spines", "oversubscription"})
-      section.ignore(key, servers == 1 ? "there is one server" : "each rail is one leaf");
+      if (section.peek(key) != "0")
+        section.ignore(key, servers == 1 ? "there is one server" : "each rail is one leaf");
     rails.uplinks = 0;
     return rails;
   }
   const int links = rails.uplinks * rails.leaves * (rails.are_apart ? 1 : gpus);
   if (section.peek(kSpines) == "0")
-    section.refuse(kSpines, "should be 1 or more; for rails that are not joined, set rail_only");
+    section.refuse(kSpines,
+                   "should be 1 or more: the rails, or the leaves of each, need to be joined");
   rails.spines =
       section.read(kSpines, std::min(divide_up(links, 64), rails.uplinks), {1, rails.uplinks});
   return rails;

@@ -13,7 +13,8 @@ namespace weft {
 namespace {
 
 const KeyTable kTraceTable{"trace", {"traffic.jobs"}};
-const FileKey kTraceFile{kTraceTable, "file", kRequired, "A [Chakra or GOAL trace](traces.md)."};
+const FileKey kTraceFile{kTraceTable, "file", kRequired,
+                         "A [Chakra or GOAL trace, or a SimAI workload](traces.md)."};
 
 /// The program of one rank of a trace. It adds a node once the last of those that it waits for may
 /// end or begin next.
