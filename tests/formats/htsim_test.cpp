@@ -144,9 +144,10 @@ TEST_F(Matrix, AMessageIsDoneAsItsLastPacketLeaves) {
 TEST_F(Matrix, MessagesKeepTheLinkBusyBehindASlowNicOrARealHost) {
   std::string lines;
   for (int count = 0; count < 99; ++count) lines += "0->1 id 1 msg start 0 size 4096\n";
+  // The first is early: its doorbell carries its descriptor.
   for (const char* setting : {"nic.latency=1us", "host={}"}) {
-    EXPECT_NEAR(run(traffic(matrix(lines)), {setting})["flows.98.finish_ns - flows.0.finish_ns"],
-                98 * 4178 * 0.08, 334)
+    EXPECT_NEAR(run(traffic(matrix(lines)), {setting})["flows.98.finish_ns - flows.1.finish_ns"],
+                97 * 4178 * 0.08, 334)
         << setting;
   }
 }

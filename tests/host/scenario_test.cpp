@@ -74,9 +74,12 @@ TEST(RandomWork, EndsWithEveryByteRightAndIsTheSameOnRanks) {
 
 TEST(RealHost, AddsItsLinkAndMemoryToAFlow) {
   const std::string yaml = kStar + "traffic: {flows: [{from: H0, to: H1, size: 32B}]}\n";
-  const double added = run(yaml + "host: {}")["flows.0.finish_ns"] - run(yaml)["flows.0.finish_ns"];
-  // A doorbell, reads of the descriptor and of the data, and a write.
-  EXPECT_NEAR(added, 250 + 2 * (500 + 90) + 250 + 90, 10);
+  const auto added = [&](const std::string& host) {
+    return run(yaml + "host: " + host)["flows.0.finish_ns"] - run(yaml)["flows.0.finish_ns"];
+  };
+  // A doorbell that carries the data, and a write. Without that the NIC reads the data.
+  EXPECT_NEAR(added("{}"), 250 + 250 + 90, 10);
+  EXPECT_NEAR(added("{inline: 0B}"), 250 + (500 + 90) + 250 + 90, 10);
 }
 
 TEST(RealHost, AWriteEndsOnlyOnceItsBytesAreInMemory) {

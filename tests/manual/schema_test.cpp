@@ -84,7 +84,7 @@ TEST(Keys, EachTableHangsUnderAKeyThatHoldsMaps) {
   for (const KeyTable* table : KeyTable::all()) {
     EXPECT_TRUE(names.insert(table->name()).second) << table->name();
     for (const Key* key : table->keys()) {
-      if (key->other_forms().map || key->other_forms().maps)
+      if (key->other_forms().map || key->other_forms().maps || key->other_forms().refines)
         parents.insert(table->name() + '.' + key->name());
     }
   }

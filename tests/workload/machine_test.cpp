@@ -23,6 +23,15 @@ TEST(Rails, EachCollectiveUsesEveryNic) {
   }
 }
 
+TEST(Rails, UnevenServersUseAsManyNicsAsTheSmallestHas) {
+  for (const char* collective : {"all-reduce, algorithm: ring", "all-gather, algorithm: ring"}) {
+    const Result result = run(fmt::format("{}traffic: {{hosts: 12, size: 24MiB, collective: {}}}",
+                                          kTwoServers, collective));
+    EXPECT_NEAR(result["jobs.0.results.0.busbw_gbyte_s"], kEightRails / 2, 0.1 * kEightRails)
+        << collective;
+  }
+}
+
 TEST(Rails, AStackChangesTheRailsAlone) {
   const Result result =
       run("preset: [nvswitch-ib, roce]\ntraffic: {flows: [{from: H32, to: H33, size: 50MB}]}");
@@ -135,6 +144,34 @@ TEST(LibraryCosts, AutoGoesFromLlToSimpleAndThenIntoTheSwitches) {
   EXPECT_EQ(algorithm({"preset=dgx-a100"}), "ring");
   EXPECT_EQ(algorithm({"link.for.in-server.loss=0.001"}), "ring");
   EXPECT_EQ(algorithm({"topology.servers=4", "traffic.size=1KiB"}), "tree");
+}
+
+const std::string kTwoDgx = "preset: dgx-h100\ntopology: {servers: 2}\n";
+
+TEST(LibraryCosts, RingsKeepAServersRanksTogether) {
+  const std::string yaml = kTwoDgx + "traffic: {collective: broadcast, size: 4MiB, iterations: 1}";
+  EXPECT_EQ(run(yaml, {"traffic.hosts=[H0, H8, H1, H9]", "traffic.root=1"})["jobs.0.time_ns"],
+            run(yaml, {"traffic.hosts=[H0, H1, H8, H9]", "traffic.root=2"})["jobs.0.time_ns"]);
+}
+
+TEST(LibraryCosts, ASizeTakesAsLongAfterAnotherAsAlone) {
+  const std::string yaml = kTwoDgx + "traffic: {collective: all-gather, size: 4KiB}";
+  const double alone = run(yaml)["jobs.0.results.0.time_us"];
+  EXPECT_NEAR(run(yaml, {"traffic.size=[1KiB, 4KiB]"})["jobs.0.results.1.time_us"], alone,
+              0.05 * alone);
+}
+
+TEST(LibraryCosts, BroadcastsOverlapAsInNcclTests) {
+  const std::string yaml = "preset: dgx-h100\ntraffic: {collective: broadcast, size: 1KiB}";
+  const char* const time = "jobs.0.results.0.time_us";
+  EXPECT_EQ(run(yaml)[time], run(yaml, {"traffic.iterations=20"})[time]);
+  EXPECT_LT(run(yaml)[time], 0.8 * run(yaml, {"traffic.iterations=1"})[time]);
+}
+
+TEST(LibraryCosts, HaveTheHostInThem) {
+  EXPECT_EQ(run(kOneDgx, {"host.link=pcie4"})["jobs.0.time_ns"], run(kOneDgx)["jobs.0.time_ns"]);
+  EXPECT_THAT(plan_of(kOneDgx, {"host.link=pcie4"}).warnings,
+              testing::ElementsAre(testing::HasSubstr("host has no effect")));
 }
 
 const std::string kTwoHosts = "topology: {kind: star, hosts: 2}\nhost: {link: pcie4}\n";

@@ -17,8 +17,8 @@ measured:
   - measure: jobs.0.results.0.time_us
     unit: us
     points: {8B: 42.76, 128B: 47.75, 2KiB: 59.87, 32KiB: 154.7, 512KiB: 794.4, 8MiB: 685.9, 128MiB: 3012.2}
-  - name: large
+  - name: ends
     measure: jobs.0.results.0.time_us
     unit: us
-    points: {128MiB: 3012.2}
+    points: {8B: 42.76, 128MiB: 3012.2}
     mean_error: 15%

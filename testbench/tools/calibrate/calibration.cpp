@@ -25,6 +25,7 @@ constexpr std::int64_t kMostBytes = std::int64_t{1} << 30;
 constexpr std::size_t kFewestSizes = 2;
 /// A point is an outlier if its time is so much above that of a larger size.
 constexpr double kOutlier = 1.3;
+constexpr double kPoorError = 0.2;
 
 const Node* find_setting(const Node& document, const std::string& key) {
   const Node* node = &document;
@@ -86,6 +87,13 @@ class Calibrator {
     result_.after = result_.before;
     compare(result_.before, fit.first_residuals);
     compare(result_.after, fit.residuals);
+    for (const TableComparison& table : result_.after) {
+      if (table.mean_error > kPoorError)
+        result_.notes.push_back(
+            table.name +
+            ": the fit is poor, so do not trust this preset for it. Check the topology, the rates "
+            "and the algorithm, and give what differs with --set.");
+    }
     return std::move(result_);
   }
 

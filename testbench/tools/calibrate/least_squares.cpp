@@ -20,6 +20,8 @@ constexpr double kHuber = 0.05;
 constexpr double kPrior = 0.002;
 constexpr double kLeastGain = 0.02;
 constexpr double kLeap = 3;
+/// A fit is poor if a quarter of its residuals are above this.
+constexpr double kPoorResidual = 0.2;
 constexpr int kMostSteps = 12;
 
 double cost_of(const LogRatios& parameters, const LogRatios& residuals) {
@@ -84,13 +86,21 @@ bool move_to_best(LeastSquaresFit& fit, const std::vector<LogRatios>& points,
 }
 
 /// A limit that does not bind has no slope, so each parameter without one is also tried far away.
+/// While the fit is poor, all are.
 std::vector<LogRatios> leaps_from(const LeastSquaresFit& fit,
                                   const std::vector<LogRatios>& slopes) {
   std::vector<LogRatios> leaps;
+  const bool is_poor =
+      4 * std::ranges::count_if(fit.residuals,
+                                [](double each) { return std::abs(each) > kPoorResidual; }) >
+      std::ssize(fit.residuals);
+  const double furthest = std::log(kFurthestFit);
   for (std::size_t index = 0; index < slopes.size(); ++index) {
-    if (std::ranges::any_of(slopes[index], [](double slope) { return slope != 0; })) continue;
+    if (!is_poor && std::ranges::any_of(slopes[index], [](double slope) { return slope != 0; }))
+      continue;
     for (const double factor : {1 / kLeap, kLeap})
-      leaps.emplace_back(fit.parameters)[index] = std::log(factor);
+      leaps.emplace_back(fit.parameters)[index] =
+          std::clamp(fit.parameters[index] + std::log(factor), -furthest, furthest);
   }
   return leaps;
 }

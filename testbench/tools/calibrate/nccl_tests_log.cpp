@@ -165,7 +165,11 @@ class NcclTestsReader {
     const int gpus =
         is_listed && servers > 1 ? ranks / servers : std::max(kUsualGpus, ranks / servers);
     table.settings.push_back(fmt::format("topology.servers={}", servers));
-    table.machine.push_back(fmt::format("topology.gpus={}", gpus));
+    table.settings.push_back(fmt::format("topology.gpus={}", gpus));
+    // A run on a few GPUs of each server does not say how many it has. Blackwell's preset is a
+    // rack.
+    if (table.preset == "gb200-nvl72")
+      table.machine.push_back(fmt::format("topology.gpus={}", kUsualGpus));
     return servers;
   }
 

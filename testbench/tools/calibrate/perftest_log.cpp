@@ -56,7 +56,8 @@ class PerftestReader {
     BenchmarkTable table{.where = where,
                          .title = is_bandwidth ? "message rate" : "latency",
                          .is_rate = is_bandwidth};
-    table.settings = {"topology.servers=2", "topology.gpus=1", "traffic.hosts=2"};
+    table.settings = {"topology.kind=servers", "topology.servers=2", "topology.gpus=1",
+                      "traffic.hosts=2"};
     if (is_bandwidth) {
       table.settings.emplace_back("traffic.perftest=bandwidth");
       table.settings.push_back(fmt::format("traffic.iterations={}", kMessages));
@@ -77,7 +78,8 @@ class PerftestReader {
     if (settings_.contains("Max inline data"))
       table.settings.push_back(fmt::format("host.inline={}B", settings_["Max inline data"]));
     if (settings_.contains("Mtu"))
-      table.machine.push_back(fmt::format("packet.payload={}B", settings_["Mtu"]));
+      for (const char* key : {"packet.payload", "packet.for.in-server.payload"})
+        table.settings.push_back(fmt::format("{}={}B", key, settings_["Mtu"]));
     tables_.push_back(std::move(table));
   }
 

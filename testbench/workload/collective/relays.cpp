@@ -29,11 +29,11 @@ Way way_between(const FabricSketch& fabric, int from, int to) {
   return way;
 }
 
-Way way_of(const FabricSketch& fabric, std::span<const int> hosts, int rails, int member, int peer,
-           int rail) {
+Way way_of(const FabricSketch& fabric, std::span<const int> hosts, const Schedule& schedule,
+           int member, int peer, int rail) {
   Way way{hosts[member]};
   if (rail != Schedule::kNoRail) {
-    for (const int end : {member, peer}) go_on_to(fabric, hosts[end - end % rails + rail], way);
+    for (const int end : {member, peer}) go_on_to(fabric, hosts[schedule.on_rail(end, rail)], way);
   }
   go_on_to(fabric, hosts[peer], way);
   return way;

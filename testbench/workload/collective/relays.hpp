@@ -24,7 +24,7 @@ std::optional<int> needed_relay(const Topology& topology, const std::vector<Rout
 
 Way way_between(const FabricSketch& fabric, int from, int to);
 /// For a member's send. `hosts` are the group's.
-Way way_of(const FabricSketch& fabric, std::span<const int> hosts, int rails, int member, int peer,
-           int rail);
+Way way_of(const FabricSketch& fabric, std::span<const int> hosts, const Schedule& schedule,
+           int member, int peer, int rail);
 
 }  // namespace weft

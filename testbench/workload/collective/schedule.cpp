@@ -47,7 +47,10 @@ Schedule::Schedule(const Task& task, const std::string& name, const Shape& shape
                ? 1
                : divide_up(std::max<std::int64_t>(task.bytes, 1), blocks);
 
-  if (members_ > 1 && shape.front().has_rails) rails_ = shape.front().size;
+  if (members_ > 1) {
+    rails_ = rails_of(shape);
+    uneven_servers_ = shape.front().uneven_servers;
+  }
   funnels_ = rails_ > 1 && (effect_ == Effect::reduce ||
                             (effect_ == Effect::reduce_scatter && algorithm.is_one_ring));
   int copies = slicing.channels != 0 ? slicing.channels : funnels_ ? rails_ : 1;
@@ -57,6 +60,8 @@ Schedule::Schedule(const Task& task, const std::string& name, const Shape& shape
   if (uses_switches_ && slicing.channels == 0)
     copies = static_cast<int>(
         std::clamp<std::int64_t>(block_ * blocks / members_ / kLeastSliceBytes, 1, slicing.planes));
+  else if (uses_switches_)
+    copies = divide_up(copies, slicing.planes) * slicing.planes;
 
   const auto meshes =
       static_cast<int>(std::ranges::find(shape_, false, &GroupAxis::is_mesh) - shape_.begin());
@@ -141,9 +146,18 @@ std::int64_t Schedule::blocks_in_part(int position, int root, const Stage& stage
   return blocks;
 }
 
+Schedule::Server Schedule::server_of(int member) const {
+  if (uneven_servers_.empty()) return {member - member % rails_, rails_};
+  const auto next = std::ranges::upper_bound(uneven_servers_, member);
+  return {next[-1], (next == uneven_servers_.end() ? members_ : *next) - next[-1]};
+}
+
 int Schedule::rail_between(int from, int to, int channel) const {
-  if (rails_ == 1 || !crosses_servers_ || from / rails_ == to / rails_) return kNoRail;
-  return (funnels_ ? channel : to) % rails_;
+  if (rails_ == 1 || !crosses_servers_) return kNoRail;
+  const Server own = server_of(from);
+  const Server other = server_of(to);
+  const int rail = funnels_ ? channel % rails_ : to - other.first;
+  return own.first == other.first || rail >= own.size ? kNoRail : rail;
 }
 
 void Schedule::fill(int member, int channel, int slice, const Stage& stage, int round,

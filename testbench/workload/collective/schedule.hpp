@@ -97,13 +97,13 @@ class Schedule {
   bool keep_sums_within(std::int64_t bytes, int at_once);
   /// How often a pipeline passes its data on; 0 if it is none.
   int depth() const { return depth_; }
-  /// The members of a server that have a rail, or 1.
+  /// The rails that every server of the group has a member on, or 1.
   int rails() const { return rails_; }
+  /// The member of another's server that is on a rail.
+  int on_rail(int member, int rail) const { return server_of(member).first + rail; }
   /// The member that has some position in the grid, in a channel; and the other way round.
   int member_at(int position, int channel) const { return turned(position, turn_of(channel)); }
-  int position_of(int member, int channel) const {
-    return turned(member, rails_ - turn_of(channel));
-  }
+  int position_of(int member, int channel) const { return turned(member, -turn_of(channel)); }
 
   /// The member that comes after another on an axis, round its line.
   int next_in_line(int member, int axis) const {
@@ -124,13 +124,21 @@ class Schedule {
   }
 
  private:
+  struct Server {
+    int first;  // member
+    int size;
+  };
+
+  Server server_of(int member) const;
   std::vector<Stage> stages_for(Collective kind, const Algorithm& algorithm, int first_axis,
                                 int rotated_axes, int variant) const;
   int count_slices(int wanted, const Slicing& slicing) const;
   int place_of(int position, int axis) const { return position / steps_[axis] % shape_[axis].size; }
   int turn_of(int channel) const { return funnels_ ? channel % rails_ : 0; }
   int turned(int member, int turn) const {
-    return member - member % rails_ + (member + turn) % rails_;
+    if (turn == 0) return member;
+    const auto [first, size] = server_of(member);
+    return first + (member - first + turn + size) % size;
   }
   int rail_between(int from, int to, int channel) const;
   /// In each of a stage's parts; 0 if the member has no more to do.
@@ -150,7 +158,8 @@ class Schedule {
   std::optional<Seed> order_;
   int at_once_;
   int rails_ = 1;
-  bool funnels_ = false;  // a channel's data leaves each server by one member
+  std::vector<int> uneven_servers_;  // as in its shape
+  bool funnels_ = false;             // a channel's data leaves each server by one member
   bool crosses_servers_;
   bool uses_switches_ = false;
 };

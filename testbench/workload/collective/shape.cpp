@@ -1,5 +1,7 @@
 #include "collective/shape.hpp"
 
+#include <algorithm>
+
 namespace weft {
 namespace {
 
@@ -41,6 +43,16 @@ Shape by_levels(const std::vector<Topology::Level>& levels, const std::vector<in
   return shape;
 }
 
+/// Nothing if the hosts are in one server, or have each their own.
+std::vector<int> first_in_each_server(const std::vector<int>& hosts, int server_size) {
+  std::vector<int> firsts{0};
+  for (int member = 1; member < std::ssize(hosts); ++member) {
+    if (hosts[member] / server_size != hosts[member - 1] / server_size) firsts.push_back(member);
+  }
+  if (firsts.size() == 1 || firsts.size() == hosts.size()) firsts.clear();
+  return firsts;
+}
+
 }  // namespace
 
 Shape shape_of(const Topology& topology, const std::vector<int>& hosts) {
@@ -56,6 +68,8 @@ Shape shape_of(const Topology& topology, const std::vector<int>& hosts) {
   if (topology.server_size > 0 && !shape.empty())
     shape.front().has_rails = shape.front().size < members;
   if (members_of(shape) < members) shape.push_back({members / members_of(shape)});
+  if (topology.server_size > 0 && shape.size() == 1)
+    shape.front().uneven_servers = first_in_each_server(hosts, topology.server_size);
   return shape;
 }
 
@@ -63,6 +77,16 @@ int members_of(const Shape& shape) {
   int members = 1;
   for (const GroupAxis& axis : shape) members *= axis.size;
   return members;
+}
+
+int rails_of(const Shape& shape) {
+  const GroupAxis& axis = shape.front();
+  const std::vector<int>& firsts = axis.uneven_servers;
+  if (firsts.empty()) return axis.has_rails ? axis.size : 1;
+  int fewest = axis.size - firsts.back();
+  for (std::size_t server = 1; server < firsts.size(); ++server)
+    fewest = std::min(fewest, firsts[server] - firsts[server - 1]);
+  return fewest;
 }
 
 }  // namespace weft

@@ -13,6 +13,8 @@ struct GroupAxis {
   std::vector<int> strides;  ///< or those that are so many places apart
   /// Its lines are within servers, the group has several, and each place has a rail.
   bool has_rails = false;
+  /// Of a group with more members in some servers than in others: each server's first member.
+  std::vector<int> uneven_servers;
 
   auto operator<=>(const GroupAxis&) const = default;
 };
@@ -24,5 +26,7 @@ using Shape = std::vector<GroupAxis>;
 Shape shape_of(const Topology& topology, const std::vector<int>& hosts);
 
 int members_of(const Shape& shape);
+/// The rails that every server of the group has a member on, or 1.
+int rails_of(const Shape& shape);
 
 }  // namespace weft

@@ -54,8 +54,8 @@ double round_latency(const FabricSketch& fabric, const Schedule& schedule, std::
           // What comes back from the switches has gone as far as a message to a neighbour.
           const int peer =
               each.peer == member ? schedule.next_in_line(member, stage.axis) : each.peer;
-          worst = std::max(worst, latency_along(fabric, way_of(fabric, hosts, schedule.rails(),
-                                                               member, peer, each.rail)));
+          worst = std::max(worst, latency_along(fabric, way_of(fabric, hosts, schedule, member,
+                                                               peer, each.rail)));
         }
       }
       sum += in_seconds(worst);
@@ -85,7 +85,7 @@ LinkLoads loads_of(const FabricSketch& fabric, const Schedule& schedule, std::si
       });
       for (const Hosts& hosts : groups) {
         for (const auto& [to, bytes] : by_peer) {
-          const Way way = way_of(fabric, hosts, schedule.rails(), member, to.first, to.second);
+          const Way way = way_of(fabric, hosts, schedule, member, to.first, to.second);
           for (std::size_t leg = 1; leg < way.size(); ++leg)
             loads.add(way[leg - 1], way[leg], bytes);
         }

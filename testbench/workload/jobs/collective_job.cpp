@@ -9,6 +9,9 @@ namespace weft {
 namespace {
 
 constexpr int kElementBytes = 4;
+constexpr std::int64_t kIterationsOfNcclTests = 20;
+/// Repeating a collective beyond this would change its mean time little, and take long.
+constexpr std::int64_t kMostRepeatedBytes = std::int64_t{256} << 20;
 
 const KeyTable kTable{"collective", {"scenario.traffic", "traffic.jobs"}};
 const ChoiceKey kCollective{kTable, "collective", kRequired,
@@ -26,16 +29,25 @@ const QuantityKey kSize{
 const WholeKey kRoot{
     kTable, "root", 0, {0, kMaxHosts - 1}, "The rank that is the root, where there is one."};
 const WholeKey kIterations{
-    kTable, "iterations", 1, {1, 1'000'000}, "How often it runs at each size, back to back."};
+    kTable,
+    "iterations",
+    Rule{"`auto`"},
+    {1, 1'000'000},
+    "How often it runs at each size, back to back. `auto` is 1, but for a collective with a root "
+    "under [software](machines.md#software): that overlaps the next, so it runs 20 times as in "
+    "nccl-tests, or as often as fits in 256 MiB.",
+    {.words = "auto"}};
 
 /// The program of a job that repeats one collective. The job's calls are the sizes in order, and
 /// last the barrier that parts them.
 class Repetition final : public Program {
  public:
-  Repetition(int sizes, int iterations) : sizes_(sizes), iterations_(iterations) {}
+  explicit Repetition(std::vector<std::int64_t> iterations)
+      : iterations_(std::move(iterations)), sizes_(static_cast<int>(iterations_.size())) {}
 
   void unfold(WorkGraph& graph, OperationId /*ended*/) override {
-    if (done_ == iterations_) {
+    if (size_ == sizes_) return;
+    if (done_ == iterations_[size_]) {
       done_ = 0;
       if (++size_ < sizes_) graph.add_after({.kind = Action::collective, .call = sizes_}, {});
       return;
@@ -44,20 +56,34 @@ class Repetition final : public Program {
     graph.add_after({.kind = Action::collective,
                      .call = size_,
                      .opens = size_,
-                     .closes = done_ == iterations_ ? size_ : kNoLap},
+                     .closes = done_ == iterations_[size_] ? size_ : kNoLap},
                     {});
   }
 
  private:
+  std::vector<std::int64_t> iterations_;  // by size
   int sizes_;
-  int iterations_;
   int size_ = 0;
   int done_ = 0;
 };
 
-Job::Row row_of(const Job& job, int index, std::int64_t size, const Lap& lap) {
-  Task task = job.calls[index].task;
-  task.bytes = size;
+void write_program(Job& job) {
+  std::vector<std::int64_t> iterations;
+  iterations.reserve(job.laps);
+  for (int lap = 0; lap < job.laps; ++lap) iterations.push_back(job.calls[lap].times);
+  job.program = [=](int /*rank*/) { return std::make_unique<Repetition>(iterations); };
+}
+
+void repeat_as_nccl_tests(Job& job) {
+  for (int lap = 0; lap < job.laps; ++lap) {
+    Call& call = job.calls[lap];
+    const auto bytes = std::llround(static_cast<double>(call.task.bytes) * job.scale);
+    call.times = std::clamp<std::int64_t>(kMostRepeatedBytes / bytes, 1, kIterationsOfNcclTests);
+  }
+  write_program(job);
+}
+
+Job::Row row_of(const Job& job, int index, Task task, const Lap& lap) {
   const std::int64_t iterations = job.calls[index].times;
   const bool is_split = task.kind != Collective::all_reduce && task.kind != Collective::broadcast &&
                         task.kind != Collective::reduce;
@@ -80,16 +106,18 @@ Job::Row row_of(const Job& job, int index, std::int64_t size, const Lap& lap) {
                {"busbw_gbyte_s", bus_bandwidth},
                {"wrong", {}},
                {"algorithm", job.schedules[index].algorithm()}};
-  if (job.software) row.emplace_back("protocol", name_of(job.kernels[index].protocol));
+  if (const auto& kernel = job.kernels[index])
+    row.emplace_back("protocol", name_of(kernel->protocol));
   return row;
 }
 
-std::vector<Job::Row> results(const std::vector<std::int64_t>& sizes, const Job& job,
+std::vector<Job::Row> results(const std::vector<std::int64_t>& sizes, int root, const Job& job,
                               const Job::Times& times) {
   std::vector<Job::Row> rows;
   rows.reserve(times.laps.size());
   for (const Lap& lap : times.laps)
-    rows.push_back(row_of(job, static_cast<int>(rows.size()), sizes[rows.size()], lap));
+    rows.push_back(row_of(job, static_cast<int>(rows.size()),
+                          {job.calls.front().task.kind, sizes[rows.size()], root}, lap));
   return rows;
 }
 
@@ -113,7 +141,10 @@ void read(Section& section, const Topology& /*topology*/, Job& job) {
       is_barrier ? std::vector<std::int64_t>{0} : read_sizes(section, kSize, kRequired);
   const int root = section.read_within(kRoot, {0, job.ranks() - 1});
   if (!has_root(kind)) section.ignore(kRoot, name_of(kind) + " has none");
-  const int iterations = section.read(kIterations);
+  const bool is_auto = !section.has(kIterations) || section.peek(kIterations) == "auto";
+  const int iterations = is_auto ? 1 : section.read(kIterations);
+  if (is_auto) section.record(kIterations, "auto");
+  if (is_auto && has_root(kind)) job.adapt_to_software = repeat_as_nccl_tests;
   read_slicing(section, job);
   read_scale(section, job);
 
@@ -126,12 +157,15 @@ void read(Section& section, const Topology& /*topology*/, Job& job) {
                          algorithm,
                          iterations});
   job.laps = static_cast<int>(sizes.size());
-  if (job.laps > 1) job.calls.push_back({0, {Collective::barrier}, "auto", job.laps - 1});
+  if (job.laps > 1)
+    job.calls.push_back({.group = 0,
+                         .task = {Collective::barrier},
+                         .algorithm = "auto",
+                         .times = job.laps - 1,
+                         .uses_library = false});
   job.shown_ranks.clear();
-  job.program = [=, laps = job.laps](int /*rank*/) {
-    return std::make_unique<Repetition>(laps, iterations);
-  };
-  job.results = std::bind_front(results, sizes);
+  write_program(job);
+  job.results = std::bind_front(results, sizes, root);
 }
 
 const bool kAdded = JobKinds::add("collective", read);

@@ -79,14 +79,15 @@ class GroupPlanner {
             share, fabric_.networks[tree.network].reduction_bytes / std::max(reducers_[device], 1));
     }
     // Each message may be rounded up by a byte.
-    const double efficiency = use.job.software ? use.job.kernels[use.call].switch_efficiency : 1;
+    const std::optional<KernelPlan>& kernel = use.job.kernels[use.call];
+    const double efficiency = kernel ? kernel->switch_efficiency : 1;
     const auto rounding =
         efficiency < 1 ? std::int64_t{use.job.slots} * use.schedule().members() : 0;
     if (!use.schedule().keep_sums_within(
             static_cast<std::int64_t>(static_cast<double>(share - rounding) * efficiency),
             use.job.slots))
       use.refuse(fmt::format(
-          "its share of switch.reduction_buffer, {} B for each channel, is too small", share));
+          "its share of a switch's reduction_buffer, {} B for each channel, is too small", share));
   }
 
   void add_queue_pairs(const SwitchCall& use) {

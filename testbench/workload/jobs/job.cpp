@@ -5,6 +5,10 @@
 
 namespace weft {
 
+int Group::member_of(int rank) const {
+  return static_cast<int>(std::ranges::find(ranks, rank) - ranks.begin());
+}
+
 std::vector<int> Job::hosts_of(const Group& group) const {
   std::vector<int> members;
   members.reserve(group.ranks.size());

@@ -22,9 +22,11 @@ struct Activity {
 
 /// Ranks that run collectives together, on connections of their own.
 struct Group {
-  std::vector<int> ranks;  ///< rising
+  std::vector<int> ranks;  ///< in the order of its members
   int activity = 0;
   bool hideable = false;
+
+  int member_of(int rank) const;
 };
 
 /// One of a job's different collectives.
@@ -37,6 +39,7 @@ struct Call {
   enum class Sized : std::uint8_t { evenly, by_receiver, by_sender };
   Sized sized = Sized::evenly;
   std::vector<double> loads;  ///< by member; their mean is 1
+  bool uses_library = true;   ///< a benchmark's own barrier does not
 };
 
 /// All the sends from one rank to another.
@@ -81,6 +84,8 @@ struct Job {
   bool uses_library = true;          ///< otherwise it posts its messages to the NIC itself
   bool needs_host = false;           ///< it measures a host as much as a fabric
   std::optional<Software> software;  ///< none if that is ideal
+  /// If it has one, this is called once it has software.
+  std::function<void(Job& job)> adapt_to_software;
 
   int laps = 0;
   std::vector<int> shown_ranks{0};  ///< on its timeline
@@ -89,8 +94,8 @@ struct Job {
   /// Names an operation, in a message.
   std::function<std::string(int rank, OperationId id)> describe;
 
-  std::vector<Schedule> schedules;                             ///< by call, once it is planned
-  std::vector<KernelPlan> kernels;                             ///< likewise, with `software`
+  std::vector<Schedule> schedules;                 ///< by call, once it is planned
+  std::vector<std::optional<KernelPlan>> kernels;  ///< likewise; none if its software is ideal
   std::map<std::pair<int, int>, GroupLinks> links_of_streams;  ///< likewise
 
   int ranks() const { return static_cast<int>(hosts.size()); }

@@ -39,7 +39,8 @@ inline const WholeKey kChannels{
     {1, 64},
     "Copies of the algorithm, each with a share of the data and queue pairs of its own. "
     "Without spraying, they can use more ports and paths. `auto` is 1, or as many as it takes to "
-    "use every [rail](machines.md#rails).",
+    "use every [rail](machines.md#rails). In the switches it is rounded up to a multiple of a "
+    "host's links.",
     {.words = "auto"}};
 inline const FlagKey kPxn{
     kTable, "pxn", true,

@@ -38,7 +38,7 @@ double scaling_excess_ns(const FabricSketch& fabric, const Job& job) {
   double collectives = 0;
   for (auto schedule = job.schedules.begin(); const Call& call : job.calls) {
     const Group& group = job.groups[call.group];
-    if (group.ranks.front() == 0)
+    if (std::ranges::count(group.ranks, 0) != 0)
       collectives += 1e9 * latency_of(fabric, *schedule, job.hosts_of(group)) *
                      static_cast<double>(call.times);
     ++schedule;

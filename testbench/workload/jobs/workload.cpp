@@ -21,14 +21,39 @@ constexpr int kSendQueueDepth = 128;
 /// For its sends to all other ranks, which must leave a NIC connections for the rest.
 constexpr int kSlotsOfARank = 16384;
 
+/// NCCL finds each server's ranks, whatever their numbers, and keeps them together in its rings.
+void order_by_server(const Topology& topology, Job& job) {
+  if (topology.server_size == 0) return;
+  const std::vector<Group> given = job.groups;
+  for (Group& group : job.groups) {
+    std::ranges::stable_sort(group.ranks, {},
+                             [&](int rank) { return job.hosts[rank] / topology.server_size; });
+  }
+  for (Call& call : job.calls) {
+    const Group& group = job.groups[call.group];
+    const std::vector<int>& before = given[call.group].ranks;
+    if (has_root(call.task.kind)) call.task.root = group.member_of(before[call.task.root]);
+    const std::vector<double> loads = call.loads;
+    for (std::size_t member = 0; member < loads.size(); ++member)
+      call.loads[group.member_of(before[member])] = loads[member];
+  }
+}
+
 void make_schedules(const FabricSketch& fabric, Job& job) {
   // Groups that look alike, and sizes within a factor of two, share a choice.
   std::map<std::tuple<int, Shape, int, Collective, int>, std::string> choices;
   for (const Call& call : job.calls) {
     const Group& group = job.groups[call.group];
     const Hosts hosts = job.hosts_of(group);
-    const Shape shape = shape_of(fabric.topology, hosts);
     const Slicing slicing = slicing_for(fabric, hosts, job.slicing);
+    if (job.software && call.uses_library) {
+      auto [schedule, kernel] = plan_collective(*job.software, fabric, hosts, call.task,
+                                                call.algorithm, slicing, job.scale);
+      job.schedules.push_back(std::move(schedule));
+      job.kernels.emplace_back(kernel);
+      continue;
+    }
+    const Shape shape = shape_of(fabric.topology, hosts);
     std::string& chosen =
         choices[{group.activity, shape, hosts.back() - hosts.front(), call.task.kind,
                  std::bit_width(static_cast<std::uint64_t>(call.task.bytes))}];
@@ -36,17 +61,11 @@ void make_schedules(const FabricSketch& fabric, Job& job) {
       chosen = choose_algorithm(fabric, call.task, slicing, {&hosts, 1});
     job.schedules.emplace_back(call.task, call.algorithm == "auto" ? chosen : call.algorithm, shape,
                                slicing);
+    job.kernels.emplace_back();
   }
 }
 
-void plan_kernels(const FabricSketch& fabric, const Software& software, Job& job) {
-  for (const Call& call : job.calls) {
-    const Hosts hosts = job.hosts_of(job.groups[call.group]);
-    auto [schedule, kernel] = plan_collective(software, fabric, hosts, call.task, call.algorithm,
-                                              slicing_for(fabric, hosts, job.slicing), job.scale);
-    job.schedules.push_back(std::move(schedule));
-    job.kernels.push_back(kernel);
-  }
+void find_links_of_streams(const FabricSketch& fabric, const Software& software, Job& job) {
   for (const auto& [ends, stream] : job.streams) {
     if (ends.first != ends.second)
       job.links_of_streams[ends] =
@@ -124,7 +143,6 @@ void add_queue_pairs(const FabricSketch& fabric, const Job& job, int number,
     calls[job.calls[call].group].push_back(call);
   for (int index = 0; const Group& group : job.groups) {
     const Hosts hosts = job.hosts_of(group);
-    const int rails = calls[index].empty() ? 1 : job.schedules[calls[index].front()].rails();
     for (int member = 0; member < std::ssize(group.ranks); ++member) {
       Uses uses;
       for (const int call : calls[index])
@@ -132,7 +150,8 @@ void add_queue_pairs(const FabricSketch& fabric, const Job& job, int number,
       for (const auto& [to, use] : uses) {
         const auto [channel, peer, rail] = to;
         add({number, index, channel, group.ranks[member], group.ranks[peer], rail},
-            way_of(fabric, hosts, rails, member, peer, rail), use, job.slots, group.hideable);
+            way_of(fabric, hosts, job.schedules[calls[index].front()], member, peer, rail), use,
+            job.slots, group.hideable);
       }
     }
     ++index;
@@ -150,7 +169,11 @@ bool Workload::has_hideable() const {
 
 void Workload::schedule(const FabricSketch& fabric) {
   for (Job& job : jobs) {
-    job.software ? plan_kernels(fabric, *job.software, job) : make_schedules(fabric, job);
+    if (job.software) {
+      order_by_server(fabric.topology, job);
+      find_links_of_streams(fabric, *job.software, job);
+    }
+    make_schedules(fabric, job);
     refuse_endless(job);
   }
   add_group_addresses(fabric, *this);

@@ -39,9 +39,11 @@ struct HostPlan {
   Time completion_time{};
 
   bool is_ideal() const { return machines.empty(); }
-  /// At the slowest host: a doorbell, a read of the descriptor and one of the data.
+  /// At the slowest host: a post, a doorbell, a read of the descriptor and one of the data.
   Time time_to_send() const {
-    return longest([](const Machine& each) { return each.link.latency + 2 * each.read_time(); });
+    if (is_ideal()) return {};
+    return post_time +
+           longest([](const Machine& each) { return each.link.latency + 2 * each.read_time(); });
   }
   Time time_to_receive() const {
     return longest([](const Machine& each) { return each.link.latency + each.memory.latency; });

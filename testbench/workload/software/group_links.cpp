@@ -38,8 +38,7 @@ GroupLinks links_of(const Software& software, const FabricSketch& fabric, const 
     double& rate = is_local ? links.local_rate : links.nic_rate;
     if (rate == 0) rate = payload_rate(fabric, from, to);
   }
-  const Shape shape = shape_of(topology, hosts);
-  if (links.nodes > 1 && shape.front().has_rails) links.nics = shape.front().size;
+  if (links.nodes > 1) links.nics = rails_of(shape_of(topology, hosts));
   // Each node must be a whole line of the group's first axis.
   if (links.ranks_per_node() > 1 && (links.nodes == 1 || links.nics * links.nodes == links.ranks))
     links.can_reduce = fabric.between(hosts[0], hosts[1]).lacks_in_switch.empty();

@@ -132,7 +132,9 @@ std::pair<Schedule, KernelPlan> plan_collective(const Software& software,
 
   if (Algorithms::get(choice.algorithm).in_switches != nullptr) {
     const Schedule schedule(task, choice.algorithm, shape, slicing);
-    return {schedule, plan_in_switches(software, links, schedule, std::max(bytes, 1.0), scale)};
+    // Each member has a byte at least.
+    const double padded = std::max(bytes, scale * schedule.members());
+    return {schedule, plan_in_switches(software, links, schedule, padded, scale)};
   }
 
   // Blocks that would take the same links move in step, and are simulated as one channel.

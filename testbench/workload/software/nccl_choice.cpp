@@ -163,8 +163,8 @@ LibraryChoice choose_as_nccl(const Software& software, const GroupLinks& links, 
     const Question asked{software, links, kind, bytes, protocol};
     if (has_tree && (algorithm == "auto" || algorithm == "tree"))
       consider("tree", protocol, tree_microseconds(asked));
-    if (kind == Collective::all_reduce && algorithm == "auto" && protocol == Protocol::simple &&
-        software.nvls && links.can_reduce && links.ranks_per_node() > 2)
+    if (has_tree && algorithm == "auto" && protocol == Protocol::simple && software.nvls &&
+        links.can_reduce && links.ranks_per_node() > 2)
       consider("nvls", protocol, nvls_microseconds(asked, *software.nvls));
     // An algorithm that NCCL lacks takes the protocol that a ring would.
     if (!has_tree || algorithm != "tree")

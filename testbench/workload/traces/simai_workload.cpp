@@ -94,7 +94,7 @@ Phase read_phase(Lines& lines, Among usual) {
   std::string word = boost::to_upper_copy(std::string(lines.word()));
   for (const auto& [suffix, among] : {std::pair{"_DP_EP", Among::dp_ep}, {"_EP", Among::ep}}) {
     if (!word.ends_with(suffix)) continue;
-    word.resize(word.size() - std::strlen(suffix));
+    word.erase(word.rfind(suffix));
     phase.among = among;
   }
   if (const auto found = kKinds.find(word); found != kKinds.end()) phase.kind = found->second;

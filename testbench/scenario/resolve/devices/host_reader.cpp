@@ -66,8 +66,17 @@ void read_costs_of_messages(Section& section, Devices& plan) {
 bool asks_for_hosts(Section& root, const Traffic& traffic) {
   if (!root.has(keys::scenario::kHost)) return false;
   const std::vector<Job>& jobs = traffic.workload.jobs;
-  return root.raw(keys::scenario::kHost)->preset.empty() ||
-         (!jobs.empty() && std::ranges::all_of(jobs, &Job::needs_host));
+  const bool is_users = root.raw(keys::scenario::kHost)->preset.empty();
+  const auto has_software = [](const Job& job) { return job.software.has_value(); };
+  if (std::ranges::none_of(jobs, has_software))
+    return is_users || (!jobs.empty() && std::ranges::all_of(jobs, &Job::needs_host));
+  if (is_users || std::ranges::any_of(jobs, &Job::needs_host)) {
+    root.ignore(keys::scenario::kHost, "a job has software, whose costs have the host in them");
+    if (!is_users)
+      root.warn(keys::scenario::kTraffic,
+                "has perftest beside a job with software, so its hosts are ideal");
+  }
+  return false;
 }
 
 }  // namespace
@@ -75,7 +84,7 @@ bool asks_for_hosts(Section& root, const Traffic& traffic) {
 void read_hosts(Section& root, Devices& plan, Purpose purpose) {
   Section* traffic =
       root.has(keys::scenario::kTraffic) ? &root.section(keys::scenario::kTraffic) : nullptr;
-  if (!asks_for_hosts(root, plan.traffic) && (traffic == nullptr || !has_memory_work(*traffic)))
+  if ((traffic == nullptr || !has_memory_work(*traffic)) && !asks_for_hosts(root, plan.traffic))
     return;
   Section& section = root.section(keys::scenario::kHost);
   if (plan.traffic.open_loop)

@@ -35,6 +35,7 @@ void read_library(Section& root, Network& plan) {
   bool is_used = false;
   for (Job& job : plan.traffic.workload.jobs) {
     if (job.uses_library) job.software = software;
+    if (job.software && job.adapt_to_software) job.adapt_to_software(job);
     is_used |= job.uses_library;
   }
   if (!is_used) root.ignore(keys::scenario::kSoftware, "no job calls a collective library");
