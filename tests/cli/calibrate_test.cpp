@@ -116,7 +116,8 @@ TEST_F(Calibrate, RefusesWhatItCannotRepeatAndWritesNothing) {
   for (const auto& [log, words] : std::vector<std::pair<std::string, std::string>>{
            {"hello\n", "has no table of results"},
            {rows, "test.log:1: the log does not list two ranks"},
-           {nccl_devices(1, 2) + rows + nccl_devices(1, 2, "NVIDIA A100-SXM4-80GB") + rows,
+           {fmt::format("{0}{2}{1}{2}", nccl_devices(1, 2),
+                        nccl_devices(1, 2, "NVIDIA A100-SXM4-80GB"), rows),
             "different kinds of GPU"},
            {boost::replace_all_copy(kPerftestHead, "Send BW", "RDMA_Read BW"),
             "only plain sends and writes"},

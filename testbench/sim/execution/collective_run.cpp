@@ -94,12 +94,7 @@ bool CollectiveRun::run_rounds(const Token& token, Slice& slice, bool has_blocks
       if (waits_for_blocks()) return false;
       send_round(token, slice, now);
     }
-    for (const Schedule::Transfer& each : round_.receives) {
-      if (!surroundings_.receive(call_.group, ranks_[each.peer], token)) ++slice.receives;
-      slice.received += each.bytes;
-      slice.by_nic += surroundings_.writes_to(ranks_[each.peer]) ? 0 : each.bytes;
-      slice.reduced += reduces(call_.task.kind) && !stage.is_reversed ? each.bytes : 0;
-    }
+    receive_round(token, slice, reduces(call_.task.kind) && !stage.is_reversed);
     slice.round = (slice.round + 1) % stage.rounds;
     slice.stage += slice.round == 0 ? 1 : 0;
   }
@@ -108,6 +103,15 @@ bool CollectiveRun::run_rounds(const Token& token, Slice& slice, bool has_blocks
   if (waits_for_blocks()) return false;
   take_last_step(token, slice, now);
   return true;
+}
+
+void CollectiveRun::receive_round(const Token& token, Slice& slice, bool adds) {
+  for (const Schedule::Transfer& each : round_.receives) {
+    if (!surroundings_.receive(call_.group, ranks_[each.peer], token)) ++slice.receives;
+    slice.received += each.bytes;
+    slice.by_nic += surroundings_.writes_to(ranks_[each.peer]) ? 0 : each.bytes;
+    slice.reduced += adds ? each.bytes : 0;
+  }
 }
 
 void CollectiveRun::send_round(const Token& token, Slice& slice, Time now) {

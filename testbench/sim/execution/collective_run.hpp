@@ -63,6 +63,7 @@ class CollectiveRun {
   void begin_slices(Time now);
   void advance(Token token, Time now);
   bool run_rounds(const Token& token, Slice& slice, bool has_blocks, Time now);
+  void receive_round(const Token& token, Slice& slice, bool adds);
   void send_round(const Token& token, Slice& slice, Time now);
   void take_last_step(const Token& token, const Slice& slice, Time now);
   int blocks_for(const Token& token, const Slice& slice) const;

@@ -116,7 +116,7 @@ void read_measured_table(Section& section, Vector& vector) {
                                        .at = at->figure(),
                                        .measured = points.number(label, kRequired, {1e-9, 1e15}),
                                        .is_outlier = std::ranges::count(outliers, label) != 0});
-    Variant variant{.name = name.empty() ? label : name + '-' + label,
+    Variant variant{.name = name.empty() ? label : fmt::format("{}-{}", name, label),
                     .changes = changes,
                     .constants = vector.constants};
     if (std::ranges::count(vector.variants, variant.name, &Variant::name) != 0)

@@ -53,15 +53,10 @@ Schedule::Schedule(const Task& task, const std::string& name, const Shape& shape
   }
   funnels_ = rails_ > 1 && (effect_ == Effect::reduce ||
                             (effect_ == Effect::reduce_scatter && algorithm.is_one_ring));
-  int copies = slicing.channels != 0 ? slicing.channels : funnels_ ? rails_ : 1;
   uses_switches_ = members_ > 1 && algorithm.in_switches != nullptr;
-  // Sums must meet in one switch, so each channel keeps to one link. Its variants take turns.
+  const int copies = count_copies(block_ * blocks / members_, slicing);
+  // In the switches, an algorithm's variants take turns.
   const int variants = uses_switches_ ? 1 : algorithm.variants;
-  if (uses_switches_ && slicing.channels == 0)
-    copies = static_cast<int>(
-        std::clamp<std::int64_t>(block_ * blocks / members_ / kLeastSliceBytes, 1, slicing.planes));
-  else if (uses_switches_)
-    copies = divide_up(copies, slicing.planes) * slicing.planes;
 
   const auto meshes =
       static_cast<int>(std::ranges::find(shape_, false, &GroupAxis::is_mesh) - shape_.begin());
@@ -107,6 +102,14 @@ std::vector<Schedule::Stage> Schedule::stages_for(Collective kind, const Algorit
   for (const Stage& stage : std::views::reverse(forwards))
     stages.emplace_back(stage).is_reversed = true;
   return stages;
+}
+
+int Schedule::count_copies(std::int64_t bytes_of_member, const Slicing& slicing) const {
+  if (!uses_switches_) return slicing.channels != 0 ? slicing.channels : funnels_ ? rails_ : 1;
+  // Sums must meet in one switch, so each channel keeps to one link.
+  if (slicing.channels != 0) return divide_up(slicing.channels, slicing.planes) * slicing.planes;
+  return static_cast<int>(
+      std::clamp<std::int64_t>(bytes_of_member / kLeastSliceBytes, 1, slicing.planes));
 }
 
 int Schedule::count_slices(int wanted, const Slicing& slicing) const {

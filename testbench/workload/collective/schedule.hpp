@@ -132,6 +132,7 @@ class Schedule {
   Server server_of(int member) const;
   std::vector<Stage> stages_for(Collective kind, const Algorithm& algorithm, int first_axis,
                                 int rotated_axes, int variant) const;
+  int count_copies(std::int64_t bytes_of_member, const Slicing& slicing) const;
   int count_slices(int wanted, const Slicing& slicing) const;
   int place_of(int position, int axis) const { return position / steps_[axis] % shape_[axis].size; }
   int turn_of(int channel) const { return funnels_ ? channel % rails_ : 0; }

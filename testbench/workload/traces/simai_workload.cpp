@@ -42,7 +42,7 @@ struct Layer {
   Time update{};  // after each collective
 };
 
-bool is_header(Lines line) { return boost::istarts_with(line.word(), kTransformer); }
+bool is_header(const Lines& line) { return boost::istarts_with(line.word(), kTransformer); }
 
 Degrees read_header(Lines& lines, Section& section) {
   const Location where = lines.where();

@@ -66,7 +66,8 @@ Time Reducer::add_up(Header& header, const GroupTable::Reduction& reduction, Tim
   const auto [entry, is_new] =
       sums_.try_emplace({header.destination, header.connection, header.message, header.serial});
   Sum& sum = entry->second;
-  if (is_new && (held_bytes_ += header.payload) > setup_.spec.reduction_bytes)
+  if (is_new) held_bytes_ += header.payload;
+  if (held_bytes_ > setup_.spec.reduction_bytes)
     throw Failure(to_string(header) + " begins a sum, and there is no room for it", start);
   sum.whole_at = std::max(sum.whole_at, tail);
   if (++sum.contributions < reduction.contributions) {

@@ -168,6 +168,7 @@ void record_in_place(Section& unused, const Section& first) {
 
 std::vector<const DeviceClass*> classes_of(const Devices& plan, Role role) {
   std::vector<const DeviceClass*> all;
+  all.reserve(plan.nic_classes.size() + plan.switch_classes.size());
   for (const NicClass& nics : plan.nic_classes) all.push_back(&nics);
   for (const SwitchClass& switches : plan.switch_classes) all.push_back(&switches);
   std::erase_if(all, [&](const DeviceClass* devices) { return devices->role != role; });

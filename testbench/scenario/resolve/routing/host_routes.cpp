@@ -4,6 +4,11 @@
 #include <set>
 
 namespace weft {
+namespace {
+
+Time after(Time at, Time delay) { return at == kNever ? kNever : at + delay; }
+
+}  // namespace
 
 void HostRoutes::follow(Fault& fault, const DownLinks& down, const Ask& ask) {
   const auto cut_off = [&](int from, int to) {
@@ -49,7 +54,7 @@ bool HostRoutes::follow_pair(int from, int to, const Fault& fault, const DownLin
                               : Onward{.reaches = far.device == to, .told = fault.at};
     if (is_up && onward.reaches)
       (std::ranges::count(usual.ports, port) != 0 ? change.route : others).ports.push_back(port);
-    told[port] = onward.told == kNever ? kNever : onward.told + topology.link_at(from, port).delay;
+    told[port] = after(onward.told, topology.link_at(from, port).delay);
 
     const bool has_lost = onward.has_lost || (plan_.path_policy && !is_up);
     if (has_lost && std::ranges::count(before.ports, port) != 0 && told[port] != kNever) {
