@@ -111,6 +111,14 @@ TEST(LibraryCosts, ARingTakesItsLaunchAndAStepForEachRank) {
               8000, 0.01);
 }
 
+TEST(LibraryCosts, AnAllToAllsLaunchGrowsWithItsRanks) {
+  const auto ns = [](const std::string& time) {
+    return run(kOneDgx,
+               {"traffic.collective=all-to-all", "software.peer_time=" + time})["jobs.0.time_ns"];
+  };
+  EXPECT_NEAR(ns("1us") - ns("0ns"), 8000, 0.01);
+}
+
 TEST(LibraryCosts, AResultSaysWhetherItHadThem) {
   EXPECT_EQ(run(kOneDgx).text("/jobs/0/software"), "nccl");
   const Result ideal = run(kOneDgx, {"software=ideal"});

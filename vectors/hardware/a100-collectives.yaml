@@ -2,7 +2,7 @@ title: Collectives on the A100s of one server
 source: NVIDIA's aiconfigurator (ai-dynamo/aiconfigurator, Apache-2.0), with NCCL 2.27.3; every fourth size up to 64 MiB
 notes:
   - Only this machine's all-gather was fitted.
-  - An all-to-all has more error than the rest, so it is shown and not judged.
+  - The all-to-all misses the aim of 15%, so it is shown and not judged.
 
 scenario:
   preset: dgx-a100

@@ -2,7 +2,6 @@ title: Collectives on the B200s of one server
 source: NVIDIA's aiconfigurator (ai-dynamo/aiconfigurator, Apache-2.0), with NCCL 2.29.2; every fourth size up to 64 MiB
 notes:
   - Only this machine's all-gather was fitted.
-  - An all-to-all has more error than the rest, so it is shown and not judged.
 
 scenario:
   preset: gb200-nvl72
@@ -33,3 +32,4 @@ measured:
     measure: jobs.0.results.0.time_us
     unit: us
     points: {1KiB: 10.67, 16KiB: 12.66, 256KiB: 17.46, 4MiB: 26.48, 64MiB: 138.85}
+    mean_error: 15%

@@ -11,7 +11,7 @@ notes:
 scenario:
   preset: dgx-h100
   topology: {servers: 16, inner_links: 8}
-  software: {peer_to_peer: all, blocks: 132, simple: {launch: 40us, step: 0us}}
+  software: {peer_to_peer: all, blocks: 132, peer_time: 0ns, simple: {launch: 40us, step: 0us}}
   traffic: {collective: all-to-all, algorithm: direct, pxn: false}
 
 measured:

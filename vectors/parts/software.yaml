@@ -6,6 +6,7 @@ nccl-hopper:
   blocks: 24            # NCCL: twice the 12 rings that it finds
   reduce_rate: 3200GB/s # about the rate of the GPU's memory, for one more operand
   proxy_time: 1us       # NCCL's usual overhead for a post
+  peer_time: &peer 282ns # fitted to an all-to-all on 8 H100s, up to 16 MiB
   # A proxy's latency is NCCL's for a tree on the network, less its step on NVLink, the proxy's time
   # and 0.85 us more of fabric.
   ll:
@@ -36,6 +37,7 @@ nccl-ampere:
   blocks: 24
   reduce_rate: 2000GB/s
   proxy_time: 1us
+  peer_time: *peer
   ll: {launch: &ampere 8.14us, step: 403ns, block_rate: 4.09GB/s, efficiency: 0.5, proxy_latency: *ll_proxy, proxy_rate: 2.8GB/s}
   ll128: {launch: *ampere, step: 2.66us, block_rate: 10GB/s, efficiency: 0.9375, proxy_latency: *ll128_proxy}
   simple: {launch: *ampere, step: 4.74us, block_rate: 12GB/s, efficiency: 1, proxy_latency: *simple_proxy}
@@ -47,6 +49,7 @@ nccl-blackwell:
   blocks: 32
   reduce_rate: 3200GB/s
   proxy_time: 1us
+  peer_time: *peer
   ll: {launch: &blackwell 6.77us, step: 927ns, block_rate: 9.56GB/s, efficiency: 0.5, proxy_latency: *ll_proxy, proxy_rate: 11.2GB/s}
   ll128: {launch: *blackwell, step: *ll128_step, block_rate: 20GB/s, efficiency: 0.9375, proxy_latency: *ll128_proxy}
   simple: {launch: *blackwell, step: 3.39us, block_rate: 35GB/s, efficiency: 1, proxy_latency: *simple_proxy}

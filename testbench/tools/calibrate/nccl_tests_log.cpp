@@ -144,6 +144,7 @@ class NcclTestsReader {
         table.unknowns.push_back(fmt::format("software.{}.{}", protocol, cost));
     }
     table.unknowns.emplace_back(servers == 1 ? "topology.inner_rate" : "link.rate");
+    if (collective == "all-to-all") table.unknowns.emplace_back("software.peer_time");
     if (servers > 1) return;
     for (const char* cost : {"ll.step", "nvls.launch", "nvls.efficiency"})
       table.unknowns.push_back(fmt::format("software.{}", cost));

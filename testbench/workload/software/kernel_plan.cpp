@@ -144,7 +144,11 @@ std::pair<Schedule, KernelPlan> plan_collective(const Software& software,
   KernelPlan plan = plan_costs(software, links, choice.protocol, std::max(blocks, whole.channels()),
                                whole.channels(), scale);
   plan.blocks = blocks;
-  if (is_made_of_sends(task.kind)) return {whole, plan};
+  if (is_made_of_sends(task.kind)) {
+    plan.launch +=
+        Time{std::llround(static_cast<double>(software.peer_time.count()) * links.ranks / scale)};
+    return {whole, plan};
+  }
 
   const bool is_pipeline = whole.depth() > 0;
   const double of_channel =

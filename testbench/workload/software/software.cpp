@@ -37,6 +37,9 @@ const RateKey kReduceRate{
 const TimeKey kProxyTime{
     kLibraryTable, "proxy_time", kOfPreset, kLongestCost,
     "A rank's proxy thread takes so long for each message to a NIC, and does one at a time."};
+const TimeKey kPeerTime{kLibraryTable, "peer_time", kOfPreset, kLongestCost,
+                        "An all-to-all, a gather or a scatter is a send or a receive for each "
+                        "rank, and each rank adds so much to its launch."};
 const ChoiceKey kPeerToPeer{
     kLibraryTable,
     "peer_to_peer",
@@ -134,6 +137,7 @@ Software software_in(Section& section, const Software& usual) {
                     .blocks = section.read(kBlocks, usual.blocks),
                     .reduce_rate = section.read(kReduceRate, usual.reduce_rate),
                     .proxy_time = section.read(kProxyTime, usual.proxy_time),
+                    .peer_time = section.read(kPeerTime, usual.peer_time),
                     .is_all_peer_to_peer = section.read(kPeerToPeer) == "all"};
   software.allowed = allowed_in(section);
   for (const Protocol protocol : kProtocols) {

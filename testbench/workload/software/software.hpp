@@ -45,6 +45,7 @@ struct Software {
   int blocks = 1;
   Rate reduce_rate;
   Time proxy_time{};
+  Time peer_time{};
   bool is_all_peer_to_peer = false;
   std::array<ProtocolCosts, kProtocols.size()> protocols;
   std::optional<NvlsCosts> nvls;  ///< none if `auto` is not to use it
