@@ -36,6 +36,7 @@ module weft_copy_port
   header_t unicast_header, copy_header, header;
   logic [Lanes-1:0] control_lanes_q, open, told_q;
   count_t queued_q, limit_q;
+  credit_t credit_q;  // a cycle late, or the quickest credit would be counted before its packet's charge
   logic [15:0] length_q;
   logic [3:0] lane_q;
   logic can_send_unicast, can_send_copy, starts, started_q, is_copy, was_copy_q, is_sending_q, sends;
@@ -66,7 +67,7 @@ module weft_copy_port
   assign unicast_ready_o = sends && !is_copy;
   assign has_room_o      = queued_q <= limit_q;
   assign pause_o         = open == told_q || !has_sent_q ? '0 : '{total: 24'(Lanes'(~open)), lane: '0, valid: 1'b1};
-  assign active_o        = starts || sends || credit_i.valid || copy_i.valid;
+  assign active_o        = starts || sends || credit_i.valid || credit_q.valid || copy_i.valid;
 
   weft_credit_counter #(.Lanes(Lanes)) credits (
       .clk_i,
@@ -74,7 +75,7 @@ module weft_copy_port
       .write_i,
       .port_i,
       .control_lanes_i(control_lanes_q),
-      .credit_i,
+      .credit_i       (credit_q),
       .promise_i      (2'(starts) << control_lanes_q[lane_t'(header.lane)]),
       .charge_i       (started_q),
       .lane_i         (lane_q),
@@ -84,6 +85,7 @@ module weft_copy_port
 
   always_ff @(posedge clk_i) begin
     {started_q, lane_q, length_q} <= {starts, header.lane, header.length};
+    credit_q <= rst_ni ? credit_i : '0;
     is_sending_q <= (starts || is_sending_q) && !(sends && tx_o.last);
     if (starts) was_copy_q <= is_copy;
     queued_q <= queued_q + count_t'(copy_i.valid) - count_t'(sends && is_copy);

@@ -15,6 +15,8 @@ namespace {
 
 /// From a packet's start until its credit is counted exactly.
 constexpr Cycle kStartToSettled = 1 + kChargeToOpen;
+/// A cycle longer than at other ports, so that no credit is counted before its packet.
+constexpr Cycle kLinkCreditToOpen = 1 + kCreditToOpen;
 
 /// A beat that has a header of its own.
 struct CopiedBeat {
@@ -38,7 +40,7 @@ class CopyPort {
   /// Takes the link's pins, and leaves them as the crossbar is to see them.
   void take(Cycle now, PortInputs& pins, const Beat& offered) {
     if (pins.rx.valid() && pins.rx.index == 0) count_rx(counters_, *pins.rx.header);
-    if (pins.credit.valid) credits_come_.push(now + kCreditToOpen, pins.credit);
+    if (pins.credit.valid) credits_come_.push(now + kLinkCreditToOpen, pins.credit);
     pins.credit = has_news() ? Credit{.valid = true, .total = ~open_} : Credit{};
     if (has_sent_) told_ = open_;
     if (starts_) {
