@@ -112,12 +112,15 @@ Time on_many_paths(const Plan& plan, const Flow& flow, const Train& train, Span 
   Rate fastest(1);
   for (const int port : ports)
     fastest = std::max(fastest, best_rate(topology.link_at(flow.from, port), span));
-  const bool keeps_to_a_port =
-      Sprayers::get(plan.nic_spec_between(flow.from, flow.to).spray).keeps_order();
+  const NicSpec& nic = plan.nic_spec_between(flow.from, flow.to);
+  const bool keeps_to_a_port = Sprayers::get(nic.spray).keeps_order();
   const std::int64_t full_packets = train.full_packets + (train.last == train.full ? 1 : 0);
-  const std::int64_t on_a_port =
-      divide_up<std::int64_t>(full_packets, keeps_to_a_port ? 1 : std::ssize(ports));
-  const Time by_port = fastest.time_of((on_a_port - 1) * train.full) +
+  const std::int64_t used = keeps_to_a_port ? 1 : std::ssize(ports);
+  // The ports begin one after another. Either the last of the fullest is so much later than the
+  // first, or some port takes one more packet.
+  const Time stagger = std::min(nic.clock.time_of(kRequeue * ((full_packets - 1) % used)),
+                                fastest.time_of(train.full));
+  const Time by_port = stagger + fastest.time_of((divide_up(full_packets, used) - 1) * train.full) +
                        on_one_path(plan, flow, {0, train.full, train.full}, span);
 
   const PathBounds bounds = path_bounds(plan, flow.from, flow.to, train.last, span);
