@@ -99,7 +99,7 @@ TEST(Wire, DoesNotDriftWhenAByteIsNoWholeTime) {
   const Rate rate = Rate::gbps(300);
   Wire wire({.rate = rate});
   const Packet packet{{.length = 100}, {}};
-  for (int count = 0; count < 3'000'000; ++count) wire.transmit(packet, Time{}, rate);
+  for (int count = 0; count < 3'000'000; ++count) wire.transmit(packet.header.length, Time{}, rate);
   EXPECT_EQ(wire.free_at(), 8ms);  // 2.4e9 bits
 }
 

@@ -20,12 +20,16 @@ class DelayLine {
   std::uint32_t size() const { return entries_.size(); }
   const Entry& operator[](std::uint32_t index) const { return entries_[index]; }
   /// kNoCycle if there is none.
-  Cycle next() const { return empty() ? kNoCycle : entries_.front().due; }
+  Cycle next() const { return next_; }
 
-  void push(Cycle due, const Item& item) { entries_.push({due, item}); }
+  void push(Cycle due, const Item& item) {
+    next_ = empty() ? due : next_;
+    entries_.push({due, item});
+  }
   Item pop() {
     const Item item = entries_.front().item;
     entries_.pop();
+    next_ = empty() ? kNoCycle : entries_.front().due;
     return item;
   }
   /// Takes out all that are due.
@@ -35,6 +39,7 @@ class DelayLine {
   }
 
  private:
+  Cycle next_ = kNoCycle;
   Ring<Entry> entries_;
 };
 

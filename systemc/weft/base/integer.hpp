@@ -4,6 +4,8 @@
 
 namespace weft {
 
+__extension__ using Wide = unsigned __int128;
+
 template <class Integer>
 constexpr Integer divide_up(Integer count, Integer unit) {
   return (count + unit - 1) / unit;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 namespace weft {
@@ -11,13 +12,16 @@ class Pool {
  public:
   /// The item keeps whatever its last user left in it.
   std::uint32_t take() {
-    if (free_.empty()) {
-      items_.emplace_back();
-      return capacity() - 1;
-    }
+    if (free_.empty()) return append({});
     const std::uint32_t index = free_.back();
     free_.pop_back();
     return index;
+  }
+  bool is_full() const { return free_.empty(); }
+  /// Takes a new place. `item` may be a copy of one that this moves.
+  [[gnu::cold, gnu::noinline]] std::uint32_t append(Item item) {
+    items_.push_back(std::move(item));
+    return capacity() - 1;
   }
   void give_back(std::uint32_t index) { free_.push_back(index); }
 

@@ -83,6 +83,13 @@ class BasicPortSet {
     return total;
   }
 
+  /// Its member, or -1 unless it has just one.
+  int only() const {
+    if constexpr (Words == 1)
+      return std::has_single_bit(words_[0]) ? std::countr_zero(words_[0]) : -1;
+    return count() == 1 ? nth(0) : -1;
+  }
+
   /// The set is not empty.
   int first_from(int start) const {
     if constexpr (Words == 1) return weft::first_from(words_[0], start);

@@ -3,11 +3,10 @@
 #include <compare>
 #include <cstdint>
 
+#include "weft/base/integer.hpp"
 #include "weft/base/time.hpp"
 
 namespace weft {
-
-__extension__ using Wide = unsigned __int128;
 
 /// A bit rate of 1 Mb/s or more. A byte's time is kept to 2^-40 ps, so sums of it do not drift.
 class Rate {

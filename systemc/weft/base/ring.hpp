@@ -21,14 +21,12 @@ class Ring {
   void push(const Item& item) { extend() = item; }
   /// A new last item, for the caller to fill in place.
   Item& extend() {
-    if (size() == mask_ + 1) [[unlikely]] {
-      grow();
-    }
+    if (size() == mask_ + 1) grow();
     return items_[end_++ & mask_];
   }
 
  private:
-  void grow() {
+  [[gnu::cold, gnu::noinline]] void grow() {
     std::vector<Item> larger(empty() ? 4 : 2 * items_.size());
     for (std::uint32_t index = 0; index < size(); ++index) larger[index] = (*this)[index];
     end_ = size();

@@ -47,12 +47,12 @@ Refusal Admission::admit_lossy(int port, const Header& packet, bool has_bank, co
     return Refusal::injected;
   const Room room = space_->room(port, now);
   const std::int64_t queued = queues_->at(now, routed.port, routed.lane);
-  const std::uint32_t length = spec_.queued_bytes(packet.length);
+  const std::uint32_t stored = spec_.stored_bytes(packet.length);
+  const std::uint32_t length = spec_.shares_memory() ? stored : packet.length;
   const auto refusal_behind = [&](std::int64_t ahead) {
     if (ahead + length > spec_.queues[packet.lane].limit) return Refusal::queue_limit;
     return ahead > room.threshold ? Refusal::queue_share : Refusal::none;
   };
-  const std::uint32_t stored = spec_.stored_bytes(packet.length);
   const Refusal refusal = refusal_behind(queued);
   if (refusal != Refusal::queue_limit && !(has_bank && room.fits(queued, stored)))
     return Refusal::buffer_full;
@@ -72,12 +72,12 @@ Refusal Admission::admit_lossy(int port, const Header& packet, bool has_bank, co
 
 void Admission::count_claims(Cycle now) {
   while (claims_.next() <= now) {
-    claims_.drain(claims_.next(), [&](const Claim& claim) {
+    const Cycle cycle = claims_.next();
+    for (std::uint32_t index = 0; index < claims_.size() && claims_[index].due == cycle; ++index) {
+      const Claim& claim = claims_[index].item;
       claim.turns->note(claim.place, claim.bucket);
-      noted_.push_back(claim.turns);
-    });
-    for (AdmissionTurns* turns : noted_) turns->end_cycle();
-    noted_.clear();
+    }
+    claims_.drain(cycle, [](const Claim& claim) { claim.turns->end_cycle(); });
   }
 }
 

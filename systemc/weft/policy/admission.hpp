@@ -26,7 +26,7 @@ class Admission {
   void admit(int input, const Header& packet, bool has_bank, Routed& verdict, Cycle now);
   /// As a packet is admitted, and as it is matched.
   void change_queue(int output, int lane, int bytes, Cycle now) {
-    if (!queues_) return;
+    if (!queues_ || lane >= spec_.lanes.data) return;
     queues_->change(now, output, lane, bytes);
     space_->change_queue(output, lane, bytes, now);
   }
@@ -67,7 +67,6 @@ class Admission {
   std::vector<Input> inputs_;
   std::vector<AdmissionTurns> turns_;  // by output and data lane
   DelayLine<Claim> claims_;
-  std::vector<AdmissionTurns*> noted_;
 };
 
 }  // namespace weft

@@ -18,8 +18,10 @@ class Backlog {
 
   /// A packet begins to cross. True if it gets a mark.
   bool leave(const Header& packet, std::uint32_t length, const Marking& marking) {
-    ready_[packet.lane] -= length;
-    return marker_.marks(marking.at(rate_), ready_[packet.lane]) && packet.kind == Kind::data;
+    const std::uint32_t waiting = ready_[packet.lane] -= length;
+    const bool marks = marking.rate && waiting != 0 ? marker_.marks(marking.at(rate_), waiting)
+                                                    : marker_.marks(marking, waiting);
+    return marks && packet.kind == Kind::data;
   }
 
  private:

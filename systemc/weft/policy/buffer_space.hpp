@@ -39,7 +39,7 @@ class BufferSpace {
 
   virtual Room room(int input, Cycle now) = 0;
   virtual void change(int input, int lane, const Change& change, Cycle now) = 0;
-  /// Only where packets are dropped or trimmed.
+  /// Only for data, where packets are dropped or trimmed.
   virtual void change_queue(int /*output*/, int /*lane*/, int /*bytes*/, Cycle /*now*/) {}
 };
 

@@ -14,7 +14,7 @@ namespace weft {
 /// credit closes a lane only by pausing it.
 class CreditCounter {
  public:
-  explicit CreditCounter(const BufferSpec& peer) : peer_(peer) {
+  explicit CreditCounter(const BufferSpec& peer) : unpaused_(peer.lanes.all()), peer_(peer) {
     lanes_.fill({.sent = kFirstCreditTotal, .used = 0});
   }
 
@@ -35,14 +35,14 @@ class CreditCounter {
 
   void update(const Credit& credit) {
     if (!peer_.uses_credit()) {
-      paused_ = credit.total;
+      unpaused_ = peer_.lanes.all() & ~credit.total;
       return;
     }
     set_used(credit.lane, wrap<kCreditBits>(lanes_[credit.lane].sent - credit.total));
   }
 
   LaneSet open_lanes() const {
-    if (!peer_.uses_credit()) return peer_.lanes.all() & ~paused_;
+    if (!peer_.uses_credit()) return unpaused_;
     LaneSet open = (1U << peer_.lanes.data) - 1;
     const std::int64_t taken = borrowed_ + promised_[0] * peer_.reserve;
     if (taken + peer_.reserve > peer_.shared) {
@@ -77,8 +77,8 @@ class CreditCounter {
     lanes_[lane].used = used;
   }
 
+  LaneSet unpaused_;
   BufferSpec peer_;
-  LaneSet paused_ = 0;
   std::uint32_t borrowed_ = 0;              // from the shared pool, by all data lanes
   std::array<std::int64_t, 2> promised_{};  // data packets, then control packets
   std::array<Lane, kMaxLanes> lanes_{};

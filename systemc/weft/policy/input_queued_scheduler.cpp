@@ -26,11 +26,11 @@ class InputQueuedScheduler final : public Scheduler {
         ranked_(spec.shares.ranked()),
         keeps_turns_(grace != kNoTurns),
         arbiters_(make_output_arbiters(spec)),
-        turns_(ports_ * lanes_, InputTurns<Set>(grace)),
+        turns_(keeps_turns_ ? ports_ * lanes_ : 0, InputTurns<Set>(grace)),
         outputs_(ports_),
         queues_(ports_ * (fifo_ ? 1 : ports_) * lanes_),
         askers_(ports_ * lanes_),
-        next_lane_(ports_ * ports_),
+        next_lane_(has_one_data_lane_ ? 0 : ports_ * ports_),
         requests_(spec.ports),
         control_allocator_(Allocators::get("islip").make<Set>(spec.ports, 1, seed)),
         data_allocator_(
@@ -69,25 +69,27 @@ class InputQueuedScheduler final : public Scheduler {
 
   void dequeue(const Availability& soon, Cycle now) override {
     const Set inputs(soon.inputs);
-    for (const CrossbarRequest& request : grants_.requests) {
-      const LaneSet open = outputs_[request.output].asked & soon.lanes[request.output];
-      if (keeps_turns_) note_turns(request, open, inputs, now);
-      if (!arbiters_.empty()) charge(request, candidates_among(request.output, open, inputs), now);
-      queues_.pop(queue_of(request.input, request.output, request.lane));
-      stop_asking(request);
-    }
-    for (const CrossbarRequest& gone : grants_.requests) {
-      const std::size_t queue = queue_of(gone.input, gone.output, gone.lane);
-      if (!queues_.empty(queue)) ask(queues_.front(queue));
-    }
+    for (const CrossbarRequest& request : grants_.requests)
+      take_out(request, soon.lanes[request.output], inputs, now);
+    for (const CrossbarRequest& gone : grants_.requests) uncover(gone);
+  }
+
+  const Grants& grant(const Availability& free, Cycle now) override {
+    if (const int output = Set(free.outputs).only(); output >= 0)
+      return grant_one(output, free.lanes[output], Set(free.inputs), now);
+    offer(free, now - 1);
+    match(free, now);
+    dequeue(free, now);
+    return grants_;
   }
 
   void grant_alone(const CrossbarRequest& request, Cycle now) override {
-    count_turns(kNoCycle - 1);
+    if (keeps_turns_) count_turns(kNoCycle - 1);
     const LaneSet lane = 1U << request.lane;
     Allocator<Set>& allocator = (control_ & lane) != 0 ? *control_allocator_ : *data_allocator_;
     allocator.allocate_one(request.output, pointer_lane(lane), Set::of(request.input));
-    turns(request.output, lane).serve(Set::of(request.input), request.input, false);
+    if (keeps_turns_)
+      turns(request.output, lane).serve(Set::of(request.input), request.input, false);
     if (!arbiters_.empty()) charge(request, lane, now);
     choose_lane({request.input, request.output}, lane);
   }
@@ -111,6 +113,41 @@ class InputQueuedScheduler final : public Scheduler {
     Set waiting;
     Set free;
   };
+
+  /// Without a clock, it is rare for two outputs to be free at once.
+  const Grants& grant_one(int port, LaneSet open, const Set& free, Cycle now) {
+    count_turns(now - 1);
+    grants_.clear();
+    awaits_input_ = false;
+    offer_control_.remove(port);
+    if (!make_offer(port, open, free, now - 1)) {
+      grants_.awaits_input = awaits_input_;
+      return grants_;
+    }
+    Output& output = outputs_[port];
+    output.kept_to_turns = output.keeps_to_turns;
+    Allocator<Set>& allocator = offer_control_.has(port) ? *control_allocator_ : *data_allocator_;
+    const int input = allocator.allocate_one(
+        port, pointer_lane(output.lanes), (askers_on(port, output.lanes) & free) - output.barred);
+    const CrossbarRequest& request =
+        grants_.requests.emplace_back(queues_.front(queue_of(input, port, lane_of({input, port}))));
+    take_out(request, open, free, now);
+    uncover(request);
+    return grants_;
+  }
+
+  void take_out(const CrossbarRequest& request, LaneSet with_credit, const Set& free, Cycle now) {
+    const LaneSet open = outputs_[request.output].asked & with_credit;
+    if (keeps_turns_) note_turns(request, open, free, now);
+    if (!arbiters_.empty()) charge(request, candidates_among(request.output, open, free), now);
+    queues_.pop(queue_of(request.input, request.output, request.lane));
+    stop_asking(request);
+  }
+
+  void uncover(const CrossbarRequest& gone) {
+    const std::size_t queue = queue_of(gone.input, gone.output, gone.lane);
+    if (!queues_.empty(queue)) ask(queues_.front(queue));
+  }
 
   std::size_t queue_of(int input, int output, int lane) const {
     return (fifo_ ? input : input * ports_ + output) * lanes_ + lane;
@@ -163,6 +200,7 @@ class InputQueuedScheduler final : public Scheduler {
     const Set waiting = askers_on(port, lanes);
     Output& output = outputs_[port];
     output.lanes = lanes;
+    if (!keeps_turns_) return !(waiting & free).empty();
     const InputTurns<Set>& order = turns(port, lanes);
     output.keeps_to_turns = order.keeps_to_turns(waiting, free);
     output.barred = output.keeps_to_turns ? order.spent() : Set();

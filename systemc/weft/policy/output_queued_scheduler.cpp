@@ -34,21 +34,17 @@ class OutputQueuedScheduler final : public Scheduler {
 
   const Grants& match(const Availability& free, Cycle now) override {
     grants_.clear();
-    (offered_ & Set(free.outputs)).for_each([&](int port) {
-      Output& output = outputs_[port];
-      const LaneSet open = output.waiting & free.lanes[port];
-      if (open == 0) return;
-      const int lane = choose_lane(output, next_priority(port, open, now - 1));
-      const std::size_t queue = port * lanes_ + lane;
-      grants_.requests.push_back(queues_.pop(queue));
-      charge(grants_.requests.back(), open, now);
-      if (queues_.empty(queue)) output.waiting &= ~(1U << lane);
-      backlogged_.set(port, output.waiting != 0);
-    });
+    (offered_ & Set(free.outputs)).for_each([&](int port) { serve(port, free.lanes[port], now); });
     return grants_;
   }
 
   void dequeue(const Availability& /*soon*/, Cycle /*now*/) override {}
+
+  const Grants& grant(const Availability& free, Cycle now) override {
+    grants_.clear();
+    Set(free.outputs).for_each([&](int port) { serve(port, free.lanes[port], now); });
+    return grants_;
+  }
 
   void grant_alone(const CrossbarRequest& request, Cycle now) override {
     choose_lane(outputs_[request.output], 1U << request.lane);
@@ -60,6 +56,18 @@ class OutputQueuedScheduler final : public Scheduler {
     LaneSet waiting = 0;
     int next_lane = 0;
   };
+
+  void serve(int port, LaneSet with_credit, Cycle now) {
+    Output& output = outputs_[port];
+    const LaneSet open = output.waiting & with_credit;
+    if (open == 0) return;
+    const int lane = choose_lane(output, next_priority(port, open, now - 1));
+    const std::size_t queue = port * lanes_ + lane;
+    grants_.requests.push_back(queues_.pop(queue));
+    charge(grants_.requests.back(), open, now);
+    if (queues_.empty(queue)) output.waiting &= ~(1U << lane);
+    backlogged_.set(port, output.waiting != 0);
+  }
 
   LaneSet next_priority(int port, LaneSet open, Cycle now) {
     if (arbiters_.empty() || arbiters_[port].control_goes(open, now)) return open;

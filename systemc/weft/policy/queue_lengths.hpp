@@ -18,7 +18,8 @@ class QueueLengths {
         bytes_(static_cast<std::size_t>(spec.ports) * lanes_) {}
 
   void change(Cycle now, int output, int lane, int bytes) {
-    catch_up(now);
+    // Its reader may never come.
+    if (changes_.size() >= kMostPending) catch_up(now);
     changes_.push(now + lag_, {output * lanes_ + lane, bytes});
   }
   std::uint32_t at(Cycle now, int output, int lane) {
@@ -27,6 +28,8 @@ class QueueLengths {
   }
 
  private:
+  static constexpr std::uint32_t kMostPending = 8;
+
   struct Change {
     int queue;
     int bytes;

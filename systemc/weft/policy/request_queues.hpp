@@ -18,7 +18,7 @@ class RequestQueues {
   }
 
   void push(std::size_t queue, const CrossbarRequest& request) {
-    if (request.packet >= nodes_.size()) nodes_.resize(2 * std::size_t{request.packet} + 1);
+    if (request.packet >= nodes_.size()) make_room_for(request.packet);
     nodes_[request.packet] = {request, kNone};
     Ends& ends = ends_[queue];
     (ends.head == kNone ? ends.head : nodes_[ends.tail].next) = request.packet;
@@ -41,6 +41,10 @@ class RequestQueues {
     std::uint32_t head = kNone;
     std::uint32_t tail = kNone;
   };
+
+  [[gnu::cold, gnu::noinline]] void make_room_for(std::size_t packet) {
+    nodes_.resize(2 * packet + 1);
+  }
 
   std::vector<Node> nodes_;  // by packet
   std::vector<Ends> ends_;

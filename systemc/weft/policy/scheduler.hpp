@@ -60,12 +60,7 @@ class Scheduler {
   virtual void dequeue(const Availability& soon, Cycle now) = 0;
 
   /// Both stages at once, for a caller that has no cycles.
-  const Grants& grant(const Availability& free, Cycle now) {
-    offer(free, now - 1);
-    const Grants& grants = match(free, now);
-    dequeue(free, now);
-    return grants;
-  }
+  virtual const Grants& grant(const Availability& free, Cycle now) = 0;
   /// The same as `enqueue` and `grant`, for a packet that can go and has no rival.
   virtual void grant_alone(const CrossbarRequest& request, Cycle now) = 0;
 };

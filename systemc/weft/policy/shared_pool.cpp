@@ -39,8 +39,6 @@ class SharedPool final : public BufferSpace {
   }
 
   void change_queue(int output, int lane, int bytes, Cycle now) override {
-    if (lane >= lanes_) return;
-    catch_up(now);
     changes_.push(now + kQueuedToRouting + kAccountToPool, {output * lanes_ + lane, bytes, 0});
   }
 

@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "weft/base/failure.hpp"
 #include "weft/base/random.hpp"
 
 namespace weft {
@@ -24,6 +25,10 @@ std::string to_string(const Header& header) {
   return fmt::format("{} {} from host {} to host {}, connection {}",
                      header.kind == Kind::data ? "packet" : name_of(header.kind), header.serial,
                      header.source, header.destination, header.connection);
+}
+
+void fail_on(const Header& packet, const char* what, int first, int second) {
+  throw Failure(to_string(packet) + ' ' + fmt::format(fmt::runtime(what), first, second));
 }
 
 }  // namespace weft

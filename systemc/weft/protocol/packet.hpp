@@ -82,5 +82,9 @@ std::uint32_t payload_word(const Header& header, std::uint32_t index);
 
 /// Names the packet in a message.
 std::string to_string(const Header& header);
+/// Throws a `Failure` that names the packet and goes on with `what`, in which each `{}` stands for
+/// a number. Plain arguments keep the making of messages out of the callers' way.
+[[noreturn, gnu::cold]] void fail_on(const Header& packet, const char* what, int first = 0,
+                                     int second = 0);
 
 }  // namespace weft

@@ -42,7 +42,7 @@ void MessageChecker::departed(const Header& packet) {
     return;  // it was staged before its message ended
   }
   if (connection >= outgoing_.size() || (outgoing_[connection].on_wire && !reliable_)) {
-    throw Failure(to_string(packet) + " belongs to no posted message");
+    fail_on(packet, "belongs to no posted message");
   }
   Outgoing& message = outgoing_[connection];
   const Post& post = message.post;
@@ -50,18 +50,18 @@ void MessageChecker::departed(const Header& packet) {
       packet.connection != post.peer_connection || packet.lane != post.lane ||
       packet.payload > spec_.payload ||
       packet.length != wire_length(packet.payload, spec_.overhead)) {
-    throw Failure(to_string(packet) + " is not as it was posted");
+    fail_on(packet, "is not as it was posted");
   }
   // On several ports, a resend can leave before the packet that it repeats.
   const bool is_repeat = reliable_ && message.tally.has(packet.serial);
   if (is_repeat != is_resend && spec_.ports == 1) {
-    throw Failure(to_string(packet) + (is_repeat ? " is sent twice, and does not say so"
-                                                 : " is resent, and was never sent"));
+    fail_on(packet,
+            is_repeat ? "is sent twice, and does not say so" : "is resent, and was never sent");
   }
   if (is_repeat) return;
   // With recovery, lost packets leave the window in ways that the link does not show.
   if (++message.departed - message.acknowledged > spec_.window && spec_.window != 0 && !reliable_) {
-    throw Failure(to_string(packet) + " is beyond the window");
+    fail_on(packet, "is beyond the window");
   }
 
   const bool alone = packet.opens && packet.closes && message.departed == 1 && !reliable_;
@@ -89,7 +89,7 @@ void MessageChecker::sent(const Sent& report) {
 
 void MessageChecker::arrived(const Header& packet) {
   if (packet.destination != spec_.address && !groups_.contains(packet.destination)) {
-    throw Failure(to_string(packet) + " arrives at the wrong host");
+    fail_on(packet, "arrives at the wrong host");
   }
   if (packet.kind == Kind::ack) note_acknowledgement(packet);
 }
@@ -100,7 +100,7 @@ bool MessageChecker::kept(const Header& packet) {
     return true;
   }
   if (packet.connection >= spec_.connections) {
-    throw Failure(to_string(packet) + " names a connection that is not there");
+    fail_on(packet, "names a connection that is not there");
   }
   if (packet.connection >= incoming_.size()) incoming_.resize(packet.connection + 1);
   Incoming& incoming = incoming_[packet.connection];
@@ -109,8 +109,7 @@ bool MessageChecker::kept(const Header& packet) {
   if (counts_retries_ && !incoming.completed && tally.has(packet.serial)) return false;
 
   const bool is_whole = tally.add(packet, in_order_ && !reliable_);
-  if (keeps_no_gaps_ && !tally.is_gapless())
-    throw Failure(to_string(packet) + " is kept out of order");
+  if (keeps_no_gaps_ && !tally.is_gapless()) fail_on(packet, "is kept out of order");
   if (is_whole) whole_.push({true, packet.source, packet.connection, tally.bytes()});
   if (is_whole && !reliable_) tally.clear();
   return true;

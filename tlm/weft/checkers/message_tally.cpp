@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "weft/base/failure.hpp"
 #include "weft/base/integer.hpp"
 #include "weft/protocol/packet.hpp"
 
@@ -11,15 +10,15 @@ namespace weft {
 bool MessageTally::add(const Header& packet, bool in_order) {
   const std::int64_t position = unwrap(packet.serial);
   const bool is_latest = empty() || position >= runs_.back().end;
-  if (!insert(position)) throw Failure(to_string(packet) + " passes twice");
-  if (in_order && !is_latest) throw Failure(to_string(packet) + " is out of order");
+  if (!insert(position)) fail_on(packet, "passes twice");
+  if (in_order && !is_latest) fail_on(packet, "is out of order");
 
   const bool second_end = (packet.opens && first_) || (packet.closes && last_);
   if (packet.opens) first_ = position;
   if (packet.closes) last_ = position;
   if (second_end || (first_ && runs_.front().begin < *first_) ||
       (last_ && runs_.back().end > *last_ + 1)) {
-    throw Failure(to_string(packet) + " does not fit between the ends of its message");
+    fail_on(packet, "does not fit between the ends of its message");
   }
   bytes_ += packet.payload;
   return first_ && last_ && runs_.size() == 1;

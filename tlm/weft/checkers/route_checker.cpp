@@ -1,8 +1,5 @@
 #include "weft/checkers/route_checker.hpp"
 
-#include <fmt/format.h>
-
-#include "weft/base/failure.hpp"
 #include "weft/protocol/packet.hpp"
 
 namespace weft {
@@ -15,24 +12,25 @@ void RouteChecker::expect(const RouteChange& change) {
 
 void RouteChecker::check(const Header& header, int input, const Routed& routed) const {
   const std::vector<PortPlace>& places = setup_.places;
-  const SourceRoute path = path_before(header, input, routed);
+  const bool is_from_host = !places.empty() && places[input].is_host;
+  const SourceRoute path =
+      is_from_host ? path_given(header, input, routed) : SourceRoute(header.route);
   if (routed.misrouted != Misroute::none) return check_misroute(header, path, routed.misrouted);
   SourceRoute next = places.empty() ? path : path.after_hop();
   if (setup_.spec.hop_limit != 0 && next.is_spent()) {
     if (path.is_spent() && path.hops() >= setup_.spec.hop_limit)
-      throw Failure(to_string(header) + " goes on past the hop limit");
+      fail_on(header, "goes on past the hop limit");
     next = next.with_hops(path.is_spent() ? path.hops() + 1 : 0);
   }
   if (routed.route != next.bits()) {
-    throw Failure(to_string(header) + " is given a source route that is not its own");
+    fail_on(header, "is given a source route that is not its own");
   }
 
   const std::optional<int> named = places.empty() ? std::nullopt : path.neighbour();
   if (routed.port >= setup_.spec.ports + setup_.groups.replicators ||
       !(named ? places[routed.port].neighbour == *named
               : table_allows(header.destination, routed.port))) {
-    throw Failure(fmt::format("{} is sent to port {}, which is not on its route", to_string(header),
-                              routed.port));
+    fail_on(header, "is sent to port {}, which is not on its route", routed.port);
   }
 
   int lane = header.lane;
@@ -42,8 +40,7 @@ void RouteChecker::check(const Header& header, int input, const Routed& routed) 
     lane = lane / 2 * 2 + (is_upper && !output.is_host ? 1 : 0);
   }
   if (routed.lane != lane) {
-    throw Failure(fmt::format("{} is put on lane {}, and belongs on {}", to_string(header),
-                              routed.lane, lane));
+    fail_on(header, "is put on lane {}, and belongs on {}", routed.lane, lane);
   }
 }
 
@@ -51,20 +48,18 @@ void RouteChecker::check_misroute(const Header& header, SourceRoute path, Misrou
   if (misroute == Misroute::hop_limit) {
     if (setup_.spec.hop_limit != 0 && path.is_spent() && path.hops() >= setup_.spec.hop_limit)
       return;
-    throw Failure(to_string(header) + " is within the hop limit, and is dropped");
+    fail_on(header, "is within the hop limit, and is dropped");
   }
   const std::optional<int> named = setup_.places.empty() ? std::nullopt : path.neighbour();
   const bool has_route = named
                              ? std::ranges::count(setup_.places, *named, &PortPlace::neighbour) != 0
                              : !setup_.routes.to(header.destination).ports.empty();
   if (has_route && !withdrawn_.contains(header.destination))
-    throw Failure(to_string(header) + " has a route, and is dropped");
+    fail_on(header, "has a route, and is dropped");
 }
 
-/// The route that the packet came with or, from a host, the installed one that it seems to be
-/// given.
-SourceRoute RouteChecker::path_before(const Header& header, int input, const Routed& routed) const {
-  if (setup_.places.empty() || !setup_.places[input].is_host) return SourceRoute(header.route);
+/// The installed route that a packet from a host seems to be given.
+SourceRoute RouteChecker::path_given(const Header& header, int input, const Routed& routed) const {
   const SourceRoute given(routed.route);
   const std::uint64_t at_first_hop =
       (given.is_spent() ? given.with_hops(0) : given).bits() & ~std::uint64_t{0xf};

@@ -22,7 +22,7 @@ class RouteChecker {
 
  private:
   void check_misroute(const Header& header, SourceRoute path, Misroute misroute) const;
-  SourceRoute path_before(const Header& header, int input, const Routed& routed) const;
+  SourceRoute path_given(const Header& header, int input, const Routed& routed) const;
   bool table_allows(int destination, int port) const {
     return setup_.routes.allows(destination, port) || ports_.contains({destination, port});
   }

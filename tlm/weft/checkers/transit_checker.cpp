@@ -7,8 +7,13 @@
 
 namespace weft {
 
-void TransitChecker::fail_unknown(const std::string& packet) {
-  throw Failure(packet + " leaves, but never came in or has left before");
+PacketHandle TransitChecker::append(const Transmission& arrival) {
+  return residents_.append({.arrival = arrival});
+}
+
+void TransitChecker::fail_unknown(const Header* packet) {
+  throw Failure((packet != nullptr ? to_string(*packet) : "a packet") +
+                " leaves, but never came in or has left before");
 }
 
 void TransitChecker::fail_changed(const Header& expected, const Header& leaving) {

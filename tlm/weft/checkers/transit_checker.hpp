@@ -24,12 +24,14 @@ class TransitChecker {
   };
 
   PacketHandle enter(int input, const Transmission& arrival) {
-    const PacketHandle handle = residents_.take();
+    // On a link between two of its own ports, `arrival` is a resident, which a new place may move.
+    const bool is_full = residents_.is_full();
+    const PacketHandle handle = is_full ? append(arrival) : residents_.take();
     Resident& resident = residents_[handle];
-    resident.arrival = arrival;
+    if (!is_full) resident.arrival = arrival;
     resident.input = input;
     resident.output = -1;
-    resident.arrival_lane = arrival.packet.header.lane;
+    resident.arrival_lane = resident.arrival.packet.header.lane;
     resident.arrival.packet.bad |= resident.is_unpaid();
     return handle;
   }
@@ -42,7 +44,7 @@ class TransitChecker {
 
   /// `leaving` is what a core made of the packet.
   void check_intact(PacketHandle handle, const Header& leaving) const {
-    if (!holds(handle)) fail_unknown(to_string(leaving));
+    if (!holds(handle)) fail_unknown(&leaving);
     Header expected = residents_[handle].arrival.packet.header;
     expected.marked |= leaving.marked;
     if (expected != leaving) fail_changed(expected, leaving);
@@ -50,7 +52,7 @@ class TransitChecker {
 
   /// The packet that is about to leave. Follow with `leave`.
   Resident& claim(PacketHandle handle) {
-    if (!holds(handle)) fail_unknown("a packet");
+    if (!holds(handle)) fail_unknown(nullptr);
     return residents_[handle];
   }
 
@@ -67,7 +69,8 @@ class TransitChecker {
   }
 
  private:
-  [[noreturn]] static void fail_unknown(const std::string& packet);
+  [[gnu::cold]] PacketHandle append(const Transmission& arrival);
+  [[noreturn]] static void fail_unknown(const Header* packet);
   [[noreturn]] static void fail_changed(const Header& expected, const Header& leaving);
 
   Pool<Resident> residents_;

@@ -22,7 +22,7 @@ class Impairments {
 
   /// What happens to a packet that leaves its sender at `start`, if anything does.
   std::optional<Harm> strike(const LinkSpec& link, const Transmission& packet, Time start) {
-    if (link.loss == 0 && link.bit_error_rate == 0 && link.outages.empty()) return std::nullopt;
+    if (link.is_sound()) return std::nullopt;
     const double chance = draw();
     if (link.is_cut(start, packet.tail)) return Harm{Reason::link_down};
     if (chance < link.loss) return Harm{Reason::link_loss};

@@ -6,7 +6,6 @@
 #include <stdexcept>
 
 #include "weft/base/failure.hpp"
-#include "weft/base/prefetch.hpp"
 #include "weft/link/device.hpp"
 #include "weft/link/sockets.hpp"
 #include "weft/protocol/counters.hpp"
@@ -16,9 +15,9 @@ namespace weft {
 Port::Port(Device& owner, int index, const BufferSpec& buffer)
     : owner_(owner),
       index_(index),
-      sockets_(std::make_unique<Sockets>("port" + std::to_string(index), *this)),
-      buffer_(buffer),
-      checker_(buffer) {}
+      lanes_(buffer.lanes.count()),
+      checker_(buffer),
+      buffer_(buffer) {}
 
 Port::~Port() = default;
 
@@ -36,37 +35,50 @@ void Port::attach(const LinkSpec& link, const BufferSpec& peer) {
   if (link.retries) retries_ = std::make_unique<RetryChecker>(buffer_.framed_beat);
   statistics_.last_losses.resize(link.outages.size());
   attached_ = true;
+  is_plain_ = link.is_sound() && !link.retries;
   wire_ = Wire(link);
   checker_ = CreditChecker(peer);
 }
 
-void Port::warm_up() const {
-  prefetch(*this);
-  prefetch(*sockets_);
-  if (far_end_ != nullptr) prefetch(*far_end_);
+Sockets& Port::sockets() {
+  if (!sockets_) {
+    const std::string name = fmt::format("{}_port{}", owner_.basename(), index_);
+    sockets_ = std::make_unique<Sockets>(sc_core::sc_gen_unique_name(name.c_str(), true), *this);
+  }
+  return *sockets_;
 }
 
-Departure Port::send(const Packet& packet, Time earliest, Rate rate, const Frame& frame) {
-  const Header& header = packet.header;
+template <class Message>
+void Port::pass(const Message& message) {
+  if (far_end_ != nullptr) return far_end_->receive(message);
+  if (!sockets_) fail(owner_.horizon(), "has a link, but its sockets are not bound");
+  sockets_->send(message);
+}
+
+Departure Port::send(Transmission& outgoing, Time earliest) {
+  const Header& header = outgoing.packet.header;
+  const int lane = header.lane;
   if (!attached_) fail(earliest, "has no link, yet sends", &header);
   if (!peer_buffer().uses_credit()) {
     if (!pauses_.allows(header)) fail(earliest, "ignores a pause, with", &header);
-  } else if (!checker_.spend(header.lane, header.length)) {
+  } else if (!checker_.spend(lane, header.length)) {
     fail(earliest, "overdraws its credit with", &header);
   }
   count_tx(statistics_.counters, header);
-  if (retries_) retries_->enter(packet, frame);
-  const Departure departure = transmit(packet, earliest, rate, frame);
+  if (retries_) {
+    retries_->enter(outgoing.packet, outgoing.frame);
+  } else {
+    outgoing.frame = {};
+  }
+  const Departure departure = transmit(outgoing, earliest);
   const LaneSet closed = closed_lanes();
   if (StallMeter* meter = meter_for(closed))
-    meter->sent(header.lane, departure.start, departure.end, closed);
+    meter->sent(lane, departure.start, departure.end, closed);
   return departure;
 }
 
-StallMeter* Port::meter_for(LaneSet closed) {
-  if (closed != 0 && !stalls_)
-    stalls_ = std::make_unique<StallMeter>(buffer_.lanes.data, wire_.free_at());
-  return stalls_.get();
+void Port::start_metering() {
+  stalls_ = std::make_unique<StallMeter>(buffer_.lanes.data, wire_.free_at());
 }
 
 void Port::note_credit(Time arrival) {
@@ -78,28 +90,36 @@ void Port::note_credit(Time arrival) {
 
 Departure Port::replay(const Header& header, const Frame& frame, Time earliest) {
   if (!retries_) fail(earliest, "has no link retry, yet replays", &header);
-  const Packet packet = retries_->repeated(header, frame);
+  Transmission outgoing{.packet = retries_->repeated(header, frame),
+                        .rate = link().rate_at(wire_.start_for(earliest)),
+                        .frame = frame};
   count({Incident::Kind::replay, Reason::gap, header.kind == Kind::data});
-  return transmit(packet, earliest, link().rate_at(wire_.start_for(earliest)), frame);
+  return transmit(outgoing, earliest);
 }
 
-Departure Port::transmit(const Packet& packet, Time earliest, Rate rate, const Frame& frame) {
-  const Time start = wire_.start_for(earliest);
-  Transmission transmission = wire_.transmit(packet, earliest, rate);
-  statistics_.busy += wire_.free_at() - start;
-  transmission.packet.metadata.wire += link().delay;
-  if (retries_) {
-    transmission.frame = frame;
-    settle_fate(transmission, start);
-    sockets_->send(transmission);
-  } else if (const auto harm = impairments_.strike(link(), transmission, start)) {
-    lose(transmission, harm->reason, start);
-  } else {
-    sockets_->send(transmission);
-  }
-  const Departure departure{start, wire_.free_at(), rate, packet.bad};
-  for (const auto& observer : owner_.departure_observers_) observer(index_, packet, departure);
+inline Departure Port::transmit(Transmission& outgoing, Time earliest) {
+  const Time start = wire_.transmit(outgoing.packet.header.length, earliest, outgoing.rate);
+  const Departure departure{start, wire_.free_at(), outgoing.rate, outgoing.packet.bad};
+  statistics_.busy += departure.end - start;
+  for (const auto& observer : owner_.departure_observers_)
+    observer(index_, outgoing.packet, departure);
+  outgoing.head = start + link().delay;
+  outgoing.tail = departure.end + link().delay;
+  outgoing.packet.metadata.wire += link().delay;
+  outgoing.error_bit = kNoError;
+  outgoing.fate = Transmission::Fate::arrives;
+  if (is_plain_ || survives(outgoing, start)) pass(outgoing);
   return departure;
+}
+
+bool Port::survives(Transmission& outgoing, Time start) {
+  if (retries_) {
+    settle_fate(outgoing, start);
+    return true;
+  }
+  const auto harm = impairments_.strike(link(), outgoing, start);
+  if (harm) lose(outgoing, harm->reason, start);
+  return !harm;
 }
 
 /// To a link layer a packet that vanishes looks like one with a damaged header.
@@ -133,14 +153,19 @@ void Port::lose(const Transmission& transmission, Reason reason, Time start) {
   // The far end would discard it and free its cells at once.
   if (!peer_buffer().uses_credit()) return;
   const Time arrival = transmission.tail + link().delay;
-  const bool is_first = arrival < next_credit();
-  refunds_.push({{true, header.lane, peer_buffer().cells_of(header.length)}, arrival});
-  if (is_first) owner_.on_credit(index_, arrival);
+  expect(refunds_, {{true, header.lane, peer_buffer().cells_of(header.length)}, arrival});
+}
+
+void Port::expect(Ring<CreditReturn>& source, const CreditReturn& credit) {
+  const bool is_first = credit.arrival < next_credit_;
+  if (is_first && source.empty()) next_credit_ = credit.arrival;
+  source.push(credit);
+  if (is_first) owner_.on_credit(index_, credit.arrival);
 }
 
 void Port::return_receipt(const Receipt& receipt, Time at) {
   if (!retries_) fail(at, "has no link retry, yet returns a receipt");
-  sockets_->send(ReceiptReturn{receipt, at + link().delay});
+  pass(ReceiptReturn{receipt, at + link().delay});
 }
 
 Receipt Port::take_receipt() {
@@ -157,7 +182,7 @@ void Port::return_credit(const Credit& credit, Time at) {
     }
     pausing_ = credit.total;
   }
-  sockets_->send(CreditReturn{credit, at + link().delay + buffer_.response});
+  pass(CreditReturn{credit, at + link().delay + buffer_.response});
 }
 
 Credit Port::take_credit() {
@@ -165,6 +190,7 @@ Credit Port::take_credit() {
   Ring<CreditReturn>& source = is_refund ? refunds_ : credits_;
   auto [credit, arrival] = source.front();
   source.pop();
+  next_credit_ = std::min(first_of(credits_), first_of(refunds_));
   if (!peer_buffer().uses_credit()) {
     pauses_.hear(credit.total);
     note_credit(arrival);
@@ -185,7 +211,7 @@ void Port::receive(const Transmission& transmission) {
   if (transmission.head < owner_.horizon()) {
     fail(transmission.head, "gets, sooner than its link's delay allows,", &header);
   }
-  if (header.lane >= buffer_.lanes.count() || header.length < kHeaderBytes) {
+  if (header.lane >= lanes_ || header.length < kHeaderBytes) {
     fail(transmission.head, "gets an impossible lane or length in", &header);
   }
   if (transmission.fate != Transmission::Fate::discarded) count_rx(statistics_.counters, header);
@@ -196,9 +222,7 @@ void Port::receive(const CreditReturn& credit) {
   if (credit.arrival < owner_.horizon()) {
     fail(credit.arrival, "gets a credit sooner than its link's delay allows");
   }
-  const bool is_first = credit.arrival < next_credit();
-  credits_.push(credit);
-  if (is_first) owner_.on_credit(index_, credit.arrival);
+  expect(credits_, credit);
 }
 
 void Port::receive(const ReceiptReturn& receipt) {
@@ -217,7 +241,6 @@ void Port::fail(Time at, const char* what, const Header* packet) const {
 void connect(Port& one, Port& other, const LinkSpec& link) {
   one.attach(link, other.buffer());
   other.attach(link, one.buffer());
-  one.sockets().bind(other.sockets());
   one.far_end_ = &other;
   other.far_end_ = &one;
 }

@@ -45,7 +45,8 @@ class Port {
   /// Describes the link and its far end. `connect` does this; call it yourself before you bind
   /// `sockets()` to a module of your own.
   void attach(const LinkSpec& link, const BufferSpec& peer);
-  Sockets& sockets() { return *sockets_; }
+  /// They are made at the first call, which comes before the simulation starts.
+  Sockets& sockets();
 
   bool attached() const { return attached_; }
   /// What this port's input offers.
@@ -65,10 +66,9 @@ class Port {
   /// Null until the far end has held a lane up.
   StallMeter* stalls() { return stalls_.get(); }
 
-  /// A hint that it will soon send.
-  void warm_up() const;
-  /// Puts a packet on the wire, as soon after `earliest` as the wire is free.
-  Departure send(const Packet& packet, Time earliest, Rate rate, const Frame& frame = {});
+  /// Puts a packet on the wire, as soon after `earliest` as the wire is free. `outgoing` has its
+  /// packet, rate and frame, and is given the rest.
+  Departure send(Transmission& outgoing, Time earliest);
   void return_credit(const Credit& credit, Time at);
 
   // Where the link retries.
@@ -79,7 +79,7 @@ class Port {
   /// Null on other links.
   const RetryChecker* retry_checker() const { return retries_.get(); }
 
-  Time next_credit() const { return std::min(first_of(credits_), first_of(refunds_)); }
+  Time next_credit() const { return next_credit_; }
   Credit take_credit();
   /// Gives `counter` the credits that have come by `time`, and returns its open lanes.
   LaneSet open_lanes(auto& counter, Time time) {
@@ -95,12 +95,22 @@ class Port {
   static Time first_of(const Ring<CreditReturn>& credits) {
     return credits.empty() ? kNever : credits.front().arrival;
   }
-  Departure transmit(const Packet& packet, Time earliest, Rate rate, const Frame& frame);
+  Departure transmit(Transmission& outgoing, Time earliest);
+  /// False if the far end does not get it.
+  bool survives(Transmission& outgoing, Time start);
+  /// To the far end, through the sockets only if that is no Port.
+  template <class Message>
+  void pass(const Message& message);
   LaneSet closed_lanes() const {
     return peer_buffer().uses_credit() ? checker_.closed_lanes() : pauses_.paused();
   }
   /// Null if there is nothing to note.
-  StallMeter* meter_for(LaneSet closed);
+  StallMeter* meter_for(LaneSet closed) {
+    if (closed != 0 && !stalls_) start_metering();
+    return stalls_.get();
+  }
+  void start_metering();
+  void expect(Ring<CreditReturn>& source, const CreditReturn& credit);
   void note_credit(Time arrival);
   void settle_fate(Transmission& transmission, Time start);
   void lose(const Transmission& transmission, Reason reason, Time start);
@@ -108,31 +118,35 @@ class Port {
   void receive(const CreditReturn& credit);
   void receive(const ReceiptReturn& receipt);
   // Plain arguments keep the making of messages out of the callers' way.
-  [[noreturn]] void fail(Time at, const char* what, const Header* packet = nullptr) const;
+  [[noreturn, gnu::cold]] void fail(Time at, const char* what,
+                                    const Header* packet = nullptr) const;
 
   // What every packet needs comes first, so that it takes few lines of the cache.
   Device& owner_;
+  Port* far_end_ = nullptr;  // null if it is no Port
   int index_;
+  int lanes_;
   bool attached_ = false;
-  std::unique_ptr<Sockets> sockets_;
-  const Port* far_end_ = nullptr;  // only to be fetched early; null if it is no Port
+  bool is_plain_ = true;  // its link is sound, and does not retry
+  Time next_credit_ = kNever;
   std::unique_ptr<RetryChecker> retries_;
   std::unique_ptr<StallMeter> stalls_;
-  PauseChecker pauses_;
-  BufferSpec buffer_;
-  PortStatistics statistics_;
   Wire wire_;
-  Ring<CreditReturn> credits_;
-  Ring<CreditReturn> refunds_;  // of lost packets; a total here is one packet's cells
+  PortStatistics statistics_;
+  PauseChecker pauses_;
   CreditChecker checker_;
+  BufferSpec buffer_;
+  Ring<CreditReturn> credits_;
 
+  Ring<CreditReturn> refunds_;  // of lost packets; a total here is one packet's cells
   LaneSet pausing_ = 0;
   Impairments impairments_;
   Ring<ReceiptReturn> receipts_;
   std::array<std::uint32_t, kMaxLanes> refunded_{};
+  std::unique_ptr<Sockets> sockets_;
 };
 
-/// Joins two ports with a link, binding their sockets both ways.
+/// Joins two ports with a link. They call each other, and need no sockets.
 void connect(Port& one, Port& other, const LinkSpec& link);
 
 }  // namespace weft

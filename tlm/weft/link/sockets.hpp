@@ -1,6 +1,5 @@
 #pragma once
 
-#include <memory>
 #include <string>
 #include <tlm>
 
@@ -18,15 +17,16 @@ using LinkTargetSocket =
 class LinkEnd : public tlm::tlm_fw_transport_if<LinkProtocol>,
                 public tlm::tlm_bw_transport_if<LinkProtocol> {
  public:
-  explicit LinkEnd(const std::string& name) : pair_(std::make_unique<Pair>(name)) {
+  explicit LinkEnd(const std::string& name)
+      : out_((name + "_out").c_str()), in_((name + "_in").c_str()) {
     out().bind(*this);
     in().bind(*this);
   }
 
   /// Packets leave, and credits come back.
-  LinkInitiatorSocket& out() { return pair_->out; }
+  LinkInitiatorSocket& out() { return out_; }
   /// Packets arrive, and credits go back.
-  LinkTargetSocket& in() { return pair_->in; }
+  LinkTargetSocket& in() { return in_; }
 
   /// Binds both directions.
   void bind(LinkEnd& other) {
@@ -38,41 +38,24 @@ class LinkEnd : public tlm::tlm_fw_transport_if<LinkProtocol>,
     LinkProtocol::Payload payload{.transmission = &transmission};
     auto phase = LinkProtocol::Phase::packet;
     sc_core::sc_time delay;
-    forward().nb_transport_fw(payload, phase, delay);
+    out_->nb_transport_fw(payload, phase, delay);
   }
 
   void send(const CreditReturn& credit) {
     LinkProtocol::Payload payload{.credit = &credit};
     auto phase = LinkProtocol::Phase::credit;
     sc_core::sc_time delay;
-    backward().nb_transport_bw(payload, phase, delay);
+    in_->nb_transport_bw(payload, phase, delay);
   }
 
   void send(const ReceiptReturn& receipt) {
     LinkProtocol::Payload payload{.receipt = &receipt};
     auto phase = LinkProtocol::Phase::receipt;
     sc_core::sc_time delay;
-    backward().nb_transport_bw(payload, phase, delay);
+    in_->nb_transport_bw(payload, phase, delay);
   }
 
  private:
-  struct Pair {
-    explicit Pair(const std::string& name)
-        : out((name + "_out").c_str()), in((name + "_in").c_str()) {}
-
-    LinkInitiatorSocket out;
-    LinkTargetSocket in;
-  };
-
-  tlm::tlm_fw_transport_if<LinkProtocol>& forward() {
-    if (forward_ == nullptr) forward_ = out().operator->();
-    return *forward_;
-  }
-  tlm::tlm_bw_transport_if<LinkProtocol>& backward() {
-    if (backward_ == nullptr) backward_ = in().operator->();
-    return *backward_;
-  }
-
   /// All are called ahead of the times that they carry.
   virtual void receive(const Transmission& transmission) = 0;
   virtual void receive(const CreditReturn& credit) = 0;
@@ -104,16 +87,15 @@ class LinkEnd : public tlm::tlm_fw_transport_if<LinkProtocol>,
   unsigned transport_dbg(LinkProtocol::Payload& /*payload*/) final { return 0; }
   void invalidate_direct_mem_ptr(sc_dt::uint64 /*from*/, sc_dt::uint64 /*to*/) final {}
 
-  // The sockets are large, so they lie apart. What they are bound to is all that a call needs.
-  std::unique_ptr<Pair> pair_;
-  tlm::tlm_fw_transport_if<LinkProtocol>* forward_ = nullptr;
-  tlm::tlm_bw_transport_if<LinkProtocol>* backward_ = nullptr;
+  LinkInitiatorSocket out_;
+  LinkTargetSocket in_;
 };
 
 /// The sockets of a Weft device's port.
-class Sockets final : public LinkEnd {
+class Sockets final : public sc_core::sc_module, public LinkEnd {
  public:
-  Sockets(const std::string& name, Port& port) : LinkEnd(name), port_(port) {}
+  Sockets(const sc_core::sc_module_name& name, Port& port)
+      : sc_module(name), LinkEnd("link"), port_(port) {}
 
  private:
   void receive(const Transmission& transmission) override { port_.receive(transmission); }

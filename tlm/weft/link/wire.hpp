@@ -35,6 +35,8 @@ struct LinkSpec {
   /// packet.
   bool retries = false;
 
+  /// It can lose or damage no packet.
+  bool is_sound() const { return loss == 0 && bit_error_rate == 0 && outages.empty(); }
   /// Whether it is down at any moment of a span.
   bool is_cut(Time from, Time to) const {
     const auto outage = std::ranges::upper_bound(outages, from, {}, &Outage::to);
@@ -49,6 +51,7 @@ struct LinkSpec {
   }
 
   Rate rate_at(Time time) const {
+    if (changes.empty()) return rate;
     const auto later = std::ranges::upper_bound(changes, time, {}, &RateChange::at);
     return later == changes.begin() ? rate : (later - 1)->rate;
   }
@@ -83,18 +86,19 @@ class Wire {
   Time free_at() const { return free_at_; }
   Time start_for(Time earliest) const { return std::max(earliest, free_at_); }
 
-  Transmission transmit(const Packet& packet, Time earliest, Rate rate) {
+  /// Takes the wire for a packet, as soon as it can. Returns when that starts.
+  Time transmit(int length, Time earliest, Rate rate) {
     // Packets back to back carry the fraction of a picosecond on, so a stream does not drift.
     if (earliest > free_at_) fraction_ = 0;
     const Time start = start_for(earliest);
-    free_at_ = start + rate.time_of(spec_.padded(packet.header.length), fraction_);
-    return {packet, start + spec_.delay, free_at_ + spec_.delay, rate};
+    free_at_ = start + rate.time_of(spec_.padded(length), fraction_);
+    return start;
   }
 
  private:
-  LinkSpec spec_;
   Time free_at_{};
   std::uint64_t fraction_ = 0;
+  LinkSpec spec_;
 };
 
 }  // namespace weft

@@ -108,7 +108,9 @@ Departure Nic::emit(int port, PacketHandle /*handle*/, const Header& header, con
   checker_.departed(header);
   Port& out = this->port(port);
   const Time start = out.wire().start_for(earliest);
-  Packet packet{header, {.created = start, .sent = start}, false, body};
+  Transmission outgoing{.packet = {header, {.created = start, .sent = start}, false, body},
+                        .rate = out.link().rate_at(start)};
+  Packet& packet = outgoing.packet;
   if (StallMeter* meter = out.stalls(); meter != nullptr && header.kind == Kind::data) {
     packet.metadata.held = meter->latest(header.lane);
     if (meter->is_long()) meter->forget_before(start);
@@ -117,7 +119,7 @@ Departure Nic::emit(int port, PacketHandle /*handle*/, const Header& header, con
   if (header.kind == Kind::data && rerouter_) rerouter_->departed(header, start);
   if (header.cause != Cause::none)
     out.count({Incident::Kind::resend, reason_of(header.cause), true});
-  return out.send(packet, earliest, out.link().rate_at(start));
+  return out.send(outgoing, earliest);
 }
 
 void Nic::deliver(int port, const Transmission& transmission, Time at) {

@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <iterator>
+#include <span>
+#include <utility>
 
 namespace weft {
 namespace {
 
-constexpr int kBinBits = 7;
+constexpr int kBinBits = 6;
 constexpr std::size_t kLeastBatch = 256;
 
 }  // namespace
@@ -15,40 +18,41 @@ constexpr std::size_t kLeastBatch = 256;
 // Sorting every change would cost a fifth of a run. So they are summed in bins of time, and only
 // those are sorted whose bin could hold a new peak.
 void PeakMeter::settle(Time time, std::size_t patience) {
-  Time first = time;
-  Time last{};
-  for (const Change& change : changes_) {
-    first = std::min(first, change.at);
-    last = std::max(last, change.at);
-  }
-  const auto span = static_cast<std::uint64_t>((std::clamp(last, first, time) - first).count());
+  const Time first = std::exchange(settled_, time);
+  const auto span = static_cast<std::uint64_t>(std::max(time - first, Time{}).count());
   const int shift = std::max(static_cast<int>(std::bit_width(span)) - kBinBits, 0);
 
   struct Bin {
     std::int64_t rise = 0;
     std::int64_t level = 0;  // its net change, and then the level at its start
   };
-  std::array<Bin, 1 << kBinBits> bins{};
+  constexpr std::int64_t kLater = 1 << kBinBits;
+  std::array<Bin, kLater + 1> bins{};
   const auto bin_of = [&](const Change& change) -> Bin& {
-    return bins[(change.at - first).count() >> shift];
+    const std::int64_t index = std::max(change.at - first, Time{}).count() >> shift;
+    return bins[change.at < time ? index : kLater];
   };
   for (const Change& change : changes_) {
-    if (change.at >= time) continue;
-    bin_of(change).rise += std::max(change.amount, 0);
-    bin_of(change).level += change.amount;
+    Bin& bin = bin_of(change);
+    bin.rise += std::max(change.amount, 0);
+    bin.level += change.amount;
   }
-  for (Bin& bin : bins) {
+  bins[kLater] = {};
+  std::int64_t most = 0;
+  for (Bin& bin : std::span(bins).first(kLater)) {
     std::swap(bin.level, level_);
+    most = std::max(most, bin.level + bin.rise);
     level_ += bin.level;
     peak_ = std::max(peak_, level_);
   }
 
   std::vector<Change> doubtful;
-  std::erase_if(changes_, [&](const Change& change) {
-    if (change.at >= time) return false;
-    if (bin_of(change).level + bin_of(change).rise > peak_) doubtful.push_back(change);
-    return true;
-  });
+  if (most > peak_) {
+    std::ranges::copy_if(changes_, std::back_inserter(doubtful), [&](const Change& change) {
+      return bin_of(change).level + bin_of(change).rise > peak_;
+    });
+  }
+  std::erase_if(changes_, [&](const Change& change) { return change.at < time; });
   std::ranges::sort(doubtful);
   for (const Change& change : doubtful)
     peak_ = std::max(peak_, bin_of(change).level += change.amount);

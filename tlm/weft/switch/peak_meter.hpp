@@ -27,6 +27,7 @@ class PeakMeter {
   };
 
   std::vector<Change> changes_;
+  Time settled_{};
   std::size_t enough_ = 0;
   std::int64_t level_ = 0;
   std::int64_t peak_ = 0;

@@ -23,6 +23,7 @@ BufferSpec checked_buffer(const SwitchSpec& spec) {
 Switch::Switch(const sc_core::sc_module_name& name, const SwitchSpec& spec)
     : Device(name, spec.ports, checked_buffer(spec)),
       latency_(spec.clock.time_of(spec.clock.cycle_at(spec.latency))),
+      beat_bytes_(spec.beat_bytes()),
       header_bytes_(spec.header_beats() * spec.beat_bytes()),
       cell_bytes_(static_cast<int>(spec.buffer().cell_bytes)),
       waiting_(spec.ports) {
@@ -100,54 +101,58 @@ void Switch::note_routing(PacketHandle handle, const Routed& routed) {
   TransitChecker::Resident& resident = transit_.claim(handle);
   Header& header = resident.arrival.packet.header;
   route_checker_.check(header, resident.input, routed);
-  if (routed.misrouted != Misroute::none) {
-    if (reducer_ && header.destination == setup_.groups.nowhere) {
-      ++reduced_;
-      return transit_.leave(handle);
-    }
-    // The replay of a bad copy is counted in its place.
-    const Incident::Kind kind =
-        resident.arrival.packet.bad ? Incident::Kind::discard : Incident::Kind::drop;
-    port(resident.input).count({kind, reason_of(routed.misrouted), header.kind == Kind::data});
-    return transit_.leave(handle);
-  }
+  if (routed.misrouted != Misroute::none) return note_misrouting(handle, routed.misrouted);
   resident.output = routed.port;
   header.lane = routed.lane;
   header.route = routed.route;
+  const bool is_refused = routed.trimmed != Refusal::none || routed.dropped != Refusal::none;
+  if (is_refused && !note_refusal(handle, routed)) return;
+  is_replicator(routed.port) ? await_copies(handle, header)
+                             : add_waiting(routed.port, header.length);
+  // A packet has its cells from its first bit in, until it has begun to leave and its last bit has
+  // been through the pipeline.
+  held_.change(resident.arrival.head, cells_of(header));
+  if (held_.is_long()) settle_peak();
+}
+
+[[gnu::noinline]] void Switch::note_misrouting(PacketHandle handle, Misroute misroute) {
+  const TransitChecker::Resident& resident = transit_[handle];
+  const Packet& packet = resident.arrival.packet;
+  if (reducer_ && packet.header.destination == setup_.groups.nowhere) {
+    ++reduced_;
+  } else {
+    // The replay of a bad copy is counted in its place.
+    const Incident::Kind kind = packet.bad ? Incident::Kind::discard : Incident::Kind::drop;
+    port(resident.input).count({kind, reason_of(misroute), packet.header.kind == Kind::data});
+  }
+  transit_.leave(handle);
+}
+
+[[gnu::noinline]] bool Switch::note_refusal(PacketHandle handle, const Routed& routed) {
+  TransitChecker::Resident& resident = transit_.claim(handle);
+  Header& header = resident.arrival.packet.header;
   if (routed.trimmed != Refusal::none) {
-    if (spec().flow_control != FlowControl::trim || header.kind != Kind::data) {
-      throw Failure(to_string(header) + " is trimmed, and should not be");
-    }
+    if (spec().flow_control != FlowControl::trim || header.kind != Kind::data)
+      fail_on(header, "is trimmed, and should not be");
     count_refusal(Incident::Kind::trim, routed.trimmed, resident);
     header = trimmed(header, spec().ack_bytes, spec().lanes);
     resident.arrival_lane = header.lane;
     resident.arrival.tail = resident.arrival.last_beat(beat_bytes());
   }
-  if (routed.dropped != Refusal::none) {
-    if (spec().uses_credit()) throw Failure(to_string(header) + " had credit, and is dropped");
-    count_refusal(Incident::Kind::drop, routed.dropped, resident);
-    return transit_.leave(handle);
-  }
-  const auto wait_for = [&](int output) {
-    Waiting& waiting = waiting_[output];
-    waiting.bytes += header.length;
-    waiting.most_bytes = std::max(waiting.most_bytes, waiting.bytes);
-  };
-  if (is_replicator(routed.port)) {
-    PortSet& left = uncopied_[handle];
-    for (const int output : setup_.groups.copies.at(header.destination)) left.add(output);
-    left.for_each(wait_for);
-  } else {
-    wait_for(routed.port);
-  }
-  hold(resident.arrival);
+  if (routed.dropped == Refusal::none) return true;
+  if (spec().uses_credit()) fail_on(header, "had credit, and is dropped");
+  count_refusal(Incident::Kind::drop, routed.dropped, resident);
+  transit_.leave(handle);
+  return false;
 }
 
-/// A packet has its cells from its first bit in, until it has begun to leave and its last bit has
-/// been through the pipeline.
-void Switch::hold(const Transmission& arrival) {
-  held_.change(arrival.head, cells_of(arrival.packet.header));
-  if (!held_.is_long()) return;
+[[gnu::noinline]] void Switch::await_copies(PacketHandle handle, const Header& header) {
+  PortSet& left = uncopied_[handle];
+  for (const int output : setup_.groups.copies.at(header.destination)) left.add(output);
+  left.for_each([&](int output) { add_waiting(output, header.length); });
+}
+
+[[gnu::noinline]] void Switch::settle_peak() {
   Time known = horizon();
   std::size_t residents = 0;
   transit_.for_each_resident([&](const TransitChecker::Resident& resident) {
@@ -160,8 +165,7 @@ void Switch::hold(const Transmission& arrival) {
 void Switch::note_scrapping(PacketHandle handle) {
   const TransitChecker::Resident& resident = transit_.claim(handle);
   const Header& header = resident.arrival.packet.header;
-  if (!resident.is_unpaid() || resident.output < 0)
-    throw Failure(to_string(header) + " is sound, and is scrapped");
+  if (!resident.is_unpaid() || resident.output < 0) fail_on(header, "is sound, and is scrapped");
   waiting_[resident.output].bytes -= header.length;
   held_.change(resident.arrival.tail, -cells_of(header));
   count_refusal(Incident::Kind::discard, Refusal::damaged, resident);
@@ -182,14 +186,11 @@ Departure Switch::forward(int output, PacketHandle handle, bool mark, Time earli
   auto& [arrival, input, routed_to, arrival_lane] = transit_.claim(handle);
   Packet& packet = arrival.packet;
   const Header& header = packet.header;
-  if (output != routed_to) {
-    throw Failure(to_string(header) + " leaves by port " + std::to_string(output) +
-                  ", which is not the one that it was routed to");
-  }
+  if (output != routed_to)
+    fail_on(header, "leaves by port {}, which is not the one that it was routed to", output);
   if (mark && !header.marked) port(output).count({Incident::Kind::mark, Reason::ecn, true});
   packet.header.marked |= mark;
-  if (++packet.metadata.hops > kMostHops)
-    throw Failure(to_string(header) + " goes round in a loop");
+  if (++packet.metadata.hops > kMostHops) fail_on(header, "goes round in a loop");
 
   Port& out = port(output);
   const Time start = out.wire().start_for(earliest);
@@ -200,32 +201,37 @@ Departure Switch::forward(int output, PacketHandle handle, bool mark, Time earli
     rate = arrival.rate;
   }
   const Time idle_start = forwardable_at(arrival, waits_for_tail(arrival, rate)) + latency_;
-  if (start < idle_start) throw Failure(to_string(header) + " leaves sooner than it could");
+  if (start < idle_start) fail_on(header, "leaves sooner than it could");
   if (header.kind == Kind::data) {
     packet.metadata.serialisation += idle_start - latency_ - arrival.head;
     packet.metadata.pipeline += latency_;
-    packet.metadata.credit += time_stalled(output, header.lane, idle_start, start);
+    if (out.stalls() != nullptr)
+      packet.metadata.credit += time_stalled(output, header.lane, idle_start, start);
   }
-  const Departure departure = out.send(packet, earliest, rate, frame);
 
   const Time waited = start - idle_start;
-  waiting_[output].bytes -= header.length;
+  Waiting& waiting = waiting_[output];
+  waiting.bytes -= header.length;
+  waiting.total_ps += static_cast<std::uint64_t>(waited.count());
+  waiting.longest = std::max(waiting.longest, waited);
   held_.change(std::max(start, arrival.tail + latency_), -cells_of(header));
-  waiting_[output].total_ps += static_cast<Wide>(waited.count());
-  waiting_[output].longest = std::max(waiting_[output].longest, waited);
   if (packet.is_live_data()) {
     ++packet_hops_;
     flit_hops_ += divide_up<std::uint32_t>(header.length, spec().flit_bytes);
   }
   for (const auto& observer : observers_)
     observer({header, input, output, arrival.head, start, waited});
+
+  // What came in becomes what goes out, which saves a copy.
+  arrival.rate = rate;
+  arrival.frame = frame;
+  const Departure departure = out.send(arrival, earliest);
   transit_.leave(handle);
   return departure;
 }
 
 Time Switch::time_stalled(int output, int lane, Time from, Time to) {
   StallMeter* meter = port(output).stalls();
-  if (meter == nullptr) return {};
   if (meter->is_long()) {
     Time oldest = from;
     transit_.for_each_resident([&](const TransitChecker::Resident& resident) {

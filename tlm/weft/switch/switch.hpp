@@ -73,7 +73,7 @@ class Switch : public Device {
   Switch(const sc_core::sc_module_name& name, const SwitchSpec& spec);
 
   void start() override;
-  int beat_bytes() const { return spec().beat_bytes(); }
+  int beat_bytes() const { return beat_bytes_; }
   Time latency() const { return latency_; }
   /// When enough of a packet has come to forward it.
   Time forwardable_at(const Transmission& arrival, bool whole) const {
@@ -81,7 +81,8 @@ class Switch : public Device {
     return whole ? arrival.last_beat(beat_bytes()) : arrival.time_of(header_bytes_);
   }
   bool waits_for_tail(const Transmission& arrival, Rate output) const {
-    return has_known_pipeline_ && (!spec().cut_through || arrival.rate.mbps() < output.mbps());
+    return has_known_pipeline_ &&
+           (!spec().cut_through || (arrival.rate != output && arrival.rate.mbps() < output.mbps()));
   }
 
   Time next_route_change() const {
@@ -129,8 +130,17 @@ class Switch : public Device {
   Time run_reducer(Time until);
   Time time_stalled(int output, int lane, Time from, Time to);
   void note_scrapping(PacketHandle handle);
+  void note_misrouting(PacketHandle handle, Misroute misroute);
+  /// False if nothing of the packet is kept.
+  bool note_refusal(PacketHandle handle, const Routed& routed);
+  void await_copies(PacketHandle handle, const Header& header);
+  void add_waiting(int output, int bytes) {
+    Waiting& waiting = waiting_[output];
+    waiting.bytes += bytes;
+    waiting.most_bytes = std::max(waiting.most_bytes, waiting.bytes);
+  }
   int cells_of(const Header& header) const { return divide_up<int>(header.length, cell_bytes_); }
-  void hold(const Transmission& arrival);
+  void settle_peak();
   void count_refusal(Incident::Kind kind, Refusal refusal,
                      const TransitChecker::Resident& resident);
 
@@ -139,6 +149,7 @@ class Switch : public Device {
   std::size_t next_change_ = 0;
   RouteChecker route_checker_{setup_};
   Time latency_{};
+  int beat_bytes_;
   int header_bytes_ = 0;
   int cell_bytes_ = 0;
   bool has_known_pipeline_ = true;

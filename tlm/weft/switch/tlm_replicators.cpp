@@ -18,7 +18,6 @@ void TlmSwitch::add_replicators() {
   const int ports = with_replicators_->spec.ports;
   port_bits_ = std::bit_width(static_cast<unsigned>(ports - 1));
   looks_at_heads_ = true;
-  timers_ = Timetable(4 << port_bits_);
   free_ = Availability(ports);
   copying_.resize(ports - port_count());
   const std::vector<Rate>& rates = setup().port_rates;
@@ -36,8 +35,8 @@ void TlmSwitch::replicate(const CrossbarRequest& request, const TlmCrossing::Pas
     copy.input = request.output;
     copy.output = static_cast<std::uint16_t>(output);
     ++outputs_[output].copies;
-    change_queue(copy, 1, now);
-    queue_timed(Timer::due, inputs_[copy.input].admitted, {due, copy});
+    change_queue(copy, queued_bytes(copy));
+    queue_admitted(due, {copy});
   }
   Output& replicator = outputs_[request.output];
   // It looks each packet up, and asks for the queues, before it takes a beat a cycle.

@@ -59,6 +59,10 @@ class TlmSharedMemory final : public TlmCrossing {
 
   /// It lasts for `length`, and at least until `tail`.
   static Booking book(std::vector<Booking>& bookings, Time now, Time from, Time length, Time tail) {
+    if (!bookings.empty() && bookings.back().until <= now) {
+      bookings.resize(1);
+      return bookings.front() = {from, std::max(from + length, tail)};
+    }
     std::erase_if(bookings, [&](const Booking& booking) { return booking.until <= now; });
     auto next = bookings.begin();
     for (; next != bookings.end() && next->from < std::max(from + length, tail); ++next)

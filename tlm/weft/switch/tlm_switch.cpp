@@ -14,7 +14,6 @@ TlmSwitch::TlmSwitch(const sc_core::sc_module_name& name, const SwitchSpec& spec
       port_bits_(std::bit_width(static_cast<unsigned>(spec.ports - 1))),
       looks_at_heads_(!spec.uses_credit() || spec.balancing != Balancing::ecmp),
       to_grant_(latency() - (spec.depth() - kSwitchGranted) * period_),
-      timers_((looks_at_heads_ ? 4 : 2) << port_bits_),
       free_(spec.ports) {}
 
 void TlmSwitch::start() {
@@ -24,7 +23,8 @@ void TlmSwitch::start() {
   inputs_.resize(inner.spec.ports);
   staged_limit_ = setup().staged_limit();
   route_stage_ = std::make_unique<RouteStage>(setup());
-  if (!setup().retrying.empty()) timers_ = Timetable(4 << port_bits_);
+  retries_ = !setup().retrying.empty();
+  timers_ = Timetable((pauses_ || retries_ ? 4 : 2) << port_bits_);
   if (!spec().uses_credit()) admission_ = std::make_unique<Admission>(setup());
   if (spec().balancing != Balancing::ecmp)
     lengths_to_route_.emplace(inner.spec, routing_lag(spec()));
@@ -48,12 +48,13 @@ Time TlmSwitch::head_at(const Transmission& arrival) const {
 }
 
 void TlmSwitch::accept(int input, const Transmission& arrival, PacketHandle handle) {
-  if (port(input).link().retries && !outputs_[input].link_layer->receive(arrival)) return;
+  if (retries_ && outputs_[input].link_layer && !outputs_[input].link_layer->receive(arrival))
+    return;
   const Time due = looks_at_heads_ ? head_at(arrival) : due_at(arrival, !spec().cut_through);
   Ring<Arriving>& arriving = inputs_[input].arriving;
   arriving.push({due, handle});
   if (arriving.size() > 1) return;
-  set_timer(looks_at_heads_ ? Timer::head : Timer::due, input, due);
+  set_timer(Timer::arrival, input, due);
   wake_by(due);
 }
 
@@ -75,7 +76,9 @@ Time TlmSwitch::advance(Time until) {
   const Time prepare_at = prepare(until);
   Time now{};
   try {
-    while ((now = std::min(timers_.next_time(), retry_at_)) < until) step(now);
+    while ((now = std::min({timers_.next_time(), admitted_[0].next(), admitted_[1].next(),
+                            retry_at_})) < until)
+      step(now);
   } catch (const Failure& failure) {
     fail(now, failure.what());
   }
@@ -83,38 +86,53 @@ Time TlmSwitch::advance(Time until) {
 }
 
 void TlmSwitch::step(Time now) {
+  cycle_ = edges_.steps_in(now);
+  take_admitted(now);
   while (timers_.next_time() == now) {
-    const int timer = timers_.next_timer();
-    ring(static_cast<Timer>(timer >> port_bits_), timer & ((1 << port_bits_) - 1), now);
-  }
-  for (const CrossbarRequest& request : due_) {
-    outputs_[request.output].backlog.add(request.lane, spec().queued_bytes(request.length));
-    if (!is_replicator(request.input)) crossing_->note_ready(request);
-  }
-  for (const CrossbarRequest& request : due_) {
-    if (due_.size() == 1 && can_go_alone(request, now)) {
-      scheduler_->grant_alone(request, cycle(now));
-      cross(request, now);
-    } else {
-      enqueue(request, now);
+    const int port = timers_.next_timer() & ((1 << port_bits_) - 1);
+    switch (static_cast<Timer>(timers_.next_timer() >> port_bits_)) {
+      case Timer::arrival:
+        looks_at_heads_ ? admit_arrival(port, now) : route_arrival(port, now);
+        break;
+      case Timer::output:
+        refresh_output(port, now);
+        break;
+      case Timer::gone:
+        pauses_ ? free_buffer(port, now) : pump(port, now);
     }
   }
-  due_.clear();
+  if (!due_.empty()) offer_due(now);
   retry_at_ = kNever;
   if (ready_outputs_ > 0) allocate(now);
 }
 
-void TlmSwitch::ring(Timer timer, int port, Time now) {
-  switch (timer) {
-    case Timer::due:
-      return looks_at_heads_ ? release_admitted(port, now) : route_arrival(port, now);
-    case Timer::output:
-      return refresh_output(port, now);
-    case Timer::head:
-      return admit_arrival(port, now);
-    case Timer::gone:
-      return admission_ ? free_buffer(port, now) : pump(port, now);
+void TlmSwitch::take_admitted(Time now) {
+  for (TimeQueue<Admitted>& queue : admitted_) {
+    while (queue.next() == now) {
+      const auto [request, is_scrapped] = queue.pop();
+      if (!is_scrapped) {
+        due_.push_back(request);
+        continue;
+      }
+      change_queue(request, -queued_bytes(request));
+      scrap(request.packet);
+    }
   }
+}
+
+void TlmSwitch::offer_due(Time now) {
+  for (const CrossbarRequest& request : due_) {
+    outputs_[request.output].backlog.add(request.lane, queued_bytes(request));
+    if (!is_replicator(request.input)) crossing_->note_ready(request);
+  }
+  if (due_.size() == 1 && can_go_alone(due_.front(), now)) {
+    scheduler_->grant_alone(due_.front(), cycle_);
+    cross(due_.front(), now);
+  } else {
+    if (due_.size() > 1) std::ranges::sort(due_, {}, &CrossbarRequest::input);
+    for (const CrossbarRequest& request : due_) enqueue(request, now);
+  }
+  due_.clear();
 }
 
 void TlmSwitch::allocate(Time now) {
@@ -122,7 +140,7 @@ void TlmSwitch::allocate(Time now) {
     free_.inputs.set(input, inputs_[input].free_at <= now);
     return free_.inputs.has(input);
   });
-  const Grants& grants = scheduler_->grant(free_, cycle(now));
+  const Grants& grants = scheduler_->grant(free_, cycle_);
   for (const CrossbarRequest& request : grants.requests) {
     cross(request, now);
     set_ready(request.output, false);
@@ -140,17 +158,20 @@ void TlmSwitch::allocate(Time now) {
 }
 
 Routed TlmSwitch::route(int input, const Transmission& arrival, Time now) {
-  const Time came_at = arrival.time_of(beat_bytes());
-  while (next_route_change() < came_at) route_stage_->change(take_route_change());
+  const auto came_at = [&] { return arrival.time_of(beat_bytes()); };
+  while (next_route_change() != kNever && next_route_change() < came_at())
+    route_stage_->change(take_route_change());
   const Header& header = arrival.packet.header;
   return route_stage_->route(
-      header, input, has_outages_, [&](int output) { return port(output).link().is_down(came_at); },
+      header, input, has_outages_,
+      [&](int output) { return port(output).link().is_down(came_at()); },
       [&](int output) { return load_of(output, header.lane, now); });
 }
 
 bool TlmSwitch::is_stored_whole(const Transmission& arrival, int input, int output) {
-  return waits_for_tail(arrival, port_for(output).link().rate_at(forwardable_at(arrival, false))) ||
-         inputs_[input].bad_copy_until > arrival.head;
+  const LinkSpec& link = port_for(output).link();
+  const Rate rate = link.changes.empty() ? link.rate : link.rate_at(forwardable_at(arrival, false));
+  return waits_for_tail(arrival, rate) || inputs_[input].bad_copy_until > arrival.head;
 }
 
 /// A bad copy goes on only if it is cut through before its tail shows what it is.
@@ -178,14 +199,13 @@ CrossbarRequest TlmSwitch::keep(PacketHandle handle, Time now) {
                           header.lane,
                           arrival_lane};
   crossing_->keep(request, now);
-  change_queue(request, 1, now);
+  change_queue(request, queued_bytes(request));
   return request;
 }
 
-void TlmSwitch::change_queue(const CrossbarRequest& request, int sign, Time now) {
-  const int bytes = sign * static_cast<int>(spec().queued_bytes(request.length));
-  if (admission_) admission_->change_queue(request.output, request.lane, bytes, cycle(now));
-  if (lengths_to_route_) lengths_to_route_->change(cycle(now), request.output, request.lane, bytes);
+void TlmSwitch::change_queue(const CrossbarRequest& request, int bytes) {
+  if (admission_) admission_->change_queue(request.output, request.lane, bytes, cycle_);
+  if (lengths_to_route_) lengths_to_route_->change(cycle_, request.output, request.lane, bytes);
 }
 
 void TlmSwitch::drop_misrouted(PacketHandle handle, const Routed& routed, Time now) {
@@ -205,21 +225,19 @@ void TlmSwitch::route_arrival(int index, Time now) {
   if (!input.is_routed) input.routed = route(index, arrival, now);
   if (input.routed.misrouted != Misroute::none) {
     drop_misrouted(handle, input.routed, now);
-    return await_next_arrival(Timer::due, index, now);
+    return await_next_arrival(index, now);
   }
-  port(input.routed.port).warm_up();
-  prefetch(outputs_[input.routed.port]);
   const bool whole =
       std::exchange(input.is_routed, false) || is_stored_whole(arrival, index, input.routed.port);
   if (whole && due_at(arrival, true) > now) {
     input.is_routed = true;
-    return set_timer(Timer::due, index, due_at(arrival, true));
+    return set_timer(Timer::arrival, index, due_at(arrival, true));
   }
   note_routing(handle, input.routed);
   const CrossbarRequest request = keep(handle, now);
   will_scrap(handle, whole) ? scrap(handle) : due_.push_back(request);
 
-  await_next_arrival(Timer::due, index, now);
+  await_next_arrival(index, now);
 }
 
 void TlmSwitch::admit_arrival(int index, Time now) {
@@ -230,47 +248,53 @@ void TlmSwitch::admit_arrival(int index, Time now) {
   const bool has_bank = crossing_->begin_packet(index, arrival, now);
   if (routed.misrouted != Misroute::none) {
     drop_misrouted(handle, routed, now);
-    return await_next_arrival(Timer::head, index, now);
+    return await_next_arrival(index, now);
   }
   const int output = routed.port;
-  port_for(output).warm_up();
-  prefetch(outputs_[output]);
   const bool whole = is_stored_whole(arrival, index, output);
   if (admission_) {
-    admission_->admit(index, arrival.packet.header, has_bank, routed, cycle(now));
-    tell_pauses(index, now + period_);
+    while (!input.leaving.empty() && input.leaving.front().at < now) free_first(index);
+    admission_->admit(index, arrival.packet.header, has_bank, routed, cycle_);
+    if (pauses_) tell_pauses(index, now + period_);
   }
   note_routing(handle, routed);
   if (is_kept(routed)) {
     const bool is_scrapped = will_scrap(handle, whole);
     const Time at = is_scrapped ? arrival.last_beat(beat_bytes()) + kSwitchAdmitted * period_
                                 : due_at(arrival, whole);
-    queue_timed(Timer::due, input.admitted,
-                {std::max(at, now + period_), keep(handle, now), is_scrapped});
+    queue_admitted(std::max(at, now + period_), {keep(handle, now), is_scrapped});
   }
 
-  await_next_arrival(Timer::head, index, now);
+  await_next_arrival(index, now);
 }
 
-void TlmSwitch::release_admitted(int input, Time now) {
-  const auto [at, request, is_scrapped] = take_timed(Timer::due, inputs_[input].admitted, now);
-  if (!is_scrapped) return due_.push_back(request);
-  change_queue(request, -1, now);
-  scrap(request.packet);
+void TlmSwitch::queue_admitted(Time due, const Admitted& admitted) {
+  Time& latest = inputs_[admitted.request.input].due_at;
+  latest = std::max(due, latest + Time{1});
+  admitted_[admitted.request.lane >= spec().lanes.data ? 1 : 0].push(latest, admitted);
 }
 
-void TlmSwitch::await_next_arrival(Timer timer, int input, Time now) {
+void TlmSwitch::await_next_arrival(int input, Time now) {
   Ring<Arriving>& arriving = inputs_[input].arriving;
   arriving.pop();
-  if (arriving.empty()) return set_timer(timer, input, kNever);
-  set_timer(timer, input, std::max(arriving.front().at, now + Time{1}));
-  prefetch(transit()[arriving.front().handle]);
+  set_timer(Timer::arrival, input,
+            arriving.empty() ? kNever : std::max(arriving.front().at, now + Time{1}));
+  if (!arriving.empty()) prefetch(transit()[arriving.front().handle]);
+}
+
+void TlmSwitch::free_first(int input) {
+  Ring<Leaving>& leaving = inputs_[input].leaving;
+  const auto [at, length, lane] = leaving.front();
+  leaving.pop();
+  admission_->release(input, lane, length, edges_.steps_in(at));
 }
 
 void TlmSwitch::free_buffer(int input, Time now) {
-  const CrossbarRequest gone = take_timed(Timer::gone, inputs_[input].leaving, now).request;
-  admission_->release(input, gone.arrival_lane, gone.length, cycle(now));
-  admission_->resume(input, gone.arrival_lane, cycle(now) + kReleaseToResume);
+  const Ring<Leaving>& leaving = inputs_[input].leaving;
+  const int lane = leaving.front().lane;
+  free_first(input);
+  set_timer(Timer::gone, input, leaving.empty() ? kNever : leaving.front().at);
+  admission_->resume(input, lane, cycle_ + kReleaseToResume);
   tell_pauses(input, now + (kReleaseToResume + 1) * period_);
 }
 
@@ -282,35 +306,22 @@ void TlmSwitch::tell_pauses(int index, Time at) {
   port(index).return_credit({.valid = true, .total = paused}, input.credited_at);
 }
 
-void TlmSwitch::queue_timed(Timer timer, Ring<Timed>& queue, const Timed& timed) {
-  if (queue.empty()) set_timer(timer, timed.request.input, timed.at);
-  queue.push(timed);
-}
-
-TlmSwitch::Timed TlmSwitch::take_timed(Timer timer, Ring<Timed>& queue, Time now) {
-  const Timed first = queue.front();
-  queue.pop();
-  set_timer(timer, first.request.input,
-            queue.empty() ? kNever : std::max(queue.front().at, now + Time{1}));
-  return first;
-}
-
 std::uint32_t TlmSwitch::load_of(int output, int lane, Time now) {
   Output& out = outputs_[output];
   const Time then = std::max(now - (routing_lag(spec()) - kQueuedToRouting) * period_, Time{});
-  const Sending& sending = out.sending.at(cycle(now));
+  const Sending& sending = out.sending.at(cycle_);
   const auto unsent = static_cast<int>(
       port(output).link().rate_at(then).bytes_in(std::max(sending.until - then - period_, Time{})));
   // The wire takes a beat from the staging buffer before it sends the beat's first byte.
   const int last_beat = sending.length % beat_bytes();
   const int staged = unsent < last_beat ? 0 : unsent - (unsent - last_beat) % beat_bytes();
-  return lengths_to_route_->at(cycle(now), output, lane) + staged +
+  return lengths_to_route_->at(cycle_, output, lane) + staged +
          (out.link_layer ? out.link_layer->staged_bytes() : 0);
 }
 
-void TlmSwitch::note_sending(int output, int length, Time now) {
+void TlmSwitch::note_sending(int output, int length) {
   if (lengths_to_route_)
-    outputs_[output].sending.set(cycle(now), {port(output).wire().free_at(), length});
+    outputs_[output].sending.set(cycle_, {port(output).wire().free_at(), length});
 }
 
 bool TlmSwitch::can_go_alone(const CrossbarRequest& request, Time now) {
@@ -331,10 +342,10 @@ void TlmSwitch::cross(const CrossbarRequest& request, Time now) {
   const Transmission& arrival = transit()[request.packet].arrival;
   const Header& header = arrival.packet.header;
 
-  const bool mark = output.backlog.leave(header, spec().queued_bytes(header.length),
-                                         spec().queues[header.lane].marking);
+  const int bytes = queued_bytes(request);
+  const bool mark = output.backlog.leave(header, bytes, spec().queues[header.lane].marking);
   output.credits.charge(header.lane, header.length);
-  change_queue(request, -1, now);
+  change_queue(request, -bytes);
   if (is_replicator(request.input)) return cross_copy(request, now);
 
   const TlmCrossing::Passage passage = crossing_->cross(request, arrival, now);
@@ -360,7 +371,7 @@ void TlmSwitch::send(const CrossbarRequest& request, bool mark, const TlmCrossin
   }
 
   const Rate rate = forward(request.output, request.packet, mark, passage.first_bit_at).rate;
-  note_sending(request.output, request.length, now);
+  note_sending(request.output, request.length);
   output.free_at = std::max(passage.output_free_at, port(request.output).wire().free_at() -
                                                         staged_time(request.length, rate));
 }
@@ -382,7 +393,11 @@ Time TlmSwitch::staged_time(int length, Rate rate) const {
 void TlmSwitch::release_buffer(const CrossbarRequest& request, Time at) {
   Input& input = inputs_[request.input];
   const Time released = at + kFreeToRelease * period_;
-  if (admission_) return queue_timed(Timer::gone, input.leaving, {released, request});
+  if (admission_) {
+    input.gone_at = std::max(released, input.gone_at + Time{1});
+    if (pauses_ && input.leaving.empty()) set_timer(Timer::gone, request.input, input.gone_at);
+    return input.leaving.push({input.gone_at, request.length, request.arrival_lane});
+  }
   if (transit()[request.packet].is_unpaid()) {
     input.bad_copy_until = at - (kSwitchAdmitted - 1) * period_;
     return;
@@ -405,7 +420,7 @@ void TlmSwitch::pump(int index, Time now) {
     Header header = transit()[packet.handle].arrival.packet.header;
     header.marked |= packet.mark;
     forward(index, packet.handle, packet.mark, packet.earliest, frame);
-    note_sending(index, packet.length, now);
+    note_sending(index, packet.length);
     return header;
   };
   set_timer(Timer::wire, index, output.link_layer->pump(now, start));
@@ -420,7 +435,7 @@ void TlmSwitch::refresh_output(int index, Time now) {
   if (next <= now) {
     set_ready(index, true);
     free_.lanes[index] = open_lanes(index, now);
-    output.starved = free_.lanes[index] != spec().lanes.all() ||
+    output.starved = free_.lanes[index] != all_lanes_ ||
                      port_for(index).peer_buffer().flow_control == FlowControl::pfc;
     next = output.starved ? port_for(index).next_credit() + credit_to_grant_ : kNever;
   }
@@ -433,7 +448,7 @@ void TlmSwitch::set_ready(int output, bool ready) {
 }
 
 LaneSet TlmSwitch::open_lanes(int output, Time now) {
-  if (is_replicator(output)) return spec().lanes.all();
+  if (is_replicator(output)) return all_lanes_;
   return port(output).open_lanes(outputs_[output].credits, now - credit_to_grant_);
 }
 

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <vector>
 
 #include "weft/base/time_grid.hpp"
+#include "weft/base/time_queue.hpp"
 #include "weft/base/timetable.hpp"
 #include "weft/policy/admission.hpp"
 #include "weft/policy/backlog.hpp"
@@ -24,7 +26,8 @@ namespace weft {
 /// returned then. A port that is busy gets a timer only if some packet waits for it.
 ///
 /// A packet is first looked at when it could cross, unless what it finds in the switch decides its
-/// port or its fate. Then it is looked at as it is admitted, and without credit also as it goes.
+/// port or its fate. Then it is looked at as it is admitted. Its room is given up when its input
+/// next admits a packet, unless a pause may hang on that.
 ///
 /// A replicator is an output with no link, and an input that is never busy, from which copies come.
 class TlmSwitch final : public Switch {
@@ -36,28 +39,35 @@ class TlmSwitch final : public Switch {
     Time at;  // when it is first looked at
     PacketHandle handle;
   };
-  struct Timed {
-    Time at;
+  struct Admitted {
     CrossbarRequest request;
-    bool is_scrapped = false;  // then, when its tail has come
+    bool is_scrapped = false;  // when its tail has come
+  };
+  /// A packet that gives up its room.
+  struct Leaving {
+    Time at;
+    std::uint16_t length;
+    std::uint8_t lane;
   };
 
-  /// Each port has one timer of each kind, or only of the first two. Links that retry need credit,
-  /// so their timer can take the place of `gone`.
-  enum class Timer : std::uint8_t { due, output, head, gone, wire = gone };
+  /// Each port has one timer of each kind, or only of the first two. Only PFC needs `gone`, and
+  /// links that retry need credit, so their timer can take its place.
+  enum class Timer : std::uint8_t { arrival, output, gone, wire = gone };
 
   struct Input {
     Ring<Arriving> arriving;
-    bool is_routed = false;  // the first arrival, which waits for its tail
-    Routed routed;
     Time bad_copy_until{};  // while it holds one, packets are stored whole
     Time free_at{};
+    Time due_at{};  // of the latest that was admitted
+    // Without credit.
+    Ring<Leaving> leaving;
+    Time gone_at{};  // of the latest of those
+    LaneSet paused = 0;
+    // With it.
+    bool is_routed = false;  // the first arrival, which waits for its tail
+    Routed routed;
     Time credited_at{};
     CreditReturner returner;
-    Ring<Timed> admitted;  // looked at as they came
-    // Without credit.
-    Ring<Timed> leaving;
-    LaneSet paused = 0;
   };
 
   /// The last packet that an output has put on its wire.
@@ -96,27 +106,27 @@ class TlmSwitch final : public Switch {
 
   void add_replicators();
   void step(Time now);
-  void ring(Timer timer, int port, Time now);
+  void take_admitted(Time now);
+  void offer_due(Time now);
   Routed route(int input, const Transmission& arrival, Time now);
   bool is_stored_whole(const Transmission& arrival, int input, int output);
   bool will_scrap(PacketHandle handle, bool whole);
   void scrap(PacketHandle handle);
   CrossbarRequest keep(PacketHandle handle, Time now);
   void drop_misrouted(PacketHandle handle, const Routed& routed, Time now);
-  void change_queue(const CrossbarRequest& request, int sign, Time now);
+  void change_queue(const CrossbarRequest& request, int bytes);
   void return_credit(int input, int lane, int length, Time at);
   void route_arrival(int input, Time now);
   void admit_arrival(int input, Time now);
-  void release_admitted(int input, Time now);
-  void await_next_arrival(Timer timer, int input, Time now);
+  void queue_admitted(Time due, const Admitted& admitted);
+  void await_next_arrival(int input, Time now);
+  void free_first(int input);
   void free_buffer(int input, Time now);
   void tell_pauses(int input, Time at);
-  void queue_timed(Timer timer, Ring<Timed>& queue, const Timed& timed);
-  Timed take_timed(Timer timer, Ring<Timed>& queue, Time now);
   Time head_at(const Transmission& arrival) const;
   Time due_at(const Transmission& arrival, bool whole) const;
   std::uint32_t load_of(int output, int lane, Time now);
-  void note_sending(int output, int length, Time now);
+  void note_sending(int output, int length);
   bool can_go_alone(const CrossbarRequest& request, Time now);
   void enqueue(const CrossbarRequest& request, Time now);
   void cross(const CrossbarRequest& request, Time now);
@@ -135,7 +145,9 @@ class TlmSwitch final : public Switch {
 
   /// For a replicator, the fastest.
   Port& port_for(int output) { return port(is_replicator(output) ? fastest_port_ : output); }
-  Cycle cycle(Time now) const { return edges_.steps_in(now); }
+  int queued_bytes(const CrossbarRequest& request) const {
+    return static_cast<int>(spec().queued_bytes(request.length));
+  }
   int timer_of(Timer timer, int port) const { return static_cast<int>(timer) << port_bits_ | port; }
   void set_timer(Timer timer, int port, Time at) { timers_.set(timer_of(timer, port), at); }
 
@@ -144,16 +156,22 @@ class TlmSwitch final : public Switch {
   Time credit_to_grant_ = (kCreditToOpen + 1) * period_;
   int port_bits_;
   bool looks_at_heads_;
+  bool pauses_ = spec().flow_control == FlowControl::pfc;
+  LaneSet all_lanes_ = spec().lanes.all();
   std::uint32_t staged_limit_ = 0;
   Time to_grant_;  // from being forwardable
   Time retry_at_ = kNever;
   int ready_outputs_ = 0;
-  Timetable timers_;
+  Cycle cycle_ = 0;  // of the instant that it is at
+  Timetable timers_{1};
+  // Data and control apart, since each then falls due nearly in order.
+  std::array<TimeQueue<Admitted>, 2> admitted_;
 
   std::unique_ptr<SwitchSetup> with_replicators_;  // null if it has none
   std::vector<const std::vector<int>*> copying_;   // by replicator: its ports, while they lack room
   int fastest_port_ = 0;
 
+  bool retries_ = false;
   bool has_outages_ = false;
   std::unique_ptr<RouteStage> route_stage_;
   std::unique_ptr<Admission> admission_;  // null under credit
