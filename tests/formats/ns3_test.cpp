@@ -129,7 +129,7 @@ TEST_F(Ns3, WhatIsWrongIsRefusedAtItsLine) {
   expect_refusal(topology("3 1 2\n0\n0 1 100 1us 0\n0 2 1G 1us 0\n"), 3, "with its unit");
   expect_refusal(topology("3 1 2\n0\n0 1 1G 1us\n0 2 1G 1us 0\n"), 3, "the chance of a loss");
   expect_refusal(topology("4 1 2\n0\n0 1 1G 1us 0\n0 2 1G 1us 0\n"), 1, "H3 has no link");
-  expect_refusal(topology("999999999 1 2\n0\n"), 1, "131072");
+  expect_refusal(topology("999999999 1 2\n0\n"), 1, "262144");
   expect_refusal(traffic("0 0\n10 60\n20 50\n"), 3, "rising");
   expect_refusal(traffic("0 0\n10 0.5\n20 0.9\n"), 3, "end at 100, or shares at 1");
 }

@@ -97,9 +97,9 @@ TEST(Timetable, GivesTheEarliestTimerAndTheLowestOfATie) {
 
 TEST(Wire, DoesNotDriftWhenAByteIsNoWholeTime) {
   const Rate rate = Rate::gbps(300);
-  Wire wire({.rate = rate});
-  const Packet packet{{.length = 100}, {}};
-  for (int count = 0; count < 3'000'000; ++count) wire.transmit(packet.header.length, Time{}, rate);
+  const LinkSpec link{.rate = rate};
+  Wire wire(link);
+  for (int count = 0; count < 3'000'000; ++count) wire.transmit(100, Time{}, rate);
   EXPECT_EQ(wire.free_at(), 8ms);  // 2.4e9 bits
 }
 

@@ -14,6 +14,9 @@ constexpr int first_from(std::uint64_t bits, int start) {
   return std::countr_zero(later != 0 ? later : bits);
 }
 
+/// Without `-mpopcnt`, GCC makes a call of std::has_single_bit.
+constexpr bool is_one_bit(std::uint64_t bits) { return (bits ^ (bits - 1)) > bits - 1; }
+
 constexpr int nth(std::uint64_t bits, int rank) {
   for (; rank > 0; --rank) bits &= bits - 1;
   return std::countr_zero(bits);
@@ -85,9 +88,13 @@ class BasicPortSet {
 
   /// Its member, or -1 unless it has just one.
   int only() const {
-    if constexpr (Words == 1)
-      return std::has_single_bit(words_[0]) ? std::countr_zero(words_[0]) : -1;
-    return count() == 1 ? nth(0) : -1;
+    int member = -1;
+    for (int at = 0; at < Words; ++at) {
+      if (words_[at] == 0) continue;
+      if (member >= 0 || !is_one_bit(words_[at])) return -1;
+      member = at * 64 + std::countr_zero(words_[at]);
+    }
+    return member;
   }
 
   /// The set is not empty.

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <utility>
-#include <vector>
 
 namespace weft {
 
@@ -10,6 +10,18 @@ namespace weft {
 template <class Item>
 class Ring {
  public:
+  Ring() = default;
+  Ring(const Ring& other) {
+    for (std::uint32_t index = 0; index < other.size(); ++index) push(other[index]);
+  }
+  Ring(Ring&& other) noexcept { swap(other); }
+  Ring& operator=(const Ring& other) { return *this = Ring(other); }
+  Ring& operator=(Ring&& other) noexcept {
+    swap(other);
+    return *this;
+  }
+  ~Ring() = default;
+
   bool empty() const { return begin_ == end_; }
   std::uint32_t size() const { return end_ - begin_; }
   Item& front() { return items_[begin_ & mask_]; }
@@ -26,16 +38,28 @@ class Ring {
   }
 
  private:
+  // NOLINTNEXTLINE(modernize-avoid-c-arrays): a vector would make each ring two thirds larger
+  using Items = Item[];
+
+  void swap(Ring& other) noexcept {
+    items_.swap(other.items_);
+    std::swap(mask_, other.mask_);
+    std::swap(begin_, other.begin_);
+    std::swap(end_, other.end_);
+  }
+
   [[gnu::cold, gnu::noinline]] void grow() {
-    std::vector<Item> larger(empty() ? 4 : 2 * items_.size());
-    for (std::uint32_t index = 0; index < size(); ++index) larger[index] = (*this)[index];
+    const std::uint32_t capacity = empty() ? 2 : 2 * size();
+    auto larger = std::make_unique<Items>(capacity);
+    for (std::uint32_t index = 0; index < size(); ++index)
+      larger[index] = std::move((*this)[index]);
     end_ = size();
     begin_ = 0;
     items_ = std::move(larger);
-    mask_ = static_cast<std::uint32_t>(items_.size()) - 1;
+    mask_ = capacity - 1;
   }
 
-  std::vector<Item> items_;
+  std::unique_ptr<Items> items_;
   std::uint32_t mask_ = ~0U;  // capacity - 1
   std::uint32_t begin_ = 0;
   std::uint32_t end_ = 0;

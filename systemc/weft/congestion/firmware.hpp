@@ -58,7 +58,7 @@ class Firmware {
   };
 
   struct Context {
-    std::optional<std::uint16_t> peer;
+    std::optional<Address> peer;
     std::uint64_t backlog = 0;
     int messages = 0;                // that are open
     std::uint8_t first_message = 0;  // to that peer

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
 #include <vector>
 
 #include "weft/base/delay_line.hpp"
+#include "weft/base/per_lane.hpp"
 #include "weft/policy/admission_turns.hpp"
 #include "weft/policy/buffer_space.hpp"
 #include "weft/policy/queue_lengths.hpp"
@@ -40,8 +40,8 @@ class Admission {
     Random random;
     std::uint32_t control = 0;
     LaneSet paused = 0;
-    std::array<std::uint32_t, kMaxLanes> pooled{};
-    std::array<std::uint32_t, kMaxLanes> in_headroom{};
+    PerLane<> pooled;
+    PerLane<> in_headroom;
     // The last packet that went to the headroom, which a departure of the same cycle does not see.
     Cycle overflowed_at = -1;
     int overflowed_lane = 0;

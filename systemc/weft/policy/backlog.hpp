@@ -1,8 +1,8 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 
+#include "weft/base/per_lane.hpp"
 #include "weft/policy/ecn_marker.hpp"
 #include "weft/protocol/packet.hpp"
 
@@ -27,7 +27,7 @@ class Backlog {
  private:
   EcnMarker marker_;
   Rate rate_;
-  std::array<std::uint32_t, kMaxLanes> ready_{};
+  PerLane<> ready_;
 };
 
 }  // namespace weft

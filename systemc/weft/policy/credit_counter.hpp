@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 
+#include "weft/base/per_lane.hpp"
 #include "weft/protocol/layout.hpp"
 #include "weft/spec/buffer_spec.hpp"
 
@@ -14,15 +15,13 @@ namespace weft {
 /// credit closes a lane only by pausing it.
 class CreditCounter {
  public:
-  explicit CreditCounter(const BufferSpec& peer) : unpaused_(peer.lanes.all()), peer_(peer) {
-    lanes_.fill({.sent = kFirstCreditTotal, .used = 0});
-  }
+  explicit CreditCounter(const BufferSpec& peer) : unpaused_(peer.lanes.all()), peer_(peer) {}
 
   void charge(int lane, std::uint32_t length) {
     if (!peer_.uses_credit()) return;
     const std::uint32_t cells = peer_.cells_of(length);
-    lanes_[lane].sent += cells;
-    set_used(lane, lanes_[lane].used + cells);
+    sent_[lane] += cells;
+    set_used(lane, used_[lane] + cells);
   }
 
   /// A packet is chosen before its length is known. Until it is settled it counts as a largest one,
@@ -38,7 +37,7 @@ class CreditCounter {
       unpaused_ = peer_.lanes.all() & ~credit.total;
       return;
     }
-    set_used(credit.lane, wrap<kCreditBits>(lanes_[credit.lane].sent - credit.total));
+    set_used(credit.lane, wrap<kCreditBits>(sent_[credit.lane] - credit.total));
   }
 
   LaneSet open_lanes() const {
@@ -47,24 +46,19 @@ class CreditCounter {
     const std::int64_t taken = borrowed_ + promised_[0] * peer_.reserve;
     if (taken + peer_.reserve > peer_.shared) {
       for (int lane = 0; lane < peer_.lanes.data; ++lane) {
-        const std::int64_t beyond = std::int64_t{lanes_[lane].used} - peer_.own;
+        const std::int64_t beyond = std::int64_t{used_[lane]} - peer_.own;
         if (taken + std::min<std::int64_t>(beyond, peer_.reserve) > peer_.shared)
           open &= ~(1U << lane);
       }
     }
     for (int lane = peer_.lanes.data; lane < peer_.lanes.count(); ++lane) {
-      if (lanes_[lane].used + (promised_[1] + 1) * peer_.control_packet <= peer_.control)
+      if (used_[lane] + (promised_[1] + 1) * peer_.control_packet <= peer_.control)
         open |= 1U << lane;
     }
     return open;
   }
 
  private:
-  struct Lane {
-    std::uint32_t sent;
-    std::uint32_t used;
-  };
-
   std::uint32_t beyond_own(std::uint32_t used) const {
     return std::max(used, peer_.own) - peer_.own;
   }
@@ -72,16 +66,17 @@ class CreditCounter {
   void set_used(int lane, std::uint32_t used) {
     if (lane < peer_.lanes.data) {
       borrowed_ += std::max(beyond_own(used), peer_.reserve) -
-                   std::max(beyond_own(lanes_[lane].used), peer_.reserve);
+                   std::max(beyond_own(used_[lane]), peer_.reserve);
     }
-    lanes_[lane].used = used;
+    used_[lane] = used;
   }
 
   LaneSet unpaused_;
   BufferSpec peer_;
   std::uint32_t borrowed_ = 0;              // from the shared pool, by all data lanes
   std::array<std::int64_t, 2> promised_{};  // data packets, then control packets
-  std::array<Lane, kMaxLanes> lanes_{};
+  PerLane<kFirstCreditTotal> sent_;
+  PerLane<> used_;
 };
 
 }  // namespace weft

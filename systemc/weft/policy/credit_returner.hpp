@@ -1,9 +1,9 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 
 #include "weft/base/integer.hpp"
+#include "weft/base/per_lane.hpp"
 #include "weft/protocol/layout.hpp"
 
 namespace weft {
@@ -11,15 +11,14 @@ namespace weft {
 /// A receiver's running totals of freed cells. A lost update is healed by the next.
 class CreditReturner {
  public:
-  CreditReturner() { totals_.fill(kFirstCreditTotal); }
-
   Credit free(std::uint8_t lane, std::uint32_t cells) {
-    totals_[lane] = wrap<kCreditBits>(totals_[lane] + cells);
-    return {.valid = true, .lane = lane, .total = totals_[lane]};
+    std::uint32_t& total = totals_[lane];
+    total = wrap<kCreditBits>(total + cells);
+    return {.valid = true, .lane = lane, .total = total};
   }
 
  private:
-  std::array<std::uint32_t, kMaxLanes> totals_{};
+  PerLane<kFirstCreditTotal> totals_;
 };
 
 }  // namespace weft

@@ -266,7 +266,7 @@ class InputQueuedScheduler final : public Scheduler {
 
   int lane_of(Pairing pair) {
     LaneSet waiting = outputs_[pair.output].lanes & outputs_[pair.output].asked;
-    if (!std::has_single_bit(waiting)) {
+    if (!is_one_bit(waiting)) {
       for_each_bit(waiting, [&](int lane) {
         if (!askers(pair.output, lane).has(pair.input)) waiting &= ~(1U << lane);
       });

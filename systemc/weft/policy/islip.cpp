@@ -19,14 +19,14 @@ class Islip {
   }
   void matched(Pairing pair, int lane, int iteration) {
     if (iteration != 0) return;
-    next_input_[pointer(pair.output, lane)] = pair.input + 1;
+    next_input_[pointer(pair.output, lane)] = static_cast<std::uint16_t>(pair.input + 1);
     next_output_[pair.input] = pair.output + 1;
   }
 
  private:
   std::size_t pointer(int output, int lane) const { return lane * next_output_.size() + output; }
 
-  std::vector<int> next_input_;
+  std::vector<std::uint16_t> next_input_;
   std::vector<int> next_output_;
 };
 

@@ -1,34 +1,37 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "weft/policy/scheduler.hpp"
 
 namespace weft {
 
-/// Many FIFOs of requests, as linked lists: a large switch has a million, nearly all empty.
+/// Many FIFOs of requests: a large switch has a million, nearly all empty. Each is a circular
+/// list, and so needs only the number of its last packet.
 class RequestQueues {
  public:
-  explicit RequestQueues(std::size_t queues) : ends_(queues) {}
+  explicit RequestQueues(std::size_t queues) : lasts_(queues, kNone) {}
 
-  bool empty(std::size_t queue) const { return ends_[queue].head == kNone; }
+  bool empty(std::size_t queue) const { return lasts_[queue] == kNone; }
   const CrossbarRequest& front(std::size_t queue) const {
-    return nodes_[ends_[queue].head].request;
+    return nodes_[nodes_[lasts_[queue]].next].request;
   }
 
   void push(std::size_t queue, const CrossbarRequest& request) {
     if (request.packet >= nodes_.size()) make_room_for(request.packet);
-    nodes_[request.packet] = {request, kNone};
-    Ends& ends = ends_[queue];
-    (ends.head == kNone ? ends.head : nodes_[ends.tail].next) = request.packet;
-    ends.tail = request.packet;
+    const std::uint32_t last = std::exchange(lasts_[queue], request.packet);
+    nodes_[request.packet] = {
+        request, last == kNone ? request.packet : std::exchange(nodes_[last].next, request.packet)};
   }
 
   CrossbarRequest pop(std::size_t queue) {
-    const Node& node = nodes_[ends_[queue].head];
-    ends_[queue].head = node.next;
-    return node.request;
+    std::uint32_t& last = lasts_[queue];
+    const std::uint32_t first = nodes_[last].next;
+    nodes_[last].next = nodes_[first].next;
+    last = first == last ? kNone : last;
+    return nodes_[first].request;
   }
 
  private:
@@ -37,17 +40,14 @@ class RequestQueues {
     CrossbarRequest request;
     std::uint32_t next;
   };
-  struct Ends {
-    std::uint32_t head = kNone;
-    std::uint32_t tail = kNone;
-  };
 
   [[gnu::cold, gnu::noinline]] void make_room_for(std::size_t packet) {
-    nodes_.resize(2 * packet + 1);
+    nodes_.reserve(packet + packet / 4 + 1);
+    nodes_.resize(nodes_.capacity());
   }
 
   std::vector<Node> nodes_;  // by packet
-  std::vector<Ends> ends_;
+  std::vector<std::uint32_t> lasts_;
 };
 
 }  // namespace weft

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <limits>
 #include <vector>
@@ -36,7 +37,7 @@ class RouteSelector {
     if (count == 1) return route.ports.front();
     if (route.by_input) return route.ports[input % count];
 
-    const std::uint32_t pair = (std::uint32_t{header.source} << 16) | header.destination;
+    const std::uint32_t pair = std::rotl<std::uint32_t>(header.source, 16) ^ header.destination;
 
     const std::uint32_t hash = mix(pair ^ salt_) ^ header.entropy;
     if (balancing_ == Balancing::ecmp) return route.ports[scale(mix(hash), count)];

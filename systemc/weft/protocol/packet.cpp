@@ -10,7 +10,8 @@
 namespace weft {
 
 std::uint32_t payload_word(const Header& header, std::uint32_t index) {
-  const std::uint32_t sender = (std::uint32_t{header.source} << 16) | header.reply_connection;
+  const std::uint32_t sender =
+      static_cast<std::uint32_t>(header.source) << 16 | header.reply_connection;
   return xorshift(sender + header.serial + index);
 }
 

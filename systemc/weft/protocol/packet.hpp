@@ -15,6 +15,9 @@
 namespace weft {
 
 inline constexpr int kMaxPacketBytes = 65535;
+inline constexpr int kMaxAddresses = 1 << 17;
+/// What the header on the pins has room for.
+inline constexpr int kMaxRtlAddresses = 1 << 16;
 /// In place of the number of a damaged bit.
 inline constexpr int kNoError = -1;
 

@@ -21,7 +21,7 @@ void NicSpec::validate() const {
   const auto require = [](bool holds, const char* rule) {
     if (!holds) throw std::invalid_argument(std::string("a NIC needs ") + rule);
   };
-  require(address >= 0 && address <= 0xffff, "an address of 0 to 65,535");
+  require(address >= 0 && address < kMaxAddresses, "an address of 0 to 131,071");
   require(ports >= 1 && ports <= kMaxNicPorts, "1 to 64 ports");
   require(beat_bytes >= kNicBeatBytes && beat_bytes <= kMaxNicBeatBytes &&
               beat_bytes % kNicBeatBytes == 0,

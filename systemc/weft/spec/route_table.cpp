@@ -4,6 +4,14 @@
 #include <utility>
 
 namespace weft {
+namespace {
+
+bool are_consecutive(std::span<const int> numbers) {
+  return std::ranges::adjacent_find(numbers, [](int one, int next) { return next != one + 1; }) ==
+         numbers.end();
+}
+
+}  // namespace
 
 std::uint64_t Route::mask() const {
   std::uint64_t bits = 0;
@@ -11,37 +19,61 @@ std::uint64_t Route::mask() const {
   return bits;
 }
 
-std::uint16_t RouteTable::intern(Route route) {
+std::uint16_t RouteTable::Entries::intern(Route route) {
   std::ranges::sort(route.ports);
-  const auto index = std::ranges::find(routes_, route) - routes_.begin();
-  if (index == std::ssize(routes_)) {
-    members_.emplace_back();
-    for (const int port : route.ports) members_.back().add(port);
-    routes_.push_back(std::move(route));
+  const auto index = std::ranges::find(routes, route) - routes.begin();
+  if (index == std::ssize(routes)) {
+    members.emplace_back();
+    for (const int port : route.ports) members.back().add(port);
+    routes.push_back(std::move(route));
   }
   return static_cast<std::uint16_t>(index);
 }
 
-void RouteTable::spell_out() {
-  const int count = std::exchange(destinations_, 0);
-  for (int destination = 0; destination < count; ++destination) indices_.set(destination, common_);
+void RouteTable::Entries::spell_out() {
+  const int count = std::exchange(common_count, 0);
+  for (int destination = 0; destination < count; ++destination) indices.set(destination, common);
+}
+
+const std::shared_ptr<RouteTable::Entries>& RouteTable::no_entries() {
+  static const auto kEntries = std::make_shared<Entries>();
+  return kEntries;
+}
+
+RouteTable::Entries& RouteTable::to_change() {
+  if (entries_.use_count() > 1) entries_ = std::make_shared<Entries>(*entries_);
+  return *entries_;
 }
 
 void RouteTable::set(std::span<const int> destinations, Route route) {
-  const std::uint16_t index = intern(std::move(route));
-  spell_out();
-  for (const int destination : destinations) indices_.set(destination, index);
+  Entries& entries = to_change();
+  const std::uint16_t index = entries.intern(std::move(route));
+  entries.spell_out();
+  while (!destinations.empty()) {
+    const int first = destinations.front();
+    const bool is_segment = first % kSegmentSize == 0 && destinations.size() >= kSegmentSize &&
+                            are_consecutive(destinations.first(kSegmentSize));
+    is_segment ? entries.indices.set_segment(segment_of(first), index)
+               : entries.indices.set(first, index);
+    destinations = destinations.subspan(is_segment ? kSegmentSize : 1);
+  }
 }
 
 void RouteTable::set_segment(int segment, Route route) {
-  spell_out();
-  indices_.set_segment(segment, intern(std::move(route)));
+  Entries& entries = to_change();
+  entries.spell_out();
+  entries.indices.set_segment(segment, entries.intern(std::move(route)));
+}
+
+void RouteTable::go_by_input() {
+  for (Route& route : to_change().routes) route.by_input = route.ports.size() > 1;
 }
 
 void RouteTable::set_all(int count, Route route) {
-  indices_ = {};
-  common_ = intern(std::move(route));
-  destinations_ = count;
+  Entries& entries = to_change();
+  entries.indices = {};
+  entries.common = entries.intern(std::move(route));
+  entries.common_count = count;
 }
 
 }  // namespace weft

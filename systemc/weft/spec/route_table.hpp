@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <utility>
@@ -39,47 +40,66 @@ struct RouteChange {
   bool resend = false;       ///< a NIC takes what it has in flight there as lost
 };
 
-/// A route for each destination address. Equal routes are stored once.
+/// A route for each destination address. Equal routes are stored once, and copies of a table share
+/// its entries until one of them is changed.
 class RouteTable {
  public:
+  RouteTable() = default;
+  // With no move, no table is left without entries.
+  RouteTable(const RouteTable&) = default;
+  RouteTable& operator=(const RouteTable&) = default;
+  ~RouteTable() = default;
+
+  /// A whole segment among them takes one entry.
   void set(std::span<const int> destinations, Route route);
   void set(int destination, Route route) { set({&destination, 1}, std::move(route)); }
   /// Routes every address of one segment, in one entry.
   void set_segment(int segment, Route route);
   /// Makes every route go by the input.
-  void go_by_input() {
-    for (Route& route : routes_) route.by_input = route.ports.size() > 1;
-  }
+  void go_by_input();
   /// Gives an address an entry of its own.
   void separate(int destination) { set(destination, to(destination)); }
   /// For the first `count` destinations, in constant space. It replaces earlier routes.
   void set_all(int count, Route route);
 
-  const Route& to(int destination) const { return routes_[index_of(destination)]; }
-  bool allows(int destination, int port) const { return members_[index_of(destination)].has(port); }
+  const Route& to(int destination) const { return entries_->routes[index_of(destination)]; }
+  bool allows(int destination, int port) const {
+    return entries_->members[index_of(destination)].has(port);
+  }
   /// One more than the highest address that can have a route.
   int destinations() const {
-    return destinations_ != 0 ? destinations_ : indices_.segments() * kSegmentSize;
+    return entries_->common_count != 0 ? entries_->common_count
+                                       : entries_->indices.segments() * kSegmentSize;
   }
   /// Whether the addresses of a segment have an entry each.
   bool has_page(int segment) const {
-    return indices_.has_page(segment) ||
-           (destinations_ % kSegmentSize != 0 && segment == segment_of(destinations_));
+    const int count = entries_->common_count;
+    return entries_->indices.has_page(segment) ||
+           (count % kSegmentSize != 0 && segment == segment_of(count));
   }
 
  private:
-  std::size_t index_of(int destination) const {
-    return destination < destinations_ ? common_ : indices_.at(destination);
-  }
-  std::uint16_t intern(Route route);
-  /// Gives each destination of the common route an entry of its own.
-  void spell_out();
+  struct Entries {
+    int common_count = 0;  // of destinations that have the common route; then there is no other
+    std::uint16_t common = 0;
+    SegmentTable indices;
+    std::vector<Route> routes{1};
+    std::vector<PortSet> members{1};  // of each route
 
-  int destinations_ = 0;  // that have the common route; then there is no other
-  std::uint16_t common_ = 0;
-  SegmentTable indices_;
-  std::vector<Route> routes_{1};
-  std::vector<PortSet> members_{1};  // of each route
+    std::uint16_t intern(Route route);
+    /// Gives each destination of the common route an entry of its own.
+    void spell_out();
+  };
+
+  static const std::shared_ptr<Entries>& no_entries();
+  std::size_t index_of(int destination) const {
+    return destination < entries_->common_count ? entries_->common
+                                                : entries_->indices.at(destination);
+  }
+  /// They are no longer shared.
+  Entries& to_change();
+
+  std::shared_ptr<Entries> entries_ = no_entries();
 };
 
 }  // namespace weft

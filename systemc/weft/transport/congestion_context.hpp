@@ -28,7 +28,7 @@ struct CongestionContext {
   Pace pace;
   InFlight flight;
   std::uint32_t longest_trip = 0;  ///< cycles
-  std::uint16_t destination = 0;   ///< that `paths` and `longest_trip` tell of
+  Address destination = 0;         ///< that `paths` and `longest_trip` tell of
   std::uint16_t first_waiter = 0;
   std::uint16_t last_waiter = 0;
   bool has_waiters = false;

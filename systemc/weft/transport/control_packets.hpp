@@ -5,9 +5,9 @@
 
 namespace weft {
 
-inline Header control_packet(Kind kind, std::uint16_t destination, const NicSpec& spec) {
+inline Header control_packet(Kind kind, Address destination, const NicSpec& spec) {
   return {.destination = destination,
-          .source = static_cast<std::uint16_t>(spec.address),
+          .source = spec.address,
           .length = wire_length(0, spec.overhead),
           .lane = static_cast<std::uint8_t>(spec.data_lanes),
           .kind = kind};

@@ -41,7 +41,7 @@ class SendQueue {
   bool empty() const { return occupied_.empty(); }
 
   void push(std::uint16_t connection, int lane, std::uint64_t ports, std::uint16_t length = 0) {
-    const int group = std::has_single_bit(ports) ? std::countr_zero(ports) : ports_;
+    const int group = is_one_bit(ports) ? std::countr_zero(ports) : ports_;
     const int ring = lane * (ports_ + 1) + group;
     if (rings_[ring].empty()) occupied_.push_back({ring, lane});
     sprayed_ += group == ports_ ? 1 : 0;
@@ -84,7 +84,7 @@ class SendQueue {
     if (best == nullptr) return std::nullopt;
 
     Turn turn{oldest->connection, first_from(usable, next_port_), false, oldest->length, rivals};
-    if (!std::has_single_bit(oldest->ports))
+    if (!is_one_bit(oldest->ports))
       turn.passes = rotation_.passes(turn.connection, turn.port, sprayed_--);
     if (!turn.passes) next_port_ = turn.port + 1;
     rings_[best->ring].pop();

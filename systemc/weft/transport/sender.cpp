@@ -177,7 +177,7 @@ Header Sender::cut(Connection& state, Cycle now) {
   const bool closes = state.remaining == 0 && steps(serial, ledger.high) == 1;
   const auto payload = static_cast<std::uint16_t>(closes ? state.last_payload : spec_.payload);
   return {.destination = post.destination,
-          .source = static_cast<std::uint16_t>(spec_.address),
+          .source = spec_.address,
           .length = wire_length(payload, spec_.overhead),
           .payload = payload,
           .lane = post.lane,

@@ -11,7 +11,7 @@ namespace weft {
 
 HandleTable::Identity HandleTable::identity(const Header& header, int output) {
   using Word = std::uint64_t;
-  return {Word{header.source} << 48 | Word{header.destination} << 32 |
+  return {static_cast<Word>(header.source) << 48 | static_cast<Word>(header.destination) << 32 |
               Word{header.connection} << 16 | header.reply_connection,
           Word{header.serial} << 40 | Word{header.stamp} << 16 | header.entropy,
           static_cast<Word>(output) << 32 | Word{header.payload} << 16 | Word{header.message} << 8 |

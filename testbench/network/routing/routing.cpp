@@ -6,6 +6,7 @@
 #include <boost/graph/dijkstra_shortest_paths_no_color_map.hpp>
 #include <limits>
 #include <map>
+#include <set>
 
 namespace weft {
 namespace {
@@ -30,6 +31,8 @@ class SwitchGraph {
     }
     usual_ = topology.links().empty() ? 0 : length_of(topology.links().front());
   }
+
+  bool has_costs() const { return has_costs_; }
 
   /// For each switch or router that can reach the host; `kUnreached` for every other device.
   std::vector<Distance> distances_to(int host) const {
@@ -125,6 +128,69 @@ bool has_no_choice(const Topology& topology, int device) {
   return device < topology.hosts() && topology.device(device).ports.size() == 1;
 }
 
+/// The hosts of one leaf, or of no switch if their links are down.
+struct HostGroup {
+  Neighbours neighbours;
+  std::vector<int> hosts;
+};
+using Pod = std::vector<HostGroup>;
+
+/// Where each host has one link and all links cost the same, leaves under the same switches look
+/// alike from further off, so one search serves such a pod. Otherwise each group is a pod.
+std::vector<Pod> pods_of(const Topology& topology, const std::vector<Ports>& live, bool has_costs) {
+  bool joins_leaves = !has_costs;
+  for (int host = 0; host < topology.hosts(); ++host) joins_leaves &= has_no_choice(topology, host);
+
+  std::vector<Pod> pods;
+  std::map<std::set<int>, std::size_t> by_switches_above;
+  for (auto& [neighbours, hosts] : hosts_by_neighbours(topology, live)) {
+    std::set<int> above;
+    if (joins_leaves && !neighbours.empty()) {
+      for (const Port& port : live[neighbours.begin()->first]) {
+        if (port.far.device >= topology.hosts()) above.insert(port.far.device);
+      }
+    }
+    const std::size_t pod = above.empty()
+                                ? pods.size()
+                                : by_switches_above.try_emplace(above, pods.size()).first->second;
+    if (pod == pods.size()) pods.emplace_back();
+    pods[pod].push_back({neighbours, std::move(hosts)});
+  }
+  return pods;
+}
+
+std::vector<int> addresses_of(const Topology& topology, std::span<const HostGroup> groups) {
+  std::vector<int> addresses;
+  for (const HostGroup& group : groups) {
+    for (const int host : group.hosts) addresses.push_back(topology.address(host));
+  }
+  return addresses;
+}
+
+/// By neighbour: its ports that lead to the device which has these.
+std::map<int, Route> routes_into(const Ports& ports) {
+  std::map<int, Route> routes;
+  for (const Port& port : ports) routes[port.far.device].ports.push_back(port.far.port);
+  return routes;
+}
+
+/// Given that all its hosts are routed as those of its first leaf, puts right what differs.
+void route_within(const Pod& pod, const Topology& topology, const std::vector<Ports>& live,
+                  std::vector<RouteTable>& tables) {
+  const auto leaf_of = [](const HostGroup& group) { return group.neighbours.begin()->first; };
+  Route up;
+  for (const Port& port : live[leaf_of(pod.front())]) {
+    if (port.far.device >= topology.hosts()) up.ports.push_back(port.number);
+  }
+  tables[leaf_of(pod.front())].set(addresses_of(topology, pod), up);
+  for (const HostGroup& group : pod) {
+    const std::vector<int> addresses = addresses_of(topology, {&group, 1});
+    for (const auto& [device, down] : routes_into(live[leaf_of(group)])) {
+      if (device >= topology.hosts()) tables[device].set(addresses, down);
+    }
+  }
+}
+
 }  // namespace
 
 DownLinks links_down_at(const Topology& topology, Time time) {
@@ -140,25 +206,26 @@ std::vector<RouteTable> shortest_paths(const Topology& topology, const DownLinks
   std::vector<RouteTable> tables(devices);
   const SwitchGraph graph(topology, down);
   const std::vector<Ports> live = live_ports(topology, down);
-  for (const auto& [neighbours, hosts] : hosts_by_neighbours(topology, live)) {
-    const std::vector<Distance> distances = graph.distances_to(hosts.front());
-    std::vector<int> addresses;
-    for (const int host : hosts) addresses.push_back(topology.address(host));
+  for (const Pod& pod : pods_of(topology, live, graph.has_costs())) {
+    const std::vector<Distance> distances = graph.distances_to(pod.front().hosts.front());
+    const std::vector<int> addresses = addresses_of(topology, pod);
     for (int device = 0; device < devices; ++device) {
-      if (has_no_choice(topology, device) || neighbours.contains(device)) continue;
+      if (has_no_choice(topology, device) || pod.front().neighbours.contains(device)) continue;
       tables[device].set(
           addresses, on_one_network(topology, device, towards_nearest(live[device], distances)));
     }
-    for (const int host : hosts) {
-      std::map<int, Route> last_hops;
-      for (const auto& [port, far, length] : live[host])
-        last_hops[far.device].ports.push_back(far.port);
-      for (const auto& [device, route] : last_hops)
-        tables[device].set(topology.address(host), on_one_network(topology, device, route));
+    if (pod.size() > 1) route_within(pod, topology, live, tables);
+    for (const HostGroup& group : pod) {
+      for (const int host : group.hosts) {
+        for (const auto& [device, route] : routes_into(live[host]))
+          tables[device].set(topology.address(host), on_one_network(topology, device, route));
+      }
     }
   }
+  RouteTable by_only_port;
+  by_only_port.set_all(topology.addresses(), {.ports = {0}});
   for (int host = 0; host < topology.hosts(); ++host) {
-    if (has_no_choice(topology, host)) tables[host].set_all(topology.addresses(), {.ports = {0}});
+    if (has_no_choice(topology, host)) tables[host] = by_only_port;
   }
   return tables;
 }

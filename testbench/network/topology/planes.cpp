@@ -100,7 +100,8 @@ Planes read_planes(Section& section) {
                               {has_spines ? 1 : 0, kMaxPorts});
   shape.parallel_links = section.read(kParallelLinks);
   shape.is_ub = section.read(kUb);
-  if (const int most = kMaxHosts / kSegmentSize / shape.segments_a_leaf(); shape.leaves > most) {
+  if (const int most = kMaxRtlAddresses / kSegmentSize / shape.segments_a_leaf();
+      shape.leaves > most) {
     section.refuse(kLeaves,
                    fmt::format("should be {} or fewer, which 16-bit addresses reach", most));
   }

@@ -15,8 +15,9 @@
 
 namespace weft {
 
-inline constexpr int kMaxHosts = 65536;
-inline constexpr int kMaxDevices = 1 << 17;
+inline constexpr int kMaxHosts = kMaxAddresses;
+inline constexpr int kMaxRanks = 65536;  ///< that a job may name
+inline constexpr int kMaxDevices = 1 << 18;
 inline constexpr int kMaxLinks = 1 << 20;
 inline constexpr Time kLongestDelay = std::chrono::seconds(1);
 

@@ -36,7 +36,7 @@ const FlagKey kSpare{kTable, "spare", Rule{"`true`, with planes"},
 const WholeKey kEdges{kTable,
                       "edges",
                       Rule{"8, or as many more as the racks need"},
-                      {0, kMaxHosts},
+                      {0, kMaxRtlAddresses},
                       "The edge LRSs of a plane."};
 const WholeKey kEdgeLinks{kTable, "edge_links", 8, {1, 64}, "The links that leave each of those."};
 const TimeKey kRackDelay{kTable, "rack_delay", Rule{"`link.delay`"}, kLongestDelay,
@@ -217,7 +217,8 @@ UbMesh read_shape(Section& section) {
   mesh.spares = section.read(kSpare, has_lrs) ? 1 : 0;
   const int fewest_edges =
       std::max(mesh.racks.degree() + (mesh.pods > 1 ? UbMesh::kUplinkEdges : 0), 1);
-  mesh.edges = section.read(kEdges, std::max(mesh.edges, fewest_edges), {fewest_edges, kMaxHosts});
+  mesh.edges =
+      section.read(kEdges, std::max(mesh.edges, fewest_edges), {fewest_edges, kMaxRtlAddresses});
   mesh.edge_links = section.read(kEdgeLinks);
 
   if (!has_lrs &&
@@ -226,7 +227,8 @@ UbMesh read_shape(Section& section) {
   }
   if (mesh.edges > kMaxPorts)
     section.refuse(kEdges, fmt::format("should be {} or fewer", kMaxPorts));
-  if (const int most = kMaxHosts / kSegmentSize / mesh.segments_a_rack(); mesh.all_racks() > most) {
+  if (const int most = kMaxRtlAddresses / kSegmentSize / mesh.segments_a_rack();
+      mesh.all_racks() > most) {
     section.refuse(kRacks, fmt::format("and pods make {} racks, and 16-bit addresses reach {}",
                                        mesh.all_racks(), most));
   }

@@ -40,17 +40,17 @@ PathBounds follow(const Routing& plan, int first, const Reach& entry, int to, So
       }
       const SwitchSpec& spec = plan.switch_spec_at(device);
       const int awaited = spec.cut_through ? std::min(length, spec.header_bytes) : length;
-      for_each_output(topology, plan.routes, device, to, route,
-                      [&, device = device, reach = reach](int port) {
-                        const LinkSpec& link = topology.link_at(device, port);
-                        const Rate rate = best_rate(link, span);
-                        const Time hop =
-                            spec.latency + std::max(reach.rate, rate).time_of(awaited) + link.delay;
-                        next[topology.device(device).ports[port].device].add(
-                            reach.quickest + hop, reach.slowest + hop, rate);
-                        cut += rate.bits_per_second();
-                        fastest = std::max(fastest, rate.bits_per_second());
-                      });
+      for_each_unlike_output(
+          plan, device, to, route, [&, device = device, reach = reach](int port) {
+            const LinkSpec& link = topology.link_at(device, port);
+            const Rate rate = best_rate(link, span);
+            const Time hop =
+                spec.latency + std::max(reach.rate, rate).time_of(awaited) + link.delay;
+            next[topology.device(device).ports[port].device].add(reach.quickest + hop,
+                                                                 reach.slowest + hop, rate);
+            cut += rate.bits_per_second();
+            fastest = std::max(fastest, rate.bits_per_second());
+          });
     }
     // Once some branches have ended, the links of the others are no cut.
     if (bounds.quickest == kNever) {

@@ -28,6 +28,8 @@ struct Routing : Devices {
   std::map<int, GroupTable> groups;        ///< by switch, of those that multicast or reduce
   std::map<int, std::vector<int>> joined;  ///< by host: the group addresses that it receives
   std::vector<Fault> faults;               ///< in order of time
+  /// All paths between two hosts take the same time, and each is as fast as a host's link.
+  bool has_alike_paths = false;
 
   /// The tables for the links that are left, balanced centrally where that is asked for.
   std::vector<RouteTable> balanced_tables_without(DownLinks down) const;

@@ -61,7 +61,7 @@ int QueuePairs::open(const QueuePair& pair, bool is_for_receipts) {
                           : plan_.traffic.workload.group_addresses[pair.group_address].address;
   Post first{
       .valid = true,
-      .destination = static_cast<std::uint16_t>(address),
+      .destination = address,
       .connection = ends.at_sender,
       .peer_connection = ends.at_receiver,
       .lane = plan_.lane_of((host_ + queue) % plan_.class_lanes, pair.hideable && !is_for_receipts),

@@ -196,7 +196,7 @@ Post post_of(const Plan& plan, std::size_t index) {
   const std::size_t first = flow.first_message.value_or(index);
   const int turn = flow.from + plan.traffic.flows[first].connections.at_sender;
   return {.valid = true,
-          .destination = static_cast<std::uint16_t>(plan.topology.address(flow.to)),
+          .destination = plan.topology.address(flow.to),
           .connection = flow.connections.at_sender,
           .peer_connection = flow.connections.at_receiver,
           .lane = plan.lane_of(flow.lane.value_or(turn % plan.class_lanes), flow.hideable),

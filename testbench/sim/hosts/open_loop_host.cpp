@@ -38,8 +38,7 @@ class OpenLoopHost final : public TrafficHost {
     ++counts_.posted;
     offer_next();
     return {.valid = true,
-            .destination = static_cast<std::uint16_t>(
-                plan_.topology.address(loop_.destination(host_, choices_))),
+            .destination = plan_.topology.address(loop_.destination(host_, choices_)),
             .connection = connection,
             .lane = plan_.lane_of(lanes_ > 1 ? choices_.below(lanes_) : 0, false),
             .entropy = entropy_,

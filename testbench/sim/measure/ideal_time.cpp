@@ -73,7 +73,7 @@ Time follow_route(const Plan& plan, const Train& train, Fronts here, int to, Sou
         end = std::min(end, front.second.end);
         continue;
       }
-      for_each_output(topology, plan.routes, device, to, route, [&](int port) {
+      for_each_unlike_output(plan, device, to, route, [&](int port) {
         const LinkSpec& link = topology.link_at(device, port);
         const Rate rate = best_rate(link, span);
         const Passage ready = through_switch(train, front.second, plan.switch_spec_at(device),

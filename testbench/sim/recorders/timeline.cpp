@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <bit>
 #include <boost/json/serialize.hpp>
 #include <cmath>
 #include <set>
@@ -110,7 +111,7 @@ void Timeline::add_packet(int device, int port, const Packet& packet, const Depa
       {"tid", thread_of(device, port)},
 
       // These draw arrows from each hop to the next.
-      {"bind_id", fmt::format("0x{:x}", std::uint64_t{header.source} << 48 ^
+      {"bind_id", fmt::format("0x{:x}", std::rotl<std::uint64_t>(header.source, 48) ^
                                             static_cast<std::uint64_t>(metadata.sent.count()) << 6 ^
                                             header.reply_connection % 64U)},
       {"flow_in", metadata.hops > 0},

@@ -184,15 +184,14 @@ class NicHarness final : public Harness {
     End& end = ends_[side];
     const Stimulus& message = *numbered.packet;
     Connection& state = end.connections[connection];
-    end.inputs.post = {
-        .valid = true,
-        .destination = static_cast<std::uint16_t>(ends_[1 - side].setup.spec.address),
-        .connection = connection,
-        .peer_connection = connection,
-        .lane = static_cast<std::uint8_t>(message.lane * spec().lanes().per_class()),
-        .message = state.messages,
-        .entropy = static_cast<std::uint16_t>(mix(numbered.number)),
-        .bytes = static_cast<std::uint64_t>(message.bytes)};
+    end.inputs.post = {.valid = true,
+                       .destination = ends_[1 - side].setup.spec.address,
+                       .connection = connection,
+                       .peer_connection = connection,
+                       .lane = static_cast<std::uint8_t>(message.lane * spec().lanes().per_class()),
+                       .message = state.messages,
+                       .entropy = static_cast<std::uint16_t>(mix(numbered.number)),
+                       .bytes = static_cast<std::uint64_t>(message.bytes)};
     end.checker->posted(end.inputs.post);
     state = {static_cast<std::uint8_t>(state.messages + 1), true, true, message.is_bad};
     corners.note("message of one byte, each way", message.bytes == 1, side, 2);

@@ -30,7 +30,7 @@ Header header_for(const Feed::Numbered& numbered) {
         (noise / name).value() >> (64 - width));
   });
   header.kind = Kind::data;
-  header.destination = static_cast<std::uint16_t>(packet.to);
+  header.destination = packet.to;
   header.length = static_cast<std::uint16_t>(packet.bytes);
   header.lane = static_cast<std::uint8_t>(packet.lane);
   header.serial = static_cast<std::uint32_t>(numbered.number);

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <cstdint>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 #include "topology/topology.hpp"
@@ -56,7 +56,7 @@ class LinkLoads {
   };
 
   const FabricSketch& fabric_;
-  std::unordered_map<int, Load> loads_;  // by twice the link, and its direction
+  boost::unordered_flat_map<int, Load> loads_;  // by twice the link, and its direction
 };
 
 }  // namespace weft

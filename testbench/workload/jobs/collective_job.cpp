@@ -27,7 +27,7 @@ const QuantityKey kSize{
     "below, runs each in turn with a barrier between.",
     {.list = true, .map = true}};
 const WholeKey kRoot{
-    kTable, "root", 0, {0, kMaxHosts - 1}, "The rank that is the root, where there is one."};
+    kTable, "root", 0, {0, kMaxRanks - 1}, "The rank that is the root, where there is one."};
 const WholeKey kIterations{
     kTable,
     "iterations",

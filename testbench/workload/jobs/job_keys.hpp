@@ -15,7 +15,7 @@ inline const WholeKey kHosts{
     kTable,
     "hosts",
     Rule{"the first, as many as it needs"},
-    {1, kMaxHosts},
+    {1, kMaxRanks},
     "Its ranks in order: a count, a range such as `H0..H7` or `H0..H63:8`, or a list of names"
     " and ranges.",
     {.text = true, .list = true}};

@@ -195,7 +195,7 @@ class RankReader {
 
   /// By its attribute, or else by its launcher, which counts within the group.
   std::optional<int> rank_named(const char* key) const {
-    if (node_.attribute(key) != nullptr) return node_.bounded(key, kRequired, kMaxHosts - 1);
+    if (node_.attribute(key) != nullptr) return node_.bounded(key, kRequired, kMaxRanks - 1);
     if (!launcher_ || !launcher_->rank) return std::nullopt;
     const std::string name = node_.group();
     const auto group = name.empty() && trace_.groups.size() == 1 ? trace_.groups.begin()

@@ -198,7 +198,7 @@ class BlockReader {
     message.bytes = words_.number({0, kMaxTransferBytes}, "a size in bytes", "b");
     words_.expect(sends ? "to" : "from");
     message.peer =
-        std::max(kAnyRank, words_.number<int>({sends ? 0 : kLeastSource, kMaxHosts - 1}, "a rank"));
+        std::max(kAnyRank, words_.number<int>({sends ? 0 : kLeastSource, kMaxRanks - 1}, "a rank"));
     std::int64_t nic = 0;
     while (!words_.ends_statement()) {
       if (words_.take("tag")) {
@@ -289,7 +289,7 @@ Trace read(const std::filesystem::path& file, Section& section) {
   words.expect("num_ranks");
   Trace trace;
   trace.uses_library = false;
-  trace.ranks.resize(words.number({1, kMaxHosts}, "the number of ranks"));
+  trace.ranks.resize(words.number({1, kMaxRanks}, "the number of ranks"));
   std::size_t nodes = 0;
   bool has_warned = false;
   for (words.skip_blank_lines(); !words.next().empty(); words.skip_blank_lines()) {

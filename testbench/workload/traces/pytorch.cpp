@@ -34,7 +34,7 @@ std::optional<Groups> groups_in(std::string_view arguments) try {
       ranks.push_back(rank.to_number<std::uint16_t>());
     const boost::json::value* size = group.as_object().if_contains("group_size");
     if (!ranks.empty() || size == nullptr) continue;
-    if (size->to_number<std::uint64_t>() > kMaxHosts) return std::nullopt;
+    if (size->to_number<std::uint64_t>() > kMaxRanks) return std::nullopt;
     ranks = span_of(0, size->to_number<int>());
   }
   return groups;

@@ -69,8 +69,8 @@ Degrees read_header(Lines& lines, Section& section) {
   if (degrees.ranks % (std::int64_t{degrees.tp} * degrees.ep * stages) != 0)
     throw InputError(where, "model_parallel_NPU_group times ep times pp should divide all_gpus");
   degrees.ranks /= stages;
-  if (degrees.ranks > kMaxHosts)
-    throw InputError(where, fmt::format("a stage has more than {} ranks, the limit", kMaxHosts));
+  if (degrees.ranks > kMaxRanks)
+    throw InputError(where, fmt::format("a stage has more than {} ranks, the limit", kMaxRanks));
   if (stages > 1) {
     section.warn_at(where,
                     fmt::format("the layers are those of one stage of {}, so only its {} ranks "

@@ -119,16 +119,16 @@ inline const WholeKey kTp{
     kTable,
     "tp",
     1,
-    {1, kMaxHosts},
+    {1, kMaxRanks},
     "Tensor parallelism. The product of `tp`, `sp`, `pp` and `dp` is the job's ranks."};
-inline const WholeKey kSp{kTable, "sp", 1, {1, kMaxHosts}, "Sequence (context) parallelism."};
-inline const WholeKey kPp{kTable, "pp", 1, {1, kMaxHosts}, "Pipeline parallelism."};
+inline const WholeKey kSp{kTable, "sp", 1, {1, kMaxRanks}, "Sequence (context) parallelism."};
+inline const WholeKey kPp{kTable, "pp", 1, {1, kMaxRanks}, "Pipeline parallelism."};
 inline const WholeKey kDp{
-    kTable, "dp", Rule{"as much as fills the hosts"}, {1, kMaxHosts}, "Data parallelism."};
+    kTable, "dp", Rule{"as much as fills the hosts"}, {1, kMaxRanks}, "Data parallelism."};
 inline const WholeKey kEp{kTable,
                           "ep",
                           1,
-                          {1, kMaxHosts},
+                          {1, kMaxRanks},
                           "The experts are divided among so many of the `sp` × `dp` ranks."};
 inline const WholeKey kZero{
     kTable,

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 
+#include "weft/base/per_lane.hpp"
 #include "weft/protocol/layout.hpp"
 #include "weft/spec/buffer_spec.hpp"
 
@@ -12,9 +12,9 @@ namespace weft {
 /// heard to be free must fit the buffer that it was offered. It shares no code with CreditCounter.
 class CreditChecker {
  public:
-  using Usage = std::array<std::uint32_t, kMaxLanes>;  ///< cells, by lane
+  using Usage = PerLane<>;  ///< cells, by lane
 
-  explicit CreditChecker(const BufferSpec& peer) : peer_(peer) { heard_.fill(kFirstCreditTotal); }
+  explicit CreditChecker(const BufferSpec& peer) : peer_(peer) {}
 
   static bool fits(const BufferSpec& buffer, const Usage& usage) {
     const std::uint32_t reserved = buffer.reserve + buffer.own;
@@ -62,7 +62,7 @@ class CreditChecker {
 
   std::uint32_t outstanding() const {
     std::uint32_t cells = 0;
-    for (const std::uint32_t lane : usage_) cells += lane;
+    for (int lane = 0; lane < peer_.lanes.count(); ++lane) cells += usage_[lane];
     return cells;
   }
   std::uint32_t heard(int lane) const { return heard_[lane]; }
@@ -70,8 +70,8 @@ class CreditChecker {
 
  private:
   BufferSpec peer_;
-  Usage usage_{};
-  Usage heard_{};
+  Usage usage_;
+  PerLane<kFirstCreditTotal> heard_;
 };
 
 }  // namespace weft

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 
+#include "weft/base/per_lane.hpp"
 #include "weft/base/port_set.hpp"
 #include "weft/spec/buffer_spec.hpp"
 
@@ -31,7 +31,7 @@ class PauseChecker {
  private:
   std::uint32_t staged_bytes_;
   LaneSet paused_ = 0;
-  std::array<std::uint32_t, kMaxLanes> overrun_{};
+  PerLane<> overrun_;
 };
 
 }  // namespace weft

@@ -7,10 +7,6 @@
 
 namespace weft {
 
-PacketHandle TransitChecker::append(const Transmission& arrival) {
-  return residents_.append({.arrival = arrival});
-}
-
 void TransitChecker::fail_unknown(const Header* packet) {
   throw Failure((packet != nullptr ? to_string(*packet) : "a packet") +
                 " leaves, but never came in or has left before");

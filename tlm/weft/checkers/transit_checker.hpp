@@ -24,22 +24,21 @@ class TransitChecker {
   };
 
   PacketHandle enter(int input, const Transmission& arrival) {
-    // On a link between two of its own ports, `arrival` is a resident, which a new place may move.
-    const bool is_full = residents_.is_full();
-    const PacketHandle handle = is_full ? append(arrival) : residents_.take();
+    const PacketHandle handle = residents_.take();
     Resident& resident = residents_[handle];
-    if (!is_full) resident.arrival = arrival;
+    resident.arrival = arrival;
     resident.input = input;
     resident.output = -1;
-    resident.arrival_lane = resident.arrival.packet.header.lane;
+    resident.arrival_lane = arrival.packet.header.lane;
     resident.arrival.packet.bad |= resident.is_unpaid();
     return handle;
   }
 
+  /// The most that it has held at once.
+  std::uint32_t capacity() const { return residents_.capacity(); }
   bool holds(PacketHandle handle) const {
     return handle < residents_.capacity() && residents_[handle].input >= 0;
   }
-  /// Good until the next `enter`.
   const Resident& operator[](PacketHandle handle) const { return residents_[handle]; }
 
   /// `leaving` is what a core made of the packet.
@@ -69,7 +68,6 @@ class TransitChecker {
   }
 
  private:
-  [[gnu::cold]] PacketHandle append(const Transmission& arrival);
   [[noreturn]] static void fail_unknown(const Header* packet);
   [[noreturn]] static void fail_changed(const Header& expected, const Header& leaving);
 

@@ -13,7 +13,7 @@ class Channel {
  public:
   /// `place` counts among the peer's connections.
   Channel(int own_address, const Peer& peer, int place, Seed seed)
-      : post_{.destination = static_cast<std::uint16_t>(peer.address),
+      : post_{.destination = peer.address,
               .connection = static_cast<std::uint16_t>(peer.first_connection + place),
               .peer_connection = static_cast<std::uint16_t>(peer.first_connection_there + place),
               .lane = static_cast<std::uint8_t>(peer.lane),
@@ -21,7 +21,7 @@ class Channel {
 
   bool is_busy = false;
 
-  std::uint16_t peer() const { return post_.destination; }
+  std::uint16_t peer() const { return static_cast<std::uint16_t>(post_.destination); }
   std::uint16_t connection() const { return post_.connection; }
   /// In the send buffer, where a message of one packet does not wait behind long ones.
   int stream(bool is_reply, bool is_short) const {

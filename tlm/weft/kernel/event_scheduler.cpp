@@ -117,11 +117,8 @@ void EventScheduler::run_round() {
       std::ranges::pop_heap(rounds_, std::greater{}, &Round::time);
       rounds_.pop_back();
       if (Round& recent = recent_round(now_); recent.time == now_) recent = {};
-      // Out of the pool, whose items a booking may move.
-      std::vector<Client*> clients = std::move(lists_[list]);
-      for (Client* client : clients) run(*client);
-      clients.clear();
-      lists_[list] = std::move(clients);
+      for (Client* client : lists_[list]) run(*client);
+      lists_[list].clear();
       lists_.give_back(list);
     }
   } catch (const Failure& failure) {

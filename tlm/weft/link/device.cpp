@@ -10,15 +10,21 @@
 namespace weft {
 
 Device::Device(const sc_core::sc_module_name& name, int ports, const BufferSpec& buffer)
-    : sc_module(name), label_(this->name()) {
+    : sc_module(name), buffer_(buffer), label_(this->name()) {
+  ports_.reserve(ports);
   for (int index = 0; index < ports; ++index) {
-    ports_.push_back(std::make_unique<Port>(*this, index, buffer));
+    ports_.push_back(std::make_unique<Port>(*this, index, buffer_));
   }
 }
 
 Device::~Device() {
   // SystemC searches its lists from the end, so any other order takes quadratic time.
   while (!ports_.empty()) ports_.pop_back();
+}
+
+const LinkSpec& Device::keep_link(const LinkSpec& link) {
+  const auto equal = std::ranges::find(links_, link);
+  return equal != links_.end() ? *equal : links_.emplace_front(link);
 }
 
 void Device::audit() {
@@ -65,7 +71,7 @@ void Device::start_of_simulation() {
   Time lookahead = std::chrono::seconds(1);
   for (const auto& end : ports_) {
     if (end->attached()) lookahead = std::min(lookahead, end->link().delay);
-    end->impairments_ = Impairments(own_seed() / "link" / end->index_);
+    if (end->faults_) end->faults_->impairments = Impairments(own_seed() / "link" / end->index_);
   }
   set_lookahead(may_run_ahead() ? lookahead : Time{1});
   try {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <forward_list>
 #include <functional>
 #include <memory>
 #include <string>
@@ -64,7 +65,11 @@ class Device : public sc_core::sc_module, public EventScheduler::Client {
   virtual void on_receipt(int /*port*/, Time /*arrival*/) {}
 
   void start_of_simulation() final;
+  /// A copy of its own, which its ports with equal links share.
+  const LinkSpec& keep_link(const LinkSpec& link);
 
+  BufferSpec buffer_;
+  std::forward_list<LinkSpec> links_;
   std::vector<std::unique_ptr<Port>> ports_;
   std::vector<DepartureObserver> departure_observers_;
   std::string label_;

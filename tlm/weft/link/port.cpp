@@ -11,11 +11,20 @@
 #include "weft/protocol/counters.hpp"
 
 namespace weft {
+namespace {
+
+const LinkSpec& no_link() {
+  static const LinkSpec kLink;
+  return kLink;
+}
+
+}  // namespace
 
 Port::Port(Device& owner, int index, const BufferSpec& buffer)
     : owner_(owner),
       index_(index),
       lanes_(buffer.lanes.count()),
+      wire_(no_link()),
       checker_(buffer),
       buffer_(buffer) {}
 
@@ -35,8 +44,8 @@ void Port::attach(const LinkSpec& link, const BufferSpec& peer) {
   if (link.retries) retries_ = std::make_unique<RetryChecker>(buffer_.framed_beat);
   statistics_.last_losses.resize(link.outages.size());
   attached_ = true;
-  is_plain_ = link.is_sound() && !link.retries;
-  wire_ = Wire(link);
+  if (!link.is_sound() || link.retries) faults_ = std::make_unique<Faults>();
+  wire_ = Wire(owner_.keep_link(link));
   checker_ = CreditChecker(peer);
 }
 
@@ -57,11 +66,10 @@ void Port::pass(const Message& message) {
 
 Departure Port::send(Transmission& outgoing, Time earliest) {
   const Header& header = outgoing.packet.header;
-  const int lane = header.lane;
   if (!attached_) fail(earliest, "has no link, yet sends", &header);
   if (!peer_buffer().uses_credit()) {
     if (!pauses_.allows(header)) fail(earliest, "ignores a pause, with", &header);
-  } else if (!checker_.spend(lane, header.length)) {
+  } else if (!checker_.spend(header.lane, header.length)) {
     fail(earliest, "overdraws its credit with", &header);
   }
   count_tx(statistics_.counters, header);
@@ -73,7 +81,7 @@ Departure Port::send(Transmission& outgoing, Time earliest) {
   const Departure departure = transmit(outgoing, earliest);
   const LaneSet closed = closed_lanes();
   if (StallMeter* meter = meter_for(closed))
-    meter->sent(lane, departure.start, departure.end, closed);
+    meter->sent(header.lane, departure.start, departure.end, closed);
   return departure;
 }
 
@@ -108,7 +116,7 @@ inline Departure Port::transmit(Transmission& outgoing, Time earliest) {
   outgoing.packet.metadata.wire += link().delay;
   outgoing.error_bit = kNoError;
   outgoing.fate = Transmission::Fate::arrives;
-  if (is_plain_ || survives(outgoing, start)) pass(outgoing);
+  if (!faults_ || survives(outgoing, start)) pass(outgoing);
   return departure;
 }
 
@@ -117,7 +125,7 @@ bool Port::survives(Transmission& outgoing, Time start) {
     settle_fate(outgoing, start);
     return true;
   }
-  const auto harm = impairments_.strike(link(), outgoing, start);
+  const auto harm = faults_->impairments.strike(link(), outgoing, start);
   if (harm) lose(outgoing, harm->reason, start);
   return !harm;
 }
@@ -127,7 +135,7 @@ void Port::settle_fate(Transmission& transmission, Time start) {
   using Fate = Transmission::Fate;
   const Frame& frame = transmission.frame;
   const auto harm = frame.last_try ? Impairments::Harm{Reason::link_down}
-                                   : impairments_.strike(link(), transmission, start);
+                                   : faults_->impairments.strike(link(), transmission, start);
   if (harm) transmission.error_bit = harm->bit;
   if (!retries_->is_awaited(frame)) {
     transmission.fate = Fate::discarded;
@@ -153,7 +161,7 @@ void Port::lose(const Transmission& transmission, Reason reason, Time start) {
   // The far end would discard it and free its cells at once.
   if (!peer_buffer().uses_credit()) return;
   const Time arrival = transmission.tail + link().delay;
-  expect(refunds_, {{true, header.lane, peer_buffer().cells_of(header.length)}, arrival});
+  expect(faults_->refunds, {{true, header.lane, peer_buffer().cells_of(header.length)}, arrival});
 }
 
 void Port::expect(Ring<CreditReturn>& source, const CreditReturn& credit) {
@@ -169,8 +177,8 @@ void Port::return_receipt(const Receipt& receipt, Time at) {
 }
 
 Receipt Port::take_receipt() {
-  const Receipt receipt = receipts_.front().receipt;
-  receipts_.pop();
+  const Receipt receipt = faults_->receipts.front().receipt;
+  faults_->receipts.pop();
   return receipt;
 }
 
@@ -186,11 +194,11 @@ void Port::return_credit(const Credit& credit, Time at) {
 }
 
 Credit Port::take_credit() {
-  const bool is_refund = first_of(refunds_) < first_of(credits_);
-  Ring<CreditReturn>& source = is_refund ? refunds_ : credits_;
+  const bool is_refund = next_refund() < first_of(credits_);
+  Ring<CreditReturn>& source = is_refund ? faults_->refunds : credits_;
   auto [credit, arrival] = source.front();
   source.pop();
-  next_credit_ = std::min(first_of(credits_), first_of(refunds_));
+  next_credit_ = std::min(first_of(credits_), next_refund());
   if (!peer_buffer().uses_credit()) {
     pauses_.hear(credit.total);
     note_credit(arrival);
@@ -198,9 +206,10 @@ Credit Port::take_credit() {
   }
   if (credit.lane >= peer_buffer().lanes.count()) fail(arrival, "gets credit for no lane");
   // The device is given one running total, of what the far end has freed and the link has lost.
-  if (is_refund) refunded_[credit.lane] += credit.total;
-  credit.total = wrap<kCreditBits>(
-      credit.total + (is_refund ? checker_.heard(credit.lane) : refunded_[credit.lane]));
+  if (is_refund) faults_->refunded[credit.lane] += credit.total;
+  if (faults_)
+    credit.total += is_refund ? checker_.heard(credit.lane) : faults_->refunded[credit.lane];
+  credit.total = wrap<kCreditBits>(credit.total);
   if (!checker_.refund(credit)) fail(arrival, "gets back more credit than it spent");
   note_credit(arrival);
   return credit;
@@ -229,13 +238,14 @@ void Port::receive(const ReceiptReturn& receipt) {
   if (receipt.arrival < owner_.horizon()) {
     fail(receipt.arrival, "gets a receipt sooner than its link's delay allows");
   }
-  receipts_.push(receipt);
-  if (receipts_.size() == 1) owner_.on_receipt(index_, receipt.arrival);
+  if (!retries_) fail(receipt.arrival, "has no link retry, yet gets a receipt");
+  faults_->receipts.push(receipt);
+  if (faults_->receipts.size() == 1) owner_.on_receipt(index_, receipt.arrival);
 }
 
 void Port::fail(Time at, const char* what, const Header* packet) const {
   throw Failure(fmt::format("{} port {} {}{}, at {}", owner_.label(), index_, what,
-                            packet != nullptr ? " " + to_string(*packet) : "", to_string(at)));
+                            packet != nullptr ? ' ' + to_string(*packet) : "", to_string(at)));
 }
 
 void connect(Port& one, Port& other, const LinkSpec& link) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -38,6 +37,7 @@ struct Departure {
 /// One end of a link: the wire that leaves it, the credits that come back, and their checkers.
 class Port {
  public:
+  /// Keeps a reference to `buffer`.
   Port(Device& owner, int index, const BufferSpec& buffer);
   Port(Port&&) = delete;
   ~Port();
@@ -74,7 +74,7 @@ class Port {
   // Where the link retries.
   Departure replay(const Header& header, const Frame& frame, Time earliest);
   void return_receipt(const Receipt& receipt, Time at);
-  Time next_receipt() const { return receipts_.empty() ? kNever : receipts_.front().arrival; }
+  Time next_receipt() const { return faults_ ? first_of(faults_->receipts) : kNever; }
   Receipt take_receipt();
   /// Null on other links.
   const RetryChecker* retry_checker() const { return retries_.get(); }
@@ -92,9 +92,19 @@ class Port {
   friend class Sockets;
   friend void connect(Port& one, Port& other, const LinkSpec& link);
 
-  static Time first_of(const Ring<CreditReturn>& credits) {
-    return credits.empty() ? kNever : credits.front().arrival;
+  /// What only a link that can lose or damage packets needs.
+  struct Faults {
+    Impairments impairments;
+    Ring<CreditReturn> refunds;  // of lost packets; a total here is one packet's cells
+    PerLane<> refunded;
+    Ring<ReceiptReturn> receipts;
+  };
+
+  template <class Return>
+  static Time first_of(const Ring<Return>& returns) {
+    return returns.empty() ? kNever : returns.front().arrival;
   }
+  Time next_refund() const { return faults_ ? first_of(faults_->refunds) : kNever; }
   Departure transmit(Transmission& outgoing, Time earliest);
   /// False if the far end does not get it.
   bool survives(Transmission& outgoing, Time start);
@@ -127,22 +137,17 @@ class Port {
   int index_;
   int lanes_;
   bool attached_ = false;
-  bool is_plain_ = true;  // its link is sound, and does not retry
+  LaneSet pausing_ = 0;
   Time next_credit_ = kNever;
+  std::unique_ptr<Faults> faults_;  // null if its link is sound, and does not retry
   std::unique_ptr<RetryChecker> retries_;
   std::unique_ptr<StallMeter> stalls_;
   Wire wire_;
-  PortStatistics statistics_;
   PauseChecker pauses_;
   CreditChecker checker_;
-  BufferSpec buffer_;
+  PortStatistics statistics_;
+  const BufferSpec& buffer_;
   Ring<CreditReturn> credits_;
-
-  Ring<CreditReturn> refunds_;  // of lost packets; a total here is one packet's cells
-  LaneSet pausing_ = 0;
-  Impairments impairments_;
-  Ring<ReceiptReturn> receipts_;
-  std::array<std::uint32_t, kMaxLanes> refunded_{};
   std::unique_ptr<Sockets> sockets_;
 };
 

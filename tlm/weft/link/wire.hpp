@@ -13,12 +13,16 @@ namespace weft {
 struct RateChange {
   Time at{};
   Rate rate;
+
+  bool operator==(const RateChange&) const = default;
 };
 
 /// A time for which a link is down.
 struct Outage {
   Time from{};
   Time to = kNever;
+
+  bool operator==(const Outage&) const = default;
 };
 
 /// A link's rate, delay and faults.
@@ -74,14 +78,16 @@ struct LinkSpec {
     return 1 - (1 - loss) * std::pow(1 - bit_error_rate, 8.0 * padded(length));
   }
   int padded(int length) const { return pad_to == 1 ? length : divide_up(length, pad_to) * pad_to; }
+  bool operator==(const LinkSpec&) const = default;
 };
 
 /// One direction of a link. It alone decides when bits move.
 class Wire {
  public:
-  explicit Wire(LinkSpec spec = {}) : spec_(std::move(spec)) {}
+  /// Keeps a reference to `spec`.
+  explicit Wire(const LinkSpec& spec) : spec_(&spec) {}
 
-  const LinkSpec& spec() const { return spec_; }
+  const LinkSpec& spec() const { return *spec_; }
   /// When the last bit given to it leaves the sender.
   Time free_at() const { return free_at_; }
   Time start_for(Time earliest) const { return std::max(earliest, free_at_); }
@@ -91,14 +97,14 @@ class Wire {
     // Packets back to back carry the fraction of a picosecond on, so a stream does not drift.
     if (earliest > free_at_) fraction_ = 0;
     const Time start = start_for(earliest);
-    free_at_ = start + rate.time_of(spec_.padded(length), fraction_);
+    free_at_ = start + rate.time_of(spec_->padded(length), fraction_);
     return start;
   }
 
  private:
   Time free_at_{};
   std::uint64_t fraction_ = 0;
-  LinkSpec spec_;
+  const LinkSpec* spec_;
 };
 
 }  // namespace weft

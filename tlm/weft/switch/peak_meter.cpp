@@ -10,8 +10,7 @@
 namespace weft {
 namespace {
 
-constexpr int kBinBits = 6;
-constexpr std::size_t kLeastBatch = 256;
+constexpr int kBinBits = 5;
 
 }  // namespace
 
@@ -57,6 +56,7 @@ void PeakMeter::settle(Time time, std::size_t patience) {
   for (const Change& change : doubtful)
     peak_ = std::max(peak_, bin_of(change).level += change.amount);
   enough_ = 2 * changes_.size() + std::max(patience, kLeastBatch);
+  changes_.reserve(enough_ + enough_ / 4);
 }
 
 std::int64_t PeakMeter::peak() const {

@@ -19,6 +19,8 @@ class PeakMeter {
   std::int64_t peak() const;
 
  private:
+  static constexpr std::size_t kLeastBatch = 128;
+
   struct Change {
     Time at;
     int amount;
@@ -28,7 +30,7 @@ class PeakMeter {
 
   std::vector<Change> changes_;
   Time settled_{};
-  std::size_t enough_ = 0;
+  std::size_t enough_ = kLeastBatch;
   std::int64_t level_ = 0;
   std::int64_t peak_ = 0;
 };

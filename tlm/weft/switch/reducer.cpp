@@ -71,10 +71,10 @@ Time Reducer::add_up(Header& header, const GroupTable::Reduction& reduction, Tim
     throw Failure(to_string(header) + " begins a sum, and there is no room for it", start);
   sum.whole_at = std::max(sum.whole_at, tail);
   if (++sum.contributions < reduction.contributions) {
-    header.destination = static_cast<std::uint16_t>(setup_.groups.nowhere);
+    header.destination = setup_.groups.nowhere;
     return tail;
   }
-  header.destination = static_cast<std::uint16_t>(reduction.result);
+  header.destination = reduction.result;
   held_bytes_ -= header.payload;
   return sums_.extract(entry).mapped().whole_at;
 }

@@ -48,7 +48,7 @@ class Reducer {
   std::vector<Input> inputs_;
   std::priority_queue<std::pair<Time, int>, std::vector<std::pair<Time, int>>, std::greater<>>
       turns_;
-  std::map<std::array<std::uint32_t, 4>, Sum> sums_;  // by address, connection, message and serial
+  std::map<std::array<std::int64_t, 4>, Sum> sums_;  // by address, connection, message and serial
   std::int64_t held_bytes_ = 0;
   Time adder_free_at_{};
 };

@@ -112,7 +112,7 @@ void Switch::note_routing(PacketHandle handle, const Routed& routed) {
   // A packet has its cells from its first bit in, until it has begun to leave and its last bit has
   // been through the pipeline.
   held_.change(resident.arrival.head, cells_of(header));
-  if (held_.is_long()) settle_peak();
+  if (held_.is_long()) held_.settle(first_unrouted(), transit_.capacity());
 }
 
 [[gnu::noinline]] void Switch::note_misrouting(PacketHandle handle, Misroute misroute) {
@@ -152,14 +152,12 @@ void Switch::note_routing(PacketHandle handle, const Routed& routed) {
   left.for_each([&](int output) { add_waiting(output, header.length); });
 }
 
-[[gnu::noinline]] void Switch::settle_peak() {
-  Time known = horizon();
-  std::size_t residents = 0;
+Time Switch::first_unrouted() const {
+  Time first = horizon();
   transit_.for_each_resident([&](const TransitChecker::Resident& resident) {
-    ++residents;
-    if (resident.output < 0 || resident.is_unpaid()) known = std::min(known, resident.arrival.head);
+    if (resident.output < 0 || resident.is_unpaid()) first = std::min(first, resident.arrival.head);
   });
-  held_.settle(known, 8 * residents);
+  return first;
 }
 
 void Switch::note_scrapping(PacketHandle handle) {

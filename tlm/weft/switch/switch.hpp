@@ -92,6 +92,10 @@ class Switch : public Device {
 
   /// Call first in `advance`. Returns when it is next needed.
   Time prepare(Time until) { return reducer_ ? run_reducer(until) : kNever; }
+  bool reduces() const { return reducer_ != nullptr; }
+  /// No packet that it has yet to route, or may scrap, came before this, and none will leave
+  /// before.
+  virtual Time first_unrouted() const;
   bool is_replicator(int output) const { return output >= port_count(); }
   /// One port's copy of a packet that has been routed to a replicator. It is made at `at`.
   PacketHandle copy_for(int output, PacketHandle handle, Time at);
@@ -140,7 +144,6 @@ class Switch : public Device {
     waiting.most_bytes = std::max(waiting.most_bytes, waiting.bytes);
   }
   int cells_of(const Header& header) const { return divide_up<int>(header.length, cell_bytes_); }
-  void settle_peak();
   void count_refusal(Incident::Kind kind, Refusal refusal,
                      const TransitChecker::Resident& resident);
 

@@ -26,8 +26,11 @@ void TlmSwitch::start() {
   retries_ = !setup().retrying.empty();
   timers_ = Timetable((pauses_ || retries_ ? 4 : 2) << port_bits_);
   if (!spec().uses_credit()) admission_ = std::make_unique<Admission>(setup());
-  if (spec().balancing != Balancing::ecmp)
+  if (spec().balancing != Balancing::ecmp) {
     lengths_to_route_.emplace(inner.spec, routing_lag(spec()));
+    sending_.assign(inner.spec.ports, {{}, routing_lag(spec())});
+  }
+  outputs_.reserve(inner.spec.ports);
   scheduler_ = make_scheduler(inner);
   crossing_ = spec().shares_memory() ? make_tlm_shared_memory(inner) : make_tlm_crossbar(inner);
   for (int index = 0; index < inner.spec.ports; ++index) {
@@ -72,6 +75,16 @@ void TlmSwitch::on_receipt(int output, Time arrival) {
   wake_by(arrival + period_);
 }
 
+Time TlmSwitch::first_unrouted() const {
+  if (retries_ || reduces()) return Switch::first_unrouted();
+  Time first = now_;
+  for (const Input& input : inputs_) {
+    if (!input.arriving.empty())
+      first = std::min(first, transit()[input.arriving.front().handle].arrival.head);
+  }
+  return first;
+}
+
 Time TlmSwitch::advance(Time until) {
   const Time prepare_at = prepare(until);
   Time now{};
@@ -86,6 +99,7 @@ Time TlmSwitch::advance(Time until) {
 }
 
 void TlmSwitch::step(Time now) {
+  now_ = now;
   cycle_ = edges_.steps_in(now);
   take_admitted(now);
   while (timers_.next_time() == now) {
@@ -307,9 +321,9 @@ void TlmSwitch::tell_pauses(int index, Time at) {
 }
 
 std::uint32_t TlmSwitch::load_of(int output, int lane, Time now) {
-  Output& out = outputs_[output];
+  const Output& out = outputs_[output];
   const Time then = std::max(now - (routing_lag(spec()) - kQueuedToRouting) * period_, Time{});
-  const Sending& sending = out.sending.at(cycle_);
+  const Sending& sending = sending_[output].at(cycle_);
   const auto unsent = static_cast<int>(
       port(output).link().rate_at(then).bytes_in(std::max(sending.until - then - period_, Time{})));
   // The wire takes a beat from the staging buffer before it sends the beat's first byte.
@@ -320,8 +334,7 @@ std::uint32_t TlmSwitch::load_of(int output, int lane, Time now) {
 }
 
 void TlmSwitch::note_sending(int output, int length) {
-  if (lengths_to_route_)
-    outputs_[output].sending.set(cycle_, {port(output).wire().free_at(), length});
+  if (lengths_to_route_) sending_[output].set(cycle_, {port(output).wire().free_at(), length});
 }
 
 bool TlmSwitch::can_go_alone(const CrossbarRequest& request, Time now) {

@@ -78,16 +78,13 @@ class TlmSwitch final : public Switch {
 
   struct Output {
     Output(const SwitchSetup& setup, int port)
-        : sending({}, routing_lag(setup.spec)),
-          backlog(setup.mark_seed(port), setup.rate_of(port)),
-          credits(setup.peers[port]) {}
+        : backlog(setup.mark_seed(port), setup.rate_of(port)), credits(setup.peers[port]) {}
 
     int queued = 0;
     int copies = 0;        // of those, and of those that are about to be
     bool starved = false;  // a credit or a pause can change what it offers
     Time free_at{};
     Time crossed_at{};
-    Lagged<Sending> sending;                   // as routing sees it
     std::unique_ptr<TlmLinkLayer> link_layer;  // null unless the link retries
     Backlog backlog;
     CreditCounter credits;
@@ -103,6 +100,7 @@ class TlmSwitch final : public Switch {
   void accept(int input, const Transmission& arrival, PacketHandle handle) override;
   void on_credit(int output, Time arrival) override;
   void on_receipt(int output, Time arrival) override;
+  Time first_unrouted() const override;
 
   void add_replicators();
   void step(Time now);
@@ -162,7 +160,8 @@ class TlmSwitch final : public Switch {
   Time to_grant_;  // from being forwardable
   Time retry_at_ = kNever;
   int ready_outputs_ = 0;
-  Cycle cycle_ = 0;  // of the instant that it is at
+  Time now_{};
+  Cycle cycle_ = 0;  // of that
   Timetable timers_{1};
   // Data and control apart, since each then falls due nearly in order.
   std::array<TimeQueue<Admitted>, 2> admitted_;
@@ -175,7 +174,10 @@ class TlmSwitch final : public Switch {
   bool has_outages_ = false;
   std::unique_ptr<RouteStage> route_stage_;
   std::unique_ptr<Admission> admission_;  // null under credit
+  // What adaptive routing sees.
   std::optional<QueueLengths> lengths_to_route_;
+  std::vector<Lagged<Sending>> sending_;  // by output
+
   std::unique_ptr<Scheduler> scheduler_;
   std::unique_ptr<TlmCrossing> crossing_;
   Availability free_;

@@ -89,6 +89,11 @@ void read_hosts(Section& root, Devices& plan, Purpose purpose) {
   Section& section = root.section(keys::scenario::kHost);
   if (plan.traffic.open_loop)
     root.refuse(keys::scenario::kHost, "cannot go with open-loop traffic, which waits for nothing");
+  if (plan.topology.addresses() > kMaxRtlAddresses) {
+    root.refuse(
+        keys::scenario::kTopology,
+        fmt::format("has over {} hosts, which a real host's driver cannot name", kMaxRtlAddresses));
+  }
 
   HostPlan& host_plan = plan.hosts;
   read_machines(section, plan.topology, host_plan);

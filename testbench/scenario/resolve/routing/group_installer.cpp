@@ -47,11 +47,11 @@ class GroupInstaller {
     for (const auto& [device, node] : tree.nodes) used = std::max(used, used_[device]);
     ++used;
     for (const auto& [device, node] : tree.nodes) used_[device] = used;
-    if (nowhere_ + used >= kMaxHosts) {
+    if (nowhere_ + used >= kMaxRtlAddresses) {
       throw InputError(plan_.traffic.workload.jobs.front().where,
                        fmt::format("the hosts and the groups that use the switches need more than "
                                    "{} addresses, the limit",
-                                   kMaxHosts));
+                                   kMaxRtlAddresses));
     }
     return nowhere_ + used;
   }

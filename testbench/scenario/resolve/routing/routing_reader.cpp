@@ -140,6 +140,21 @@ Notices read_notices(Section& root, const Routing& plan) {
   return notices;
 }
 
+bool has_alike_paths(const Routing& plan) {
+  const Topology& topology = plan.topology;
+  if (topology.routing || plan.path_policy || !plan.traffic.unusable_links.empty()) return false;
+  for (int device = 0; device < std::ssize(topology.devices()); ++device) {
+    const bool is_alike = device < topology.hosts() ? topology.device(device).ports.size() == 1
+                                                    : &plan.switch_spec_at(device) ==
+                                                          &plan.switch_spec_at(topology.hosts());
+    if (!is_alike) return false;
+  }
+  return std::ranges::all_of(topology.links(), [&](const Topology::Link& link) {
+    const Topology::Link& first = topology.links().front();
+    return link.spec == first.spec && link.spec.changes.empty() && link.cost == first.cost;
+  });
+}
+
 }  // namespace
 
 void read_routing(Section& root, Routing& plan) {
@@ -171,6 +186,7 @@ void read_routing(Section& root, Routing& plan) {
     reroute_tables(plan, by_network);
   }
   warn_of_hosts_cut_off(root, plan);
+  plan.has_alike_paths = has_alike_paths(plan);
 }
 
 }  // namespace weft

@@ -146,6 +146,12 @@ void read_fidelities(Section& root, Plan& plan, Purpose purpose) {
 }
 
 void require_rtl(Section& root, const Plan& plan, int device) {
+  if (plan.topology.addresses() > kMaxRtlAddresses) {
+    root.refuse(
+        keys::scenario::kTopology,
+        fmt::format("has over {} hosts, which the RTL cannot tell apart; run it at tlm or cycle",
+                    kMaxRtlAddresses));
+  }
   const Design* design = plan.design_for(device);
   design != nullptr && design->interface == kAxiStream ? refuse_what_axi_lacks(root, plan, device)
                                                        : refuse_what_rtl_lacks(root, plan, device);
