@@ -70,7 +70,9 @@ void Fabric::bind_links() {
 
 Fabric::~Fabric() {
   boundary_.clear();
-  // SystemC searches its lists from the end, so any other order takes quadratic time.
+  // SystemC searches its modules from the first, and fills the gap with the last. So any other
+  // order takes quadratic time.
+  if (!own_.empty()) devices_[own_.front()].clear();
   while (!devices_.empty()) devices_.pop_back();
   multi_homed_.clear();
   while (!hosts_.empty()) hosts_.pop_back();

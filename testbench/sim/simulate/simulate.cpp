@@ -1,6 +1,7 @@
 #include "simulate/simulate.hpp"
 
 #include <fmt/format.h>
+#include <malloc.h>
 
 #include <boost/json/value.hpp>
 #include <optional>
@@ -83,6 +84,7 @@ RunResult simulate_on(ProcessGroup& processes, const Plan& plan, const Simulatio
   // A large fabric's result then takes its place in memory.
   watcher.reset();
   fabric.reset();
+  malloc_trim(0);
   RunResult result = make_result(plan, finished);
   if (timeline) timeline->commit(result, series.value_or(Series()));
   (plan.watch.ports.empty() ? result.all_series : result.series) = std::move(series);

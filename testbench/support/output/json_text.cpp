@@ -15,42 +15,36 @@ namespace {
 
 namespace json = boost::json;
 
-bool is_flat(const json::value& value) {
-  if (const json::array* items = value.if_array()) {
-    return std::ranges::none_of(*items, &json::value::is_structured);
+const json::value& value_in(const json::value& item) { return item; }
+const json::value& value_in(const json::key_value_pair& member) { return member.value(); }
+
+void write(std::string& out, const json::value& value, std::size_t depth);
+
+void write(std::string& out, const json::key_value_pair& member, std::size_t depth) {
+  out += json::serialize(member.key()) + ": ";
+  write(out, member.value(), depth);
+}
+
+/// On one line, unless it holds arrays or objects.
+void write_between(std::string_view brackets, std::string& out, const auto& items,
+                   std::size_t depth) {
+  const bool is_flat =
+      std::ranges::none_of(items, [](const auto& item) { return value_in(item).is_structured(); });
+  out += brackets.front();
+  for (const auto& item : items) {
+    if (&item != items.begin()) out += is_flat ? ", " : ",";
+    if (!is_flat) out += '\n' + std::string(2 * depth + 2, ' ');
+    write(out, item, depth + 1);
   }
-  return std::ranges::none_of(value.get_object(),
-                              [](const auto& member) { return member.value().is_structured(); });
+  if (!is_flat) out += '\n' + std::string(2 * depth, ' ');
+  out += brackets.back();
 }
 
 void write(std::string& out, const json::value& value, std::size_t depth) {
-  if (!value.is_structured()) {
-    if (!value.is_double()) return static_cast<void>(out += json::serialize(value));
-    out += std::isfinite(value.get_double()) ? fmt::format("{}", value.get_double()) : "null";
-    return;
-  }
-  const bool flat = is_flat(value);
-  bool first = true;
-  const auto separate = [&] {
-    if (!first) out += flat ? ", " : ",";
-    if (!flat) out += '\n' + std::string(2 * depth + 2, ' ');
-    first = false;
-  };
-  out += value.is_array() ? '[' : '{';
-  if (const json::array* items = value.if_array()) {
-    for (const json::value& item : *items) {
-      separate();
-      write(out, item, depth + 1);
-    }
-  } else {
-    for (const auto& member : value.get_object()) {
-      separate();
-      out += json::serialize(member.key()) + ": ";
-      write(out, member.value(), depth + 1);
-    }
-  }
-  if (!flat) out += '\n' + std::string(2 * depth, ' ');
-  out += value.is_array() ? ']' : '}';
+  if (value.is_array()) return write_between("[]", out, value.get_array(), depth);
+  if (value.is_object()) return write_between("{}", out, value.get_object(), depth);
+  if (!value.is_double()) return static_cast<void>(out += json::serialize(value));
+  out += std::isfinite(value.get_double()) ? fmt::format("{}", value.get_double()) : "null";
 }
 
 }  // namespace
@@ -58,7 +52,15 @@ void write(std::string& out, const json::value& value, std::size_t depth) {
 std::string to_json_text(const json::value& value) {
   std::string out;
   write(out, value, 0);
-  return out + '\n';
+  out += '\n';
+  return out;
+}
+
+std::string to_json_text(const json::object& object) {
+  std::string out;
+  write_between("{}", out, object, 0);
+  out += '\n';
+  return out;
 }
 
 json::value parse_json(const std::string& text) { return json::parse(text); }

@@ -11,6 +11,8 @@ namespace weft {
 
 /// Indented, with a line for each record. Numbers are plain decimals that read back exactly.
 std::string to_json_text(const boost::json::value& value);
+/// The same, without making a value of it, which would copy it.
+std::string to_json_text(const boost::json::object& object);
 boost::json::value parse_json(const std::string& text);
 
 /// A user's file. Throws `InputError`.

@@ -17,10 +17,7 @@ Device::Device(const sc_core::sc_module_name& name, int ports, const BufferSpec&
   }
 }
 
-Device::~Device() {
-  // SystemC searches its lists from the end, so any other order takes quadratic time.
-  while (!ports_.empty()) ports_.pop_back();
-}
+Device::~Device() = default;
 
 const LinkSpec& Device::keep_link(const LinkSpec& link) {
   const auto equal = std::ranges::find(links_, link);
