@@ -14,7 +14,8 @@ function checkSection({name, data: {checks, figures, comparisons = []}}) {
     details.open = passed < own.length || checks.length <= ROWS_AT_ONCE;
     return wideCard(vector, details);
   });
-  return section(name, `${checks.length - failed} passed, ${failed} failed.`, [...comparisons.map(comparisonCard), ...cards]);
+  return section(name, `${checks.length - failed} passed, ${failed} failed.`,
+      [...comparisons.map(comparisonCard), ...cards]);
 }
 
 /** @type {(view: Named<Synthesis>) => HTMLElement} */
