@@ -17,6 +17,8 @@ namespace weft {
 namespace {
 
 constexpr int kMostInStar = 64;
+/// A leaf gives half of its ports to hosts.
+constexpr int kMostInLeafSpine = (kMaxPorts / 2) * (kMaxPorts / 2);
 constexpr const char* kUsualTraffic = "{pattern: permutation, flow_size: 2MB}";
 /// For a file that makes its flows for any fabric.
 constexpr const char* kUsualFabric = "{kind: fat-tree, radix: 4}";
@@ -112,9 +114,12 @@ Assumed fabric_for(const Node& traffic, const Location& where, std::vector<std::
   for (const FlowList::End& end : list->ends) {
     const std::optional<int> number = host_number(end.name);
     if (!number) return star_of(list->ends, where);
-    if (*number >= kMaxHosts)
-      throw InputError(end.where, fmt::format("host {} needs a fabric past the limit of {} hosts",
-                                              *number, kMaxHosts));
+    if (*number >= kMostInLeafSpine)
+      throw InputError(
+          end.where,
+          fmt::format(
+              "host {} is past the limit of {} hosts for an assumed fabric; give a topology",
+              *number, kMostInLeafSpine));
     hosts = std::max(hosts, *number + 1);
   }
   return Assumed::of(fabric_for(hosts), where);
