@@ -2,14 +2,18 @@
 
 #include <algorithm>
 #include <deque>
+#include <map>
 #include <set>
 
 #include "measure/histogram.hpp"
 #include "traffic/traffic.hpp"
+#include "weft/base/per_lane.hpp"
+#include "weft/base/pool.hpp"
 #include "weft/base/port_set.hpp"
 #include "weft/base/registry.hpp"
 #include "weft/base/ring.hpp"
 #include "weft/base/time_grid.hpp"
+#include "weft/base/time_queue.hpp"
 #include "weft/base/timetable.hpp"
 #include "weft/link/wire.hpp"
 
@@ -92,6 +96,66 @@ TEST(Timetable, GivesTheEarliestTimerAndTheLowestOfATie) {
     const auto first = std::ranges::min_element(reference);
     ASSERT_EQ(timers.next_time(), *first);
     ASSERT_EQ(timers.next_timer(), first - reference.begin());
+  }
+}
+
+TEST(TimeQueue, AgreesWithAMultimap) {
+  Rng rng(Seed(4));
+  TimeQueue<int> queue;
+  std::multimap<Time, int> reference;
+  for (int step = 0; step < 2000; ++step) {
+    if (reference.empty() || rng.below(5) < 3) {
+      const Time at{step / 4 + rng.below(20)};
+      queue.push(at, step);
+      reference.emplace(at, step);
+    } else {
+      ASSERT_EQ(queue.pop(), reference.extract(reference.begin()).mapped());
+    }
+    ASSERT_EQ(queue.next(), reference.empty() ? kNever : reference.begin()->first);
+  }
+}
+
+TEST(Ring, ACopyHasItsOwnItemsInOrder) {
+  Ring<int> ring;
+  for (int item = 0; item < 4; ++item) ring.push(item);
+  ring.pop();
+  ring.push(4);
+  Ring<int> copy;
+  copy = ring;
+  ring.front() = -1;
+  ASSERT_EQ(copy.size(), 4);
+  for (int index = 0; index < 4; ++index) EXPECT_EQ(copy[index], index + 1);
+}
+
+TEST(Pool, MovesNoItemAsItGrows) {
+  Pool<int> pool;
+  const std::uint32_t first = pool.take();
+  const int* place = &pool[first];
+  for (int count = 1; count < 1000; ++count) ASSERT_EQ(pool.take(), count);
+  EXPECT_EQ(&pool[first], place);
+  pool.give_back(17);
+  EXPECT_EQ(pool.take(), 17);
+}
+
+TEST(PerLane, KeepsEveryLaneApartAndSoDoesACopy) {
+  for (int written = 0; written < kMaxLanes; ++written) {
+    PerLane<7> counts;
+    counts[written] += 2;
+    const PerLane<7> copy = counts;
+    counts[written] = 0;
+    for (int lane = 0; lane < kMaxLanes; ++lane) EXPECT_EQ(copy[lane], lane == written ? 9 : 7);
+  }
+}
+
+TEST(PortSet, HasAnOnlyMemberUnlessItHasNoneOrSeveral) {
+  EXPECT_EQ(PortSet().only(), -1);
+  for (const int port : {0, 63, 64, 511}) {
+    for (const int other : {1, 300}) {
+      PortSet set = PortSet::of(port);
+      EXPECT_EQ(set.only(), port);
+      set.add(other);
+      EXPECT_EQ(set.only(), -1);
+    }
   }
 }
 

@@ -50,6 +50,78 @@ TEST(RouteTable, ASegmentTakesOneEntryUntilItsAddressesDiffer) {
   EXPECT_EQ(layout.entry_of(300), 129);
 }
 
+TEST(RouteTable, ARunOfAddressesTakesPagesOnlyAtItsEnds) {
+  RouteTable table;
+  table.set(span_of(100, 300), {{5}});
+  for (int address = 0; address < 600; ++address)
+    ASSERT_EQ(table.allows(address, 5), address >= 100 && address < 400) << address;
+  EXPECT_EQ(RouteLayout(table, {}).entries(), 128 + 2 + 128);
+}
+
+TEST(RouteTable, AChangeDoesNotShowInACopy) {
+  RouteTable table;
+  table.set(1, {{1, 2}});
+  RouteTable copy = table;
+  copy.set(1, {{3}});
+  RouteTable other = table;
+  other.go_by_input();
+  EXPECT_EQ(table.to(1), (Route{{1, 2}}));
+  EXPECT_EQ(copy.to(1).ports, std::vector{3});
+  EXPECT_TRUE(RouteTable().to(1).ports.empty());
+}
+
+/// By device, the links to `host` that are up. No path passes through another host.
+std::vector<int> links_to(int host, const Topology& topology, const DownLinks& down) {
+  std::vector<int> links(topology.devices().size(), -1);
+  links[host] = 0;
+  std::vector<int> reached{host};
+  for (std::size_t next = 0; next < reached.size(); ++next) {
+    for (const Topology::Neighbour& far : topology.device(reached[next]).ports) {
+      if (far.device < topology.hosts() || links[far.device] >= 0 ||
+          std::ranges::count(down, far.link) != 0)
+        continue;
+      links[far.device] = links[reached[next]] + 1;
+      reached.push_back(far.device);
+    }
+  }
+  return links;
+}
+
+void expect_routes_to(int host, const Topology& topology, const DownLinks& down,
+                      const std::vector<RouteTable>& tables) {
+  const std::vector<int> links = links_to(host, topology, down);
+  for (int device = topology.hosts(); device < std::ssize(tables); ++device) {
+    std::vector<int> nearer;
+    for (int port = 0; const Topology::Neighbour& far : topology.device(device).ports) {
+      if (links[device] > 0 && links[far.device] == links[device] - 1 &&
+          std::ranges::count(down, far.link) == 0)
+        nearer.push_back(port);
+      ++port;
+    }
+    ASSERT_EQ(tables[device].to(topology.address(host)).ports, nearer)
+        << topology.device(device).name << " to H" << host;
+  }
+}
+
+TEST(ShortestPaths, OneSearchForAPodAgreesWithOneForEachHost) {
+  Rng rng(Seed(5));
+  for (const char* shape :
+       {"{kind: fat-tree, radix: 6}", "{kind: fat-tree, radix: 6, tiers: 2}",
+        "{kind: leaf-spine, leaves: 3, spines: 2, hosts_per_leaf: 70, parallel_links: 2}"}) {
+    const Topology topology =
+        plan_of(std::string("topology: ") + shape + '\n' + one_flow("1B")).topology;
+    for (const int one_in : {1000, 20, 10, 4, 2}) {
+      DownLinks down;
+      for (int link = 0; link < std::ssize(topology.links()); ++link) {
+        if (rng.below(one_in) == 0) down.push_back(link);
+      }
+      const std::vector<RouteTable> tables = shortest_paths(topology, down);
+      for (int host = 0; host < topology.hosts(); ++host)
+        expect_routes_to(host, topology, down, tables);
+    }
+  }
+}
+
 TEST(RouteTable, NoSuperpodRouterNeedsMoreThanAPageAndAnEntryForEachOtherRack) {
   const Plan plan = plan_of("preset: ub-superpod\n" + one_flow("1B"), {"nic.spray=none"});
   for (const RouteTable& table : plan.routes)
