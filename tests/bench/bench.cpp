@@ -27,6 +27,7 @@ int benchmark(int argc, char** argv) {
       {"htsim", "tlm / htsim", std::bind_front(against_htsim, std::cref(htsim)), &htsim},
       {"rtl", "rtl / a bare loop", cosimulation_overhead},
       {"hosts", "Larger fat trees", cost_by_hosts},
+      {"most-hosts", "The largest fat tree", cost_of_most_hosts},
       {"ub-mesh", "Larger UB-Meshes", cost_of_ub_mesh},
       {"length", "A run ten times as long", cost_by_length},
       {"idle", "Two flows, with an idle time between", cost_of_idling},

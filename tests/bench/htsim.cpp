@@ -23,6 +23,14 @@ traffic: {pattern: permutation, flow_size: 2MB}
 
 namespace {
 
+/// The same fabric and flows, with Weft's own switch and transport.
+const char* const kPresetScenario = R"(
+preset: uec
+topology: {kind: fat-tree, radix: 8}
+link: {rate: 100Gbps, delay: 1us}
+traffic: {pattern: permutation, flow_size: 2MB}
+)";
+
 Sample run_htsim(const std::string& program, const Settings& settings) {
   const Plan plan = plan_of(kHtsimScenario, settings);
   const std::vector<Flow>& flows = plan.traffic.flows;
@@ -43,20 +51,26 @@ Sample run_htsim(const std::string& program, const Settings& settings) {
 }  // namespace
 
 Table against_htsim(const std::string& program, int repeats) {
-  Table table("rrrrrr");
-  table.add({"hosts", "M packet-hops", "CPU s", "ratio", "last finish, us", "MiB"});
+  Table table("rlrrrrr");
+  table.add({"hosts", "settings", "M packet-hops", "CPU s", "ratio", "last finish, us", "MiB"});
   for (const int radix : {8, 16}) {
     const Settings settings{fmt::format("topology.radix={}", radix)};
+    const auto ours = [&](const char* scenario) {
+      return weft_runner(scenario, "work.packet_hops", "simulated_ns / 1000", settings);
+    };
     const Samples samples(repeats, {[&] { return run_htsim(program, settings); },
-                                    weft_runner(kHtsimScenario, "work.packet_hops",
-                                                "simulated_ns / 1000", settings)});
+                                    ours(kHtsimScenario), ours(kPresetScenario)});
     const Sample they = samples.typical(0);
-    const Sample we = samples.typical(1);
-    table.add({std::to_string(radix * radix * radix / 4), fmt::format("{:.2f}", we.work / 1e6),
-               fmt::format("{:.2f} / {:.2f}", we.seconds, they.seconds),
-               samples.spread([](const auto& runs) { return runs[0].seconds / runs[1].seconds; }),
-               fmt::format("{:.1f} / {:.1f}", we.outcome, they.outcome),
-               fmt::format("{:.0f} / {:.0f}", we.peak_mib, they.peak_mib)});
+    for (const int runner : {1, 2}) {
+      const Sample we = samples.typical(runner);
+      table.add(
+          {std::to_string(radix * radix * radix / 4), runner == 1 ? "htsim's" : "uec",
+           fmt::format("{:.2f}", we.work / 1e6),
+           fmt::format("{:.2f} / {:.2f}", we.seconds, they.seconds),
+           samples.spread([&](const auto& runs) { return runs[0].seconds / runs[runner].seconds; }),
+           fmt::format("{:.1f} / {:.1f}", we.outcome, they.outcome),
+           fmt::format("{:.0f} / {:.0f}", we.peak_mib, they.peak_mib)});
+    }
   }
   return table;
 }

@@ -13,6 +13,7 @@ Table cosimulation_overhead(int repeats);
 Table cost_by_hosts(int repeats);
 Table cost_by_length(int repeats);
 Table cost_of_idling(int repeats);
+Table cost_of_most_hosts(int repeats);
 Table cost_of_ub_mesh(int repeats);
 Table gain_of_processes(int repeats);
 Table sweep_overhead(int repeats);

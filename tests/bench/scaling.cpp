@@ -41,6 +41,13 @@ Table cost_by_hosts(int repeats) {
                          {"8,192 hosts", {"topology.radix=32"}}});
 }
 
+/// It runs once, since it is long.
+Table cost_of_most_hosts(int /*repeats*/) {
+  return cost_by_fabric(
+      1, kHtsimScenario,
+      {{"128 hosts", {"topology.radix=8"}}, {"101,306 hosts", {"topology.radix=74"}}});
+}
+
 Table cost_of_ub_mesh(int repeats) {
   return cost_by_fabric(repeats, "traffic: {pattern: permutation, flow_size: 128KiB}",
                         {{"ub-rack", {"preset=[ub-rack, ctp]"}},
