@@ -17,7 +17,10 @@ class PerLane {
   PerLane(const PerLane& other)
       : few_(other.few_), rest_(other.rest_ ? std::make_unique<Rest>(*other.rest_) : nullptr) {}
   PerLane(PerLane&&) noexcept = default;
-  PerLane& operator=(const PerLane& other) { return *this = PerLane(other); }
+  PerLane& operator=(const PerLane& other) {
+    if (this != &other) *this = PerLane(other);
+    return *this;
+  }
   PerLane& operator=(PerLane&&) noexcept = default;
   ~PerLane() = default;
 

@@ -15,7 +15,10 @@ class Ring {
     for (std::uint32_t index = 0; index < other.size(); ++index) push(other[index]);
   }
   Ring(Ring&& other) noexcept { swap(other); }
-  Ring& operator=(const Ring& other) { return *this = Ring(other); }
+  Ring& operator=(const Ring& other) {
+    if (this != &other) *this = Ring(other);
+    return *this;
+  }
   Ring& operator=(Ring&& other) noexcept {
     swap(other);
     return *this;

@@ -15,8 +15,8 @@ namespace {
 
 namespace json = boost::json;
 
-const json::value& value_in(const json::value& item) { return item; }
-const json::value& value_in(const json::key_value_pair& member) { return member.value(); }
+bool is_structured(const json::value& item) { return item.is_structured(); }
+bool is_structured(const json::key_value_pair& member) { return member.value().is_structured(); }
 
 void write(std::string& out, const json::value& value, std::size_t depth);
 
@@ -29,7 +29,7 @@ void write(std::string& out, const json::key_value_pair& member, std::size_t dep
 void write_between(std::string_view brackets, std::string& out, const auto& items,
                    std::size_t depth) {
   const bool is_flat =
-      std::ranges::none_of(items, [](const auto& item) { return value_in(item).is_structured(); });
+      std::ranges::none_of(items, [](const auto& item) { return is_structured(item); });
   out += brackets.front();
   for (const auto& item : items) {
     if (&item != items.begin()) out += is_flat ? ", " : ",";
