@@ -33,13 +33,15 @@ int benchmark(int argc, char** argv) {
       {"idle", "Two flows, with an idle time between", cost_of_idling},
       {"ranks", "Two ranks", gain_of_processes},
       {"sweep", "A sweep of 1,000 points", sweep_overhead}};
-  std::vector<std::string> chosen(parts.size());
-  std::ranges::transform(parts, chosen.begin(), &Part::name);
+  std::vector<std::string> names(parts.size());
+  std::ranges::transform(parts, names.begin(), &Part::name);
+  std::vector<std::string> chosen = names;
+  std::erase(chosen, "most-hosts");  // It would take longer than all the others together.
   int repeats = 5;
   CLI::App app("Weft's speed and memory, beside its peers' and its own");
   app.add_option("--booksim", booksim, "BookSim 2's program")->check(CLI::ExistingFile);
   app.add_option("--htsim", htsim, "htsim's program htsim_uec")->check(CLI::ExistingFile);
-  app.add_option("--only", chosen, "Some of the tables")->check(CLI::IsMember(std::vector(chosen)));
+  app.add_option("--only", chosen, "Some of the tables")->check(CLI::IsMember(names));
   app.add_option("--repeats", repeats, "Runs of each; the median counts")
       ->check(CLI::PositiveNumber);
   CLI11_PARSE(app, argc, argv);
