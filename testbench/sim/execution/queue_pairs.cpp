@@ -68,11 +68,14 @@ int QueuePairs::open(const QueuePair& pair, bool is_for_receipts) {
       .entropy = static_cast<std::uint16_t>((plan_.seed / "queue pair" / host_ / queue).word())};
   const int slots = is_for_receipts ? 1 : pair.slots;
   const bool awaits_receipts = !is_for_receipts && pair.receipts;
+  // A real host's NIC reads ahead, and the read of a descriptor waits behind those reads.
+  const std::int64_t lead =
+      plan_.topology.rate_of(host_, network).bytes_in(time_to_start(plan_, nic)) +
+      plan_.hosts.send_buffer;
   outgoing_.push_back({&pair, is_for_receipts, first,
                        turn_of_ports(plan_.traffic.workload, pair.key), slots,
                        awaits_receipts ? pair.slots : std::numeric_limits<std::uint64_t>::max(),
-                       &Sprayers::get(nic.spray), nic.idle_time(),
-                       plan_.topology.rate_of(host_, network).bytes_in(time_to_start(plan_, nic))});
+                       &Sprayers::get(nic.spray), nic.idle_time(), lead});
   claim(send_slots_, ends.at_sender, slots, SendSlot{queue});
   return queue;
 }

@@ -43,6 +43,11 @@ class QueuePairs {
   void send(const Message& message, Time now);
   void feed(int queue, Time now);
 
+  /// The first connection of the queue pair that sends on this one.
+  int first_slot_of(int connection) const {
+    return outgoing_[send_slots_[connection].queue].first.connection;
+  }
+
   // From the NIC.
   void join_connections(ContextTables& contexts) const;
   Ring<TimedPost>& posts() { return posts_; }

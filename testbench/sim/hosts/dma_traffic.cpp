@@ -57,7 +57,8 @@ void DmaTraffic::begin(const Post& post) {
 
 void DmaTraffic::send(const Post& post) {
   --unfetched_;
-  DmaMessage message{.post = post, .repeats_source = true, .stream = post.connection};
+  DmaMessage message{
+      .post = post, .repeats_source = true, .stream = ideal_.stream_of(post.connection)};
   if (std::cmp_less_equal(post.bytes, platform_.plan().hosts.inline_bytes)) {
     message.data.resize(post.bytes);
   } else {

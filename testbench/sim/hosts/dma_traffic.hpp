@@ -39,7 +39,7 @@ class DmaTraffic final : DmaEngine::SendingClient, DmaEngine::ReceivingClient {
 
   Platform& platform_;
   const HostPlan::Machine& machine_;
-  Host& ideal_;
+  TrafficHost& ideal_;
   Time booked_ = kNever;
   Time processor_free_at_{};
   int unfetched_ = 0;  // descriptors, of those that have been posted

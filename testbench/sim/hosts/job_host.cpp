@@ -31,6 +31,8 @@ class JobHost final : public TrafficHost, Rank::Machine, QueuePairs::Listener {
     queue_pairs_.join_connections(contexts);
   }
 
+  int stream_of(int connection) const override { return queue_pairs_.first_slot_of(connection); }
+
   bool has_alarms() const override { return true; }
   Time next_alarm() const override { return alarms_.empty() ? kNever : alarms_.top().at; }
   void ring_alarms(Time now) override {

@@ -22,6 +22,8 @@ using OperationObserver = std::function<void(const EndedOperation&)>;
 /// both.
 class TrafficHost : public Host {
  public:
+  /// Messages of one stream are read from memory in order, and streams take turns.
+  virtual int stream_of(int connection) const { return connection; }
   virtual Host& behind_nic() { return *this; }
   virtual void on_operation(const OperationObserver& /*observer*/) {}
   /// Another host can bring its next post forward. It then calls this, in place of waking its NIC.
