@@ -84,6 +84,19 @@ TEST_F(Calibrate, FindsThePostingTimeAndTheLinksRateFromPerftest) {
   EXPECT_NEAR(plan.topology.rate_of(0, kMainNetwork).mbps(), 100'000, 2000);
 }
 
+TEST_F(Calibrate, FitsNoLinkRateToSizesWhoseTimeIsLatency) {
+  const ProgramResult result = calibrate(
+      "                    Send Latency Test\n"
+      " #bytes #iterations    t_min[usec]    t_max[usec]  t_typical[usec]\n"
+      " 2 1000 1.7 1.9 1.72\n 4096 1000 3.2 3.4 3.26\n 16384 1000 4.9 5.1 5.0\n");
+  ASSERT_EQ(result.status, 0) << result.err;
+  EXPECT_THAT(result.out + result.err, testing::HasSubstr("link.rate is not fitted"));
+  const Plan plan = resolve(
+      parse_yaml("{preset: calibrated.yaml, topology: {servers: 2}, traffic: {perftest: latency}}",
+                 Location::of(folder_.path() / "s.yaml")));
+  EXPECT_EQ(plan.topology.rate_of(0, kMainNetwork).mbps(), 400'000);
+}
+
 TEST_F(Calibrate, ReadsALogAsLaunchersAndEditorsLeaveIt) {
   const std::string clean = nccl_devices(2, 4) + kNcclHeadings + nccl_row(0, 1, 1) +
                             nccl_row(1024, 20, 19) + nccl_row(2048, 90, 21);

@@ -26,6 +26,8 @@ constexpr std::size_t kFewestSizes = 2;
 /// A point is an outlier if its time is so much above that of a larger size.
 constexpr double kOutlier = 1.3;
 constexpr double kPoorError = 0.2;
+/// The time of a smaller size is mostly latency, and a rate fitted to it is not the link's.
+constexpr std::int64_t kLeastBytesForARate = 1 << 20;
 
 const Node* find_setting(const Node& document, const std::string& key) {
   const Node* node = &document;
@@ -102,6 +104,10 @@ class Calibrator {
     const BenchmarkTable* table;
     std::int64_t size;
   };
+
+  static bool shows_link_rate(const Run& run) {
+    return run.table->is_rate || run.size >= kLeastBytesForARate;
+  }
 
   /// The table with most ranks has the last word on the machine.
   void choose_preset() {
@@ -182,6 +188,13 @@ class Calibrator {
       for (const std::string& key : table.unknowns) {
         if (options_.unknowns.empty() && find_setting(given, key) == nullptr) keys.insert(key);
       }
+    }
+    if (options_.unknowns.empty() && std::ranges::none_of(runs_, shows_link_rate) &&
+        keys.erase("link.rate") != 0) {
+      result_.notes.push_back(
+          fmt::format("No size is {} or more, so link.rate is not fitted. Give yours with --set "
+                      "link.rate=RATE.",
+                      kBytes.format(kLeastBytesForARate)));
     }
     for (const BenchmarkTable& table : tables_) {
       const Node settings =
