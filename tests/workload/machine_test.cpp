@@ -200,6 +200,30 @@ TEST(HostCosts, AnInlineSendSavesAReadOfMemory) {
   EXPECT_NEAR(us("host.completion_time=1us") - us("host.completion_time=0ns"), 1, 0.001);
 }
 
+TEST(Machine, PerftestFillsTheLinkAtEverySizeThatTheProcessorCanKeepUpWith) {
+  for (const auto& [preset, gbps] : {std::pair{"dgx-h100", 400.0}, {"dgx-a100", 200.0}}) {
+    const Result result = run(fmt::format("preset: {}\n", preset) + R"(
+topology: {servers: 2}
+traffic:
+  perftest: bandwidth
+  hosts: [H0, H8]
+  size: [16KiB, 20KiB, 32KiB, 64000B, 64KiB, 128KiB]
+)");
+    EXPECT_GT(result["min(jobs.0.results.*.bw_average_gbps)"], 0.98 * gbps * 4096 / 4178) << preset;
+  }
+}
+
+TEST(Machine, ScalingAddsNoMoreToARingThanItsEstimate) {
+  for (const char* servers : {"topology.servers=1", "topology.servers=2"}) {
+    const std::string yaml = "preset: dgx-h100\ntraffic: {collective: all-gather, size: 1GiB}";
+    const Result near = run(yaml, {servers, "traffic.scale=16"});
+    const Result far = run(yaml, {servers, "traffic.scale=1000"});
+    EXPECT_GT(far["jobs.0.time_ns"], near["jobs.0.time_ns"]) << servers;
+    EXPECT_LT(far["jobs.0.time_ns"] - far["jobs.0.scaling_excess_ns"], near["jobs.0.time_ns"])
+        << servers;
+  }
+}
+
 class OwnPreset : public InAFolder {};
 
 TEST_F(OwnPreset, IsAFileWhoseResultRunsWithoutIt) {

@@ -19,6 +19,9 @@ struct Task {
   auto operator<=>(const Task&) const = default;
 };
 
+/// Of `Slicing::in_flight` bytes each. A queue pair's eight slots then last for two round trips.
+inline constexpr int kSlicesInRoundTrip = 4;
+
 /// How a collective's bytes are cut into channels and slices.
 struct Slicing {
   /// Copies of the algorithm, each with connections of its own. With 0, as many as it takes to use

@@ -16,8 +16,6 @@ constexpr double kForEver = std::numeric_limits<double>::infinity();
 constexpr double kMargin = 1.01;
 /// A schedule with more connections takes too long to estimate, and is a last resort.
 constexpr std::int64_t kMostConnections = 1 << 20;
-/// A queue pair's eight slots then last for two round trips.
-constexpr int kSlicesInRoundTrip = 4;
 constexpr int kSampledMembers = 32;
 
 using Stage = Schedule::Stage;

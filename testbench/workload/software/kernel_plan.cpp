@@ -70,6 +70,18 @@ double slice_of(Protocol protocol, bool is_pipeline, double bytes) {
   return std::clamp(bytes / 2, kLeastRingSlice, 2 * sizes.chunk);
 }
 
+/// Scaling shrinks slices but not the fabric's latency, so the two that are under way would leave a
+/// ring's links idle. Several then go as one, which lasts a round trip and costs what they all do.
+void merge_slices(const Schedule& whole, double real_slices, Slicing& slicing, KernelPlan& plan) {
+  const auto bytes = static_cast<double>(whole.block_bytes()) / whole.channels();
+  const auto round_trip = static_cast<double>(kSlicesInRoundTrip * slicing.in_flight);
+  const double slices =
+      std::clamp(std::floor(bytes / round_trip), std::min(real_slices, 2.0), real_slices);
+  slicing.most = std::llround(std::max(std::ceil(bytes / slices), 1.0));
+  for (Time* cost : {&plan.step, &plan.proxy_time, &plan.proxy_latency})
+    *cost = Time{std::llround(static_cast<double>(cost->count()) * real_slices / slices)};
+}
+
 /// What all the blocks of all the heads take at a time. NCCL makes it less for a small collective.
 double nvls_loop_bytes(double bytes, double chunks) {
   const double chunk = bytes < 2 * chunks * 32768     ? 16384
@@ -156,10 +168,12 @@ std::pair<Schedule, KernelPlan> plan_collective(const Software& software,
   const double of_block =
       static_cast<double>(whole.block_bytes()) * scale / whole.channels() / of_channel;
   const double slice = slice_of(choice.protocol, is_pipeline, of_block);
-  if (slicing.most == 0)
-    slicing.most = std::llround(std::max(std::ceil(slice * of_channel / scale), 1.0));
   if (!is_pipeline && whole.shape().size() == 1)
     slicing.at_once = choice.protocol == Protocol::simple ? 2 : 1;
+  if (slicing.most == 0) {
+    slicing.most = std::llround(std::max(std::ceil(slice * of_channel / scale), 1.0));
+    if (scale > 1 && !is_pipeline) merge_slices(whole, std::ceil(of_block / slice), slicing, plan);
+  }
   plan.staged_bytes = plan.last_bytes = slicing.most;
   plan.splits_blocks = whole.stages(0).size() > 1 && is_pipeline;
   if (plan.splits_blocks) plan.copy *= 2;
