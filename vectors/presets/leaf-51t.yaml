@@ -1,4 +1,4 @@
-# A 51.2 Tb/s leaf: 64 ports of 800 Gb/s, and about 160 MB of cells with its headroom. Tomahawk 5 has
+# A 51.2 Tb/s leaf: 64 ports of 800 Gb/s, and 150 MB of cells, with headroom on top. Tomahawk 5 has
 # 165 MB of 254 B cells, by SONiC's configuration and tests; its 21.2 billion packets a second and
 # 700 ns are from data sheets. No clock is published, so this is that of Trident 4 in SONiC. The
 # cables, of 5 m, are assumed.
