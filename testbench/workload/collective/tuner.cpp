@@ -72,6 +72,7 @@ int hops_in_turn(const Schedule& schedule, std::size_t turn) {
 LinkLoads loads_of(const FabricSketch& fabric, const Schedule& schedule, std::size_t turn,
                    std::span<const Hosts> groups) {
   LinkLoads loads(fabric);
+  const double slices = schedule.slices();
   boost::container::flat_map<std::pair<int, int>, double> by_peer;  // and rail
   for (int member = 0; member < schedule.members(); ++member) {
     for (int channel = 0; channel < schedule.channels(); ++channel, by_peer.clear()) {
@@ -79,7 +80,8 @@ LinkLoads loads_of(const FabricSketch& fabric, const Schedule& schedule, std::si
       schedule.for_each_send(member, channel, stage, [&](const Schedule::Transfer& send) {
         const auto bytes = static_cast<double>(send.bytes);
         const DeviceSketch& way = fabric.between(groups.front()[member], groups.front()[send.peer]);
-        by_peer[{send.peer, send.rail}] += bytes + way.overhead * std::ceil(bytes / way.payload);
+        const double packets = slices * std::ceil(bytes / slices / way.payload);
+        by_peer[{send.peer, send.rail}] += bytes + way.overhead * packets;
       });
       for (const Hosts& hosts : groups) {
         for (const auto& [to, bytes] : by_peer) {
@@ -105,6 +107,13 @@ std::int64_t connections_of(const Schedule& schedule) {
 }
 
 }  // namespace
+
+int hops_of(const Schedule& schedule) {
+  int hops = 0;
+  for (std::size_t turn = 0; turn < schedule.stages(0).size(); ++turn)
+    hops += hops_in_turn(schedule, turn);
+  return hops;
+}
 
 double latency_of(const FabricSketch& fabric, const Schedule& schedule, const Hosts& hosts) {
   double total = 0;

@@ -12,6 +12,9 @@ namespace weft {
 /// A group's hosts, by member.
 using Hosts = std::vector<int>;
 
+/// The messages that follow each other in a schedule.
+int hops_of(const Schedule& schedule);
+
 /// In seconds: the latencies that follow each other in a schedule.
 double latency_of(const FabricSketch& fabric, const Schedule& schedule, const Hosts& hosts);
 

@@ -11,9 +11,9 @@ inline double pipeline_round_trips(double micro_batches, int stages) {
   return 1 + (micro_batches - 1) / stages;
 }
 
-/// Scaling leaves latencies whole, so scaling back makes them too long. This adds up those of the
-/// first rank's collectives, as if none were hidden, and those of filling and draining its
-/// pipeline.
+/// Scaling leaves latencies and packets whole, so scaling back makes them too long. This adds up
+/// what that costs the first rank's collectives, as if none were hidden, and the filling and
+/// draining of its pipeline.
 double scaling_excess_ns(const FabricSketch& fabric, const Job& job);
 
 }  // namespace weft
