@@ -225,6 +225,8 @@ TEST_P(EachAlgorithm, ComputesEachCollectiveOnGroupsOfAnyShape) {
                             {{7, false, {1, 2, 3, 1}}}, {{2, false, {1, 1}}}};
   for (const int servers : {2, 3, 5})
     shapes.push_back({{.size = 6 - servers % 4, .has_rails = true}, {servers}});
+  for (const std::vector<int>& firsts : {std::vector{0, 8}, {0, 1, 5}, {0, 3, 4, 7, 9}})
+    shapes.push_back({{.size = 11, .uneven_servers = firsts}});
   for (int size = 2; size <= 14; ++size) shapes.push_back({{size, size % 3 == 0}});
   for (const Collective kind : kinds()) {
     for (const Shape& shape : shapes) {

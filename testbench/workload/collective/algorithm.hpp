@@ -14,6 +14,7 @@ struct OwnPlace {
   int own;
   int variant;       ///< which of the algorithm's trees
   bool is_reversed;  ///< the moves will be undone, last first
+  int root = 0;      ///< which member of the line is place 0
 
   int size() const { return axis.size; }
   /// So many places further on, or back, round the line.

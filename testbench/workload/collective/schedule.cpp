@@ -179,7 +179,7 @@ void Schedule::fill(int member, int channel, int slice, const Stage& stage, int 
   static Round<Move> moves;  // kept for its memory
   moves.clear();
   stage.pattern->add_moves(
-      {axis, (place - root + axis.size) % axis.size, stage.variant, stage.is_reversed},
+      {axis, (place - root + axis.size) % axis.size, stage.variant, stage.is_reversed, root},
       stage.is_reversed ? stage.rounds - 1 - round : round, moves);
   const auto convert = [&](const std::vector<Move>& from, std::vector<Transfer>& to) {
     for (const Move& move : from) {
