@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include <cmath>
+
 #include "support/in_a_folder.hpp"
 
 namespace weft::test {
@@ -86,6 +88,11 @@ TEST(DevicesDiffer, AnUnknownNameIsRefusedAtItsLine) {
   EXPECT_THAT([] { plan_of(kRig + one_flow("1MB") + "\nswitch: {for: {spines: {latency: 1us}}}"); },
               testing::ThrowsMessage<InputError>(
                   testing::AllOf(testing::HasSubstr("test.yaml:"), testing::HasSubstr("spines"))));
+}
+
+TEST(DevicesDiffer, AMisspeltRoleGetsTheRightOne) {
+  EXPECT_THAT([] { plan_of(kRig + one_flow("1MB") + "\nswitch: {for: {spin: {latency: 1us}}}"); },
+              testing::ThrowsMessage<InputError>(testing::HasSubstr("did you mean 'spine'?")));
 }
 
 TEST(DevicesDiffer, AMachinesResultRunsAgainAsItWas) {
@@ -222,6 +229,45 @@ TEST(Machine, ScalingAddsNoMoreToARingThanItsEstimate) {
     EXPECT_LT(far["jobs.0.time_ns"] - far["jobs.0.scaling_excess_ns"], near["jobs.0.time_ns"])
         << servers;
   }
+}
+
+TEST(Machine, TheEstimateOfScalingIsWithinAFactorOfThreeForEveryPattern) {
+  for (const char* collective :
+       {"broadcast", "all-to-all", "all-reduce, algorithm: nvls", "all-reduce, algorithm: tree"}) {
+    const std::string yaml =
+        fmt::format("preset: dgx-h100\ntraffic: {{size: 1GiB, collective: {}}}", collective);
+    const Result far = run(yaml, {"traffic.scale=1000"});
+    const double excess = far["jobs.0.time_ns"] - run(yaml, {"traffic.scale=32"})["jobs.0.time_ns"];
+    EXPECT_THAT(far["jobs.0.scaling_excess_ns"] / excess,
+                testing::AllOf(testing::Gt(1.0 / 3), testing::Lt(3)))
+        << collective;
+  }
+}
+
+TEST(Machine, ATreeOverUnevenServersCrossesTheNetworkAsSeldomAsOverFullOnes) {
+  const std::string yaml =
+      "preset: dgx-h100\ntopology: {servers: 3}\n"
+      "traffic: {collective: all-reduce, algorithm: tree, size: 8B}";
+  for (const auto& [some, all] : {std::pair{12, 16}, {9, 16}, {19, 24}}) {
+    EXPECT_LE(run(yaml, {fmt::format("traffic.hosts={}", some)})["jobs.0.time_ns"],
+              1.01 * run(yaml, {fmt::format("traffic.hosts={}", all)})["jobs.0.time_ns"])
+        << some;
+  }
+}
+
+TEST(Machine, PerftestCanHaveAnIdealHost) {
+  const std::string yaml =
+      "preset: dgx-h100\ntopology: {servers: 2}\n"
+      "traffic: {perftest: latency, hosts: [H0, H8], size: 8B, iterations: 3}";
+  // Two NICs, two links and a switch.
+  EXPECT_NEAR(run(yaml, {"host=ideal"})["jobs.0.results.0.t_typical_us"], 0.6 + 0.3 + 0.13, 0.1);
+}
+
+TEST(Machine, NoRankIsDoneEarlyByMinusZero) {
+  const Result result = run(
+      "{preset: dgx-h100, traffic: {model: {layers: 4, hidden: 1024}, plan: {zero: 3}, sequence: "
+      "2048}}");
+  EXPECT_FALSE(std::signbit(result["jobs.0.idle_ns"]));
 }
 
 class OwnPreset : public InAFolder {};

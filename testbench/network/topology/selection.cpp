@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "input/spelling.hpp"
+
 namespace weft {
 namespace {
 
@@ -56,6 +58,17 @@ std::optional<int> find_network(const Topology& topology, const std::string& nam
   return static_cast<int>(found - topology.networks.begin());
 }
 
+void refuse_misspelt_role(const Topology& topology, const std::string& word,
+                          const Location& where) {
+  std::vector<std::string> words(kTiers.begin(), kTiers.end());
+  words.emplace_back(kInServer);
+  words.insert(words.end(), topology.networks.begin(), topology.networks.end());
+  // Devices' names have digits.
+  if (word.find_first_of("0123456789") != std::string::npos) return;
+  if (const std::string guess = nearest(word, words); 2 * edit_distance(word, guess) < guess.size())
+    throw InputError(where, fmt::format("there is no '{}'; did you mean '{}'?", word, guess));
+}
+
 Selection keeping_to(int network, Selection::Way way, std::vector<int> devices,
                      const Topology& topology) {
   std::erase_if(devices, [&](int device) { return topology.ports_on(device, network).empty(); });
@@ -78,6 +91,7 @@ Selection select(const Topology& topology, const std::string& word, const Locati
   }
   if (word == kInServer) return {Way::network};
   if (is_role(word)) return {Way::role, devices_in_role(topology, word)};
+  refuse_misspelt_role(topology, word, where);
 
   const std::size_t at = word.rfind('@');
   const std::optional<int> named =

@@ -68,7 +68,7 @@ inline const NestedKey kHost{kTable,
                              "host",
                              Rule{"ideal"},
                              "[A link and a memory](hosts.md) behind each NIC.",
-                             {.map = true}};
+                             {.words = "ideal", .map = true}};
 inline const ChoiceKey kSoftware{kTable,
                                  "software",
                                  "ideal",

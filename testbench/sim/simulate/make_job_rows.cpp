@@ -43,7 +43,7 @@ void add_accounts(const Job& job, const JobProgress& progress, JobRow& row) {
   const double whole = in_ns(progress.finish - job.start) * job.scale;
   row.time_ns = if_finished(whole);
   row.compute_ns = if_finished(computed);
-  row.idle_ns = if_finished(std::max(std::round((whole - computed - waited) * 1000) / 1000, 0.0));
+  row.idle_ns = if_finished(std::max(0.0, std::round((whole - computed - waited) * 1000) / 1000));
 }
 
 std::vector<AlgorithmRow> algorithms_of(const Job& job) {

@@ -84,8 +84,14 @@ bool asks_for_hosts(Section& root, const Traffic& traffic) {
 void read_hosts(Section& root, Devices& plan, Purpose purpose) {
   Section* traffic =
       root.has(keys::scenario::kTraffic) ? &root.section(keys::scenario::kTraffic) : nullptr;
-  if ((traffic == nullptr || !has_memory_work(*traffic)) && !asks_for_hosts(root, plan.traffic))
-    return;
+  const bool needs_memory = traffic != nullptr && has_memory_work(*traffic);
+  if (root.peek(keys::scenario::kHost) == "ideal") {
+    if (needs_memory)
+      root.refuse(keys::scenario::kHost,
+                  "is ideal, but operations and unified memory need a real one");
+    return root.record(keys::scenario::kHost, "ideal");
+  }
+  if (!needs_memory && !asks_for_hosts(root, plan.traffic)) return;
   Section& section = root.section(keys::scenario::kHost);
   if (plan.traffic.open_loop)
     root.refuse(keys::scenario::kHost, "cannot go with open-loop traffic, which waits for nothing");
