@@ -23,7 +23,8 @@ target_link_libraries(weft_extended PRIVATE weft_cli)
 
 file(GLOB constrained_random CONFIGURE_DEPENDS constrained_random/*.cpp)
 add_library(weft_test_support STATIC support/random_scenario.cpp support/runs.cpp ${constrained_random}
-            accuracy/comparison.cpp accuracy/loaded_scenario.cpp defaults/drawn_scenario.cpp
+            accuracy/comparison.cpp accuracy/loaded_scenario.cpp accuracy/long_scenario.cpp
+            defaults/drawn_scenario.cpp
             defaults/rules.cpp)
 target_compile_options(weft_test_support PRIVATE $<$<CONFIG:Release>:-O1>)
 weft_warnings(weft_test_support)
@@ -51,6 +52,8 @@ target_link_libraries(weft_bench PRIVATE weft_test_support CLI11::CLI11)
 
 weft_test_program(weft_accuracy accuracy/accuracy.cpp support/quiet_main.cpp)
 target_link_libraries(weft_accuracy PRIVATE weft_test_support CLI11::CLI11)
+weft_test_program(weft_skips accuracy/skips.cpp support/quiet_main.cpp)
+target_link_libraries(weft_skips PRIVATE weft_test_support CLI11::CLI11)
 
 weft_test_program(weft_defaults defaults/defaults.cpp support/quiet_main.cpp)
 target_link_libraries(weft_defaults PRIVATE weft_test_support CLI11::CLI11)

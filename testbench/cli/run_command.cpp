@@ -97,6 +97,9 @@ ExitStatus lead(const Arguments& arguments, ProcessGroup* launched) {
   const Plan plan = read_and_warn(load_document(arguments), Purpose::run);
   check_flags(arguments, plan);
   Destination destination(arguments, arguments.scenario);
+  if (arguments.energy && plan.fast_forward)
+    throw InputError(Location::of("--energy", 1),
+                     "it needs every packet, and fast_forward skips some");
   std::optional<EnergyModel> energy;
   if (arguments.energy) energy.emplace(plan, arguments.synthesis);
 

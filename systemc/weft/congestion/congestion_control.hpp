@@ -46,6 +46,8 @@ class CongestionControl {
   virtual void on_message(const Event& /*event*/, Time /*now*/) {}
   /// A context's last message has ended.
   virtual void on_idle(int /*context*/, Time /*now*/) {}
+  /// Fast-forward has carried a context's bytes for so long. Its timers should not count that.
+  virtual void on_skip(int /*context*/, Time /*length*/) {}
   /// An alarm that it has set. That of a context's number is cleared when the context falls idle.
   virtual void on_alarm(int /*alarm*/, Time /*now*/) {}
 };

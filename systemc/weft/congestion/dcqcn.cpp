@@ -58,6 +58,13 @@ class Dcqcn final : public CongestionControl {
   /// No alarm runs while a context is idle, so its timer's steps are taken now.
   void on_message(const Event& event, Time now) override { on_alarm(event.connection, now); }
 
+  void on_skip(int context, Time length) override {
+    Flow& flow = state_of(flows_, context);
+    if (flow.cut_at == kNever) return;
+    flow.cut_at += length;
+    flow.step_at += length;
+  }
+
   void on_alarm(int context, Time now) override {
     Flow& flow = flows_[context];
     const double before = flow.rate;

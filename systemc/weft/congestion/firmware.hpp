@@ -23,6 +23,9 @@ class Firmware {
   // For the NIC. Time never goes back.
   void take(Event event, Time now);
   void close(std::uint16_t connection, Time now);
+  void note_skip(std::uint16_t connection, Time length) {
+    if (control_) control_->on_skip(setup_.contexts.sending.of(connection), length);
+  }
   Time next_alarm() const { return alarms_.empty() ? kNever : alarms_.begin()->first; }
   void ring_alarms(Time now) {
     while (next_alarm() <= now) ring_first_alarm();

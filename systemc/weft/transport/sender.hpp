@@ -33,6 +33,11 @@ class Sender {
                 static_cast<std::uint16_t>(full_packet_));
   }
 
+  /// Takes whole packets off a message that has more left than those. No real NIC can.
+  void shorten(std::uint16_t connection, std::uint64_t bytes) {
+    connections_[connection].remaining -= bytes;
+  }
+
   int context_number(std::uint16_t connection) const { return context_table_.of(connection); }
   bool idle() const { return queue_.empty(); }
   /// `open_lanes(port)` gives the lanes on which a port can take a packet now.

@@ -50,6 +50,11 @@ std::string totals_section(const RunResult& result) {
     totals.add({"", fmt::format("{} dropped, {} trimmed, {} retransmitted", packets.dropped,
                                 packets.trimmed, packets.retransmitted)});
   }
+  if (const auto& skips = result.fast_forward) {
+    totals.add({"skipped",
+                fmt::format("{:.2f}% of the payload; the figures of packets and ports leave it out",
+                            100 * skips->skipped_share)});
+  }
   totals.add({"load", fmt::format("{:.4f} offered, {:.4f} accepted, of the senders' link rate",
                                   load.offered, load.accepted)});
   if (is_open_loop(result)) {
@@ -141,8 +146,8 @@ std::string waits_section(const std::vector<PortRow>& ports) {
     if (!has_waits(*port)) break;
     table.add({port->link, std::to_string(port->counters.tx_packets),
                std::to_string(port->counters.tx_marked),
-               fmt::format("{:.1f}", 100 * port->utilisation), decimal_ns(port->mean_wait),
-               decimal_ns(port->max_wait)});
+               port->utilisation ? fmt::format("{:.1f}", 100 * *port->utilisation) : "-",
+               decimal_ns(port->mean_wait), decimal_ns(port->max_wait)});
   }
   return "\nwhere packets waited most\n" + table.text();
 }

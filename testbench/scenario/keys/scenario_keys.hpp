@@ -95,6 +95,9 @@ inline const TimeKey kStop{kTable,
                            kLongestTime,
                            "A run that reaches it with work left is `incomplete`.",
                            {.words = "none"}};
+inline const FlagKey kFastForward{
+    kTable, "fast_forward", false,
+    "[Skips the packets](fast-forward.md) of transfers that have become steady."};
 inline const NestedKey kWatch{kTable,
                               "watch",
                               "none",

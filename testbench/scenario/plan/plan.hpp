@@ -43,6 +43,7 @@ struct Plan : SizedFabric {
   std::optional<Span> measure;
   std::optional<Time> stop;
   Watch watch;
+  bool fast_forward = false;
   std::vector<Design> designs;
   std::optional<SearchRecord> topoopt;
 

@@ -15,7 +15,7 @@ struct Token {
 struct Message {
   QueuePair::Key queue;
   std::int64_t bytes;
-  std::uint32_t tag;
+  std::uint64_t tag;
   Token token;
 };
 

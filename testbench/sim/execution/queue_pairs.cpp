@@ -9,9 +9,6 @@
 namespace weft {
 namespace {
 
-/// In the tag of each piece of a relayed message but the last.
-constexpr std::uint64_t kMoreFollows = std::uint64_t{1} << 32;
-
 int messages_for_each_receipt(const QueuePair& pair) { return std::max(pair.slots / 4, 1); }
 
 /// By how far on its peer is, so that a member's receives are spread as evenly as its sends.
@@ -42,10 +39,11 @@ void claim(auto& slots, int first, int count, const auto& slot) {
 
 }  // namespace
 
-QueuePairs::QueuePairs(const Plan& plan, int host, Listener& listener)
+QueuePairs::QueuePairs(const Plan& plan, int host, Listener& listener, FastForward* fast_forward)
     : plan_(plan),
       host_(host),
       listener_(listener),
+      fast_forward_(fast_forward),
       news_(
           plan.nic_changes.contains(host) ? plan.nic_changes.at(host) : std::vector<RouteChange>(),
           Sprayers::get(plan.nic_spec().spray)) {}
@@ -91,6 +89,10 @@ std::uint64_t QueuePairs::port_of(const Outgoing& queue, Time now) const {
 void QueuePairs::add_outgoing(const QueuePair& pair) {
   const int queue = open(pair, false);
   outgoing_by_key_.emplace_back(pair.key, queue);
+  if (fast_forward_ != nullptr) {
+    outgoing_[queue].stream = stream_of(plan_, pair);
+    fast_forward_->add_source(outgoing_[queue].stream, *this, queue);
+  }
   if (pair.receipts) claim(receive_slots_, pair.receipts->at_receiver, 1, ReceiveSlot{queue, true});
 }
 
@@ -122,19 +124,35 @@ void QueuePairs::send(const Message& message, Time now) {
   enqueue(queue, {message.token.slice, 0, left, message.tag, message.token}, now);
 }
 
-void QueuePairs::enqueue(int queue, Waiting message, Time now) {
+void QueuePairs::enqueue(int number, Waiting message, Time now) {
+  Outgoing& queue = outgoing_[number];
+  if (queue.stream != kNoStream) fast_forward_->posted(queue.stream, message.bytes, now);
+  message.posted = now;
+  add_waiting(queue, message);
+  feed(number, now);
+}
+
+void QueuePairs::add_waiting(Outgoing& queue, Waiting message) {
   message.turn = turns_++;
-  outgoing_[queue].waiting.push(message);
-  feed(queue, now);
+  queue.waiting.push(message);
+  queue.waiting_bytes += message.bytes;
+}
+
+QueuePairs::Waiting QueuePairs::take_waiting(Outgoing& queue) {
+  const Waiting message = queue.waiting.top();
+  queue.waiting.pop();
+  queue.waiting_bytes -= message.bytes;
+  return message;
 }
 
 void QueuePairs::feed(int number, Time now) {
   Outgoing& queue = outgoing_[number];
+  if (queue.stream != kNoStream && fast_forward_->skips(queue.stream)) return;
   while (!queue.waiting.empty() && queue.undeparted <= queue.lead && queue.posted < queue.allowed) {
     const auto index = static_cast<std::uint16_t>(queue.posted % queue.slots);
     SendSlot& slot = send_slots_[queue.first.connection + index];
     if (slot.is_held || slot.undeparted != 0) return;
-    const Waiting& message = queue.waiting.top();
+    const Waiting message = take_waiting(queue);
     Post post = queue.first;
     post.connection += index;
     post.peer_connection += index;
@@ -147,7 +165,6 @@ void QueuePairs::feed(int number, Time now) {
             true};
     queue.undeparted += message.bytes;
     ++queue.posted;
-    queue.waiting.pop();
   }
 }
 
@@ -156,6 +173,11 @@ std::pair<Time, Time> QueuePairs::departing(const Header& packet, PacketMetadata
   metadata.tag = slot.tag;
   Outgoing& queue = outgoing_[slot.queue];
   if (packet.cause != Cause::none) return {slot.posted, queue.nic_time};
+  if (slot.cut != 0)
+    fast_forward_->nic_of(queue.stream)
+        .shorten(packet.reply_connection, std::exchange(slot.cut, 0));
+  if (queue.stream != kNoStream && queue.pair->ends == QueuePair::Ends::sending)
+    fast_forward_->departed(queue.stream, packet.payload, metadata.sent);
   const bool was_full = queue.undeparted > queue.lead;
   queue.undeparted -= packet.payload;
   slot.undeparted -= packet.payload;
@@ -176,9 +198,14 @@ void QueuePairs::sent(const Sent& message, Time now) {
   if (token.id != kNoOperation) listener_.on_sent(queue.pair->key, token, now);
 }
 
-void QueuePairs::kept(const Packet& packet) {
+void QueuePairs::kept(const Transmission& transmission) {
+  const Packet& packet = transmission.packet;
   ReceiveSlot& slot = receive_slots_[packet.header.connection];
-  if (packet.header.closes && !slot.is_for_receipts) slot.tags.push_back(packet.metadata.tag);
+  if (slot.is_for_receipts) return;
+  if (packet.header.closes) slot.tags.push_back(packet.metadata.tag);
+  if (fast_forward_ == nullptr) return;
+  if (const QueuePair& pair = *incoming_[slot.queue].pair; pair.ends == QueuePair::Ends::both)
+    fast_forward_->delivered(stream_of(plan_, pair), transmission);
 }
 
 void QueuePairs::received(const Received& message, Time now) {
@@ -202,13 +229,18 @@ void QueuePairs::hand_over(Incoming& queue, Time now) {
     slot.tags.erase(slot.tags.begin());
     if (++queue.delivered % messages_for_each_receipt(pair) == 0 && pair.receipts)
       enqueue(queue.receipts, {.bytes = 1}, now);
-    if (pair.is_relayed) {
-      QueuePair::Key next = pair.key;
-      ++next.leg;
-      enqueue(queue_of(next), {.bytes = bytes, .tag = tag}, now);
-    } else if ((tag & kMoreFollows) == 0) {
-      listener_.on_arrival(pair.key, static_cast<std::uint32_t>(tag), now);
-    }
+    take(pair.key, pair.is_relayed, bytes, tag, now);
+  }
+}
+
+void QueuePairs::take(const QueuePair::Key& queue, bool is_relayed, std::int64_t bytes,
+                      std::uint64_t tag, Time now) {
+  if (is_relayed) {
+    QueuePair::Key next = queue;
+    ++next.leg;
+    enqueue(queue_of(next), {.bytes = bytes, .tag = tag}, now);
+  } else if ((tag & kMoreFollows) == 0) {
+    listener_.on_arrival(queue, static_cast<std::uint32_t>(tag), now);
   }
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "execution/message.hpp"
+#include "fast_forward/fast_forward.hpp"
 #include "plan/plan.hpp"
 #include "weft/base/ring.hpp"
 #include "weft/nic/rerouter.hpp"
@@ -17,8 +18,10 @@ namespace weft {
 /// One host's ends of its queue pairs: the driver that maps their messages onto the NIC's
 /// connections. A message takes the next slot, once that is free and the one before has all but
 /// left.
-class QueuePairs {
+class QueuePairs final : StreamSource {
  public:
+  using StreamSource::Completion;
+
   struct TimedPost {
     Time at;
     Post post;
@@ -32,16 +35,22 @@ class QueuePairs {
     virtual void on_arrival(const QueuePair::Key& queue, std::uint32_t tag, Time at) = 0;
     /// `feed` is due at that time.
     virtual void feed_later(int queue, Time at) = 0;
+    /// Fast-forward has carried a message. `on_sent` and the far end's `take` are due then.
+    virtual void on_skipped(const QueuePair& pair, const Message& message,
+                            const Completion& completion) = 0;
   };
 
-  /// Keeps references to the scenario and the listener.
-  QueuePairs(const Plan& plan, int host, Listener& listener);
+  /// Keeps references to its arguments, of which `fast_forward` may be null.
+  QueuePairs(const Plan& plan, int host, Listener& listener, FastForward* fast_forward);
   /// These two take the scenario's queue pairs, in order.
   void add_outgoing(const QueuePair& pair);
   void add_incoming(const QueuePair& pair);
 
   void send(const Message& message, Time now);
   void feed(int queue, Time now);
+  /// A message has come whole.
+  void take(const QueuePair::Key& queue, bool is_relayed, std::int64_t bytes, std::uint64_t tag,
+            Time now);
 
   /// The first connection of the queue pair that sends on this one.
   int first_slot_of(int connection) const {
@@ -55,16 +64,21 @@ class QueuePairs {
   /// Returns when its message was posted, and how long its NIC takes when idle.
   std::pair<Time, Time> departing(const Header& packet, PacketMetadata& metadata);
   void sent(const Sent& message, Time now);
-  void kept(const Packet& packet);
+  void kept(const Transmission& transmission);
   void received(const Received& message, Time now);
 
  private:
+  static constexpr int kNoStream = -1;
+  /// In the tag of each piece of a message but the last.
+  static constexpr std::uint64_t kMoreFollows = std::uint64_t{1} << 32;
+
   struct Waiting {
     int slice;  // the earliest goes first
     std::uint64_t turn;
     std::int64_t bytes;
     std::uint64_t tag;
     Token token;
+    Time posted{};
 
     bool operator<(const Waiting& other) const {
       return std::tie(other.slice, other.turn) < std::tie(slice, turn);
@@ -84,6 +98,9 @@ class QueuePairs {
     std::uint64_t posted = 0;
     std::int64_t undeparted = 0;  // bytes
     std::priority_queue<Waiting> waiting;
+    std::int64_t waiting_bytes = 0;
+    int stream = kNoStream;  // under fast-forward, which may be carrying `skipped`
+    Waiting skipped{};
   };
   struct SendSlot {
     int queue = 0;
@@ -93,6 +110,7 @@ class QueuePairs {
     std::int64_t undeparted = 0;
     std::uint8_t message = 0;
     bool is_held = false;  // by the NIC
+    std::int64_t cut = 0;  // bytes that the NIC has yet to give up
   };
   struct Incoming {
     const QueuePair* pair;
@@ -113,10 +131,19 @@ class QueuePairs {
   int queue_of(const QueuePair::Key& key) const;
   void enqueue(int queue, Waiting message, Time now);
   void hand_over(Incoming& queue, Time now);
+  void add_waiting(Outgoing& queue, Waiting message);
+  static Waiting take_waiting(Outgoing& queue);
+
+  // In skipped_messages.cpp.
+  std::int64_t hold_back(int queue) override;
+  std::int64_t begin_message(int queue, Time posted_by) override;
+  void end_message(int queue, const Completion& completion) override;
+  void resume(int queue, std::int64_t bytes, Time pause, Time at) override;
 
   const Plan& plan_;
   int host_;
   Listener& listener_;
+  FastForward* fast_forward_;
   Rerouter news_;
   std::vector<Outgoing> outgoing_;
   std::vector<std::pair<QueuePair::Key, int>> outgoing_by_key_;

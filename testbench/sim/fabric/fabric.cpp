@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "fast_forward/fast_forward.hpp"
 #include "plan/device_setup.hpp"
 #include "topology/selection.hpp"
 #include "weft/nic/tlm_nic.hpp"
@@ -37,12 +38,22 @@ Fabric::Fabric(const Plan& plan, ProcessGroup& processes, Cosimulation& cosim,
   const std::vector<int> own_hosts(own_.begin(), std::ranges::lower_bound(own_, hosts));
   for (int network = 0; network < std::ssize(plan.topology.networks); ++network)
     keeps_order_.push_back(plan.keeps_order(network) && !plan.has_outages(network));
-  hosts_ = make_hosts(plan, own_hosts, measurements_);
+  if (plan.fast_forward) add_fast_forward();
+  hosts_ = make_hosts(plan, own_hosts, measurements_, fast_forward_.get());
   for (const int number : own_) number < hosts ? add_host(number) : add_switch(number);
   for (const auto& [number, changes] : plan.route_changes) {
     if (owns(number)) switch_at(number).reroute(changes);
   }
   bind_links();
+}
+
+void Fabric::add_fast_forward() {
+  const auto nic = [this](int host, int network) -> TlmNic& {
+    return static_cast<TlmNic&>(*parts(host)[place_in(plan_.topology.networks_of(host), network)]);
+  };
+  const auto wake = [this](int host, Time at) { hosts_[host]->wake_at(at); };
+  fast_forward_ =
+      std::make_unique<FastForward>(plan_, measurements_, FastForward::Hosts{nic, wake});
 }
 
 void Fabric::bind_links() {
@@ -196,6 +207,7 @@ void Fabric::interrupt(Time stop) {
 }
 
 void Fabric::finish() {
+  if (fast_forward_) fast_forward_->finish();
   for (const auto& host : hosts_) {
     if (host) host->finish();
   }

@@ -59,6 +59,7 @@ class Fabric {
   Kind& adopt(int number, std::unique_ptr<Kind> device);
   template <class Kind>
   Kind& adopt_clocked(int number, std::unique_ptr<Kind> device, bool needs_every_cycle);
+  void add_fast_forward();
   void add_host(int number);
   Nic& add_nic(Part part, Host& host);
   void add_switch(int number);
@@ -71,6 +72,7 @@ class Fabric {
   bool ticks_every_cycle_;
   Measurements measurements_;
   LockstepScore lockstep_;
+  std::unique_ptr<FastForward> fast_forward_;  // null unless the plan has it
   TrafficHosts hosts_;
   std::vector<int> own_;
   std::vector<bool> keeps_order_;  // by network

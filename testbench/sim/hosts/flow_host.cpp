@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <set>
 
+#include "hosts/skipped_flows.hpp"
 #include "hosts/traffic_hosts.hpp"
 #include "hosts/trigger_counts.hpp"
 
@@ -18,11 +19,21 @@ class FlowHost final : public TrafficHost {
         measurements_(measurements),
         trigger_counts_(std::move(firings)) {}
 
+  /// Call before any flow is added.
+  void use_fast_forward(FastForward& fast_forward, int host,
+                        std::shared_ptr<std::vector<FlowHost*>> hosts) {
+    fast_forward_ = &fast_forward;
+    hosts_ = std::move(hosts);
+    skipped_ = std::make_unique<SkippedFlows>(fast_forward, host,
+                                              std::bind_front(&FlowHost::end_skipped, this));
+  }
+
   void accept(std::size_t flow) { incoming_.push_back({flow, nic_of(flow).reliable()}); }
   void add(std::size_t flow, const Post& post) {
     const std::size_t first = flows_[flow].first_message.value_or(flow);
     outgoing_.push_back(
         {flow, post, flows_[first].connections.at_sender, nic_of(flow).idle_time()});
+    if (skipped_) skipped_->add(flow, post);
     if (flows_[flow].trigger == kNoTrigger) line_up(post.connection, flows_[flow].start);
   }
   void release(std::uint16_t connection, Time start) {
@@ -47,9 +58,11 @@ class FlowHost final : public TrafficHost {
   Time next_post() const override {
     while (!due_.empty() && is_needless(outgoing_[due_.begin()->second].flow))
       due_.erase(due_.begin());
-    return due_.empty() ? kNever : due_.begin()->first;
+    return std::min(due_.empty() ? kNever : due_.begin()->first,
+                    skipped_ ? skipped_->next_post() : kNever);
   }
   Post take_post() override {
+    if (skipped_ && skipped_->next_post() == next_post()) return skipped_->take_post();
     const auto [now, connection] = due_.extract(due_.begin()).value();
     Outgoing& message = outgoing_[connection];
     FlowProgress& progress = measurements_.flows[message.flow];
@@ -57,6 +70,9 @@ class FlowHost final : public TrafficHost {
     outgoing_[message.line].free_at = kNever;
     count_undeparted(message.line, static_cast<std::int64_t>(message.post.bytes), now);
     progress.has_begun = true;
+    if (skipped_)
+      fast_forward_->posted(static_cast<int>(message.flow),
+                            static_cast<std::int64_t>(message.post.bytes), now);
     return message.post;
   }
 
@@ -71,6 +87,7 @@ class FlowHost final : public TrafficHost {
     FlowProgress& progress = measurements_.flows[message.flow];
     measurements_.depart(flow.from, packet, progress.start, message.nic_time, metadata);
     if (packet.cause != Cause::none) return static_cast<void>(++progress.resends);
+    if (skipped_) skipped_->departing(packet);
     if (flow.given_up_at != kNever && packet.opens)
       aborts_.emplace(std::max(flow.given_up_at, metadata.sent + Time{1}), packet.reply_connection);
     if (!flow.first_message) return;
@@ -84,11 +101,9 @@ class FlowHost final : public TrafficHost {
 
   void sent(const Sent& message, Time at) override {
     const std::size_t index = outgoing_.at(message.connection).flow;
-    FlowProgress& flow = measurements_.flows[index];
-    flow.abandoned = message.abandoned;
-    if (message.abandoned) return;
-    if (nic_of(index).acknowledged()) flow.acknowledged = at;
-    if (!flows_[index].first_message) trigger_counts_->fire(flows_[index].fires_when_sent, at);
+    measurements_.flows[index].abandoned = message.abandoned;
+    if (message.abandoned || (skipped_ && skipped_->sent(message.connection, at))) return;
+    note_sent(index, at);
   }
 
   void arrived(const Transmission& transmission) override { measurements_.deliver(transmission); }
@@ -100,6 +115,7 @@ class FlowHost final : public TrafficHost {
     flow.last_arrival = std::max(flow.last_arrival, transmission.tail);
     if (!fresh) return;
     measurements_.keep(transmission);
+    if (skipped_) fast_forward_->delivered(static_cast<int>(index), transmission);
     const int bytes = flows_[index].bytes == 0 ? 0 : packet.payload;
     flow.delivered_bytes += bytes;
     flow.parts_in_span += measurements_.parts_within(transmission, bytes);
@@ -109,8 +125,10 @@ class FlowHost final : public TrafficHost {
 
   void received(const Received& message, Time at) override {
     const std::size_t index = incoming_.at(message.connection).flow;
-    measurements_.flows[index].finished = true;
-    trigger_counts_->fire(flows_[index].fires_when_received, at);
+    const Flow& flow = flows_[index];
+    if (skipped_ && (*hosts_)[flow.from]->skipped_->received(flow.connections.at_sender, at))
+      return;
+    note_received(index, at);
   }
 
  private:
@@ -128,6 +146,21 @@ class FlowHost final : public TrafficHost {
     bool is_reliable;
   };
   using Due = std::pair<Time, std::uint16_t>;
+
+  void note_sent(std::size_t flow, Time at) {
+    if (nic_of(flow).acknowledged()) measurements_.flows[flow].acknowledged = at;
+    if (!flows_[flow].first_message) trigger_counts_->fire(flows_[flow].fires_when_sent, at);
+  }
+  void note_received(std::size_t flow, Time at) {
+    measurements_.flows[flow].finished = true;
+    trigger_counts_->fire(flows_[flow].fires_when_received, at);
+  }
+  void end_skipped(std::size_t flow, const StreamSource::Completion& completion) {
+    Time& last_arrival = measurements_.flows[flow].last_arrival;
+    last_arrival = std::max(last_arrival, completion.last_bit);
+    note_received(flow, completion.received);
+    note_sent(flow, completion.sent);
+  }
 
   const NicSpec& nic_of(std::size_t flow) const {
     return plan_.nic_spec_between(flows_[flow].from, flows_[flow].to);
@@ -188,6 +221,10 @@ class FlowHost final : public TrafficHost {
   std::set<std::tuple<std::uint16_t, Time, std::uint16_t>> ready_;  // line, start and connection
   mutable std::set<Due> due_;                                       // the head of each free line
   std::set<Due> aborts_;
+  // Null without fast-forward.
+  FastForward* fast_forward_ = nullptr;
+  std::shared_ptr<std::vector<FlowHost*>> hosts_;
+  std::unique_ptr<SkippedFlows> skipped_;
 };
 
 Post post_of(const Plan& plan, std::size_t index) {
@@ -208,7 +245,7 @@ Post post_of(const Plan& plan, std::size_t index) {
 }  // namespace
 
 TrafficHosts make_flow_hosts(const Plan& plan, const std::vector<int>& hosts,
-                             Measurements& measurements) {
+                             Measurements& measurements, FastForward* fast_forward) {
   const std::vector<Flow>& flows = plan.traffic.flows;
   const auto by_number = std::make_shared<std::vector<FlowHost*>>(plan.topology.hosts());
   const auto firings =
@@ -218,6 +255,7 @@ TrafficHosts make_flow_hosts(const Plan& plan, const std::vector<int>& hosts,
   TrafficHosts made(by_number->size());
   for (const int host : hosts) {
     auto own = std::make_unique<FlowHost>(plan, measurements, firings);
+    if (fast_forward != nullptr) own->use_fast_forward(*fast_forward, host, by_number);
     (*by_number)[host] = own.get();
     made[host] = std::move(own);
   }

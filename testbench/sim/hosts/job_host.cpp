@@ -11,11 +11,15 @@ namespace {
 /// Runs a rank of each job that it is in.
 class JobHost final : public TrafficHost, Rank::Machine, QueuePairs::Listener {
  public:
-  JobHost(const Plan& plan, int host, Measurements& measurements)
+  using ByNumber = std::shared_ptr<std::vector<JobHost*>>;
+
+  JobHost(const Plan& plan, int host, Measurements& measurements, FastForward* fast_forward,
+          ByNumber hosts)
       : topology_(plan.topology),
         host_(host),
         measurements_(measurements),
-        queue_pairs_(plan, host, *this) {}
+        hosts_(std::move(hosts)),
+        queue_pairs_(plan, host, *this, fast_forward) {}
 
   QueuePairs& queue_pairs() { return queue_pairs_; }
   void add_rank(const Job& job, int number, int rank) {
@@ -24,7 +28,7 @@ class JobHost final : public TrafficHost, Rank::Machine, QueuePairs::Listener {
         ranks_
             .try_emplace(number, job, topology_, number, rank, measurements_.jobs[number], machine)
             .first->second;
-    set_alarm({.at = job.start, .rank = &added});
+    set_alarm({.at = job.start, .task = Task::start, .rank = &added});
   }
 
   void join_connections(ContextTables& contexts) const override {
@@ -40,15 +44,7 @@ class JobHost final : public TrafficHost, Rank::Machine, QueuePairs::Listener {
       const Alarm alarm = alarms_.top();
       alarms_.pop();
       now_ = alarm.at;
-      if (alarm.message.bytes >= 0) {
-        queue_pairs_.send(alarm.message, now_);
-      } else if (alarm.rank == nullptr) {
-        queue_pairs_.feed(alarm.queue, now_);
-      } else if (alarm.message.token.id == kNoOperation) {
-        alarm.rank->start(now_);
-      } else {
-        alarm.rank->wake(alarm.message.token, now_);
-      }
+      carry_out(alarm);
     }
   }
 
@@ -70,7 +66,7 @@ class JobHost final : public TrafficHost, Rank::Machine, QueuePairs::Listener {
   void kept(const Transmission& transmission, bool fresh) override {
     if (!fresh) return;
     measurements_.keep(transmission);
-    queue_pairs_.kept(transmission.packet);
+    queue_pairs_.kept(transmission);
   }
   void received(const Received& message, Time at) override {
     queue_pairs_.received(message, now_ = at);
@@ -82,18 +78,39 @@ class JobHost final : public TrafficHost, Rank::Machine, QueuePairs::Listener {
   }
 
  private:
-  /// To post a message; to feed a queue pair; or for a rank, to start or to go on with a token.
+  enum class Task : std::uint8_t { start, wake, send, feed, tell_sent, take, relay };
   struct Alarm {
     Time at;
     std::uint64_t turn = 0;
+    Task task;
     int queue = 0;
     Rank* rank = nullptr;
-    Message message{.bytes = -1};
+    Message message{};
 
     bool operator<(const Alarm& other) const {
       return std::tie(other.at, other.turn) < std::tie(at, turn);
     }
   };
+
+  void carry_out(const Alarm& alarm) {
+    const Message& message = alarm.message;
+    switch (alarm.task) {
+      case Task::start:
+        return alarm.rank->start(now_);
+      case Task::wake:
+        return alarm.rank->wake(message.token, now_);
+      case Task::send:
+        return queue_pairs_.send(message, now_);
+      case Task::feed:
+        return queue_pairs_.feed(alarm.queue, now_);
+      case Task::tell_sent:
+        return on_sent(message.queue, message.token, now_);
+      case Task::take:
+      case Task::relay:
+        return queue_pairs_.take(message.queue, alarm.task == Task::relay, message.bytes,
+                                 message.tag, now_);
+    }
+  }
 
   void set_alarm(Alarm alarm) {
     alarm.turn = turns_++;
@@ -101,10 +118,11 @@ class JobHost final : public TrafficHost, Rank::Machine, QueuePairs::Listener {
   }
 
   void send(const Message& message, Time at) override {
-    at <= now_ ? queue_pairs_.send(message, now_) : set_alarm({.at = at, .message = message});
+    at <= now_ ? queue_pairs_.send(message, now_)
+               : set_alarm({.at = at, .task = Task::send, .message = message});
   }
   void wake_at(Rank& rank, const Token& token, Time at) override {
-    set_alarm({.at = at, .rank = &rank, .message = {.bytes = -1, .token = token}});
+    set_alarm({.at = at, .task = Task::wake, .rank = &rank, .message = {.token = token}});
   }
   void note(const Job& job, const Operation& operation, Time began, Time ended) override {
     if (observer_) observer_({host_, job, operation, began, ended});
@@ -119,11 +137,22 @@ class JobHost final : public TrafficHost, Rank::Machine, QueuePairs::Listener {
   void on_arrival(const QueuePair::Key& queue, std::uint32_t tag, Time at) override {
     ranks_.at(queue.job).arrived(queue, tag, at);
   }
-  void feed_later(int queue, Time at) override { set_alarm({.at = at, .queue = queue}); }
+  void feed_later(int queue, Time at) override {
+    set_alarm({.at = at, .task = Task::feed, .queue = queue});
+  }
+  void on_skipped(const QueuePair& pair, const Message& message,
+                  const QueuePairs::Completion& completion) override {
+    if (message.token.id != kNoOperation)
+      set_alarm({.at = completion.sent, .task = Task::tell_sent, .message = message});
+    (*hosts_)[pair.to]->set_alarm({.at = completion.received,
+                                   .task = pair.is_relayed ? Task::relay : Task::take,
+                                   .message = message});
+  }
 
   const Topology& topology_;
   int host_;
   Measurements& measurements_;
+  ByNumber hosts_;
   QueuePairs queue_pairs_;
   std::map<int, Rank> ranks_;  // by job
   std::priority_queue<Alarm> alarms_;
@@ -135,9 +164,13 @@ class JobHost final : public TrafficHost, Rank::Machine, QueuePairs::Listener {
 }  // namespace
 
 TrafficHosts make_job_hosts(const Plan& plan, const std::vector<int>& hosts,
-                            Measurements& measurements) {
+                            Measurements& measurements, FastForward* fast_forward) {
   std::vector<std::unique_ptr<JobHost>> made(plan.topology.hosts());
-  for (const int host : hosts) made[host] = std::make_unique<JobHost>(plan, host, measurements);
+  const auto by_number = std::make_shared<std::vector<JobHost*>>(made.size());
+  for (const int host : hosts) {
+    made[host] = std::make_unique<JobHost>(plan, host, measurements, fast_forward, by_number);
+    (*by_number)[host] = made[host].get();
+  }
   const Workload& workload = plan.traffic.workload;
   for (int number = 0; const Job& job : workload.jobs) {
     for (int rank = 0; rank < job.ranks(); ++rank) {

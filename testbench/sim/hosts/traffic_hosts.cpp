@@ -55,14 +55,15 @@ class SharedHost final : public TrafficHost {
 };
 
 TrafficHosts make_ideal_hosts(const Plan& plan, const std::vector<int>& hosts,
-                              Measurements& measurements) {
+                              Measurements& measurements, FastForward* fast_forward) {
   const Traffic& traffic = plan.traffic;
   if (traffic.open_loop) return make_open_loop_hosts(plan, hosts, measurements);
-  if (traffic.workload.jobs.empty()) return make_flow_hosts(plan, hosts, measurements);
-  TrafficHosts made = make_job_hosts(plan, hosts, measurements);
+  if (traffic.workload.jobs.empty())
+    return make_flow_hosts(plan, hosts, measurements, fast_forward);
+  TrafficHosts made = make_job_hosts(plan, hosts, measurements, fast_forward);
   if (traffic.flows.empty()) return made;
 
-  TrafficHosts flows = make_flow_hosts(plan, hosts, measurements);
+  TrafficHosts flows = make_flow_hosts(plan, hosts, measurements, fast_forward);
   std::vector<int> leaving(made.size());
   std::vector<int> arriving(made.size());
   for (const Flow& flow : traffic.flows) {
@@ -78,9 +79,9 @@ TrafficHosts make_ideal_hosts(const Plan& plan, const std::vector<int>& hosts,
 
 }  // namespace
 
-TrafficHosts make_hosts(const Plan& plan, const std::vector<int>& hosts,
-                        Measurements& measurements) {
-  TrafficHosts ideal = make_ideal_hosts(plan, hosts, measurements);
+TrafficHosts make_hosts(const Plan& plan, const std::vector<int>& hosts, Measurements& measurements,
+                        FastForward* fast_forward) {
+  TrafficHosts ideal = make_ideal_hosts(plan, hosts, measurements, fast_forward);
   if (plan.hosts.is_ideal()) return ideal;
   return make_real_hosts(plan, std::move(ideal), measurements);
 }

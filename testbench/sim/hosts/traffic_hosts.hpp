@@ -8,6 +8,8 @@
 
 namespace weft {
 
+class FastForward;
+
 /// An operation of a job that has just ended.
 struct EndedOperation {
   int host;
@@ -30,23 +32,24 @@ class TrafficHost : public Host {
   virtual void on_earlier_post(const std::function<void()>& /*wake*/) {}
   /// Called once the run is over.
   virtual void finish() {}
+  void wake_at(Time at) { wake_nic(at); }
 };
 
 using TrafficHosts = std::vector<std::unique_ptr<TrafficHost>>;
 
 /// One for each of `hosts`, by number, and null for the others. They keep references to the other
-/// arguments.
-TrafficHosts make_hosts(const Plan& plan, const std::vector<int>& hosts,
-                        Measurements& measurements);
+/// arguments, of which `fast_forward` may be null.
+TrafficHosts make_hosts(const Plan& plan, const std::vector<int>& hosts, Measurements& measurements,
+                        FastForward* fast_forward);
 
 /// Puts each of those on a platform, with the work that needs one.
 TrafficHosts make_real_hosts(const Plan& plan, TrafficHosts ideal, Measurements& measurements);
 
 // Ideal ones, each for one kind of traffic.
 TrafficHosts make_job_hosts(const Plan& plan, const std::vector<int>& hosts,
-                            Measurements& measurements);
+                            Measurements& measurements, FastForward* fast_forward);
 TrafficHosts make_flow_hosts(const Plan& plan, const std::vector<int>& hosts,
-                             Measurements& measurements);
+                             Measurements& measurements, FastForward* fast_forward);
 TrafficHosts make_open_loop_hosts(const Plan& plan, const std::vector<int>& hosts,
                                   Measurements& measurements);
 

@@ -32,6 +32,12 @@ struct Measurements {
     std::int64_t arrived = 0;
   };
 
+  /// What fast-forward has carried in place of packets.
+  struct Skipped {
+    std::uint64_t bytes = 0;  ///< of payload
+    Time last_event{};
+  };
+
   explicit Measurements(const Plan& plan)
       : topology(plan.topology),
         window(plan.measure.value_or(Span{Time{}, kNever})),
@@ -62,14 +68,16 @@ struct Measurements {
 
   bool covers(Time time) const { return time >= span.from && time < span.to; }
 
-  /// The part of `bytes` that came within the span.
-  std::uint64_t parts_within(const Transmission& transmission, std::uint64_t bytes) const {
-    const Time inside =
-        std::min(transmission.tail, span.to) - std::max(transmission.head, span.from);
-    const Time whole = transmission.tail - transmission.head;
+  /// The part of `bytes` that came within the span, if they came evenly.
+  std::uint64_t parts_within(Span arrival, std::uint64_t bytes) const {
+    const Time inside = std::min(arrival.to, span.to) - std::max(arrival.from, span.from);
+    const Time whole = arrival.to - arrival.from;
     if (inside == whole) return bytes * kPartsPerByte;
     if (inside <= Time{}) return 0;
     return static_cast<std::uint64_t>(Wide{bytes} * kPartsPerByte * inside.count() / whole.count());
+  }
+  std::uint64_t parts_within(const Transmission& transmission, std::uint64_t bytes) const {
+    return parts_within({transmission.head, transmission.tail}, bytes);
   }
 
   /// Loads are shares of the senders' links, so both ends count a packet as its sender pads it.
@@ -116,6 +124,14 @@ struct Measurements {
       std::prev(later)->second = std::max(std::prev(later)->second, at);
   }
 
+  void skip(Span arrival, std::uint64_t payload, std::uint64_t on_the_wire) {
+    const std::uint64_t parts = parts_within(arrival, on_the_wire);
+    offered_bytes += parts / kPartsPerByte;
+    accepted_parts += parts;
+    kept_bytes += payload;
+    skipped.bytes += payload;
+  }
+
   void serialize(auto& archive) {
     archive(injected, delivered, marked, offered_bytes, accepted_parts, latency, total_latency,
             split, flows, jobs, hosts, last_resends);
@@ -132,7 +148,8 @@ struct Measurements {
   std::uint64_t marked = 0;
   std::uint64_t offered_bytes = 0;
   std::uint64_t accepted_parts = 0;
-  std::uint64_t kept_bytes = 0;  ///< of all messages; for the progress bar
+  std::uint64_t kept_bytes = 0;  ///< of all messages
+  Skipped skipped;
   Histogram latency;
   Histogram total_latency;
   LatencySplit split;

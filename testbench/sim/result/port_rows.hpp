@@ -15,8 +15,8 @@ struct PortRow {
   int port = 0;
   std::string link;
   PortCounters counters;
-  double utilisation = 0;
-  std::optional<Time> mean_wait;  ///< these two only in a switch or a router
+  std::optional<double> utilisation;  ///< none if packets were skipped
+  std::optional<Time> mean_wait;      ///< these two only in a switch or a router
   std::optional<Time> max_wait;
   std::uint64_t max_queued_bytes = 0;
   std::optional<std::int64_t> max_reordered_bytes;

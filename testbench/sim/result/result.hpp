@@ -111,6 +111,17 @@ struct WorkCounts {
   }
 };
 
+/// The payload that fast-forward carried without packets.
+struct SkipCounts {
+  std::uint64_t skipped_bytes = 0;
+  double skipped_share = 0;
+
+  void fields(auto& field) {
+    field("skipped_bytes", skipped_bytes);
+    field("skipped_share", skipped_share);
+  }
+};
+
 /// All that a run gives. docs/results.md explains each field, and simulate/make_result.cpp fills
 /// them in.
 struct RunResult {
@@ -139,6 +150,7 @@ struct RunResult {
   std::optional<BacklogRow> backlog;
   LockstepCounts lockstep;
   WorkCounts work;
+  std::optional<SkipCounts> fast_forward;
   std::vector<IncidentRow> incidents;
   std::vector<DatapathRow> datapaths;
   std::vector<SwitchRow> switches;
@@ -175,6 +187,7 @@ struct RunResult {
     field.if_any("backlog", backlog);
     field("lockstep", lockstep);
     field("work", work);
+    field.if_any("fast_forward", fast_forward);
     field("incidents", incidents);
     field("datapaths", datapaths);
     field("switches", switches);

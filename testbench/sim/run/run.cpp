@@ -11,7 +11,7 @@ namespace {
 
 /// The time of the last thing that a packet or a real host did.
 Time last_event(const Topology& topology, const Snapshot& snapshot) {
-  Time last{};
+  Time last = snapshot.seen.skipped.last_event;
   for (int device = 0; device < std::ssize(snapshot.devices); ++device) {
     for (int index = 0; const Snapshot::PortEntry& port : snapshot.devices[device].ports) {
       const Time delay = topology.link_at(device, index++).delay;

@@ -20,6 +20,7 @@ PortRow port_row(const Plan& plan, const FinishedRun& run, int device, int index
               .counters = port.statistics.counters,
               .utilisation = busy > Time{} ? rounded(in_ns(busy) / in_ns(run.ending.lasted())) : 0,
               .max_queued_bytes = port.waiting.most_bytes};
+  if (run.snapshot.seen.skipped.bytes != 0) row.utilisation.reset();
   if (device >= topology.hosts()) {
     const Wide mean = port.waiting.total_ps / std::max<std::uint64_t>(row.counters.tx_packets, 1);
     row.mean_wait = Time{static_cast<std::int64_t>(mean)};

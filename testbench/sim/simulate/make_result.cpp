@@ -34,6 +34,10 @@ void add_counts(const Plan& plan, const Snapshot& snapshot, RunResult& result) {
   result.lockstep = {snapshot.lockstep.cycles, snapshot.busy_lockstep_cycles,
                      snapshot.lockstep.mismatches};
   result.work = {snapshot.packet_hops, snapshot.flit_hops};
+  if (!plan.fast_forward) return;
+  const auto all = static_cast<double>(std::max<std::uint64_t>(seen.kept_bytes, 1));
+  result.fast_forward = {seen.skipped.bytes,
+                         rounded(static_cast<double>(seen.skipped.bytes) / all)};
 }
 
 /// An open loop's `measure` is the window that it came to use.

@@ -17,6 +17,7 @@ namespace weft {
 namespace {
 
 Watch watch_for(const Plan& plan, const SimulationOptions& options) {
+  if (plan.fast_forward) return {};
   if (!plan.watch.ports.empty() || (options.timeline.empty() && !options.records_all_ports))
     return plan.watch;
   if (2 * plan.topology.links().size() <= kMostWatchedPorts) return watch_all(plan.topology);
@@ -94,6 +95,10 @@ RunResult simulate_on(ProcessGroup& processes, const Plan& plan, const Simulatio
 }  // namespace
 
 RunResult simulate(const Plan& plan, const SimulationOptions& options) {
+  const int processes =
+      options.launched != nullptr ? options.launched->count() : options.local_processes;
+  if (plan.fast_forward && processes > 1)
+    throw InputError(Location::of("--jobs", 1), "fast_forward needs the run in one process");
   if (options.launched != nullptr) return simulate_on(*options.launched, plan, options);
   RunResult result;
   on_local_processes(options.local_processes, [&](ProcessGroup& processes) {

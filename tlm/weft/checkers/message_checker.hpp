@@ -27,6 +27,9 @@ class MessageChecker {
   void excuse_losses() { has_losses_ = true; }
 
   void posted(const Post& post);
+  void shortened(std::uint16_t connection, std::uint64_t bytes) {
+    outgoing_[connection].post.bytes -= bytes;
+  }
   void departed(const Header& packet);
   void sent(const Sent& report);
   void arrived(const Header& packet);

@@ -90,6 +90,9 @@ class Nic : public Device {
   void deliver(int port, const Transmission& transmission, Time at);
   /// From the receiving side: for the firmware, unless it tells of a packet that was dropped.
   void report_event(const Event& event, Time at);
+  void report_shortened(std::uint16_t connection, std::uint64_t bytes) {
+    checker_.shortened(connection, bytes);
+  }
   void report_sent(const Sent& message, Time at);
   void report_taken(const Taken& taken);
   void report_received(const Received& message, Time at);

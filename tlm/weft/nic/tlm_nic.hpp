@@ -22,6 +22,16 @@ class TlmNic final : public Nic {
  public:
   TlmNic(const sc_core::sc_module_name& name, const NicSpec& spec, Host& host);
 
+  // For fast-forward.
+  /// Takes whole packets off a message, from within `Host::departing`. It must have more left.
+  void shorten(std::uint16_t connection, std::uint64_t bytes) {
+    sender_->shorten(connection, bytes);
+    report_shortened(connection, bytes);
+  }
+  void note_skip(std::uint16_t connection, Time length) {
+    firmware().note_skip(connection, length);
+  }
+
  private:
   /// A step that waits for the engine, or for its context.
   struct Job {

@@ -8,6 +8,7 @@ Plan resolve_run(Section& root, SizedFabric fabric, Purpose purpose) {
   read_fidelities(root, plan, purpose);
   read_times(root, plan);
   read_watch(root, plan);
+  read_fast_forward(root, plan);
   return plan;
 }
 

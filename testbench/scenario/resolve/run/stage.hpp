@@ -14,6 +14,7 @@ void read_designs(Section& root, Plan& plan);
 void read_fidelities(Section& root, Plan& plan, Purpose purpose);
 void read_times(Section& root, Plan& plan);
 void read_watch(Section& root, Plan& plan);
+void read_fast_forward(Section& root, Plan& plan);
 
 /// Refuses a device whose settings its RTL cannot follow.
 void require_rtl(Section& root, const Plan& plan, int device);

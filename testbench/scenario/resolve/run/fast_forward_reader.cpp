@@ -1,0 +1,27 @@
+#include <algorithm>
+
+#include "keys/scenario_keys.hpp"
+#include "resolve/run/stage.hpp"
+
+namespace weft {
+namespace {
+
+/// Null if nothing does.
+const char* what_needs_every_packet(const Plan& plan) {
+  if (plan.traffic.open_loop) return "open-loop traffic has no transfers to skip";
+  if (!plan.hosts.is_ideal()) return "real hosts move every byte";
+  if (!plan.watch.ports.empty()) return "a watch needs every packet";
+  const auto is_clocked = [](Fidelity fidelity) { return fidelity != Fidelity::tlm; };
+  return std::ranges::any_of(plan.fidelities, is_clocked) ? "only tlm can skip" : nullptr;
+}
+
+}  // namespace
+
+void read_fast_forward(Section& root, Plan& plan) {
+  if (!root.read(keys::scenario::kFastForward)) return;
+  const char* why_not = what_needs_every_packet(plan);
+  if (why_not != nullptr) root.ignore(keys::scenario::kFastForward, why_not);
+  plan.fast_forward = why_not == nullptr;
+}
+
+}  // namespace weft

@@ -1,0 +1,88 @@
+#include "fast_forward/efficiency_meter.hpp"
+
+#include <utility>
+
+namespace weft {
+namespace {
+
+/// What passes for explained.
+struct Band {
+  double spread;  // between windows
+  double least;
+  double most;
+};
+constexpr Band kQuietBand{0.03, 0.88, 1.02};
+/// Congestion control wanders, and a chance agreement must not pass for a steady state.
+constexpr Band kCongestedBand{0.01, 0.95, 1.01};
+
+constexpr int kFailuresForEachDoubling = 3;
+constexpr int kMostDoublings = 4;
+
+}  // namespace
+
+EfficiencyMeter::Window& EfficiencyMeter::Window::operator+=(const Window& other) {
+  bytes += other.bytes;
+  fair_bytes += other.fair_bytes;
+  latency_by_bytes += other.latency_by_bytes;
+  met_congestion |= other.met_congestion;
+  return *this;
+}
+
+void EfficiencyMeter::add_share(double change, Time now) {
+  open_.fair_bytes +=
+      share_ * static_cast<double>((now - std::exchange(shared_until_, now)).count());
+  share_ = std::max(share_ + change, 0.0);
+}
+
+void EfficiencyMeter::restart(Time now) {
+  add_share(0, now);
+  open_ = {};
+  opened_at_ = kNever;
+  is_filling_ = true;
+}
+
+void EfficiencyMeter::forget(Time now) {
+  restart(now);
+  closed_ = failures_ = 0;
+  explained_ = {};
+}
+
+EfficiencyMeter::Verdict EfficiencyMeter::add_packet(const Packet& packet, Time now) {
+  opened_at_ = std::min(opened_at_, now);
+  open_ += {.bytes = static_cast<double>(packet.bytes),
+            .latency_by_bytes = static_cast<double>(packet.latency.count()) * packet.bytes,
+            .met_congestion = packet.met_congestion};
+  const int times = 1 << std::min(failures_ / kFailuresForEachDoubling, kMostDoublings);
+  const auto bytes = static_cast<double>(is_filling_ ? limits_.bytes / 4 : limits_.bytes * times);
+  const Time time = open_.met_congestion ? limits_.congested_time : limits_.time;
+  if (open_.bytes < bytes || now - opened_at_ < (is_filling_ ? time / 2 : time * times))
+    return Verdict::none;
+
+  add_share(0, now);
+  opened_at_ = now;
+  const Window window = std::exchange(open_, {});
+  if (std::exchange(is_filling_, false)) return Verdict::none;
+  latest_ = {latest_[1], latest_[2], window};
+  return ++closed_ < std::ssize(latest_) ? Verdict::undecided : judge();
+}
+
+EfficiencyMeter::Verdict EfficiencyMeter::judge() {
+  Window all;
+  for (const Window& window : latest_) all += window;
+  const Band& band = all.met_congestion ? kCongestedBand : kQuietBand;
+  const auto [least, most] = std::ranges::minmax(latest_, {}, &Window::efficiency);
+  // Under congestion control that has begun to act, a queue comes and goes.
+  const bool queue_grows =
+      !all.met_congestion && latest_.back().mean_latency() - latest_.front().mean_latency() >
+                                 static_cast<double>(limits_.queue_growth.count());
+  if (most.efficiency() - least.efficiency() <= band.spread && all.efficiency() >= band.least &&
+      all.efficiency() <= band.most && !queue_grows) {
+    explained_ += explained_.bytes == 0 ? all : latest_.back();
+    return Verdict::explained;
+  }
+  ++failures_;
+  explained_ = {};
+  return Verdict::unexplained;
+}
+
+}  // namespace weft

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+
+#include "weft/base/time.hpp"
+
+namespace weft {
+
+/// Compares what some streams of one NIC deliver with what their fair shares would, window by
+/// window. The ratio is their *efficiency*. While that is steady and near 1, the shares explain
+/// them.
+class EfficiencyMeter {
+ public:
+  enum class Verdict : std::uint8_t {
+    none,       ///< the window is still open
+    undecided,  ///< it has closed, and there are too few to tell
+    explained,
+    unexplained
+  };
+  /// The least that a window has.
+  struct Limits {
+    std::int64_t bytes;
+    Time time;
+    Time congested_time;  ///< once a packet has been marked or resent
+    Time queue_growth;    ///< if latency rises by more, congestion control may be about to act
+  };
+  struct Packet {
+    int bytes;
+    Time latency;
+    bool met_congestion;
+  };
+
+  explicit EfficiencyMeter(const Limits& limits) : limits_(limits) {}
+
+  /// The sum of the streams' shares changes, by so many bytes a picosecond.
+  void add_share(double change, Time now);
+  Verdict add_packet(const Packet& packet, Time now);
+  /// The open window will not count, since the fabric has yet to fill.
+  void restart(Time now);
+  /// Nor will the earlier ones.
+  void forget(Time now);
+
+  /// Over the latest windows that were explained.
+  double efficiency() const { return std::min(explained_.efficiency(), 1.0); }
+
+ private:
+  struct Window {
+    double bytes = 0;
+    double fair_bytes = 0;
+    double latency_by_bytes = 0;
+    bool met_congestion = false;
+
+    double efficiency() const { return bytes / fair_bytes; }
+    double mean_latency() const { return latency_by_bytes / bytes; }
+    Window& operator+=(const Window& other);
+  };
+
+  Verdict judge();
+
+  Limits limits_;
+  double share_ = 0;
+  Time shared_until_{};
+  Window open_;
+  Time opened_at_ = kNever;
+  bool is_filling_ = true;
+  std::array<Window, 3> latest_;  // the oldest first
+  int closed_ = 0;
+  int failures_ = 0;  // windows grow with these, for less noise
+  Window explained_;
+};
+
+}  // namespace weft

@@ -1,0 +1,163 @@
+#include "fast_forward/fair_shares.hpp"
+
+#include <algorithm>
+#include <boost/container_hash/hash.hpp>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+namespace weft {
+namespace {
+
+constexpr double kUnlimited = std::numeric_limits<double>::infinity();
+/// A smaller change of a level is not passed on.
+constexpr double kLeastChange = 1e-4;
+/// Nor is a later one, in case two links never agree.
+constexpr int kMostTurns = 64;
+/// Of a link's capacity, in what its streams would send but for it.
+constexpr double kContendedFrom = 0.9;
+constexpr double kOverloadedFrom = 1.02;
+
+std::uint64_t hash_of(std::uint64_t one, std::uint64_t other) {
+  std::size_t seed = one;
+  boost::hash_combine(seed, other);
+  return seed;
+}
+
+}  // namespace
+
+FairShares::FairShares(std::vector<Footprint> footprints)
+    : footprints_(std::move(footprints)), changed_in_(footprints_.size()) {
+  int links = 0;
+  for (const Footprint& footprint : footprints_) {
+    double slowest = 0;
+    for (const Footprint::Use& use : footprint.uses) {
+      links = std::max(links, use.link + 1);
+      slowest = std::max(slowest, use.ps_per_byte);
+    }
+    lone_rates_.push_back(slowest > 0 ? 1 / slowest : 0);
+  }
+  links_.resize(links, {.level = kUnlimited});
+}
+
+void FairShares::start(int stream) {
+  for (const auto& [link, ps_per_byte, is_by_chance] : uses(stream)) {
+    links_[link].users.push_back({stream, is_by_chance, ps_per_byte});
+    links_[link].streams += hash_of(0, stream);
+    enqueue(link);
+  }
+}
+
+void FairShares::stop(int stream) {
+  for (const Footprint::Use& use : uses(stream)) {
+    std::vector<User>& users = links_[use.link].users;
+    *std::ranges::find(users, stream, &User::stream) = users.back();
+    users.pop_back();
+    links_[use.link].streams -= hash_of(0, stream);
+    enqueue(use.link);
+  }
+}
+
+void FairShares::enqueue(int link) {
+  if (!std::exchange(links_[link].is_queued, true)) queue_.push_back(link);
+}
+
+const std::vector<int>& FairShares::solve() {
+  ++calls_;
+  changed_.clear();
+  // NOLINTNEXTLINE(modernize-loop-convert): the queue grows
+  for (std::size_t next = 0; next < queue_.size(); ++next) {
+    Link& link = links_[queue_[next]];
+    link.is_queued = false;
+    if (std::exchange(link.solved_in, calls_) != calls_) {
+      link.turns = 0;
+      describe(link);
+    }
+    ++link.turns;
+    update_level(queue_[next]);
+  }
+  queue_.clear();
+  return changed_;
+}
+
+void FairShares::describe(Link& link) {
+  activities_.clear();
+  for (const User& user : link.users) {
+    if (std::exchange(changed_in_[user.stream], calls_) != calls_) changed_.push_back(user.stream);
+    const std::uint64_t activity = footprints_[user.stream].activity;
+    if (activities_.empty() || activities_.back() != activity) activities_.push_back(activity);
+  }
+  std::ranges::sort(activities_);
+  activities_.erase(std::ranges::unique(activities_).begin(), activities_.end());
+  link.activities = 0;
+  for (const std::uint64_t activity : activities_) link.activities += activity;
+}
+
+double FairShares::limit_of(int stream, int but_for) const {
+  double limit = lone_rates_[stream];
+  for (const Footprint::Use& use : uses(stream)) {
+    if (use.link != but_for && use.ps_per_byte > 0) limit = std::min(limit, links_[use.link].level);
+  }
+  return limit;
+}
+
+void FairShares::update_level(int number) {
+  Link& link = links_[number];
+  demands_.clear();
+  double load = 0;
+  double cost = 0;
+  bool is_by_chance = false;
+  bool has_other_hosts = false;
+  for (const User& user : link.users) {
+    const double demand = limit_of(user.stream, number);
+    demands_.emplace_back(demand, user.ps_per_byte);
+    load += demand * user.ps_per_byte;
+    cost += user.ps_per_byte;
+    is_by_chance |= user.is_by_chance;
+    has_other_hosts |=
+        footprints_[user.stream].sender != footprints_[link.users.front().stream].sender;
+  }
+  link.is_contended = is_by_chance || load >= kContendedFrom;
+  link.is_overloaded = has_other_hosts && load >= kOverloadedFrom;
+
+  double level = kUnlimited;
+  if (load > 1 + kLeastChange) {
+    std::ranges::sort(demands_);
+    double left = 1;
+    for (const auto& [demand, ps_per_byte] : demands_) {
+      if (demand * cost >= left) break;
+      left -= demand * ps_per_byte;
+      cost -= ps_per_byte;
+    }
+    level = left / cost;
+  }
+  const double before = std::exchange(link.level, level);
+  if (before == level || std::abs(level / before - 1) < kLeastChange || link.turns > kMostTurns)
+    return;
+  for (const User& user : link.users) {
+    for (const Footprint::Use& use : uses(user.stream)) {
+      if (use.link != number) enqueue(use.link);
+    }
+  }
+}
+
+std::uint64_t FairShares::rivals(int stream) const {
+  std::uint64_t hash = 0;
+  bool is_overloaded = false;
+  for (const Footprint::Use& use : uses(stream)) {
+    const Link& link = links_[use.link];
+    is_overloaded |= link.is_overloaded;
+    if (link.is_contended && link.activities != footprints_[stream].activity)
+      hash += hash_of(use.link, link.activities);
+  }
+  return hash + (is_overloaded ? 1 : 0);
+}
+
+std::uint64_t FairShares::neighbours(int stream) const {
+  std::uint64_t hash = 0;
+  for (const Footprint::Use& use : uses(stream))
+    hash += hash_of(use.link, links_[use.link].streams);
+  return hash;
+}
+
+}  // namespace weft

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace weft {
+
+/// The links that a stream uses. Links that all streams use alike count as one.
+struct Footprint {
+  struct Use {
+    int link;
+    double ps_per_byte;  ///< of the stream's payload; 0 if the link may only be in its way
+    bool is_by_chance;   ///< a hash may send all of it this way, or none
+  };
+
+  std::vector<Use> uses;
+  int sender;
+  std::uint64_t activity;
+};
+
+/// The max-min fair rates of the streams that are active. Each link works out the rate at which it
+/// would be full, given what the other links allow its streams, until none changes (after Charny,
+/// Clark and Jain, 1995). So a change costs only as much as it affects.
+///
+///     shares.start(stream);
+///     for (const int changed : shares.solve()) use(shares.rate(changed));
+class FairShares {
+ public:
+  explicit FairShares(std::vector<Footprint> footprints);
+
+  void start(int stream);
+  void stop(int stream);
+  /// Returns the active streams whose rates or rivals may have changed. Good until the next call.
+  const std::vector<int>& solve();
+
+  /// In bytes a picosecond.
+  double rate(int stream) const { return limit_of(stream, kNoLink); }
+  /// With the fabric to itself.
+  double lone_rate(int stream) const { return lone_rates_[stream]; }
+  /// A hash of the other activities with which it contends, and of whether other hosts do.
+  std::uint64_t rivals(int stream) const;
+  /// A hash of all the streams on its links.
+  std::uint64_t neighbours(int stream) const;
+
+  int links() const { return static_cast<int>(links_.size()); }
+  const std::vector<Footprint::Use>& uses(int stream) const { return footprints_[stream].uses; }
+  /// Its streams affect each other: it is nearly full, or may be.
+  bool is_contended(int link) const { return links_[link].is_contended; }
+  void for_each_user(int link, auto visit) const {
+    for (const User& user : links_[link].users) visit(user.stream);
+  }
+
+ private:
+  static constexpr int kNoLink = -1;
+
+  struct User {
+    int stream;
+    bool is_by_chance;
+    double ps_per_byte;
+  };
+  struct Link {
+    std::vector<User> users;
+    double level;  // the rate of the streams that it holds back; infinite if there are none
+    std::uint64_t activities = 0;  // these two are sums of hashes
+    std::uint64_t streams = 0;
+    bool is_contended = false;
+    bool is_overloaded = false;  // by several hosts
+    bool is_queued = false;
+    std::uint64_t solved_in = 0;
+    int turns = 0;  // in that call
+  };
+
+  double limit_of(int stream, int but_for) const;
+  void enqueue(int link);
+  void update_level(int link);
+  void describe(Link& link);
+
+  std::vector<Footprint> footprints_;
+  std::vector<double> lone_rates_;
+  std::vector<Link> links_;
+  std::vector<int> queue_;
+  std::vector<int> changed_;
+  std::vector<std::uint64_t> changed_in_;  // by stream
+  std::uint64_t calls_ = 0;
+  // Kept for their memory.
+  std::vector<std::pair<double, double>> demands_;
+  std::vector<std::uint64_t> activities_;
+};
+
+}  // namespace weft

@@ -1,0 +1,196 @@
+#include "fast_forward/fast_forward.hpp"
+
+#include <algorithm>
+
+#include "fast_forward/footprints.hpp"
+
+namespace weft {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// The time of a shorter message is mostly latency, which only packets can show.
+constexpr int kLeastPacketsToSkip = 8;
+
+}  // namespace
+
+FastForward::FastForward(const Plan& plan, Measurements& measurements, Hosts hosts)
+    : plan_(plan),
+      measurements_(measurements),
+      hosts_(std::move(hosts)),
+      plans_(streams_of(plan)),
+      streams_(plans_.size()),
+      lookaheads_(plan.topology.hosts(), kNever),
+      shares_(footprints_at(plan, plans_, Time{})),
+      review_period_(std::max<Time>(plan.round_trip / 8, 500ns)),
+      link_reached_in_(shares_.links()),
+      settling_(std::max<Time>(8 * plan.round_trip, 20us)),
+      faults_(times_of_faults(plan)) {
+  set_lookahead(Time{1});
+  std::erase(faults_, Time{});
+  for (int host = 0; host < plan.topology.hosts(); ++host) {
+    for (int port = 0; port < std::ssize(plan.topology.device(host).ports); ++port)
+      lookaheads_[host] = std::min(lookaheads_[host], plan.topology.link_at(host, port).delay);
+  }
+  make_meters();
+}
+
+void FastForward::add_source(int stream, StreamSource& source, int queue) {
+  streams_[stream].source = &source;
+  streams_[stream].queue = queue;
+}
+
+Time FastForward::wake(int host, Time due) const {
+  const Time at = std::max(due, kernel_time() + lookaheads_[host]);
+  hosts_.wake(host, at);
+  return at;
+}
+
+void FastForward::posted(int number, std::int64_t bytes, Time at) {
+  Stream& stream = streams_[number];
+  const NicSpec& nic = *plans_[number].nic;
+  const bool was_idle = stream.posted == stream.carried;
+  if (bytes < kLeastPacketsToSkip * nic.payload && was_idle) {
+    stream.needs_packets_until = at + settling_;
+    if (stream.is_skipped && !stream.is_active) end_skip(number);
+  }
+  stream.posted += bytes;
+  // Packets are measured as they arrive, so their offers count from when they could.
+  const Time on_the_way = stream.is_skipped ? Time{} : stream.latency + nic.idle_time();
+  stream.offered_at =
+      std::max(stream.offered_at, at + time_to_start(number, was_idle) + on_the_way);
+  due_.push({.at = stream.offered_at,
+             .stream = number,
+             .kind = Event::Kind::offer,
+             .bytes = stream.posted});
+  wake_by(stream.offered_at);
+}
+
+void FastForward::delivered(int number, const Transmission& transmission) {
+  const Header& header = transmission.packet.header;
+  const Time at = transmission.tail + plans_[number].nic->idle_time();
+  seen_.push({at, number, Event::Kind::delivery, header.marked || header.cause != Cause::none,
+              header.payload, transmission.tail - transmission.packet.metadata.sent});
+  wake_by(at + review_period_);
+}
+
+void FastForward::departed(int number, int bytes, Time at) {
+  seen_.push({.at = at + streams_[number].latency + 2 * plans_[number].nic->idle_time(),
+              .stream = number,
+              .kind = Event::Kind::delivery,
+              .bytes = bytes});
+}
+
+Time FastForward::advance(Time until) {
+  const auto first_of = [](const std::priority_queue<Event>& events) {
+    return events.empty() ? kNever : events.top().at;
+  };
+  for (Time next{};
+       (next = std::min({first_of(seen_), first_of(due_), review_at_, next_fault()})) < until;) {
+    now_ = std::max(now_, next);
+    if (next_fault() <= now_) pass_fault();
+    for (std::priority_queue<Event>* events : {&seen_, &due_}) {
+      while (first_of(*events) <= now_) {
+        const Event event = events->top();
+        events->pop();
+        handle(event);
+      }
+    }
+    apply_shares();
+    if (review_at_ <= now_) review();
+  }
+  return next_wake();
+}
+
+Time FastForward::next_wake() {
+  const auto is_stale = [&](const Event& event) {
+    return event.kind == Event::Kind::due && event.at != streams_[event.stream].due;
+  };
+  while (!due_.empty() && is_stale(due_.top())) due_.pop();
+  return std::min({due_.empty() ? kNever : due_.top().at,
+                   seen_.empty() ? kNever : seen_.top().at + review_period_, review_at_,
+                   skipping_ > 0 ? next_fault() : kNever});
+}
+
+void FastForward::handle(const Event& event) {
+  Stream& stream = streams_[event.stream];
+  switch (event.kind) {
+    case Event::Kind::due:
+      if (event.at != stream.due) return;
+      return stream.recheck_at <= now_ ? end_skip(event.stream) : end_message(event.stream);
+    case Event::Kind::offer:
+      stream.offered = std::max(stream.offered, event.bytes);
+      if (stream.is_skipped && !stream.is_active) begin_message(event.stream);
+      break;
+    case Event::Kind::delivery:
+      stream.carried += event.bytes;
+      if (!stream.is_skipped) measure(event.stream, event);
+  }
+  if (!stream.is_skipped) set_active(event.stream, stream.offered > stream.carried);
+}
+
+void FastForward::set_active(int number, bool is_active) {
+  Stream& stream = streams_[number];
+  if (std::exchange(stream.is_active, is_active) == is_active) return;
+  is_active ? shares_.start(number) : shares_.stop(number);
+  if (stream.is_skipped) {
+    skipping_ += is_active ? 1 : -1;
+  } else {
+    list(number);
+    if (!is_active && !is_predictable(stream)) stream.needs_packets_until = now_ + settling_;
+  }
+  if (!unskipped_.empty()) ask_for_review();
+  if (is_active) return;
+  set_rate(number, 0);
+  stream.neighbours = 0;
+}
+
+void FastForward::apply_shares() {
+  for (const int number : shares_.solve()) {
+    Stream& stream = streams_[number];
+    stream.rivals = shares_.rivals(number);
+    if (const std::uint64_t neighbours = shares_.neighbours(number);
+        std::exchange(stream.neighbours, neighbours) != neighbours) {
+      stream.rate_meter = {};
+      stream.confirmations = 0;
+    }
+    if (!stream.is_skipped) {
+      stream.known.meet(stream.rivals);
+      set_rate(number, shares_.rate(number));
+    } else if (stream.has_steady_rate ? !stream.rate_meter.is_steady() : !is_explained(stream)) {
+      end_skip(number);
+    } else if (!stream.has_steady_rate) {
+      set_rate(number, shares_.rate(number) * stream.efficiency);
+    }
+  }
+}
+
+/// Skips end a little before each, so that it finds packets under way.
+Time FastForward::next_fault() const {
+  if (faults_passed_ == faults_.size()) return kNever;
+  return faults_[faults_passed_] - (is_near_fault_ ? Time{} : settling_);
+}
+
+void FastForward::pass_fault() {
+  const Time fault = faults_[faults_passed_];
+  if (!std::exchange(is_near_fault_, !is_near_fault_)) {
+    measures_from_ = fault + plan_.reroute + settling_;
+    for (int number = 0; Stream & stream : streams_) {
+      if (stream.is_skipped) end_skip(number);
+      stream.known.clear();
+      stream.rate_meter = {};
+      stream.has_latency = false;
+      ++number;
+    }
+    for (Meter& meter : meters_) meter.efficiency.forget(now_);
+    return;
+  }
+  ++faults_passed_;
+  shares_ = FairShares(footprints_at(plan_, plans_, fault));
+  link_reached_in_.assign(shares_.links(), 0);
+  for (int number = 0; number < std::ssize(streams_); ++number) {
+    if (streams_[number].is_active) shares_.start(number);
+  }
+}
+
+}  // namespace weft

@@ -1,0 +1,175 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <queue>
+#include <vector>
+
+#include "fast_forward/efficiency_meter.hpp"
+#include "fast_forward/fair_shares.hpp"
+#include "fast_forward/known_rivals.hpp"
+#include "fast_forward/rate_meter.hpp"
+#include "fast_forward/stream_source.hpp"
+#include "fast_forward/streams.hpp"
+#include "measure/measurements.hpp"
+#include "weft/kernel/event_scheduler.hpp"
+#include "weft/nic/tlm_nic.hpp"
+
+namespace weft {
+
+/// Carries a stream's messages without packets, while its packets have shown what would happen.
+///
+/// A stream is *predictable* in either of two ways: its fair share has explained its rate among the
+/// rivals that it has now, or its rate has been steady among exactly these neighbours. One that is
+/// not goes as packets, and so does every stream that could affect it. Time itself is never
+/// skipped, so hosts, jobs and faults go on as ever.
+class FastForward final : EventScheduler::Client {
+ public:
+  /// How it reaches the fabric.
+  struct Hosts {
+    std::function<TlmNic&(int host, int network)> nic;
+    std::function<void(int host, Time at)> wake;
+  };
+
+  /// Keeps references to the first two.
+  FastForward(const Plan& plan, Measurements& measurements, Hosts hosts);
+
+  // For the hosts.
+  void add_source(int stream, StreamSource& source, int queue);
+  /// Whether the stream's messages are to be kept from the NIC.
+  bool skips(int stream) const { return streams_[stream].is_skipped; }
+  void posted(int stream, std::int64_t bytes, Time at);
+  /// A packet's payload has come, for the first time.
+  void delivered(int stream, const Transmission& transmission);
+  /// For a stream to a group, whose packets are not followed.
+  void departed(int stream, int bytes, Time at);
+  TlmNic& nic_of(int stream) const {
+    return hosts_.nic(plans_[stream].from, plans_[stream].network);
+  }
+  /// The earliest that a host can still be told of something that is due at that time. It is woken
+  /// then.
+  Time wake(int host, Time due) const;
+
+  /// Counts what has been skipped of the messages that a stop has cut short.
+  void finish();
+
+ private:
+  struct Stream {
+    StreamSource* source = nullptr;
+    int queue = 0;
+    int meter = 0;
+    Time latency{};  // the least of a packet, less its own time at the stream's rate
+    bool has_latency = false;
+
+    // Running totals of bytes.
+    std::int64_t posted = 0;
+    std::int64_t offered = 0;  // that could have begun to arrive
+    std::int64_t carried = 0;
+    Time offered_at{};  // for the latest post
+
+    bool is_active = false;
+    double share = 0;  // in bytes a picosecond, as its meter or its message has it
+    std::uint64_t rivals = 0;
+    std::uint64_t neighbours = 0;
+
+    KnownRivals known;
+    double efficiency = 1;
+    bool is_in_window = false;
+    RateMeter rate_meter;
+    double last_steady_rate = 0;
+    int confirmations = 0;
+    Time needs_packets_until{};
+    bool is_listed = false;  // in `unskipped_`
+    std::uint64_t reached_in = 0;
+
+    bool is_skipped = false;
+    bool has_steady_rate = false;  // which it is skipped at
+    Time skipped_from{};
+    Time recheck_at = kNever;
+    std::int64_t message = 0;  // bytes; 0 while its last real packets drain
+    double left = 0;
+    Time begun_at{};
+    Time left_at{};
+    Time due = kNever;
+  };
+  struct Meter {
+    EfficiencyMeter efficiency;
+    RateMeter::Limits for_rates;
+    bool can_explain;
+    std::vector<int> streams;  // that have delivered in its window
+  };
+  struct Event {
+    enum class Kind : std::uint8_t { offer, delivery, due };
+
+    Time at;
+    int stream;
+    Kind kind;
+    bool met_congestion = false;
+    std::int64_t bytes = 0;  // an offer's running total
+    Time latency{};
+
+    bool operator<(const Event& other) const {
+      return std::tie(other.at, other.stream, other.kind) < std::tie(at, stream, kind);
+    }
+  };
+
+  Time advance(Time until) override;
+  Time next_fault() const;
+  Time next_wake();
+  void handle(const Event& event);
+  void set_active(int number, bool is_active);
+  void apply_shares();
+  void pass_fault();
+
+  // Measuring, in measuring.cpp.
+  void make_meters();
+  void measure(int number, const Event& delivery);
+  void close_window(Meter& meter, EfficiencyMeter::Verdict verdict);
+  bool is_explained(const Stream& stream) const { return stream.known.has(stream.rivals); }
+  bool is_predictable(const Stream& stream) const {
+    return is_explained(stream) || stream.rate_meter.is_steady();
+  }
+
+  // Choosing what is skipped, in review.cpp.
+  void ask_for_review();
+  void list(int number);
+  void review();
+  std::vector<int> streams_that_need_packets();
+
+  // Skipping, in skipping.cpp.
+  void begin_skip(int number);
+  void end_skip(int number);
+  void begin_message(int number);
+  void end_message(int number);
+  void set_rate(int number, double rate);
+  void count_skipped(int number, std::int64_t bytes);
+  Time time_to_start(int number, bool was_idle) const;
+
+  const Plan& plan_;
+  Measurements& measurements_;
+  Hosts hosts_;
+  std::vector<StreamPlan> plans_;
+  std::vector<Stream> streams_;
+  std::vector<Meter> meters_;
+  std::vector<Time> lookaheads_;  // by host
+  FairShares shares_;
+
+  Time now_{};
+  std::priority_queue<Event> seen_;  // of packets; nothing waits for these
+  std::priority_queue<Event> due_;   // offers, and the ends of skipped messages
+  int skipping_ = 0;                 // active streams
+
+  Time review_period_;
+  Time review_at_ = kNever;
+  std::uint64_t reviews_ = 0;
+  std::vector<int> unskipped_;
+  std::vector<std::uint64_t> link_reached_in_;
+
+  Time settling_;  // in which the fabric's queues fill again
+  std::vector<Time> faults_;
+  std::size_t faults_passed_ = 0;
+  bool is_near_fault_ = false;
+  Time measures_from_{};
+};
+
+}  // namespace weft

@@ -1,0 +1,111 @@
+// What fast-forward learns from the packets that it does simulate.
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "fast_forward/fast_forward.hpp"
+#include "weft/congestion/congestion_control.hpp"
+
+namespace weft {
+namespace {
+
+/// A window's ends are uncertain by a packet on each port.
+constexpr int kPacketsForEachPort = 32;
+constexpr int kLeastPackets = 128;
+constexpr int kPacketsForARate = 256;
+/// Congestion control takes many round trips to settle.
+constexpr int kRoundTripsUnderCongestion = 64;
+/// So many of a link's losses fall within a window, on average.
+constexpr double kLossesInAWindow = 32;
+/// A steady rate counts as the one before if it is this close.
+constexpr double kConfirmedWithin = 0.01;
+
+/// The chance that the worst link of a network loses or damages a full packet.
+double worst_harm(const Plan& plan, int network) {
+  double worst = 0;
+  for (const Topology::Link& link : plan.topology.links()) {
+    if (link.network == network)
+      worst = std::max(worst, link.spec.chance_of_harm(plan.nic_spec_on(network).largest_packet()));
+  }
+  return worst;
+}
+
+}  // namespace
+
+void FastForward::make_meters() {
+  const FabricSketch sketch = plan_.sketch();
+  std::map<int, double> harms;
+  for (const int network : plan_.networks()) harms[network] = worst_harm(plan_, network);
+  std::map<std::tuple<int, int, std::uint64_t>, int> numbers;
+  for (int number = 0; const StreamPlan& planned : plans_) {
+    Stream& stream = streams_[number++];
+    const NicSpec& nic = *planned.nic;
+    if (const Time latency = sketch.latency(planned.from, planned.to); latency != kNever)
+      stream.latency = latency / (ungranted_packets(nic) == 0 ? 3 : 1) - 2 * nic.idle_time();
+    const auto [entry, is_new] =
+        numbers.try_emplace({planned.from, planned.network, planned.activity}, meters_.size());
+    stream.meter = entry->second;
+    if (!is_new) continue;
+
+    const bool has_control = CongestionControls::get(nic.congestion).make != nullptr;
+    const Time congested = kRoundTripsUnderCongestion * plan_.round_trip;
+    const Time packet =
+        plan_.topology.rate_of(planned.from, planned.network).time_of(nic.largest_packet());
+    const std::int64_t packets = std::max(kLeastPackets, kPacketsForEachPort * nic.ports);
+    const double harm = harms[planned.network];
+    const auto for_rate = static_cast<std::int64_t>(
+        std::clamp<double>(harm > 0 ? kLossesInAWindow / harm : 0, kPacketsForARate, 1e9));
+    meters_.push_back({EfficiencyMeter({packets * nic.payload, plan_.round_trip, congested,
+                                        has_control ? 2 * packet * nic.ports : kNever}),
+                       {for_rate * nic.payload, has_control ? congested : 16 * plan_.round_trip},
+                       harm == 0});
+  }
+}
+
+void FastForward::measure(int number, const Event& delivery) {
+  Stream& stream = streams_[number];
+  if (!plans_[number].can_skip || now_ < measures_from_) return;
+  const auto bytes = static_cast<int>(delivery.bytes);
+  if (const double rate = shares_.lone_rate(number); rate > 0) {
+    const Time latency = std::max(delivery.latency - Time{std::llround(bytes / rate)}, Time{});
+    if (bytes == plans_[number].nic->payload &&
+        (!std::exchange(stream.has_latency, true) || latency < stream.latency))
+      stream.latency = latency;
+  }
+
+  Meter& meter = meters_[stream.meter];
+  if (const bool was_steady = stream.rate_meter.is_steady();
+      stream.rate_meter.add_packet(bytes, meter.for_rates, now_)) {
+    if (stream.rate_meter.is_steady() && !was_steady) {
+      const bool agrees =
+          std::abs(stream.last_steady_rate / stream.rate_meter.rate() - 1) < kConfirmedWithin;
+      stream.confirmations = agrees ? stream.confirmations + 1 : 0;
+    }
+    ask_for_review();
+  }
+  if (!meter.can_explain) return;
+  if (!std::exchange(stream.is_in_window, true)) {
+    meter.streams.push_back(number);
+    stream.known.meet(stream.rivals);
+  }
+  close_window(
+      meter, meter.efficiency.add_packet({bytes, delivery.latency, delivery.met_congestion}, now_));
+}
+
+void FastForward::close_window(Meter& meter, EfficiencyMeter::Verdict verdict) {
+  using enum EfficiencyMeter::Verdict;
+  if (verdict == none) return;
+  for (const int number : meter.streams) {
+    Stream& stream = streams_[number];
+    stream.is_in_window = false;
+    if (stream.is_skipped) continue;
+    verdict == unexplained ? stream.known.clear() : stream.known.close_window(verdict == explained);
+    if (verdict == explained) stream.efficiency = meter.efficiency.efficiency();
+    list(number);
+  }
+  meter.streams.clear();
+  ask_for_review();
+}
+
+}  // namespace weft

@@ -1,0 +1,68 @@
+// Which streams go as packets, and which are skipped.
+
+#include <algorithm>
+
+#include "fast_forward/fast_forward.hpp"
+
+namespace weft {
+
+void FastForward::ask_for_review() {
+  review_at_ = std::min(review_at_, (now_ / review_period_ + 1) * review_period_);
+}
+
+void FastForward::list(int number) {
+  if (!std::exchange(streams_[number].is_listed, true)) unskipped_.push_back(number);
+}
+
+/// Those that are not predictable, all that share a link with one of them, and onward over every
+/// link on which streams affect each other. It marks the links that it has crossed.
+std::vector<int> FastForward::streams_that_need_packets() {
+  std::vector<int> reached;
+  const auto reach = [&](int number) {
+    if (std::exchange(streams_[number].reached_in, reviews_) != reviews_) reached.push_back(number);
+  };
+  for (const int number : unskipped_) {
+    const Stream& stream = streams_[number];
+    if (stream.needs_packets_until > now_ || (stream.is_active && !is_predictable(stream)))
+      reach(number);
+  }
+  const std::size_t unpredictable = reached.size();
+  for (std::size_t next = 0; next < reached.size(); ++next) {
+    const int number = reached[next];
+    // Pauses and full buffers can hold such a stream up on any link.
+    const bool meets_all = next < unpredictable || !is_explained(streams_[number]);
+    for (const Footprint::Use& use : shares_.uses(number)) {
+      if ((meets_all || shares_.is_contended(use.link)) &&
+          std::exchange(link_reached_in_[use.link], reviews_) != reviews_)
+        shares_.for_each_user(use.link, reach);
+    }
+  }
+  return reached;
+}
+
+void FastForward::review() {
+  review_at_ = kNever;
+  ++reviews_;
+  for (const int number : streams_that_need_packets()) {
+    if (streams_[number].is_skipped) end_skip(number);
+  }
+  const auto is_reached = [&](const Footprint::Use& use) {
+    return link_reached_in_[use.link] == reviews_;
+  };
+  Time next = kNever;
+  std::erase_if(unskipped_, [&](int number) {
+    Stream& stream = streams_[number];
+    if (stream.needs_packets_until > now_) next = std::min(next, stream.needs_packets_until);
+    if (stream.reached_in == reviews_) return false;
+    if (stream.is_active || stream.known.has_any()) {
+      if (!stream.is_active && std::ranges::any_of(shares_.uses(number), is_reached)) return false;
+      begin_skip(number);
+    }
+    stream.is_listed = false;
+    return true;
+  });
+  review_at_ = next == kNever ? kNever : (next / review_period_ + 1) * review_period_;
+  apply_shares();
+}
+
+}  // namespace weft

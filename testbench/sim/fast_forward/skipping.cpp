@@ -1,0 +1,161 @@
+// How a stream's messages are carried while it is skipped.
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "fast_forward/fast_forward.hpp"
+#include "weft/congestion/congestion_control.hpp"
+
+namespace weft {
+namespace {
+
+/// A steady rate may yet drift, so it is trusted for only so many times as long as it was measured.
+/// That doubles each time that packets confirm it.
+constexpr int kSkipsForEachMeasurement = 8;
+constexpr int kMostConfirmations = 10;
+/// Messages that end within a 4,096th of their time of each other end together, which saves finding
+/// the shares in between.
+constexpr int kRoundingBits = 12;
+
+double ps_of(Time time) { return static_cast<double>(time.count()); }
+
+}  // namespace
+
+Time FastForward::time_to_start(int number, bool was_idle) const {
+  const NicSpec& nic = *plans_[number].nic;
+  if (!was_idle || ungranted_packets(nic) != 0) return nic.idle_time();
+  return nic.idle_time() + 2 * (streams_[number].latency + 2 * nic.idle_time()) +
+         3 * nic.firmware_latency;
+}
+
+void FastForward::begin_skip(int number) {
+  Stream& stream = streams_[number];
+  const double share = stream.share;
+  set_rate(number, 0);
+  stream.is_skipped = true;
+  stream.skipped_from = now_;
+  stream.has_steady_rate = stream.is_active && !is_explained(stream);
+  skipping_ += stream.is_active ? 1 : 0;
+  if (stream.has_steady_rate) {
+    const int times = kSkipsForEachMeasurement
+                      << std::min(stream.confirmations, kMostConfirmations);
+    stream.recheck_at =
+        now_ + times * std::min<Time>(stream.rate_meter.steady_for(), kLastTime / times);
+    stream.last_steady_rate = stream.rate_meter.rate();
+  }
+  const double rate = stream.has_steady_rate ? stream.rate_meter.rate() : share * stream.efficiency;
+
+  // Its packets that are still queued keep its links busy for a while. The others are past them.
+  const std::int64_t under_way =
+      stream.posted - stream.carried - stream.source->hold_back(stream.queue);
+  const Time on_the_way = stream.latency + plans_[number].nic->idle_time();
+  stream.message = 0;
+  stream.left = std::max(static_cast<double>(under_way) - rate * ps_of(on_the_way), 0.0);
+  stream.begun_at = stream.left_at = now_;
+  if (stream.is_active) return set_rate(number, rate);
+  begin_message(number);
+}
+
+void FastForward::begin_message(int number) {
+  Stream& stream = streams_[number];
+  const Time posted_by = now_ - plans_[number].nic->idle_time();
+  stream.message = stream.source->begin_message(stream.queue, posted_by);
+  stream.left = static_cast<double>(stream.message);
+  stream.begun_at = stream.left_at = now_;
+  stream.due = kNever;
+  set_active(number, stream.message != 0);
+  if (stream.is_active) return set_rate(number, stream.share);
+  // A rate that was steady holds only while the stream goes on.
+  if (stream.has_steady_rate) end_skip(number);
+}
+
+void FastForward::set_rate(int number, double rate) {
+  Stream& stream = streams_[number];
+  const double before = std::exchange(stream.share, rate);
+  if (!stream.is_skipped) return meters_[stream.meter].efficiency.add_share(rate - before, now_);
+  if (rate == before && stream.due != kNever) return;
+  stream.left = std::max(stream.left - before * ps_of(now_ - stream.left_at), 0.0);
+  stream.left_at = now_;
+  stream.due = kNever;
+  if (rate == 0) return;
+  const Time end = now_ + Time{std::llround(std::min(stream.left / rate, ps_of(2 * kLastTime)))};
+  const auto grid = static_cast<std::int64_t>(std::max<std::uint64_t>(
+      std::bit_floor(static_cast<std::uint64_t>((end - stream.begun_at).count())) >> kRoundingBits,
+      1));
+  const Time rounded{(end.count() + grid / 2) / grid * grid};
+  stream.due = std::min(std::max(rounded, now_), stream.recheck_at);
+  due_.push({stream.due, number, Event::Kind::due});
+}
+
+void FastForward::end_message(int number) {
+  Stream& stream = streams_[number];
+  if (stream.message != 0) {
+    const StreamPlan& planned = plans_[number];
+    const Time in_nic = planned.nic->idle_time();
+    const Time last_bit = now_ + stream.latency;
+    const Time sent = planned.nic->acknowledged() ? last_bit + stream.latency + 3 * in_nic : now_;
+    count_skipped(number, stream.message);
+    measurements_.skipped.last_event = std::max({measurements_.skipped.last_event, last_bit, sent});
+    stream.source->end_message(
+        stream.queue, {wake(planned.from, sent), last_bit, wake(planned.to, last_bit + in_nic)});
+  }
+  begin_message(number);
+}
+
+void FastForward::end_skip(int number) {
+  Stream& stream = streams_[number];
+  const Time at = wake(plans_[number].from, now_);
+  // The stream goes on until its packets can take over.
+  const Time packets_at = at + time_to_start(number, true);
+  const double left = stream.left - stream.share * ps_of(packets_at - stream.left_at);
+  const std::int64_t bytes =
+      stream.message == 0 ? 0 : std::clamp<std::int64_t>(std::llround(left), 1, stream.message);
+  count_skipped(number, stream.message - bytes);
+  stream.source->resume(stream.queue, bytes, at - stream.skipped_from, at);
+
+  skipping_ -= stream.is_active ? 1 : 0;
+  stream.is_skipped = stream.has_steady_rate = false;
+  stream.message = 0;
+  stream.share = 0;
+  stream.due = stream.recheck_at = kNever;
+  stream.rate_meter.restart();
+  meters_[stream.meter].efficiency.restart(now_);
+  if (stream.is_active) {
+    stream.known.meet(stream.rivals);
+    set_rate(number, shares_.rate(number));
+  }
+  list(number);
+  ask_for_review();
+  wake_by(review_at_);
+}
+
+void FastForward::count_skipped(int number, std::int64_t bytes) {
+  Stream& stream = streams_[number];
+  stream.carried += bytes;
+  const Span arrival{stream.begun_at + stream.latency, now_ + stream.latency + Time{1}};
+  const NicSpec& nic = *plans_[number].nic;
+  const std::int64_t on_the_wire =
+      bytes +
+      divide_up<std::int64_t>(bytes, nic.payload) *
+          (measurements_.wire_bytes(plans_[number].from, nic.largest_packet()) - nic.payload);
+  measurements_.skip(arrival, bytes, on_the_wire);
+  if (number >= std::ssize(measurements_.flows) || bytes == 0) return;
+  FlowProgress& flow = measurements_.flows[number];
+  flow.delivered_bytes += bytes;
+  flow.parts_in_span += measurements_.parts_within(arrival, bytes);
+}
+
+void FastForward::finish() {
+  for (int number = 0; number < std::ssize(streams_); ++number) {
+    Stream& stream = streams_[number];
+    if (stream.message == 0) continue;
+    now_ = std::max(measurements_.stop - stream.latency, stream.left_at);
+    const double left = stream.left - stream.share * ps_of(now_ - stream.left_at);
+    count_skipped(number,
+                  stream.message - std::clamp<std::int64_t>(std::llround(left), 1, stream.message));
+    stream.message = 0;
+  }
+}
+
+}  // namespace weft

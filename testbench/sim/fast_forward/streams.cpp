@@ -1,0 +1,45 @@
+#include "fast_forward/streams.hpp"
+
+#include <algorithm>
+
+namespace weft {
+namespace {
+
+/// A message that then lost a packet would never end, whatever was skipped.
+bool can_lose_for_good(const Plan& plan, int network) {
+  const auto is_lossy = [](const SwitchClass& switches) { return switches.spec.is_lossy(); };
+  return !plan.nic_spec_on(network).reliable() &&
+         (plan.worst_link_loss(network) > 0 || plan.has_outages(network) ||
+          std::ranges::any_of(plan.switches_on(network), is_lossy));
+}
+
+}  // namespace
+
+std::vector<StreamPlan> streams_of(const Plan& plan) {
+  std::vector<bool> loses(plan.topology.networks.size());
+  for (const int network : plan.networks()) loses[network] = can_lose_for_good(plan, network);
+
+  std::vector<StreamPlan> streams;
+  const auto add = [&](int from, int to, Seed activity, const SwitchTree* tree, bool can_skip) {
+    const int network = plan.network_between(from, to);
+    streams.push_back({from, to, network, &plan.nic_spec_at(from, network), activity.value(), tree,
+                       can_skip && tree == nullptr && !loses[network]});
+  };
+  for (const Flow& flow : plan.traffic.flows) {
+    add(flow.from, flow.to, Seed() / "flow" / streams.size(), nullptr,
+        !flow.first_message && !flow.restarts && flow.given_up_at == kNever && flow.bytes > 0);
+  }
+  const Workload& workload = plan.traffic.workload;
+  for (const QueuePair& pair : workload.queue_pairs) {
+    const bool is_of_sends = pair.key.group == QueuePair::kSends;
+    const int activity =
+        is_of_sends ? 0 : 1 + workload.jobs[pair.key.job].groups[pair.key.group].activity;
+    add(pair.from, pair.to, Seed() / "job" / pair.key.job / activity,
+        pair.group_address < 0 ? nullptr
+                               : &workload.trees[workload.group_addresses[pair.group_address].tree],
+        true);
+  }
+  return streams;
+}
+
+}  // namespace weft
