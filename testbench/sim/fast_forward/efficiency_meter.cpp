@@ -15,6 +15,8 @@ constexpr Band kQuietBand{0.03, 0.88, 1.02};
 /// Congestion control wanders, and a chance agreement must not pass for a steady state.
 constexpr Band kCongestedBand{0.01, 0.95, 1.01};
 
+/// A wider spread than that may be noise, and undoes nothing, up to so many times as wide.
+constexpr double kSpreadsOfNoise = 8;
 constexpr int kFailuresForEachDoubling = 3;
 constexpr int kMostDoublings = 4;
 
@@ -75,12 +77,19 @@ EfficiencyMeter::Verdict EfficiencyMeter::judge() {
   const bool queue_grows =
       !all.met_congestion && latest_.back().mean_latency() - latest_.front().mean_latency() >
                                  static_cast<double>(limits_.queue_growth.count());
-  if (most.efficiency() - least.efficiency() <= band.spread && all.efficiency() >= band.least &&
-      all.efficiency() <= band.most && !queue_grows) {
+  const double spread = most.efficiency() - least.efficiency();
+  const auto is_near = [&](double margin) {
+    return all.efficiency() >= band.least - margin && all.efficiency() <= band.most + margin;
+  };
+  if (is_near(0) && spread <= band.spread && !queue_grows) {
     explained_ += explained_.bytes == 0 ? all : latest_.back();
     return Verdict::explained;
   }
   ++failures_;
+  if (is_near(spread / 2) && spread <= kSpreadsOfNoise * band.spread && !queue_grows) {
+    if (explained_.bytes != 0) explained_ += latest_.back();
+    return Verdict::undecided;
+  }
   explained_ = {};
   return Verdict::unexplained;
 }

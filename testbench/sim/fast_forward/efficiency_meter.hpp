@@ -15,7 +15,7 @@ class EfficiencyMeter {
  public:
   enum class Verdict : std::uint8_t {
     none,       ///< the window is still open
-    undecided,  ///< it has closed, and there are too few to tell
+    undecided,  ///< it has closed, and there are too few or they are too noisy to tell
     explained,
     unexplained
   };

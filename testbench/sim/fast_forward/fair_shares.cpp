@@ -119,6 +119,7 @@ void FairShares::update_level(int number) {
   }
   link.is_contended = is_by_chance || load >= kContendedFrom;
   link.is_overloaded = has_other_hosts && load >= kOverloadedFrom;
+  link.may_collide = has_other_hosts && is_by_chance;
 
   double level = kUnlimited;
   if (load > 1 + kLeastChange) {
@@ -147,10 +148,17 @@ std::uint64_t FairShares::rivals(int stream) const {
   for (const Footprint::Use& use : uses(stream)) {
     const Link& link = links_[use.link];
     is_overloaded |= link.is_overloaded;
-    if (link.is_contended && link.activities != footprints_[stream].activity)
-      hash += hash_of(use.link, link.activities);
+    if (link.may_collide && use.ps_per_byte > 0) hash += hash_of(use.link, link.streams);
+    // Even where there is room, a queue that has backed up can be in its way.
+    if (link.activities != footprints_[stream].activity) hash += hash_of(use.link, link.activities);
   }
   return hash + (is_overloaded ? 1 : 0);
+}
+
+bool FairShares::meets_other_hosts(int stream) const {
+  return std::ranges::any_of(uses(stream), [&](const Footprint::Use& use) {
+    return links_[use.link].is_overloaded || links_[use.link].may_collide;
+  });
 }
 
 std::uint64_t FairShares::neighbours(int stream) const {

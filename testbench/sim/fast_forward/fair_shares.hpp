@@ -37,8 +37,11 @@ class FairShares {
   double rate(int stream) const { return limit_of(stream, kNoLink); }
   /// With the fabric to itself.
   double lone_rate(int stream) const { return lone_rates_[stream]; }
-  /// A hash of the other activities with which it contends, and of whether other hosts do.
+  /// A hash of the other activities on its links, of whether other hosts overload one, and of
+  /// the streams that it may collide with.
   std::uint64_t rivals(int stream) const;
+  /// Whether it may contend with another host's streams for a full link.
+  bool meets_other_hosts(int stream) const;
   /// A hash of all the streams on its links.
   std::uint64_t neighbours(int stream) const;
 
@@ -65,6 +68,7 @@ class FairShares {
     std::uint64_t streams = 0;
     bool is_contended = false;
     bool is_overloaded = false;  // by several hosts
+    bool may_collide = false;    // several hosts' streams, by chance
     bool is_queued = false;
     std::uint64_t solved_in = 0;
     int turns = 0;  // in that call

@@ -33,6 +33,7 @@ FastForward::FastForward(const Plan& plan, Measurements& measurements, Hosts hos
       lookaheads_[host] = std::min(lookaheads_[host], plan.topology.link_at(host, port).delay);
   }
   make_meters();
+  find_latencies(Time{});
 }
 
 void FastForward::add_source(int stream, StreamSource& source, int queue) {
@@ -153,6 +154,8 @@ void FastForward::apply_shares() {
         std::exchange(stream.neighbours, neighbours) != neighbours) {
       stream.rate_meter = {};
       stream.confirmations = 0;
+      // It would have to find its rate again, and that takes time.
+      if (std::exchange(stream.was_slowed, false)) stream.known.clear();
     }
     if (!stream.is_skipped) {
       stream.known.meet(stream.rivals);
@@ -179,7 +182,6 @@ void FastForward::pass_fault() {
       if (stream.is_skipped) end_skip(number);
       stream.known.clear();
       stream.rate_meter = {};
-      stream.has_latency = false;
       ++number;
     }
     for (Meter& meter : meters_) meter.efficiency.forget(now_);
@@ -187,6 +189,7 @@ void FastForward::pass_fault() {
   }
   ++faults_passed_;
   shares_ = FairShares(footprints_at(plan_, plans_, fault));
+  find_latencies(fault);
   link_reached_in_.assign(shares_.links(), 0);
   for (int number = 0; number < std::ssize(streams_); ++number) {
     if (streams_[number].is_active) shares_.start(number);

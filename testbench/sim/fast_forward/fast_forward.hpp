@@ -58,8 +58,7 @@ class FastForward final : EventScheduler::Client {
     StreamSource* source = nullptr;
     int queue = 0;
     int meter = 0;
-    Time latency{};  // the least of a packet, less its own time at the stream's rate
-    bool has_latency = false;
+    Time latency{};  // of the idle fabric
 
     // Running totals of bytes.
     std::int64_t posted = 0;
@@ -74,6 +73,7 @@ class FastForward final : EventScheduler::Client {
 
     KnownRivals known;
     double efficiency = 1;
+    bool was_slowed = false;  // by congestion control, among these neighbours
     bool is_in_window = false;
     RateMeter rate_meter;
     double last_steady_rate = 0;
@@ -123,6 +123,7 @@ class FastForward final : EventScheduler::Client {
 
   // Measuring, in measuring.cpp.
   void make_meters();
+  void find_latencies(Time from);
   void measure(int number, const Event& delivery);
   void close_window(Meter& meter, EfficiencyMeter::Verdict verdict);
   bool is_explained(const Stream& stream) const { return stream.known.has(stream.rivals); }

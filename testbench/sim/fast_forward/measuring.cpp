@@ -5,6 +5,7 @@
 #include <map>
 
 #include "fast_forward/fast_forward.hpp"
+#include "plan/idle_path.hpp"
 #include "weft/congestion/congestion_control.hpp"
 
 namespace weft {
@@ -34,15 +35,12 @@ double worst_harm(const Plan& plan, int network) {
 }  // namespace
 
 void FastForward::make_meters() {
-  const FabricSketch sketch = plan_.sketch();
   std::map<int, double> harms;
   for (const int network : plan_.networks()) harms[network] = worst_harm(plan_, network);
   std::map<std::tuple<int, int, std::uint64_t>, int> numbers;
   for (int number = 0; const StreamPlan& planned : plans_) {
     Stream& stream = streams_[number++];
     const NicSpec& nic = *planned.nic;
-    if (const Time latency = sketch.latency(planned.from, planned.to); latency != kNever)
-      stream.latency = latency / (ungranted_packets(nic) == 0 ? 3 : 1) - 2 * nic.idle_time();
     const auto [entry, is_new] =
         numbers.try_emplace({planned.from, planned.network, planned.activity}, meters_.size());
     stream.meter = entry->second;
@@ -63,17 +61,26 @@ void FastForward::make_meters() {
   }
 }
 
+/// When the last bit of a message arrives, after its bytes have had their time at the stream's
+/// rate.
+void FastForward::find_latencies(Time from) {
+  for (int number = 0; const StreamPlan& planned : plans_) {
+    const int length = planned.nic->largest_packet();
+    const PathBounds path = path_bounds(plan_, planned.from, planned.to, length, {from, from});
+    const double rate = shares_.lone_rate(number);
+    Time& latency = streams_[number++].latency;
+    if (path.quickest == kNever) continue;
+    // The last packet has only one link of those that share the stream.
+    const Time at_rate{rate > 0 ? std::llround(planned.nic->payload / rate) : 0};
+    latency = path.quickest + std::max(Rate(path.one_link).time_of(length) - at_rate, Time{});
+  }
+}
+
 void FastForward::measure(int number, const Event& delivery) {
   Stream& stream = streams_[number];
   if (!plans_[number].can_skip || now_ < measures_from_) return;
   const auto bytes = static_cast<int>(delivery.bytes);
-  if (const double rate = shares_.lone_rate(number); rate > 0) {
-    const Time latency = std::max(delivery.latency - Time{std::llround(bytes / rate)}, Time{});
-    if (bytes == plans_[number].nic->payload &&
-        (!std::exchange(stream.has_latency, true) || latency < stream.latency))
-      stream.latency = latency;
-  }
-
+  stream.was_slowed |= delivery.met_congestion && shares_.meets_other_hosts(number);
   Meter& meter = meters_[stream.meter];
   if (const bool was_steady = stream.rate_meter.is_steady();
       stream.rate_meter.add_packet(bytes, meter.for_rates, now_)) {
