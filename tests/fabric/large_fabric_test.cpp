@@ -2,6 +2,7 @@
 
 #include "input/input_error.hpp"
 #include "support/runs.hpp"
+#include "system/rng.hpp"
 
 namespace weft::test {
 namespace {
@@ -29,6 +30,31 @@ TEST(LargeFabric, IsRefusedWhereAnAddressHas16Bits) {
               ThrowsMessage<InputError>(HasSubstr("which the RTL cannot tell apart")));
   EXPECT_THAT([] { plan_of(kBeyond16Bits, {"host={}"}); },
               ThrowsMessage<InputError>(HasSubstr("which a real host's driver cannot name")));
+}
+
+TEST(LargeFabric, OnePathOfAFatTreeHasTheLoadOfEach) {
+  Rng rng(Seed(1));
+  for (const char* tree : {"radix: 4", "radix: 6", "radix: 8, tiers: 2"}) {
+    for (const char* stack : {"preset=uec", "preset=roce"}) {
+      const Plan plan = plan_of(std::string("topology: {kind: fat-tree, ") + tree + "}\n" +
+                                    "traffic: {pattern: permutation, flow_size: 1B}",
+                                {stack});
+      const FabricSketch whole = plan.sketch();
+      FabricSketch symmetric = whole;
+      symmetric.is_symmetric = true;
+      LinkLoads of_all(whole);
+      LinkLoads of_one(symmetric);
+      const int hosts = plan.topology.hosts();
+      for (int flow = 0; flow < 2 * hosts; ++flow) {
+        const int from = rng.below(hosts);
+        const int to = (from + 1 + rng.below(hosts - 1)) % hosts;
+        const double bytes = 1 + rng.below(1000);
+        of_all.add(from, to, bytes);
+        of_one.add(from, to, bytes);
+        ASSERT_NEAR(of_one.seconds() / of_all.seconds(), 1, 1e-9) << tree << ' ' << stack;
+      }
+    }
+  }
 }
 
 TEST(LargeFabric, OneOfManyAlikePathsGivesTheIdealTimeOfAll) {

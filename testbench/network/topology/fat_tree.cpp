@@ -63,6 +63,7 @@ Topology FatTree::build() const {
       join(1, first_middle + middle,
            first_spine + (groups_spines ? place * spines + up : up * middles + place));
   }
+  topology.is_fat_tree = true;
   topology.levels = {{hosts_per_leaf}};
   if (has_pods) topology.levels.push_back({leaves_per_pod});
   return topology;

@@ -114,6 +114,7 @@ class Topology {
   std::vector<std::string> networks{""};
   /// If the hosts are in servers, how many each has. Those in one place of each share a rail.
   int server_size = 0;
+  bool is_fat_tree = false;  ///< the switches of each tier are wired alike
   /// For collectives. With no levels, the hosts of one switch are taken for one.
   std::vector<Level> levels;
   std::vector<Rings> rings;

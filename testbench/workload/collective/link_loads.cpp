@@ -4,8 +4,6 @@
 #include <boost/container/flat_map.hpp>
 #include <cmath>
 
-#include "routing/routing.hpp"
-
 namespace weft {
 
 const DeviceSketch& FabricSketch::between(int from, int to) const {
@@ -27,6 +25,40 @@ Time FabricSketch::latency(int from, int to) const {
 }
 
 void LinkLoads::add(int from, int to, double wire_bytes) {
+  fabric_.is_symmetric ? add_on_first_path(from, to, wire_bytes)
+                       : add_on_every_path(from, to, wire_bytes);
+}
+
+void LinkLoads::add_share(Step step, double wire_bytes, double share, bool is_by_chance) {
+  const Topology::Neighbour& far = fabric_.topology.device(step.device).ports[step.port];
+  Load& load = loads_[2 * far.link + (far.device < step.device ? 1 : 0)];
+  load.mean += wire_bytes * share;
+  if (is_by_chance) load.variance += wire_bytes * wire_bytes * std::max(share * (1 - share), 0.0);
+  load.most += wire_bytes;
+  load.largest = std::max(load.largest, wire_bytes);
+}
+
+void LinkLoads::add_on_first_path(int from, int to, double wire_bytes) {
+  const Topology& topology = fabric_.topology;
+  const auto ports_of = [&](int device, int host) -> const std::vector<int>& {
+    return fabric_.routes[device].to(topology.address(host)).ports;
+  };
+  double share = 1;
+  bool has_had_chance = false;
+  for (int device = from; device == from || device >= topology.hosts();) {
+    const auto& [ports, by_input] = fabric_.routes[device].to(topology.address(to));
+    if (ports.empty()) return;
+    share /= static_cast<double>(ports.size());
+    has_had_chance |= !by_input && ports.size() > 1;
+    add_share({device, ports.front()}, wire_bytes, share, has_had_chance);
+    device = topology.device(device).ports[ports.front()].device;
+    if (device == to) return;
+    // As much comes by each link that leads back to the sender.
+    share *= static_cast<double>(ports_of(device, from).size());
+  }
+}
+
+void LinkLoads::add_on_every_path(int from, int to, double wire_bytes) {
   const Topology& topology = fabric_.topology;
   boost::container::flat_map<int, double> shares{{from, 1}};  // by device, after some hops
   boost::container::flat_map<int, double> next;
@@ -39,14 +71,9 @@ void LinkLoads::add(int from, int to, double wire_bytes) {
       const double share = whole / static_cast<double>(ports.size());
       has_had_chance |= is_by_chance && ports.size() > 1;
       for (const int port : ports) {
-        const Topology::Neighbour& far = topology.device(device).ports[port];
-        Load& load = loads_[2 * far.link + (far.device < device ? 1 : 0)];
-        load.mean += wire_bytes * share;
-        if (has_had_chance)
-          load.variance += wire_bytes * wire_bytes * std::max(share * (1 - share), 0.0);
-        load.most += wire_bytes;
-        load.largest = std::max(load.largest, wire_bytes);
-        if (far.device >= topology.hosts()) next[far.device] += share;
+        add_share({device, port}, wire_bytes, share, has_had_chance);
+        const int far = topology.device(device).ports[port].device;
+        if (far >= topology.hosts()) next[far] += share;
       }
     }
   }

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "topology/topology.hpp"
+#include "routing/routing.hpp"
 
 namespace weft {
 
@@ -28,6 +28,8 @@ struct FabricSketch {
   std::vector<DeviceSketch> networks;
   const Topology& topology;
   const std::vector<RouteTable>& routes;
+  /// Each of the paths between two hosts has the same load, so one can stand for all.
+  bool is_symmetric = false;
 
   /// Of the network that leads from one host to another.
   const DeviceSketch& between(int from, int to) const;
@@ -54,6 +56,10 @@ class LinkLoads {
     double most = 0;
     double largest = 0;  // of one connection
   };
+
+  void add_on_every_path(int from, int to, double wire_bytes);
+  void add_on_first_path(int from, int to, double wire_bytes);
+  void add_share(Step step, double wire_bytes, double share, bool is_by_chance);
 
   const FabricSketch& fabric_;
   boost::unordered_flat_map<int, Load> loads_;  // by twice the link, and its direction

@@ -9,7 +9,9 @@ namespace weft {
 
 int sharers_of_busiest_link(const SizedFabric& plan, int network) {
   constexpr double kMostSharers = 32;
-  const FabricSketch fabric = plan.sketch();
+  FabricSketch fabric = plan.sketch();
+  fabric.is_symmetric =
+      plan.topology.is_fat_tree && plan.has_alike_paths && plan.centrally_routed.empty();
   LinkLoads loads(fabric);
   unsigned followed = 0;
   bool is_at_most = false;
