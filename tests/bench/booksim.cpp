@@ -79,7 +79,7 @@ Runner our_runner(const Workload& workload, int delay) {
       "{}: {{clock: 1GHz, latency: 5ns, speedup: 1, queueing: fifo, virtual_lanes: 4, "
       "lane_reserve: all, buffer: {}B{}}}\n"
       "nic: {{clock: 1GHz}}\npacket: {{header: {}B}}\n"
-      "traffic: {{pattern: uniform, load: {}, size: {}B, include_self: true}}\n"
+      "traffic: {{pattern: uniform, load: {}, size: {}B, include_self: true, plain: true}}\n"
       "measure: {{from: {}ns, to: {}ns}}\n",
       workload.ours, 8 * bytes, delay, workload.has_routers ? "router" : "switch",
       (kBufferFlits + 2 * (delay - 1)) * bytes,

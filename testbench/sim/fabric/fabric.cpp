@@ -5,6 +5,7 @@
 #include "fast_forward/fast_forward.hpp"
 #include "plan/device_setup.hpp"
 #include "topology/selection.hpp"
+#include "weft/nic/plain_nic.hpp"
 #include "weft/nic/tlm_nic.hpp"
 #include "weft/switch/tlm_switch.hpp"
 #include "weft/transactors/clocked.hpp"
@@ -147,7 +148,9 @@ Nic& Fabric::add_nic(Part part, Host& host) {
   const std::string name =
       module_name(number) + (parts(number).empty() ? "" : '_' + std::to_string(network));
   Nic* nic = nullptr;
-  if (plan_.fidelities[number] == Fidelity::tlm) {
+  if (plan_.traffic.open_loop && plan_.traffic.open_loop->is_plain) {
+    nic = &adopt(number, std::make_unique<PlainNic>(name.c_str(), spec, host));
+  } else if (plan_.fidelities[number] == Fidelity::tlm) {
     nic = &adopt(number, std::make_unique<TlmNic>(name.c_str(), spec, host));
   } else {
     auto [core, needs_every_cycle] = make_nic_core(plan_, part, cosim_, lockstep_);

@@ -50,7 +50,10 @@ std::vector<DatapathRow> datapath_rows(const Plan& plan) {
                     rounded(1 / in_ns(path.clock.period())), path.beat_bytes,
                     rounded(1000 / in_ns(path.packet_time)), path.line_rate_from_bytes()});
   };
-  for (const NicClass& nics : plan.nic_classes) add("nic", nics, datapath_of(plan.topology, nics));
+  if (!plan.traffic.open_loop || !plan.traffic.open_loop->is_plain) {
+    for (const NicClass& nics : plan.nic_classes)
+      add("nic", nics, datapath_of(plan.topology, nics));
+  }
   for (const SwitchClass& switches : plan.switch_classes) {
     if (switches.devices.empty()) continue;
     add(switches.role == Role::router ? "router" : "switch", switches,

@@ -150,6 +150,13 @@ OpenLoop read_open_loop(Section& section, const Topology& topology, bool include
   if (hosts == 1 && !includes_self)
     section.refuse(keys::traffic::kPattern, "needs two hosts or more");
   loop.receivers = loop.senders = span_of(0, hosts);
+  loop.is_plain = section.read(keys::pattern::kPlain);
+  for (int host = 0; loop.is_plain && host < topology.hosts(); ++host) {
+    if (topology.device(host).ports.size() != 1)
+      section.refuse(
+          keys::pattern::kPlain,
+          fmt::format("needs hosts of one link, and {} has several", topology.device(host).name));
+  }
   read_bursts(section, loop);
   loop.destination = [hosts, includes_self](int from, Rng& rng) {
     return includes_self ? rng.below(hosts) : rng.other_than(from, hosts);

@@ -67,6 +67,7 @@ struct OpenLoop {
   double load = 0;
   int packet_bytes = 0;
   bool includes_self = false;
+  bool is_plain = false;  ///< its hosts have no NICs
   double burst = 0;       ///< the mean slots for which a source is on; 0 if it always is
   double burst_load = 1;  ///< while it is on
   std::vector<int> senders;

@@ -87,6 +87,9 @@ inline const BytesKey kSize{kTable,
                             "The size of an open loop's packets on the wire."};
 inline const FlagKey kIncludeSelf{kTable, "include_self", false,
                                   "In an open loop, a host may send to itself."};
+inline const FlagKey kPlain{kTable, "plain", false,
+                            "In an open loop, each host is [a plain source and "
+                            "sink](scenarios.md#open-loop-traffic), with no NIC."};
 inline const NumberKey kBurst{
     kTable,
     "burst",
