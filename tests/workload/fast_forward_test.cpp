@@ -120,6 +120,16 @@ TEST(FastForward, AShortFlowFindsTheLinkBusy) {
   expect_within(run(yaml)["flows.1.finish_ns"] - 4e6, 2 * 400e3 / kPayloadPerNs, 0.1);
 }
 
+TEST(FastForward, AOnePacketFlowFindsTheQueueThatOthersKeep) {
+  const std::string yaml = kSkippingStar +
+                           "traffic: {flows: [{from: H0, to: H1, size: 100MB}, {from: H2, to: H1, "
+                           "size: 100MB}, {from: H2, to: H1, size: 1kB, start: 8ms}]}";
+  const std::string time = "flows.2.finish_ns - flows.2.start_ns";
+  const Result result = run(yaml);
+  expect_within(result[time], run(yaml, {"fast_forward=false"})[time], 0.1);
+  EXPECT_GT(result["fast_forward.skipped_share"], 0.9);
+}
+
 TEST(FastForward, AFaultEndsASkip) {
   const Result slower = run(kLongFlow + "faults: [{link: H1-S0, at: 200ms, rate: 25Gbps}]");
   expect_within(slower["flows.0.finish_ns"], 2e8 + 4 * (1e10 / kPayloadPerNs - 2e8), 0.001);

@@ -27,6 +27,7 @@ EfficiencyMeter::Window& EfficiencyMeter::Window::operator+=(const Window& other
   fair_bytes += other.fair_bytes;
   latency_by_bytes += other.latency_by_bytes;
   met_congestion |= other.met_congestion;
+  queue_matters |= other.queue_matters;
   return *this;
 }
 
@@ -49,11 +50,12 @@ void EfficiencyMeter::forget(Time now) {
   explained_ = {};
 }
 
-EfficiencyMeter::Verdict EfficiencyMeter::add_packet(const Packet& packet, Time now) {
+EfficiencyMeter::Verdict EfficiencyMeter::add_packet(const MeasuredPacket& packet, Time now) {
   opened_at_ = std::min(opened_at_, now);
   open_ += {.bytes = static_cast<double>(packet.bytes),
             .latency_by_bytes = static_cast<double>(packet.latency.count()) * packet.bytes,
-            .met_congestion = packet.met_congestion};
+            .met_congestion = packet.met_congestion,
+            .queue_matters = packet.queue_matters};
   const int times = 1 << std::min(failures_ / kFailuresForEachDoubling, kMostDoublings);
   const auto bytes = static_cast<double>(is_filling_ ? limits_.bytes / 4 : limits_.bytes * times);
   const Time time = open_.met_congestion ? limits_.congested_time : limits_.time;
@@ -74,9 +76,9 @@ EfficiencyMeter::Verdict EfficiencyMeter::judge() {
   const Band& band = all.met_congestion ? kCongestedBand : kQuietBand;
   const auto [least, most] = std::ranges::minmax(latest_, {}, &Window::efficiency);
   // Under congestion control that has begun to act, a queue comes and goes.
-  const bool queue_grows =
-      !all.met_congestion && latest_.back().mean_latency() - latest_.front().mean_latency() >
-                                 static_cast<double>(limits_.queue_growth.count());
+  const bool queue_grows = all.queue_matters && !all.met_congestion &&
+                           latest_.back().mean_latency() - latest_.front().mean_latency() >
+                               static_cast<double>(limits_.queue_growth.count());
   const double spread = most.efficiency() - least.efficiency();
   const auto is_near = [&](double margin) {
     return all.efficiency() >= band.least - margin && all.efficiency() <= band.most + margin;

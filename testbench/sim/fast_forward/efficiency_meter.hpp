@@ -4,7 +4,7 @@
 #include <array>
 #include <cstdint>
 
-#include "weft/base/time.hpp"
+#include "fast_forward/measured_packet.hpp"
 
 namespace weft {
 
@@ -24,19 +24,14 @@ class EfficiencyMeter {
     std::int64_t bytes;
     Time time;
     Time congested_time;  ///< once a packet has been marked or resent
-    Time queue_growth;    ///< if latency rises by more, congestion control may be about to act
-  };
-  struct Packet {
-    int bytes;
-    Time latency;
-    bool met_congestion;
+    Time queue_growth;    ///< a greater rise of latency shows a queue that has yet to fill
   };
 
   explicit EfficiencyMeter(const Limits& limits) : limits_(limits) {}
 
   /// The sum of the streams' shares changes, by so many bytes a picosecond.
   void add_share(double change, Time now);
-  Verdict add_packet(const Packet& packet, Time now);
+  Verdict add_packet(const MeasuredPacket& packet, Time now);
   /// The open window will not count, since the fabric has yet to fill.
   void restart(Time now);
   /// Nor will the earlier ones.
@@ -51,6 +46,7 @@ class EfficiencyMeter {
     double fair_bytes = 0;
     double latency_by_bytes = 0;
     bool met_congestion = false;
+    bool queue_matters = false;
 
     double efficiency() const { return bytes / fair_bytes; }
     double mean_latency() const { return latency_by_bytes / bytes; }

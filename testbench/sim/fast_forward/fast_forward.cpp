@@ -34,6 +34,12 @@ FastForward::FastForward(const Plan& plan, Measurements& measurements, Hosts hos
   }
   make_meters();
   find_latencies(Time{});
+  // Skips end a little before other traffic starts, so that it finds their packets in its way.
+  for (int number = 0; const StreamPlan& planned : plans_) {
+    if (planned.start != kNever && planned.start > settling_)
+      due_.push({planned.start - settling_, number, Event::Kind::warning});
+    ++number;
+  }
 }
 
 void FastForward::add_source(int stream, StreamSource& source, int queue) {
@@ -116,6 +122,10 @@ Time FastForward::next_wake() {
 void FastForward::handle(const Event& event) {
   Stream& stream = streams_[event.stream];
   switch (event.kind) {
+    case Event::Kind::warning:
+      stream.needs_packets_until = now_ + 2 * settling_;
+      list(event.stream);
+      return ask_for_review();
     case Event::Kind::due:
       if (event.at != stream.due) return;
       return stream.recheck_at <= now_ ? end_skip(event.stream) : end_message(event.stream);

@@ -95,11 +95,12 @@ class FastForward final : EventScheduler::Client {
   struct Meter {
     EfficiencyMeter efficiency;
     RateMeter::Limits for_rates;
+    bool has_control;  // of congestion
     bool can_explain;
     std::vector<int> streams;  // that have delivered in its window
   };
   struct Event {
-    enum class Kind : std::uint8_t { offer, delivery, due };
+    enum class Kind : std::uint8_t { warning, offer, delivery, due };
 
     Time at;
     int stream;
@@ -157,7 +158,7 @@ class FastForward final : EventScheduler::Client {
 
   Time now_{};
   std::priority_queue<Event> seen_;  // of packets; nothing waits for these
-  std::priority_queue<Event> due_;   // offers, and the ends of skipped messages
+  std::priority_queue<Event> due_;   // all others
   int skipping_ = 0;                 // active streams
 
   Time review_period_;

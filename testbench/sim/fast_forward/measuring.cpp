@@ -55,8 +55,10 @@ void FastForward::make_meters() {
     const auto for_rate = static_cast<std::int64_t>(
         std::clamp<double>(harm > 0 ? kLossesInAWindow / harm : 0, kPacketsForARate, 1e9));
     meters_.push_back({EfficiencyMeter({packets * nic.payload, plan_.round_trip, congested,
-                                        has_control ? 2 * packet * nic.ports : kNever}),
-                       {for_rate * nic.payload, has_control ? congested : 16 * plan_.round_trip},
+                                        2 * packet * nic.ports}),
+                       {for_rate * nic.payload, has_control ? congested : 16 * plan_.round_trip,
+                        2 * packet * nic.ports},
+                       has_control,
                        harm == 0});
   }
 }
@@ -79,11 +81,12 @@ void FastForward::find_latencies(Time from) {
 void FastForward::measure(int number, const Event& delivery) {
   Stream& stream = streams_[number];
   if (!plans_[number].can_skip || now_ < measures_from_) return;
-  const auto bytes = static_cast<int>(delivery.bytes);
   stream.was_slowed |= delivery.met_congestion && shares_.meets_other_hosts(number);
   Meter& meter = meters_[stream.meter];
+  const MeasuredPacket packet{static_cast<int>(delivery.bytes), delivery.latency,
+                              delivery.met_congestion, meter.has_control || stream.rivals != 0};
   if (const bool was_steady = stream.rate_meter.is_steady();
-      stream.rate_meter.add_packet(bytes, meter.for_rates, now_)) {
+      stream.rate_meter.add_packet(packet, meter.for_rates, now_)) {
     if (stream.rate_meter.is_steady() && !was_steady) {
       const bool agrees =
           std::abs(stream.last_steady_rate / stream.rate_meter.rate() - 1) < kConfirmedWithin;
@@ -96,8 +99,7 @@ void FastForward::measure(int number, const Event& delivery) {
     meter.streams.push_back(number);
     stream.known.meet(stream.rivals);
   }
-  close_window(
-      meter, meter.efficiency.add_packet({bytes, delivery.latency, delivery.met_congestion}, now_));
+  close_window(meter, meter.efficiency.add_packet(packet, now_));
 }
 
 void FastForward::close_window(Meter& meter, EfficiencyMeter::Verdict verdict) {

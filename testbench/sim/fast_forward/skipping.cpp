@@ -93,7 +93,8 @@ void FastForward::end_message(int number) {
   if (stream.message != 0) {
     const StreamPlan& planned = plans_[number];
     const Time in_nic = planned.nic->idle_time();
-    const Time last_bit = now_ + stream.latency;
+    const Time last_bit =
+        now_ + stream.latency + (stream.has_steady_rate ? stream.rate_meter.lag() : Time{});
     const Time sent = planned.nic->acknowledged() ? last_bit + stream.latency + 3 * in_nic : now_;
     count_skipped(number, stream.message);
     measurements_.skipped.last_event = std::max({measurements_.skipped.last_event, last_bit, sent});

@@ -20,14 +20,16 @@ std::vector<StreamPlan> streams_of(const Plan& plan) {
   for (const int network : plan.networks()) loses[network] = can_lose_for_good(plan, network);
 
   std::vector<StreamPlan> streams;
-  const auto add = [&](int from, int to, Seed activity, const SwitchTree* tree, bool can_skip) {
+  const auto add = [&](int from, int to, Seed activity, const SwitchTree* tree, bool can_skip,
+                       Time start) {
     const int network = plan.network_between(from, to);
     streams.push_back({from, to, network, &plan.nic_spec_at(from, network), activity.value(), tree,
-                       can_skip && tree == nullptr && !loses[network]});
+                       can_skip && tree == nullptr && !loses[network], start});
   };
   for (const Flow& flow : plan.traffic.flows) {
     add(flow.from, flow.to, Seed() / "flow" / streams.size(), nullptr,
-        !flow.first_message && !flow.restarts && flow.given_up_at == kNever && flow.bytes > 0);
+        !flow.first_message && !flow.restarts && flow.given_up_at == kNever && flow.bytes > 0,
+        flow.trigger == kNoTrigger ? flow.start : kNever);
   }
   const Workload& workload = plan.traffic.workload;
   for (const QueuePair& pair : workload.queue_pairs) {
@@ -37,7 +39,7 @@ std::vector<StreamPlan> streams_of(const Plan& plan) {
     add(pair.from, pair.to, Seed() / "job" / pair.key.job / activity,
         pair.group_address < 0 ? nullptr
                                : &workload.trees[workload.group_addresses[pair.group_address].tree],
-        true);
+        true, workload.jobs[pair.key.job].start);
   }
   return streams;
 }

@@ -18,6 +18,7 @@ struct StreamPlan {
   std::uint64_t activity;
   const SwitchTree* tree;  ///< null unless it sends to a group
   bool can_skip;
+  Time start;  ///< of the flow or the job; kNever if a trigger starts it
 };
 
 std::vector<StreamPlan> streams_of(const Plan& plan);
