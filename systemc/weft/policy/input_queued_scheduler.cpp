@@ -24,9 +24,10 @@ class InputQueuedScheduler final : public Scheduler {
         fifo_(spec.has_fifos()),
         has_one_data_lane_(spec.lanes.data == 1),
         ranked_(spec.shares.ranked()),
+        priorities_((ranked_ ? spec.lanes.data : 1) + (control_ != 0 ? 1 : 0)),
         keeps_turns_(grace != kNoTurns),
         arbiters_(make_output_arbiters(spec)),
-        turns_(keeps_turns_ ? ports_ * lanes_ : 0, InputTurns<Set>(grace)),
+        turns_(keeps_turns_ ? ports_ * priorities_ : 0, InputTurns<Set>(grace)),
         outputs_(ports_),
         queues_(ports_ * (fifo_ ? 1 : ports_) * lanes_),
         askers_(ports_ * lanes_),
@@ -167,7 +168,9 @@ class InputQueuedScheduler final : public Scheduler {
   }
   /// `lanes` are of one priority.
   InputTurns<Set>& turns(int output, LaneSet lanes) {
-    return turns_[output * lanes_ + std::countr_zero(priority_of(std::countr_zero(lanes)))];
+    const int lane = std::countr_zero(lanes);
+    const int place = (control_ >> lane & 1U) != 0 ? priorities_ - 1 : ranked_ ? lane : 0;
+    return turns_[output * priorities_ + place];
   }
   int pointer_lane(LaneSet lanes) const {
     return ranked_ && (lanes & control_) == 0 ? std::countr_zero(lanes) : 0;
@@ -314,10 +317,11 @@ class InputQueuedScheduler final : public Scheduler {
   bool fifo_;
   bool has_one_data_lane_;
   bool ranked_;
+  int priorities_;
   bool keeps_turns_;
   bool awaits_input_ = false;
   std::vector<OutputArbiter> arbiters_;
-  std::vector<InputTurns<Set>> turns_;  // by output and the first lane of a priority
+  std::vector<InputTurns<Set>> turns_;  // by output and priority
   DelayLine<Turn> turns_taken_;
   std::vector<Output> outputs_;
   RequestQueues queues_;

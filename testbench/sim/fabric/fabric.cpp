@@ -214,6 +214,11 @@ void Fabric::finish() {
   for (const auto& host : hosts_) {
     if (host) host->finish();
   }
+  // The snapshot of a large fabric then takes their place in memory.
+  for (const int number : own_) {
+    if (auto* const node = dynamic_cast<TlmSwitch*>(parts(number).front().get()))
+      node->release_queues();
+  }
 }
 
 }  // namespace weft

@@ -51,7 +51,7 @@ class Fabric {
   void on_operation(const OperationObserver& observer) const;
   /// Brings the stop forward, to a time that no device has passed.
   void interrupt(Time stop);
-  /// Closes the hosts' accounts, once the run is over.
+  /// Closes the hosts' accounts and frees the switches' queues, once the run is over.
   void finish();
 
  private:

@@ -42,6 +42,13 @@ void TlmSwitch::start() {
   }
 }
 
+void TlmSwitch::release_queues() {
+  scheduler_.reset();
+  crossing_.reset();
+  inputs_ = std::vector<Input>();
+  outputs_ = std::vector<Output>();
+}
+
 Time TlmSwitch::due_at(const Transmission& arrival, bool whole) const {
   return forwardable_at(arrival, whole) + to_grant_;
 }

@@ -34,6 +34,9 @@ class TlmSwitch final : public Switch {
  public:
   TlmSwitch(const sc_core::sc_module_name& name, const SwitchSpec& spec);
 
+  /// Once the simulation is over: frees all but what a `Switch` shows.
+  void release_queues();
+
  private:
   struct Arriving {
     Time at;  // when it is first looked at
