@@ -130,6 +130,60 @@ TEST(FastForward, AOnePacketFlowFindsTheQueueThatOthersKeep) {
   EXPECT_GT(result["fast_forward.skipped_share"], 0.9);
 }
 
+TEST(FastForward, AShortFlowFindsAQueueThatFillsSlowly) {
+  const std::string yaml = kSkippingStar +
+                           "switch: {flow_control: pfc, shared_buffer: 16MiB}\n"
+                           "traffic: {flows: [{from: H0, to: H1, size: 100MB}, {from: H2, to: H1, "
+                           "size: 100MB}, {from: H0, to: H1, size: 50kB, start: 8ms}]}";
+  const std::string time = "flows.2.finish_ns - flows.2.start_ns";
+  expect_within(run(yaml)[time], run(yaml, {"fast_forward=false"})[time], 0.1);
+}
+
+TEST(FastForward, AFlowMeetsTheAcknowledgementsOfOneThatGoesTheOtherWay) {
+  const std::string yaml = kSkippingStar +
+                           "preset: roce\npacket: {payload: 1KiB}\n"
+                           "traffic: {flows: [{from: H0, to: H1, size: 40MB}, {from: H1, to: H0, "
+                           "size: 20MB, start: 500us}]}";
+  const Result result = run(yaml);
+  const Result whole = run(yaml, {"fast_forward=false"});
+  for (const char* time : {"flows.0.finish_ns", "flows.1.finish_ns - flows.1.start_ns"})
+    expect_within(result[time], whole[time], 0.01);
+}
+
+TEST(FastForward, AWindowHoldsAStreamBackOnceItsRivalsHaveEnded) {
+  const ScratchFolder folder;
+  const std::string trace = folder.write("sends.goal", R"(num_ranks 4
+rank 0 {
+a: send 100000000b to 1
+b: send 10000000b to 2
+c: send 10000000b to 3
+}
+rank 1 {
+a: recv 100000000b from 0
+}
+rank 2 {
+a: recv 10000000b from 0
+}
+rank 3 {
+a: recv 10000000b from 0
+}
+)");
+  const std::string yaml = kSkippingStar + "nic: {window: 16KiB}\ntraffic: {file: " + trace + "}";
+  expect_within(run(yaml)["jobs.0.time_ns"], run(yaml, {"fast_forward=false"})["jobs.0.time_ns"],
+                0.01);
+}
+
+TEST(FastForward, EachSizeOfMessageHasItsOwnRate) {
+  const std::string yaml =
+      kSkippingStar + "traffic: {perftest: bandwidth, size: [1KiB, 64KiB, 64B], iterations: 5000}";
+  const Result result = run(yaml);
+  const Result whole = run(yaml, {"fast_forward=false"});
+  for (int row = 0; row < 3; ++row) {
+    const std::string rate = fmt::format("jobs.0.results.{}.bw_average_gbps", row);
+    expect_within(result[rate], whole[rate], 0.01);
+  }
+}
+
 TEST(FastForward, AFaultEndsASkip) {
   const Result slower = run(kLongFlow + "faults: [{link: H1-S0, at: 200ms, rate: 25Gbps}]");
   expect_within(slower["flows.0.finish_ns"], 2e8 + 4 * (1e10 / kPayloadPerNs - 2e8), 0.001);

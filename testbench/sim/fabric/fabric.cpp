@@ -1,6 +1,7 @@
 #include "fabric/fabric.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "fast_forward/fast_forward.hpp"
 #include "plan/device_setup.hpp"
@@ -83,8 +84,9 @@ void Fabric::bind_links() {
 Fabric::~Fabric() {
   boundary_.clear();
   // SystemC searches its modules from the first, and fills the gap with the last. So any other
-  // order takes quadratic time.
-  if (!own_.empty()) devices_[own_.front()].clear();
+  // order takes quadratic time. The first few gaps go to objects that it has added itself.
+  constexpr int kGaps = 8;
+  for (const int number : own_ | std::views::take(kGaps)) devices_[number].clear();
   while (!devices_.empty()) devices_.pop_back();
   multi_homed_.clear();
   while (!hosts_.empty()) hosts_.pop_back();

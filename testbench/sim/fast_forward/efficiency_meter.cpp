@@ -46,7 +46,7 @@ void EfficiencyMeter::restart(Time now) {
 
 void EfficiencyMeter::forget(Time now) {
   restart(now);
-  closed_ = failures_ = 0;
+  closed_ = 0;
   explained_ = {};
 }
 

@@ -41,19 +41,22 @@ FairShares::FairShares(std::vector<Footprint> footprints)
 }
 
 void FairShares::start(int stream) {
-  for (const auto& [link, ps_per_byte, is_by_chance] : uses(stream)) {
-    links_[link].users.push_back({stream, is_by_chance, ps_per_byte});
-    links_[link].streams += hash_of(0, stream);
-    enqueue(link);
+  for (const Footprint::Use& use : uses(stream)) {
+    Link& link = links_[use.link];
+    link.users.push_back({stream, use.is_by_chance, use.is_for_acknowledgements, use.ps_per_byte});
+    link.acknowledgers += use.is_for_acknowledgements ? 1 : 0;
+    link.streams += use.is_for_acknowledgements ? 0 : hash_of(0, stream);
+    enqueue(use.link);
   }
 }
 
 void FairShares::stop(int stream) {
   for (const Footprint::Use& use : uses(stream)) {
-    std::vector<User>& users = links_[use.link].users;
-    *std::ranges::find(users, stream, &User::stream) = users.back();
-    users.pop_back();
-    links_[use.link].streams -= hash_of(0, stream);
+    Link& link = links_[use.link];
+    *std::ranges::find(link.users, stream, &User::stream) = link.users.back();
+    link.users.pop_back();
+    link.acknowledgers -= use.is_for_acknowledgements ? 1 : 0;
+    link.streams -= use.is_for_acknowledgements ? 0 : hash_of(0, stream);
     enqueue(use.link);
   }
 }
@@ -84,6 +87,7 @@ void FairShares::describe(Link& link) {
   activities_.clear();
   for (const User& user : link.users) {
     if (std::exchange(changed_in_[user.stream], calls_) != calls_) changed_.push_back(user.stream);
+    if (user.is_for_acknowledgements) continue;
     const std::uint64_t activity = footprints_[user.stream].activity;
     if (activities_.empty() || activities_.back() != activity) activities_.push_back(activity);
   }
@@ -108,14 +112,16 @@ void FairShares::update_level(int number) {
   double cost = 0;
   bool is_by_chance = false;
   bool has_other_hosts = false;
+  int sender = -1;
   for (const User& user : link.users) {
+    if (user.is_for_acknowledgements) continue;
     const double demand = limit_of(user.stream, number);
     demands_.emplace_back(demand, user.ps_per_byte);
     load += demand * user.ps_per_byte;
     cost += user.ps_per_byte;
     is_by_chance |= user.is_by_chance;
-    has_other_hosts |=
-        footprints_[user.stream].sender != footprints_[link.users.front().stream].sender;
+    const int earlier = std::exchange(sender, footprints_[user.stream].sender);
+    has_other_hosts |= earlier >= 0 && earlier != sender;
   }
   link.is_contended = is_by_chance || load >= kContendedFrom;
   link.is_overloaded = has_other_hosts && load >= kOverloadedFrom;
@@ -136,35 +142,42 @@ void FairShares::update_level(int number) {
   if (before == level || std::abs(level / before - 1) < kLeastChange || link.turns > kMostTurns)
     return;
   for (const User& user : link.users) {
+    if (user.is_for_acknowledgements) continue;
     for (const Footprint::Use& use : uses(user.stream)) {
-      if (use.link != number) enqueue(use.link);
+      if (use.link != number && !use.is_for_acknowledgements) enqueue(use.link);
     }
   }
 }
 
 std::uint64_t FairShares::rivals(int stream) const {
   std::uint64_t hash = 0;
-  bool is_overloaded = false;
+  unsigned flags = 0;
   for (const Footprint::Use& use : uses(stream)) {
     const Link& link = links_[use.link];
-    is_overloaded |= link.is_overloaded;
+    if (use.is_for_acknowledgements) {
+      flags |= link.acknowledgers != std::ssize(link.users) ? 1U : 0U;
+      continue;
+    }
+    flags |= (link.acknowledgers != 0 ? 2U : 0U) | (link.is_overloaded ? 4U : 0U);
     if (link.may_collide && use.ps_per_byte > 0) hash += hash_of(use.link, link.streams);
     // Even where there is room, a queue that has backed up can be in its way.
     if (link.activities != footprints_[stream].activity) hash += hash_of(use.link, link.activities);
   }
-  return hash + (is_overloaded ? 1 : 0);
+  return hash + flags;
 }
 
 bool FairShares::meets_other_hosts(int stream) const {
   return std::ranges::any_of(uses(stream), [&](const Footprint::Use& use) {
-    return links_[use.link].is_overloaded || links_[use.link].may_collide;
+    const Link& link = links_[use.link];
+    return !use.is_for_acknowledgements && (link.is_overloaded || link.may_collide);
   });
 }
 
 std::uint64_t FairShares::neighbours(int stream) const {
   std::uint64_t hash = 0;
-  for (const Footprint::Use& use : uses(stream))
-    hash += hash_of(use.link, links_[use.link].streams);
+  for (const Footprint::Use& use : uses(stream)) {
+    if (!use.is_for_acknowledgements) hash += hash_of(use.link, links_[use.link].streams);
+  }
   return hash;
 }
 

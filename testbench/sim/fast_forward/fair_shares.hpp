@@ -9,8 +9,9 @@ namespace weft {
 struct Footprint {
   struct Use {
     int link;
-    double ps_per_byte;  ///< of the stream's payload; 0 if the link may only be in its way
+    double ps_per_byte;  ///< of the stream's payload; 0 if that is too little to count
     bool is_by_chance;   ///< a hash may send all of it this way, or none
+    bool is_for_acknowledgements = false;  ///< alone
   };
 
   std::vector<Use> uses;
@@ -37,12 +38,12 @@ class FairShares {
   double rate(int stream) const { return limit_of(stream, kNoLink); }
   /// With the fabric to itself.
   double lone_rate(int stream) const { return lone_rates_[stream]; }
-  /// A hash of the other activities on its links, of whether other hosts overload one, and of
-  /// the streams that it may collide with.
+  /// A hash of the other activities on its links, of whether other hosts overload one, of whether
+  /// acknowledgements meet data, and of the streams that it may collide with.
   std::uint64_t rivals(int stream) const;
   /// Whether it may contend with another host's streams for a full link.
   bool meets_other_hosts(int stream) const;
-  /// A hash of all the streams on its links.
+  /// A hash of all the streams whose data is on its links.
   std::uint64_t neighbours(int stream) const;
 
   int links() const { return static_cast<int>(links_.size()); }
@@ -50,7 +51,7 @@ class FairShares {
   /// Its streams affect each other: it is nearly full, or may be.
   bool is_contended(int link) const { return links_[link].is_contended; }
   void for_each_user(int link, auto visit) const {
-    for (const User& user : links_[link].users) visit(user.stream);
+    for (const User& user : links_[link].users) visit(user.stream, user.is_for_acknowledgements);
   }
 
  private:
@@ -59,6 +60,7 @@ class FairShares {
   struct User {
     int stream;
     bool is_by_chance;
+    bool is_for_acknowledgements;
     double ps_per_byte;
   };
   struct Link {
@@ -66,6 +68,7 @@ class FairShares {
     double level;  // the rate of the streams that it holds back; infinite if there are none
     std::uint64_t activities = 0;  // these two are sums of hashes
     std::uint64_t streams = 0;
+    int acknowledgers = 0;
     bool is_contended = false;
     bool is_overloaded = false;  // by several hosts
     bool may_collide = false;    // several hosts' streams, by chance

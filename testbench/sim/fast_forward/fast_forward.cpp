@@ -34,12 +34,13 @@ FastForward::FastForward(const Plan& plan, Measurements& measurements, Hosts hos
   }
   make_meters();
   find_latencies(Time{});
-  // Skips end a little before other traffic starts, so that it finds their packets in its way.
+  const Time first = plan.traffic.first_start();
   for (int number = 0; const StreamPlan& planned : plans_) {
-    if (planned.start != kNever && planned.start > settling_)
-      due_.push({planned.start - settling_, number, Event::Kind::warning});
+    if (planned.start != kNever && planned.start > first)
+      starts_.emplace_back(planned.start, number);
     ++number;
   }
+  std::ranges::sort(starts_, std::greater{});
 }
 
 void FastForward::add_source(int stream, StreamSource& source, int queue) {
@@ -57,11 +58,14 @@ void FastForward::posted(int number, std::int64_t bytes, Time at) {
   Stream& stream = streams_[number];
   const NicSpec& nic = *plans_[number].nic;
   const bool was_idle = stream.posted == stream.carried;
-  if (bytes < kLeastPacketsToSkip * nic.payload && was_idle) {
-    stream.needs_packets_until = at + settling_;
+  const auto is_short = [&](std::int64_t some) { return some < kLeastPacketsToSkip * nic.payload; };
+  stream.posted += bytes;
+  // One short message behind a long one changes little.
+  if (is_short(bytes) && (was_idle || is_short(stream.latest_post))) {
+    stream.short_until = stream.posted;
     if (stream.is_skipped && !stream.is_active) end_skip(number);
   }
-  stream.posted += bytes;
+  stream.latest_post = bytes;
   // Packets are measured as they arrive, so their offers count from when they could.
   const Time on_the_way = stream.is_skipped ? Time{} : stream.latency + nic.idle_time();
   stream.offered_at =
@@ -92,10 +96,11 @@ Time FastForward::advance(Time until) {
   const auto first_of = [](const std::priority_queue<Event>& events) {
     return events.empty() ? kNever : events.top().at;
   };
-  for (Time next{};
-       (next = std::min({first_of(seen_), first_of(due_), review_at_, next_fault()})) < until;) {
+  for (Time next{}; (next = std::min({first_of(seen_), first_of(due_), review_at_, next_fault(),
+                                      next_start()})) < until;) {
     now_ = std::max(now_, next);
     if (next_fault() <= now_) pass_fault();
+    while (next_start() <= now_) expect_start();
     for (std::priority_queue<Event>* events : {&seen_, &due_}) {
       while (first_of(*events) <= now_) {
         const Event event = events->top();
@@ -116,26 +121,27 @@ Time FastForward::next_wake() {
   while (!due_.empty() && is_stale(due_.top())) due_.pop();
   return std::min({due_.empty() ? kNever : due_.top().at,
                    seen_.empty() ? kNever : seen_.top().at + review_period_, review_at_,
-                   skipping_ > 0 ? next_fault() : kNever});
+                   skipping_ > 0 ? std::min(next_fault(), next_start()) : kNever});
 }
 
 void FastForward::handle(const Event& event) {
   Stream& stream = streams_[event.stream];
   switch (event.kind) {
-    case Event::Kind::warning:
-      stream.needs_packets_until = now_ + 2 * settling_;
-      list(event.stream);
-      return ask_for_review();
     case Event::Kind::due:
       if (event.at != stream.due) return;
       return stream.recheck_at <= now_ ? end_skip(event.stream) : end_message(event.stream);
     case Event::Kind::offer:
       stream.offered = std::max(stream.offered, event.bytes);
+      if (has_short_message(stream)) {
+        stream.needs_packets_until = now_ + settling_;
+        if (stream.is_skipped) end_skip(event.stream);
+      }
+      if (stream.is_active) apply_share(event.stream);
       if (stream.is_skipped && !stream.is_active) begin_message(event.stream);
       break;
     case Event::Kind::delivery:
-      stream.carried += event.bytes;
       if (!stream.is_skipped) measure(event.stream, event);
+      stream.carried += event.bytes;
   }
   if (!stream.is_skipped) set_active(event.stream, stream.offered > stream.carried);
 }
@@ -157,31 +163,48 @@ void FastForward::set_active(int number, bool is_active) {
 }
 
 void FastForward::apply_shares() {
-  for (const int number : shares_.solve()) {
-    Stream& stream = streams_[number];
-    stream.rivals = shares_.rivals(number);
-    if (const std::uint64_t neighbours = shares_.neighbours(number);
-        std::exchange(stream.neighbours, neighbours) != neighbours) {
-      stream.rate_meter = {};
-      stream.confirmations = 0;
-      // It would have to find its rate again, and that takes time.
-      if (std::exchange(stream.was_slowed, false)) stream.known.clear();
-    }
-    if (!stream.is_skipped) {
-      stream.known.meet(stream.rivals);
-      set_rate(number, shares_.rate(number));
-    } else if (stream.has_steady_rate ? !stream.rate_meter.is_steady() : !is_explained(stream)) {
-      end_skip(number);
-    } else if (!stream.has_steady_rate) {
-      set_rate(number, shares_.rate(number) * stream.efficiency);
-    }
+  for (const int number : shares_.solve()) apply_share(number);
+}
+
+void FastForward::apply_share(int number) {
+  Stream& stream = streams_[number];
+  const std::pair before{stream.situation, stream.neighbours};
+  stream.situation = situation_of(number);
+  stream.neighbours = shares_.neighbours(number);
+  if (before != std::pair(stream.situation, stream.neighbours)) {
+    stream.rate_meter = {};
+    stream.confirmations = 0;
+    stream.measured_from = now_;
+    // It would have to find its rate again, and that takes time.
+    if (std::exchange(stream.was_slowed, false)) stream.known.forget();
+  }
+  if (!stream.is_skipped) {
+    meet_situation(stream);
+    set_rate(number, shares_.rate(number));
+  } else if (stream.has_steady_rate ? !stream.rate_meter.is_steady() : !is_explained(stream)) {
+    end_skip(number);
+  } else if (!stream.has_steady_rate) {
+    set_rate(number, shares_.rate(number) * efficiency_of(stream));
   }
 }
 
-/// Skips end a little before each, so that it finds packets under way.
+// Skips end ahead of each start and each fault, so that it finds packets and queues in its way.
+
+Time FastForward::next_start() const {
+  return starts_.empty() ? kNever : starts_.back().first - settling_ - refilling_;
+}
+
+void FastForward::expect_start() {
+  const auto [at, number] = starts_.back();
+  starts_.pop_back();
+  streams_[number].needs_packets_until = at + settling_;
+  list(number);
+  ask_for_review();
+}
+
 Time FastForward::next_fault() const {
   if (faults_passed_ == faults_.size()) return kNever;
-  return faults_[faults_passed_] - (is_near_fault_ ? Time{} : settling_);
+  return faults_[faults_passed_] - (is_near_fault_ ? Time{} : settling_ + refilling_);
 }
 
 void FastForward::pass_fault() {
@@ -190,7 +213,7 @@ void FastForward::pass_fault() {
     measures_from_ = fault + plan_.reroute + settling_;
     for (int number = 0; Stream & stream : streams_) {
       if (stream.is_skipped) end_skip(number);
-      stream.known.clear();
+      stream.known.forget();
       stream.rate_meter = {};
       ++number;
     }

@@ -7,7 +7,7 @@
 
 #include "fast_forward/efficiency_meter.hpp"
 #include "fast_forward/fair_shares.hpp"
-#include "fast_forward/known_rivals.hpp"
+#include "fast_forward/known_situations.hpp"
 #include "fast_forward/rate_meter.hpp"
 #include "fast_forward/stream_source.hpp"
 #include "fast_forward/streams.hpp"
@@ -19,9 +19,9 @@ namespace weft {
 
 /// Carries a stream's messages without packets, while its packets have shown what would happen.
 ///
-/// A stream is *predictable* in either of two ways: its fair share has explained its rate among the
-/// rivals that it has now, or its rate has been steady among exactly these neighbours. One that is
-/// not goes as packets, and so does every stream that could affect it. Time itself is never
+/// A stream is *predictable* in either of two ways: its fair share has explained its rate in the
+/// situation that it is in now, or its rate has been steady among exactly these neighbours. One
+/// that is not goes as packets, and so does every stream that could affect it. Time itself is never
 /// skipped, so hosts, jobs and faults go on as ever.
 class FastForward final : EventScheduler::Client {
  public:
@@ -65,20 +65,23 @@ class FastForward final : EventScheduler::Client {
     std::int64_t offered = 0;  // that could have begun to arrive
     std::int64_t carried = 0;
     Time offered_at{};  // for the latest post
+    std::int64_t latest_post = 0;
+    std::int64_t short_until = 0;  // the total at the end of its latest short message
 
     bool is_active = false;
     double share = 0;  // in bytes a picosecond, as its meter or its message has it
-    std::uint64_t rivals = 0;
+    std::uint64_t situation = 0;
     std::uint64_t neighbours = 0;
 
-    KnownRivals known;
-    double efficiency = 1;
+    KnownSituations known;
     bool was_slowed = false;  // by congestion control, among these neighbours
     bool is_in_window = false;
     RateMeter rate_meter;
     double last_steady_rate = 0;
     int confirmations = 0;
     Time needs_packets_until{};
+    Time measured_from{};    // in this situation, without a break
+    bool is_queued = false;  // its latest packet was
     bool is_listed = false;  // in `unskipped_`
     std::uint64_t reached_in = 0;
 
@@ -100,7 +103,7 @@ class FastForward final : EventScheduler::Client {
     std::vector<int> streams;  // that have delivered in its window
   };
   struct Event {
-    enum class Kind : std::uint8_t { warning, offer, delivery, due };
+    enum class Kind : std::uint8_t { offer, delivery, due };
 
     Time at;
     int stream;
@@ -116,10 +119,13 @@ class FastForward final : EventScheduler::Client {
 
   Time advance(Time until) override;
   Time next_fault() const;
+  Time next_start() const;
   Time next_wake();
   void handle(const Event& event);
   void set_active(int number, bool is_active);
+  void apply_share(int number);
   void apply_shares();
+  void expect_start();
   void pass_fault();
 
   // Measuring, in measuring.cpp.
@@ -127,9 +133,17 @@ class FastForward final : EventScheduler::Client {
   void find_latencies(Time from);
   void measure(int number, const Event& delivery);
   void close_window(Meter& meter, EfficiencyMeter::Verdict verdict);
-  bool is_explained(const Stream& stream) const { return stream.known.has(stream.rivals); }
-  bool is_predictable(const Stream& stream) const {
-    return is_explained(stream) || stream.rate_meter.is_steady();
+  std::uint64_t situation_of(int number) const;
+  void meet_situation(Stream& stream);
+  static double efficiency_of(const Stream& stream) {
+    return stream.known.efficiency_in(stream.situation);
+  }
+  static bool is_explained(const Stream& stream) { return efficiency_of(stream) != 0; }
+  static bool has_short_message(const Stream& stream) {
+    return stream.carried < stream.short_until;
+  }
+  static bool is_predictable(const Stream& stream) {
+    return !has_short_message(stream) && (is_explained(stream) || stream.rate_meter.is_steady());
   }
 
   // Choosing what is skipped, in review.cpp.
@@ -167,7 +181,10 @@ class FastForward final : EventScheduler::Client {
   std::vector<int> unskipped_;
   std::vector<std::uint64_t> link_reached_in_;
 
-  Time settling_;  // in which the fabric's queues fill again
+  Time settling_;     // in which packets are under way again
+  Time refilling_{};  // the longest that a queue has taken to fill
+  std::vector<std::pair<Time, int>>
+      starts_;  // of the streams that are yet to be expected, last first
   std::vector<Time> faults_;
   std::size_t faults_passed_ = 0;
   bool is_near_fault_ = false;

@@ -39,18 +39,14 @@ class Tracer {
       }
       return uses;
     }
-    const std::vector<int>& ports = tables()[stream.from].to(topology_.address(stream.to)).ports;
-    boost::container::flat_map<int, double> entries;
-    for (const int port : ports) {
-      const double share = 1 / static_cast<double>(ports.size());
-      add(stream, {stream.from, port}, share, false, uses);
-      entries[topology_.device(stream.from).ports[port].device] += share;
-    }
-    for (const auto& [device, share] : entries) {
-      const std::vector<SourceRoute> routes = routes_from(plan_, device, stream.to);
-      for (const SourceRoute route : routes)
-        follow(stream, device, share / static_cast<double>(routes.size()), route, uses);
-    }
+    add_paths(stream, uses);
+    if (!stream.nic->acknowledged()) return uses;
+    StreamPlan back = stream;
+    std::swap(back.from, back.to);
+    Uses of_acknowledgements;
+    add_paths(back, of_acknowledgements);
+    for (const auto& [link, use] : of_acknowledgements)
+      uses.try_emplace(link, Footprint::Use{.is_for_acknowledgements = true});
     return uses;
   }
 
@@ -83,6 +79,21 @@ class Tracer {
     Footprint::Use& use = uses[link_of(step.device, step.port)];
     use.ps_per_byte += share * cost_of(stream, step);
     use.is_by_chance |= is_by_chance;
+  }
+
+  void add_paths(const StreamPlan& stream, Uses& uses) const {
+    const std::vector<int>& ports = tables()[stream.from].to(topology_.address(stream.to)).ports;
+    boost::container::flat_map<int, double> entries;
+    for (const int port : ports) {
+      const double share = 1 / static_cast<double>(ports.size());
+      add(stream, {stream.from, port}, share, false, uses);
+      entries[topology_.device(stream.from).ports[port].device] += share;
+    }
+    for (const auto& [device, share] : entries) {
+      const std::vector<SourceRoute> routes = routes_from(plan_, device, stream.to);
+      for (const SourceRoute route : routes)
+        follow(stream, device, share / static_cast<double>(routes.size()), route, uses);
+    }
   }
 
   void follow(const StreamPlan& stream, int entry, double whole, SourceRoute route,

@@ -1,6 +1,7 @@
 // What fast-forward learns from the packets that it does simulate.
 
 #include <algorithm>
+#include <boost/container_hash/hash.hpp>
 #include <cmath>
 #include <map>
 
@@ -21,6 +22,12 @@ constexpr int kRoundTripsUnderCongestion = 64;
 constexpr double kLossesInAWindow = 32;
 /// A steady rate counts as the one before if it is this close.
 constexpr double kConfirmedWithin = 0.01;
+/// A queue pair has at least so many, in a round trip.
+constexpr double kMessagesUnderWay = 4;
+/// A share above this part of a stream's own limit may be more than it can use. Two such shares, or
+/// limits, are one situation if they are alike.
+constexpr double kNearItsLimit = 0.8;
+constexpr double kAlikeWithin = 0.05;
 
 /// The chance that the worst link of a network loses or damages a full packet.
 double worst_harm(const Plan& plan, int network) {
@@ -78,13 +85,44 @@ void FastForward::find_latencies(Time from) {
   }
 }
 
+/// Beside its rivals, its share matters if the stream may be unable to use it all.
+std::uint64_t FastForward::situation_of(int number) const {
+  const Stream& stream = streams_[number];
+  const NicSpec& nic = *plans_[number].nic;
+  const double payload = nic.payload;
+  const double share = shares_.rate(number);
+  const double round_trip =
+      2 * static_cast<double>((stream.latency + 2 * nic.idle_time()).count()) +
+      payload / shares_.lone_rate(number);
+  double most = std::min(payload / static_cast<double>(nic.clock.time_of(kRequeue).count()),
+                         kMessagesUnderWay * static_cast<double>(stream.latest_post) / round_trip);
+  if (nic.window != 0) most = std::min(most, nic.window * payload / round_trip);
+
+  std::size_t situation = shares_.rivals(number);
+  if (share > kNearItsLimit * most) {
+    for (const double rate : {share, most})
+      boost::hash_combine(situation, std::lround(std::log(rate) / kAlikeWithin));
+  }
+  return situation;
+}
+
+void FastForward::meet_situation(Stream& stream) {
+  if (stream.known.meet(stream.situation)) meters_[stream.meter].efficiency.forget(now_);
+}
+
 void FastForward::measure(int number, const Event& delivery) {
   Stream& stream = streams_[number];
   if (!plans_[number].can_skip || now_ < measures_from_) return;
   stream.was_slowed |= delivery.met_congestion && shares_.meets_other_hosts(number);
   Meter& meter = meters_[stream.meter];
+  if (has_short_message(stream)) {
+    stream.rate_meter = {};
+    return meter.efficiency.restart(now_);
+  }
+  stream.is_queued = delivery.latency > 2 * stream.latency + 4 * meter.for_rates.queue_growth;
   const MeasuredPacket packet{static_cast<int>(delivery.bytes), delivery.latency,
-                              delivery.met_congestion, meter.has_control || stream.rivals != 0};
+                              delivery.met_congestion,
+                              meter.has_control || shares_.rivals(number) != 0};
   if (const bool was_steady = stream.rate_meter.is_steady();
       stream.rate_meter.add_packet(packet, meter.for_rates, now_)) {
     if (stream.rate_meter.is_steady() && !was_steady) {
@@ -97,7 +135,7 @@ void FastForward::measure(int number, const Event& delivery) {
   if (!meter.can_explain) return;
   if (!std::exchange(stream.is_in_window, true)) {
     meter.streams.push_back(number);
-    stream.known.meet(stream.rivals);
+    meet_situation(stream);
   }
   close_window(meter, meter.efficiency.add_packet(packet, now_));
 }
@@ -109,8 +147,11 @@ void FastForward::close_window(Meter& meter, EfficiencyMeter::Verdict verdict) {
     Stream& stream = streams_[number];
     stream.is_in_window = false;
     if (stream.is_skipped) continue;
-    verdict == unexplained ? stream.known.clear() : stream.known.close_window(verdict == explained);
-    if (verdict == explained) stream.efficiency = meter.efficiency.efficiency();
+    if (verdict == unexplained) {
+      stream.known.forget();
+    } else {
+      stream.known.close_window(verdict == explained ? meter.efficiency.efficiency() : 0);
+    }
     list(number);
   }
   meter.streams.clear();

@@ -32,9 +32,13 @@ std::vector<int> FastForward::streams_that_need_packets() {
     // Pauses and full buffers can hold such a stream up on any link.
     const bool meets_all = next < unpredictable || !is_explained(streams_[number]);
     for (const Footprint::Use& use : shares_.uses(number)) {
-      if ((meets_all || shares_.is_contended(use.link)) &&
-          std::exchange(link_reached_in_[use.link], reviews_) != reviews_)
-        shares_.for_each_user(use.link, reach);
+      const bool contends = !use.is_for_acknowledgements && shares_.is_contended(use.link);
+      if (!(meets_all || contends) ||
+          std::exchange(link_reached_in_[use.link], reviews_) == reviews_)
+        continue;
+      shares_.for_each_user(use.link, [&](int other, bool acknowledges) {
+        if (meets_all || !acknowledges) reach(other);
+      });
     }
   }
   return reached;

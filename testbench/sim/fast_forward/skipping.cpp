@@ -35,6 +35,8 @@ void FastForward::begin_skip(int number) {
   set_rate(number, 0);
   stream.is_skipped = true;
   stream.skipped_from = now_;
+  if (stream.is_active && stream.is_queued)
+    refilling_ = std::max(refilling_, now_ - stream.measured_from);
   stream.has_steady_rate = stream.is_active && !is_explained(stream);
   skipping_ += stream.is_active ? 1 : 0;
   if (stream.has_steady_rate) {
@@ -44,7 +46,8 @@ void FastForward::begin_skip(int number) {
         now_ + times * std::min<Time>(stream.rate_meter.steady_for(), kLastTime / times);
     stream.last_steady_rate = stream.rate_meter.rate();
   }
-  const double rate = stream.has_steady_rate ? stream.rate_meter.rate() : share * stream.efficiency;
+  const double rate =
+      stream.has_steady_rate ? stream.rate_meter.rate() : share * efficiency_of(stream);
 
   // Its packets that are still queued keep its links busy for a while. The others are past them.
   const std::int64_t under_way =
@@ -121,9 +124,10 @@ void FastForward::end_skip(int number) {
   stream.share = 0;
   stream.due = stream.recheck_at = kNever;
   stream.rate_meter.restart();
+  stream.measured_from = now_;
   meters_[stream.meter].efficiency.restart(now_);
   if (stream.is_active) {
-    stream.known.meet(stream.rivals);
+    meet_situation(stream);
     set_rate(number, shares_.rate(number));
   }
   list(number);

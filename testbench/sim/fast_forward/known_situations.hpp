@@ -1,0 +1,60 @@
+#pragma once
+
+#include <algorithm>
+#include <boost/container/small_vector.hpp>
+#include <cstdint>
+#include <utility>
+
+namespace weft {
+
+/// The situations in which a stream's fair share is known to explain its rate. A *situation* is a
+/// hash of all else that could bear on that rate.
+class KnownSituations {
+ public:
+  /// Its rate over its share; 0 if that is not known.
+  double efficiency_in(std::uint64_t situation) const {
+    const auto found = std::ranges::find(entries_, situation, &Entry::situation);
+    return found == entries_.end() ? 0 : found->efficiency;
+  }
+  bool has_any() const {
+    return std::ranges::any_of(entries_, [](const Entry& entry) { return entry.efficiency != 0; });
+  }
+
+  /// The stream is in one during the open window of its meter. True if that is new to it.
+  bool meet(std::uint64_t situation) {
+    const auto found = std::ranges::find(entries_, situation, &Entry::situation);
+    if (found != entries_.end()) {
+      found->is_met = true;
+      return false;
+    }
+    if (entries_.size() == kMostEntries) entries_.erase(entries_.begin());
+    entries_.push_back({situation});
+    return true;
+  }
+  /// `efficiency` is 0 unless the shares explain the window. One window is not enough, since the
+  /// situation may have lasted only a moment of it.
+  void close_window(double efficiency) {
+    for (Entry& entry : entries_) {
+      if (!std::exchange(entry.is_met, false)) continue;
+      entry.windows = std::min(entry.windows + 1, 2);
+      if (efficiency != 0 && entry.windows == 2) entry.efficiency = efficiency;
+    }
+  }
+  void forget() {
+    for (Entry& entry : entries_) entry = {.situation = entry.situation, .is_met = false};
+  }
+
+ private:
+  static constexpr std::size_t kMostEntries = 64;
+
+  struct Entry {
+    std::uint64_t situation;
+    double efficiency = 0;
+    int windows = 0;
+    bool is_met = true;
+  };
+
+  boost::container::small_vector<Entry, 2> entries_;
+};
+
+}  // namespace weft
