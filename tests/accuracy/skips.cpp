@@ -19,19 +19,30 @@ namespace {
 constexpr double kAim = 0.02;
 
 struct Outcome {
-  double error = NAN;  // of the job that is furthest off
+  double error = NAN;
   double skipped = 0;
+  double chaos = NAN;  // of a miss: how far the whole run moves with 1% more cable
 };
+
+/// Of the job that is furthest off.
+double error_of(const Result& result, const Result& whole) {
+  double worst = 0;
+  for (int job = 0; job < whole["count(jobs.*.time_ns)"]; ++job) {
+    const std::string time = fmt::format("jobs.{}.time_ns", job);
+    const double error = result[time] / whole[time] - 1;
+    if (std::isnan(error) || std::abs(error) > std::abs(worst)) worst = error;
+  }
+  return worst;
+}
 
 Outcome compare(const LongScenario& scenario) {
   const Result whole = run(scenario.yaml);
   const Result quick = run(scenario.yaml, {"fast_forward=true"});
-  Outcome outcome{0, quick["fast_forward.skipped_share"]};
-  for (int job = 0; job < whole["count(jobs.*.time_ns)"]; ++job) {
-    const std::string time = fmt::format("jobs.{}.time_ns", job);
-    const double error = quick[time] / whole[time] - 1;
-    if (std::isnan(error) || std::abs(error) > std::abs(outcome.error)) outcome.error = error;
-  }
+  Outcome outcome{error_of(quick, whole), quick["fast_forward.skipped_share"]};
+  if (std::abs(outcome.error) <= kAim) return outcome;
+  const Time delay = plan_of(scenario.yaml).topology.links().back().spec.delay * 101 / 100;
+  outcome.chaos =
+      error_of(run(scenario.yaml, {fmt::format("link.delay={}ps", delay.count())}), whole);
   return outcome;
 }
 
@@ -67,13 +78,15 @@ int compare_skips(int argc, char** argv) {
         bar.show(++done / count, "");
       });
 
-  Table table("rlllrr");
-  table.add({"scenario", "stack", "work", "with", "skipped (%)", "error (%)"});
+  Table table("rlllrrr");
+  table.add({"scenario", "stack", "work", "with", "skipped (%)", "error (%)",
+             "whole, with 1% more cable (%)"});
   int within = 0;
-  for (int number = first; const auto& [error, skipped] : outcomes) {
+  for (int number = first; const auto& [error, skipped, chaos] : outcomes) {
     const LongScenario scenario = long_scenario(number, megabytes);
     table.add({std::to_string(number++), scenario.stack, scenario.work, scenario.twist,
-               fmt::format("{:.1f}", 100 * skipped), fmt::format("{:+.2f}", 100 * error)});
+               fmt::format("{:.1f}", 100 * skipped), fmt::format("{:+.2f}", 100 * error),
+               std::isnan(chaos) ? "" : fmt::format("{:+.2f}", 100 * chaos)});
     within += std::abs(error) <= kAim ? 1 : 0;
   }
   fmt::print("{}\n{} of {} are within {}%\n", table.text(), within, count, 100 * kAim);

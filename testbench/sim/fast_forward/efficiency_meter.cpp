@@ -17,6 +17,11 @@ constexpr Band kCongestedBand{0.01, 0.95, 1.01};
 
 /// A wider spread than that may be noise, and undoes nothing, up to so many times as wide.
 constexpr double kSpreadsOfNoise = 8;
+/// The noise of at least so many windows is known, and their mean will do with this standard error.
+constexpr int kWindowsToKnowNoise = 5;
+constexpr double kStandardError = 0.015;
+/// Of the latency behind a full queue.
+constexpr double kQueueNoise = 0.05;
 constexpr int kFailuresForEachDoubling = 3;
 constexpr int kMostDoublings = 4;
 
@@ -46,8 +51,9 @@ void EfficiencyMeter::restart(Time now) {
 
 void EfficiencyMeter::forget(Time now) {
   restart(now);
-  closed_ = 0;
-  explained_ = {};
+  closed_ = run_windows_ = 0;
+  explained_ = run_ = {};
+  run_squares_ = 0;
 }
 
 EfficiencyMeter::Verdict EfficiencyMeter::add_packet(const MeasuredPacket& packet, Time now) {
@@ -67,7 +73,27 @@ EfficiencyMeter::Verdict EfficiencyMeter::add_packet(const MeasuredPacket& packe
   const Window window = std::exchange(open_, {});
   if (std::exchange(is_filling_, false)) return Verdict::none;
   latest_ = {latest_[1], latest_[2], window};
+  run_ += window;
+  ++run_windows_;
+  run_squares_ += window.efficiency() * window.efficiency();
   return ++closed_ < std::ssize(latest_) ? Verdict::undecided : judge();
+}
+
+bool EfficiencyMeter::queue_grows() const {
+  const double before = latest_.front().mean_latency();
+  const double noise = limits_.has_control ? 0 : kQueueNoise * before;
+  return latest_.back().mean_latency() - before >
+         static_cast<double>(limits_.queue_growth.count()) + noise;
+}
+
+/// Turns among many inputs make windows noisy, though nothing drifts.
+bool EfficiencyMeter::is_precise() const {
+  if (limits_.has_control || run_.met_congestion || run_windows_ < kWindowsToKnowNoise)
+    return false;
+  const double mean = run_.efficiency();
+  const double variance = run_squares_ / run_windows_ - mean * mean;
+  return variance / (run_windows_ - 1) <= kStandardError * kStandardError &&
+         mean >= kQuietBand.least && mean <= kQuietBand.most;
 }
 
 EfficiencyMeter::Verdict EfficiencyMeter::judge() {
@@ -75,25 +101,28 @@ EfficiencyMeter::Verdict EfficiencyMeter::judge() {
   for (const Window& window : latest_) all += window;
   const Band& band = all.met_congestion ? kCongestedBand : kQuietBand;
   const auto [least, most] = std::ranges::minmax(latest_, {}, &Window::efficiency);
-  // Under congestion control that has begun to act, a queue comes and goes.
-  const bool queue_grows = all.queue_matters && !all.met_congestion &&
-                           latest_.back().mean_latency() - latest_.front().mean_latency() >
-                               static_cast<double>(limits_.queue_growth.count());
   const double spread = most.efficiency() - least.efficiency();
   const auto is_near = [&](double margin) {
     return all.efficiency() >= band.least - margin && all.efficiency() <= band.most + margin;
   };
-  if (is_near(0) && spread <= band.spread && !queue_grows) {
-    explained_ += explained_.bytes == 0 ? all : latest_.back();
-    return Verdict::explained;
+  if (!is_near(spread / 2) || spread > kSpreadsOfNoise * band.spread) {
+    ++failures_;
+    explained_ = run_ = {};
+    run_squares_ = run_windows_ = 0;
+    return Verdict::unexplained;
   }
-  ++failures_;
-  if (is_near(spread / 2) && spread <= kSpreadsOfNoise * band.spread && !queue_grows) {
+  // Under congestion control that has begun to act, a queue comes and goes.
+  if (all.queue_matters && !all.met_congestion && queue_grows()) return Verdict::undecided;
+  if (is_near(0) && spread <= band.spread) {
+    explained_ += explained_.bytes == 0 ? all : latest_.back();
+  } else if (is_precise()) {
+    explained_ = run_;
+  } else {
+    ++failures_;
     if (explained_.bytes != 0) explained_ += latest_.back();
     return Verdict::undecided;
   }
-  explained_ = {};
-  return Verdict::unexplained;
+  return Verdict::explained;
 }
 
 }  // namespace weft

@@ -25,6 +25,7 @@ class EfficiencyMeter {
     Time time;
     Time congested_time;  ///< once a packet has been marked or resent
     Time queue_growth;    ///< a greater rise of latency shows a queue that has yet to fill
+    bool has_control;  ///< of congestion, which makes rates drift and acts before a queue is full
   };
 
   explicit EfficiencyMeter(const Limits& limits) : limits_(limits) {}
@@ -54,6 +55,8 @@ class EfficiencyMeter {
   };
 
   Verdict judge();
+  bool queue_grows() const;
+  bool is_precise() const;
 
   Limits limits_;
   double share_ = 0;
@@ -65,6 +68,10 @@ class EfficiencyMeter {
   int closed_ = 0;
   int failures_ = 0;  // windows grow with these, for less noise
   Window explained_;
+  // Of the windows since the last that was far off.
+  Window run_;
+  int run_windows_ = 0;
+  double run_squares_ = 0;  // of their efficiencies
 };
 
 }  // namespace weft

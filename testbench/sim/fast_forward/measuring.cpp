@@ -62,7 +62,7 @@ void FastForward::make_meters() {
     const auto for_rate = static_cast<std::int64_t>(
         std::clamp<double>(harm > 0 ? kLossesInAWindow / harm : 0, kPacketsForARate, 1e9));
     meters_.push_back({EfficiencyMeter({packets * nic.payload, plan_.round_trip, congested,
-                                        2 * packet * nic.ports}),
+                                        2 * packet * nic.ports, has_control}),
                        {for_rate * nic.payload, has_control ? congested : 16 * plan_.round_trip,
                         2 * packet * nic.ports},
                        has_control,

@@ -14,8 +14,8 @@ void FastForward::list(int number) {
   if (!std::exchange(streams_[number].is_listed, true)) unskipped_.push_back(number);
 }
 
-/// Those that are not predictable, all that share a link with one of them, and onward over every
-/// link on which streams affect each other. It marks the links that it has crossed.
+/// Those that are not predictable, all that could affect one of them, and onward over every link on
+/// which streams contend. It marks the links on which all must have packets.
 std::vector<int> FastForward::streams_that_need_packets() {
   std::vector<int> reached;
   const auto reach = [&](int number) {
@@ -29,15 +29,19 @@ std::vector<int> FastForward::streams_that_need_packets() {
   const std::size_t unpredictable = reached.size();
   for (std::size_t next = 0; next < reached.size(); ++next) {
     const int number = reached[next];
+    const Stream& stream = streams_[number];
     // Pauses and full buffers can hold such a stream up on any link.
-    const bool meets_all = next < unpredictable || !is_explained(streams_[number]);
+    const bool is_wary = next < unpredictable || !is_explained(stream);
+    // Any packet can delay a short message, or one that has yet to start.
+    const bool meets_all = stream.needs_packets_until > now_ || has_short_message(stream);
     for (const Footprint::Use& use : shares_.uses(number)) {
       const bool contends = !use.is_for_acknowledgements && shares_.is_contended(use.link);
-      if (!(meets_all || contends) ||
-          std::exchange(link_reached_in_[use.link], reviews_) == reviews_)
-        continue;
+      if (!(is_wary || contends) || link_reached_in_[use.link] == reviews_) continue;
+      if (meets_all || contends) link_reached_in_[use.link] = reviews_;
       shares_.for_each_user(use.link, [&](int other, bool acknowledges) {
-        if (meets_all || !acknowledges) reach(other);
+        const bool is_in_the_way =
+            meets_all || acknowledges || use.is_for_acknowledgements || streams_[other].is_queued;
+        if ((contends && !acknowledges) || (is_wary && is_in_the_way)) reach(other);
       });
     }
   }
