@@ -25,17 +25,24 @@ void expect_within(double actual, double expected, double share) {
   EXPECT_NEAR(actual, expected, share * expected);
 }
 
+/// By link: the share of it that the streams take, for each unit of their rates.
+std::vector<double> costs_of(const std::vector<Footprint>& footprints,
+                             const std::vector<bool>& is_counted, int links) {
+  std::vector<double> costs(links);
+  for (std::size_t stream = 0; stream < footprints.size(); ++stream) {
+    for (const Footprint::Use& use : footprints[stream].uses)
+      costs[use.link] += is_counted[stream] ? use.ps_per_byte : 0;
+  }
+  return costs;
+}
+
 /// Raises all rates together, and freezes those on each link as it fills.
 std::vector<double> by_progressive_filling(const std::vector<Footprint>& footprints,
                                            std::vector<bool> is_rising, int links) {
   std::vector<double> rates(footprints.size());
   std::vector<double> room(links, 1);
   while (std::ranges::count(is_rising, true) > 0) {
-    std::vector<double> costs(links);
-    for (std::size_t stream = 0; stream < rates.size(); ++stream) {
-      for (const Footprint::Use& use : footprints[stream].uses)
-        costs[use.link] += is_rising[stream] ? use.ps_per_byte : 0;
-    }
+    const std::vector<double> costs = costs_of(footprints, is_rising, links);
     double rise = INFINITY;
     for (int link = 0; link < links; ++link) {
       if (costs[link] > 0) rise = std::min(rise, room[link] / costs[link]);

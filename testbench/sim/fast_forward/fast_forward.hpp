@@ -150,7 +150,9 @@ class FastForward final : EventScheduler::Client {
   void ask_for_review();
   void list(int number);
   void review();
-  std::vector<int> streams_that_need_packets();
+  const std::vector<int>& streams_that_need_packets();
+  void reach(int number);
+  void reach_from(int number, bool is_unpredictable);
 
   // Skipping, in skipping.cpp.
   void begin_skip(int number);
@@ -179,6 +181,7 @@ class FastForward final : EventScheduler::Client {
   Time review_at_ = kNever;
   std::uint64_t reviews_ = 0;
   std::vector<int> unskipped_;
+  std::vector<int> reached_;  // by this review
   std::vector<std::uint64_t> link_reached_in_;
 
   Time settling_;     // in which packets are under way again

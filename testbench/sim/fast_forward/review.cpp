@@ -14,38 +14,42 @@ void FastForward::list(int number) {
   if (!std::exchange(streams_[number].is_listed, true)) unskipped_.push_back(number);
 }
 
+void FastForward::reach(int number) {
+  if (std::exchange(streams_[number].reached_in, reviews_) != reviews_) reached_.push_back(number);
+}
+
+/// It marks the links on which all streams must have packets.
+void FastForward::reach_from(int number, bool is_unpredictable) {
+  const Stream& stream = streams_[number];
+  // Pauses and full buffers can hold such a stream up on any link.
+  const bool is_wary = is_unpredictable || !is_explained(stream);
+  // Any packet can delay a short message, or one that has yet to start.
+  const bool meets_all = stream.needs_packets_until > now_ || has_short_message(stream);
+  for (const Footprint::Use& use : shares_.uses(number)) {
+    const bool contends = !use.is_for_acknowledgements && shares_.is_contended(use.link);
+    if (!(is_wary || contends) || link_reached_in_[use.link] == reviews_) continue;
+    if (meets_all || contends) link_reached_in_[use.link] = reviews_;
+    shares_.for_each_user(use.link, [&](int other, bool acknowledges) {
+      const bool is_in_the_way =
+          meets_all || acknowledges || use.is_for_acknowledgements || streams_[other].is_queued;
+      if ((contends && !acknowledges) || (is_wary && is_in_the_way)) reach(other);
+    });
+  }
+}
+
 /// Those that are not predictable, all that could affect one of them, and onward over every link on
-/// which streams contend. It marks the links on which all must have packets.
-std::vector<int> FastForward::streams_that_need_packets() {
-  std::vector<int> reached;
-  const auto reach = [&](int number) {
-    if (std::exchange(streams_[number].reached_in, reviews_) != reviews_) reached.push_back(number);
-  };
+/// which streams contend.
+const std::vector<int>& FastForward::streams_that_need_packets() {
+  reached_.clear();
   for (const int number : unskipped_) {
     const Stream& stream = streams_[number];
     if (stream.needs_packets_until > now_ || (stream.is_active && !is_predictable(stream)))
       reach(number);
   }
-  const std::size_t unpredictable = reached.size();
-  for (std::size_t next = 0; next < reached.size(); ++next) {
-    const int number = reached[next];
-    const Stream& stream = streams_[number];
-    // Pauses and full buffers can hold such a stream up on any link.
-    const bool is_wary = next < unpredictable || !is_explained(stream);
-    // Any packet can delay a short message, or one that has yet to start.
-    const bool meets_all = stream.needs_packets_until > now_ || has_short_message(stream);
-    for (const Footprint::Use& use : shares_.uses(number)) {
-      const bool contends = !use.is_for_acknowledgements && shares_.is_contended(use.link);
-      if (!(is_wary || contends) || link_reached_in_[use.link] == reviews_) continue;
-      if (meets_all || contends) link_reached_in_[use.link] = reviews_;
-      shares_.for_each_user(use.link, [&](int other, bool acknowledges) {
-        const bool is_in_the_way =
-            meets_all || acknowledges || use.is_for_acknowledgements || streams_[other].is_queued;
-        if ((contends && !acknowledges) || (is_wary && is_in_the_way)) reach(other);
-      });
-    }
-  }
-  return reached;
+  const std::size_t unpredictable = reached_.size();
+  for (std::size_t next = 0; next < reached_.size(); ++next)
+    reach_from(reached_[next], next < unpredictable);
+  return reached_;
 }
 
 void FastForward::review() {

@@ -32,6 +32,7 @@ struct Tree {
 /// the middle of its server cuts that in two.
 std::vector<int> heads_of(const GroupAxis& axis, int root) {
   std::vector<int> heads;
+  heads.reserve(axis.uneven_servers.size());
   for (const int first : axis.uneven_servers)
     heads.push_back((first - root + axis.size) % axis.size);
   if (!heads.empty() && std::ranges::count(heads, 0) == 0) heads.push_back(0);
