@@ -24,20 +24,20 @@ module weft_sprayer
   logic [15:0] reused, offset_q;
   logic [2:1][15:0] base_q;
   logic [StampBits-1:0] mean_trip;
+  logic [$clog2(AntProbeEvery)-1:0] since_probe;
   path_memory_t paths;
   path_bitmap_t bitmap;
   member_t clean_path, path_q, last_path_q;
-  logic is_fresh_q, is_ant, has_bitmap, probes, ant_caches, has_cached;
+  logic is_fresh_q, is_ant, has_bitmap, ant_caches, has_cached;
 
   assign is_ant = settings_i.spray == SPRAY_CODE_ANT;
   assign has_bitmap = settings_i.spray inside {SPRAY_CODE_BITMAP, SPRAY_CODE_MIXED};
 
   weft_ant_sprayer ant (
-      .random_i   (random_q[15:0]),
-      .probes_o   (probes),
-      .marked_i   (ack_i.mark_echo),
+      .marked_i     (ack_i.mark_echo),
       .caches_o     (ant_caches),
-      .mean_trip_o(mean_trip),
+      .mean_trip_o  (mean_trip),
+      .since_probe_o(since_probe),
       .*
   );
 
@@ -67,13 +67,13 @@ module weft_sprayer
   always_comb begin
     paths_o        = paths;
     paths_o.bitmap = bitmap;
-    if (learn_i) {paths_o.heard, paths_o.mean_trip} = {1'b1, mean_trip};
+    if (learn_i) {paths_o.heard, paths_o.mean_trip, paths_o.since_probe} = {1'b1, mean_trip, since_probe};
   end
 
   // An entropy is a cached one, or the connection's own plus a path of the bitmap or a random number.
   logic is_blind;
 
-  assign is_blind  = settings_i.spray == SPRAY_CODE_OBLIVIOUS || (is_ant && probes);
+  assign is_blind  = settings_i.spray == SPRAY_CODE_OBLIVIOUS;
   assign entropy_o = base_q[2] + offset_q;
 
   always_ff @(posedge clk_i) begin

@@ -207,15 +207,14 @@ TEST_F(RtlCell, AntSprayer) {
   for (int round = 0; round < kRounds; ++round) {
     const bool marked = rng_.chance(0.5);
     const std::uint32_t trip = (round < kRounds / 2 ? 1 : 50'000) * (100 + below(200U));
-    const auto random = below<std::uint16_t>(65535);
     set("marked_i", marked);
     set("trip_i", trip);
-    set("random_i", random);
     rtl_->pin("paths_i").set(kMeanTripBit, kStampBits, paths.mean_trip);
+    rtl_->pin("paths_i").set(kMeanTripBit + kStampBits, 4, paths.since_probe);
     model.learn(paths, {.entropy = 1, .trip = trip, .marked = marked});
     ASSERT_EQ(get("mean_trip_o"), paths.mean_trip);
-    ASSERT_EQ(get("caches_o") != 0 && get("probes_o") == 0,
-              model.choose(paths, {.random = random}) == 1);
+    ASSERT_EQ(get("since_probe_o"), paths.since_probe);
+    ASSERT_EQ(get("caches_o") != 0, model.choose(paths, {}) == 1);
   }
 }
 

@@ -182,12 +182,29 @@ TEST(Ant, ReusesAPathUnlessItWasSlow) {
   const auto after = [&](std::uint32_t trip, bool marked) {
     PathMemory paths{.mean_trip = 1000};
     ant.learn(paths, {.entropy = 7, .trip = trip, .marked = marked});
-    return ant.choose(paths, {.own = 1, .fresh = 99, .random = 1});
+    return ant.choose(paths, {.own = 1, .fresh = 99});
   };
   EXPECT_EQ(after(1500, false), 7);
   EXPECT_EQ(after(1501, false), 99);
   EXPECT_EQ(after(1250, true), 7);
   EXPECT_EQ(after(1251, true), 99);
+}
+
+TEST(Ant, ProbesOnlyInPlaceOfPathsThatAreNoQuickerThanTheMean) {
+  const Sprayer& ant = Sprayers::get("ant");
+  const auto probes = [&](std::uint32_t trip) {
+    PathMemory paths;
+    int count = 0;
+    for (int packet = 0; packet < 160; ++packet) {
+      paths.mean_trip = 1000;
+      ant.learn(paths, {.entropy = 7, .trip = trip});
+      count += ant.choose(paths, {.fresh = 99}) == 99 ? 1 : 0;
+    }
+    return count;
+  };
+  EXPECT_EQ(probes(900), 0);
+  EXPECT_EQ(probes(1000), 10);
+  EXPECT_EQ(probes(1100), 10);
 }
 
 TEST(Reps, ReusesTheLastEightUnmarkedEntropiesInOrder) {

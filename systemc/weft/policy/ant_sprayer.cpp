@@ -7,10 +7,7 @@ namespace weft {
 namespace {
 
 std::uint16_t choose_entropy(PathMemory& paths, const SprayDraw& draw) {
-  // With no probes, a path that came back would never be found.
-  const bool probes = paths.frozen == 0 && draw.random % kAntProbeEvery == 0;
-  const std::uint16_t reused = paths.reuse(draw.fresh);
-  return probes ? draw.fresh : reused;
+  return paths.reuse(draw.fresh);
 }
 
 void learn_from(PathMemory& paths, const PathReport& report) {
@@ -20,7 +17,11 @@ void learn_from(PathMemory& paths, const PathReport& report) {
   paths.mean_trip = mean - mean / 16 + trip / 16;
   // A mark alone says little when every path has a queue; it lowers the bar for delay.
   const bool slow = trip > mean + mean / (report.marked ? 4 : 2);
-  if (!slow) paths.cache(report.entropy);
+  // With no probes, a path that came back would never be found. They never replace a path that is
+  // quicker than the mean, so they even the queues out.
+  const bool may_yield = !slow && paths.mean_trip >= mean;
+  if (may_yield) paths.since_probe = (paths.since_probe + 1) % kAntProbeEvery;
+  if (!slow && !(may_yield && paths.since_probe == 0)) paths.cache(report.entropy);
 }
 
 // A round trip must be able to grow by half, and the window last, before a path counts as slow.

@@ -18,6 +18,7 @@ struct PathMemory {
   std::uint8_t count = 0;    ///< not yet followed
   std::uint8_t stocked = 0;  ///< slots ever filled
   std::uint8_t freezes = 0;
+  std::uint8_t since_probe = 0;
   bool heard = false;  ///< since the last time-out
   PathBitmap bitmap;
 
