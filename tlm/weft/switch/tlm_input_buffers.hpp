@@ -1,0 +1,36 @@
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "weft/policy/crossbar_pace.hpp"
+#include "weft/switch/tlm_pipeline.hpp"
+
+namespace weft {
+
+/// Under ideal output queueing: a packet stays in its input's buffer, which can feed any number of
+/// outputs at once.
+class TlmInputBuffers {
+ public:
+  static constexpr bool kServesInputsInTurn = false;
+
+  explicit TlmInputBuffers(const SwitchSetup& setup)
+      : period_(setup.spec.clock.period()), paces_(setup.spec.ports, CrossbarPace(setup)) {}
+
+  static bool begin_packet(int /*input*/, const Transmission& /*arrival*/, Cycle /*now*/) {
+    return true;
+  }
+  void keep(CrossbarRequest& request) { paces_[request.input].set_hold(request); }
+
+  TlmPassage cross(const CrossbarRequest& request, const Transmission& arrival, Time now) const {
+    const Cycle hold = request.hold + (request.rests ? 1 : 0);
+    const Time end = std::max(now + hold * period_, arrival.tail + kSwitchGranted * period_);
+    return {end, end, now + kGrantToWire * period_};
+  }
+
+ private:
+  Time period_;
+  std::vector<CrossbarPace> paces_;  // by input
+};
+
+}  // namespace weft

@@ -1,0 +1,122 @@
+#include "weft/switch/tlm_output_queues.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "weft/base/time_queue.hpp"
+#include "weft/switch/output_scheduler.hpp"
+#include "weft/switch/tlm_banks.hpp"
+#include "weft/switch/tlm_input_buffers.hpp"
+
+namespace weft {
+namespace {
+
+/// A switch whose inputs are never busy, so that each output decides alone. A packet costs two
+/// events: it is admitted straight into its output's inbox, and it is matched. An output looks at
+/// its inbox only when it is free.
+///
+/// `Memory` is where the packets lie meanwhile.
+template <class Memory, class Set>
+class TlmOutputQueues final : public TlmPipeline {
+ public:
+  explicit TlmOutputQueues(TlmSwitch& device)
+      : TlmPipeline(device, device.setup(), true),
+        memory_(device.setup()),
+        scheduler_(spec(), Memory::kServesInputsInTurn),
+        inboxes_(spec().ports) {}
+
+  [[gnu::flatten]] Time advance(Time until) override {
+    for (;;) {
+      const Time arrival = arrival_timers_.next_time();
+      const Time output = output_timers_.next_time();
+      const Time next = std::min({arrival, output, port_timers_.next_time()});
+      if (next >= until) return next;
+      begin_instant(next);
+      if (next == arrival) {
+        admit_arrival(arrival_timers_.next_timer());
+      } else if (next == output) {
+        serve(output_timers_.next_timer());
+      } else {
+        free_buffer(port_timers_.next_timer());
+      }
+    }
+  }
+
+ private:
+  void admit_arrival(int input) {
+    const PacketHandle handle = first_arrival(input);
+    const Transmission& arrival = resident(handle).arrival;
+    Routed routed = route(input, arrival);
+    const bool has_room = memory_.begin_packet(input, arrival, cycle_);
+    if (routed.misrouted == Misroute::none) admit(input, arrival.packet.header, has_room, routed);
+    note_routing(handle, routed);
+    if (is_kept(routed)) keep(request_for(handle), arrival);
+    await_next_arrival(input);
+  }
+
+  void keep(CrossbarRequest request, const Transmission& arrival) {
+    memory_.keep(request);
+    change_queue(request, queued_bytes(request));
+    const bool whole = is_stored_whole(arrival, port(request.output).link());
+    const Time due = keep_order(request.input, std::max(due_at(arrival, whole), now_ + period_));
+    inboxes_[request.output].push(due, request);
+    const Time soonest = std::max(due, outputs_[request.output].free_at);
+    if (soonest < output_timers_.time_of(request.output))
+      output_timers_.set(request.output, soonest);
+  }
+
+  /// For an output that is free.
+  void serve(int index) {
+    Output& output = outputs_[index];
+    const TimeQueue<CrossbarRequest>& inbox = inboxes_[index];
+    const std::optional<CrossbarRequest> request = match(index);
+    output.starved = !request;
+    if (!request) {
+      return output_timers_.set(
+          index, std::min(inbox.next(), port(index).next_credit() + credit_to_grant_));
+    }
+    const Transmission& arrival = resident(request->packet).arrival;
+    const bool mark = leave_queue(*request, arrival.packet.header);
+    const TlmPassage passage = memory_.cross(*request, arrival, now_);
+    leave_buffer(*request, passage.ends_at);
+    send(*request, mark, passage);
+    output_timers_.set(index, scheduler_.waiting(index) != 0
+                                  ? output.free_at
+                                  : std::max(output.free_at, inbox.next()));
+  }
+
+  /// Nothing if every lane that waits is closed.
+  std::optional<CrossbarRequest> match(int output) {
+    TimeQueue<CrossbarRequest>& inbox = inboxes_[output];
+    const LaneSet open = open_lanes(output);
+    while (inbox.next() <= now_) {
+      const CrossbarRequest request = inbox.pop();
+      outputs_[output].backlog.add(request.lane, queued_bytes(request));
+      if (scheduler_.waiting(output) == 0 && inbox.next() > now_ &&
+          (open >> request.lane & 1U) != 0) {
+        scheduler_.grant_alone(request, cycle_);
+        return request;
+      }
+      scheduler_.enqueue(request);
+    }
+    const LaneSet candidates = scheduler_.waiting(output) & open;
+    if (candidates == 0) return std::nullopt;
+    return scheduler_.grant(output, candidates, cycle_);
+  }
+
+  Memory memory_;
+  OutputScheduler<Set> scheduler_;
+  std::vector<TimeQueue<CrossbarRequest>> inboxes_;  // by output, and by the time of falling due
+};
+
+}  // namespace
+
+std::unique_ptr<TlmPipeline> make_tlm_output_queues(TlmSwitch& device) {
+  if (!device.spec().shares_memory())
+    return std::make_unique<TlmOutputQueues<TlmInputBuffers, SmallPortSet>>(device);
+  if (device.spec().ports <= SmallPortSet::kCapacity)
+    return std::make_unique<TlmOutputQueues<TlmBanks, SmallPortSet>>(device);
+  return std::make_unique<TlmOutputQueues<TlmBanks, PortSet>>(device);
+}
+
+}  // namespace weft
