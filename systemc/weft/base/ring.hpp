@@ -34,6 +34,7 @@ class Ring {
 
   void pop() { ++begin_; }
   void push(const Item& item) { extend() = item; }
+  void push(Item&& item) { extend() = std::move(item); }
   /// A new last item, for the caller to fill in place.
   Item& extend() {
     if (size() == mask_ + 1) grow();

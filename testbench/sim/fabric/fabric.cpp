@@ -212,6 +212,9 @@ void Fabric::interrupt(Time stop) {
 }
 
 void Fabric::finish() {
+  for (const int number : own_) {
+    for (const auto& part : parts(number)) part->take_inbox();
+  }
   if (fast_forward_) fast_forward_->finish();
   for (const auto& host : hosts_) {
     if (host) host->finish();

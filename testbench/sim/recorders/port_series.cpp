@@ -82,11 +82,10 @@ Series PortSeries::finish(Time simulated) {
   const Topology& topology = fabric_.plan().topology;
   for (const int device : fabric_.own_devices()) {
     if (device < topology.hosts()) continue;
-    fabric_.switch_at(device).transit().for_each_resident(
-        [&](const TransitChecker::Resident& stuck) {
-          queue(device, stuck.output, stuck.arrival.head, simulated,
-                stuck.arrival.packet.header.length);
-        });
+    fabric_.switch_at(device).transit().for_each_resident([&](const Resident& stuck) {
+      queue(device, stuck.output, stuck.arrival.head, simulated,
+            stuck.arrival.packet.header.length);
+    });
   }
   gather(fabric_.processes(), table_, {}, [&](Table& other) { table_.merge(other); });
   if (!fabric_.processes().leads()) return {};

@@ -71,7 +71,7 @@ void BacklogMeter::sample_sources(Time now) {
 void BacklogMeter::sample_switch(int device, Time now, std::vector<std::int64_t>& by_destination) {
   const Switch& node = fabric_.switch_at(device);
   std::vector<std::int64_t> by_output(node.port_count());
-  node.transit().for_each_resident([&](const TransitChecker::Resident& resident) {
+  node.transit().for_each_resident([&](const Resident& resident) {
     const Transmission& arrival = resident.arrival;
     if (!arrival.packet.is_live_data() || arrival.tail + node.spec().latency > now) return;
     ++by_destination[plan_.topology.host_at(arrival.packet.header.destination)];

@@ -44,7 +44,7 @@ void count_switch(const Switch& node, const Topology& topology, int number, Snap
   snapshot.flit_hops += node.flit_hops();
   snapshot.copied += node.copied();
   snapshot.reduced += node.reduced();
-  node.transit().for_each_resident([&](const TransitChecker::Resident& resident) {
+  node.transit().for_each_resident([&](const Resident& resident) {
     snapshot.in_flight += resident.arrival.packet.is_live_data() ? 1 : 0;
     if (resident.output < 0 || resident.is_unpaid()) return;  // on its way in, or takes no credit
     if (resident.output >= node.port_count()) return;         // its copies wait in its place

@@ -1,10 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
+#include <vector>
 
-#include "weft/base/pool.hpp"
 #include "weft/cycle/core.hpp"
-#include "weft/protocol/transmission.hpp"
+#include "weft/link/packet_pool.hpp"
 
 namespace weft {
 
@@ -12,39 +13,27 @@ namespace weft {
 /// mark and its routing, unless the switch has said that it drops or trims it. Throws `Failure`.
 class TransitChecker {
  public:
-  /// A packet on its way to the switch, or inside it.
-  struct Resident {
-    Transmission arrival;
-    int input = -1;   ///< negative once it has left
-    int output = -1;  ///< negative until it is routed
-    std::uint8_t arrival_lane = 0;
-
-    /// A bad copy from this switch's own link leaves its credit to the replay.
-    bool is_unpaid() const { return arrival.fate == Transmission::Fate::damaged; }
-  };
-
-  PacketHandle enter(int input, const Transmission& arrival) {
-    const PacketHandle handle = residents_.take();
-    Resident& resident = residents_[handle];
-    resident.arrival = arrival;
-    resident.input = input;
-    resident.output = -1;
-    resident.arrival_lane = arrival.packet.header.lane;
-    resident.arrival.packet.bad |= resident.is_unpaid();
-    return handle;
+  PacketHandle enter(PooledPacket packet) {
+    packet->output = -1;
+    packet->arrival_lane = packet->arrival.packet.header.lane;
+    packet->arrival.packet.bad |= packet->is_unpaid();
+    if (first_free_ == places_.size()) places_.push_back({nullptr, first_free_ + 1});
+    Place& place = places_[first_free_];
+    place.packet = std::move(packet);
+    return std::exchange(first_free_, place.next_free);
   }
 
   /// The most that it has held at once.
-  std::uint32_t capacity() const { return residents_.capacity(); }
+  std::uint32_t capacity() const { return static_cast<std::uint32_t>(places_.size()); }
   bool holds(PacketHandle handle) const {
-    return handle < residents_.capacity() && residents_[handle].input >= 0;
+    return handle < places_.size() && places_[handle].packet != nullptr;
   }
-  const Resident& operator[](PacketHandle handle) const { return residents_[handle]; }
+  const Resident& operator[](PacketHandle handle) const { return *places_[handle].packet; }
 
   /// `leaving` is what a core made of the packet.
   void check_intact(PacketHandle handle, const Header& leaving) const {
     if (!holds(handle)) fail_unknown(&leaving);
-    Header expected = residents_[handle].arrival.packet.header;
+    Header expected = (*this)[handle].arrival.packet.header;
     expected.marked |= leaving.marked;
     if (expected != leaving) fail_changed(expected, leaving);
   }
@@ -52,26 +41,32 @@ class TransitChecker {
   /// The packet that is about to leave. Follow with `leave`.
   Resident& claim(PacketHandle handle) {
     if (!holds(handle)) fail_unknown(nullptr);
-    return residents_[handle];
+    return *places_[handle].packet;
   }
 
-  void leave(PacketHandle handle) {
-    residents_[handle].input = -1;
-    residents_.give_back(handle);
+  PooledPacket leave(PacketHandle handle) {
+    places_[handle].next_free = std::exchange(first_free_, handle);
+    return std::move(places_[handle].packet);
   }
 
   template <class Visit>
   void for_each_resident(Visit visit) const {
-    for (PacketHandle handle = 0; handle < residents_.capacity(); ++handle) {
-      if (residents_[handle].input >= 0) visit(residents_[handle]);
+    for (const Place& place : places_) {
+      if (place.packet) visit(std::as_const(*place.packet));
     }
   }
 
  private:
+  struct Place {
+    PooledPacket packet;
+    PacketHandle next_free;
+  };
+
   [[noreturn]] static void fail_unknown(const Header* packet);
   [[noreturn]] static void fail_changed(const Header& expected, const Header& leaving);
 
-  Pool<Resident> residents_;
+  std::vector<Place> places_;  // by handle
+  PacketHandle first_free_ = 0;
 };
 
 }  // namespace weft

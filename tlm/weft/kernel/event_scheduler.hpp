@@ -38,6 +38,8 @@ class EventScheduler {
     void wake_by(Time time) {
       if (time < booked_) EventScheduler::instance().book(*this, time);
     }
+    /// Whether such a call is already to come.
+    bool wakes_by(Time time) const { return booked_ <= time; }
     /// Everything before this is done, and can no longer be changed.
     Time horizon() const { return horizon_; }
 

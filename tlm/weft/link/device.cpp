@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "weft/base/failure.hpp"
+#include "weft/base/prefetch.hpp"
 
 namespace weft {
 
@@ -22,6 +23,16 @@ Device::~Device() = default;
 const LinkSpec& Device::keep_link(const LinkSpec& link) {
   const auto equal = std::ranges::find(links_, link);
   return equal != links_.end() ? *equal : links_.emplace_front(link);
+}
+
+[[gnu::flatten]] void Device::empty_inbox() {
+  for (const PooledPacket& packet : inbox_) prefetch(*packet);
+  prefetch_for(inbox_.size());
+  for (PooledPacket& packet : inbox_) {
+    Port& input = port(packet->input);
+    input.hand_over(std::move(packet));
+  }
+  inbox_.clear();
 }
 
 void Device::audit() {

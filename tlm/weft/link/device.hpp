@@ -33,6 +33,12 @@ class Device : public sc_core::sc_module, public EventScheduler::Client {
     departure_observers_.push_back(std::move(observer));
   }
 
+  /// Takes in the packets that have been sent to it since it last ran. It does so itself as it
+  /// runs; call this to count what it holds in between.
+  void take_inbox() {
+    if (!inbox_.empty()) empty_inbox();
+  }
+
   /// For a fabric that has drained: throws a `Failure` unless the device's accounts balance.
   virtual void audit();
 
@@ -58,20 +64,27 @@ class Device : public sc_core::sc_module, public EventScheduler::Client {
  private:
   friend class Port;
   /// All are called ahead of the times that they carry.
-  virtual void on_packet(int port, const Transmission& transmission) = 0;
+  virtual void on_packet(PooledPacket packet) = 0;
   /// Called when a credit comes to a port at which no earlier one waits.
   virtual void on_credit(int port, Time arrival) = 0;
   /// Called when a receipt comes to a port at which no earlier one waits.
   virtual void on_receipt(int /*port*/, Time /*arrival*/) {}
 
+  /// It is about to take in so many packets.
+  virtual void prefetch_for(std::size_t /*packets*/) const {}
+
+  void empty_inbox();
   void start_of_simulation() final;
   /// A copy of its own, which its ports with equal links share.
   const LinkSpec& keep_link(const LinkSpec& link);
 
-  BufferSpec buffer_;
-  std::forward_list<LinkSpec> links_;
+  // Packets wait here if it is to run before they come. Their senders then need not touch the rest
+  // of it, which in a large fabric is not in the cache.
+  std::vector<PooledPacket> inbox_;
   std::vector<std::unique_ptr<Port>> ports_;
   std::vector<DepartureObserver> departure_observers_;
+  BufferSpec buffer_;
+  std::forward_list<LinkSpec> links_;
   std::string label_;
   Seed seed_;
 };

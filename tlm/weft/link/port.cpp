@@ -49,6 +49,12 @@ void Port::attach(const LinkSpec& link, const BufferSpec& peer) {
   checker_ = CreditChecker(peer);
 }
 
+void Port::join(Port& far_end) {
+  far_end_ = &far_end;
+  far_device_ = &far_end.owner_;
+  far_index_ = static_cast<std::int16_t>(far_end.index_);
+}
+
 Sockets& Port::sockets() {
   if (!sockets_) {
     const std::string name = fmt::format("{}_port{}", owner_.basename(), index_);
@@ -64,7 +70,8 @@ void Port::pass(const Message& message) {
   sockets_->send(message);
 }
 
-Departure Port::send(Transmission& outgoing, Time earliest) {
+[[gnu::flatten]] Departure Port::send(PooledPacket packet, Time earliest) {
+  Transmission& outgoing = packet->arrival;
   const Header& header = outgoing.packet.header;
   if (!attached_) fail(earliest, "has no link, yet sends", &header);
   if (!peer_buffer().uses_credit()) {
@@ -78,14 +85,15 @@ Departure Port::send(Transmission& outgoing, Time earliest) {
   } else {
     outgoing.frame = {};
   }
-  const Departure departure = transmit(outgoing, earliest);
+  const int lane = header.lane;
+  const Departure departure = transmit(std::move(packet), earliest);
   const LaneSet closed = closed_lanes();
   if (StallMeter* meter = meter_for(closed))
-    meter->sent(header.lane, departure.start, departure.end, closed);
+    meter->sent(lane, departure.start, departure.end, closed);
   return departure;
 }
 
-void Port::start_metering() {
+[[gnu::noinline]] void Port::start_metering() {
   stalls_ = std::make_unique<StallMeter>(buffer_.lanes.data, wire_.free_at());
 }
 
@@ -98,14 +106,15 @@ void Port::note_credit(Time arrival) {
 
 Departure Port::replay(const Header& header, const Frame& frame, Time earliest) {
   if (!retries_) fail(earliest, "has no link retry, yet replays", &header);
-  Transmission outgoing{.packet = retries_->repeated(header, frame),
-                        .rate = link().rate_at(wire_.start_for(earliest)),
-                        .frame = frame};
+  const Transmission outgoing{.packet = retries_->repeated(header, frame),
+                              .rate = link().rate_at(wire_.start_for(earliest)),
+                              .frame = frame};
   count({Incident::Kind::replay, Reason::gap, header.kind == Kind::data});
-  return transmit(outgoing, earliest);
+  return transmit(make_packet(outgoing), earliest);
 }
 
-inline Departure Port::transmit(Transmission& outgoing, Time earliest) {
+inline Departure Port::transmit(PooledPacket packet, Time earliest) {
+  Transmission& outgoing = packet->arrival;
   const Time start = wire_.transmit(outgoing.packet.header.length, earliest, outgoing.rate);
   const Departure departure{start, wire_.free_at(), outgoing.rate, outgoing.packet.bad};
   statistics_.busy += departure.end - start;
@@ -116,11 +125,24 @@ inline Departure Port::transmit(Transmission& outgoing, Time earliest) {
   outgoing.packet.metadata.wire += link().delay;
   outgoing.error_bit = kNoError;
   outgoing.fate = Transmission::Fate::arrives;
-  if (!faults_ || survives(outgoing, start)) pass(outgoing);
+  if (faults_ && !survives(outgoing, start)) return departure;
+  packet->input = far_index_;
+  if (far_device_ != nullptr && far_device_->wakes_by(outgoing.head) &&
+      is_possible(outgoing.packet.header)) {
+    far_device_->inbox_.push_back(std::move(packet));
+  } else {
+    pass_at_once(std::move(packet));
+  }
   return departure;
 }
 
-bool Port::survives(Transmission& outgoing, Time start) {
+[[gnu::noinline]] void Port::pass_at_once(PooledPacket packet) {
+  if (far_end_ == nullptr) return pass(packet->arrival);
+  far_device_->take_inbox();
+  far_end_->receive(std::move(packet));
+}
+
+[[gnu::noinline]] bool Port::survives(Transmission& outgoing, Time start) {
   if (retries_) {
     settle_fate(outgoing, start);
     return true;
@@ -215,16 +237,28 @@ Credit Port::take_credit() {
   return credit;
 }
 
-void Port::receive(const Transmission& transmission) {
+[[gnu::noinline]] void Port::receive(const Transmission& transmission) {
+  PooledPacket packet = make_packet(transmission);
+  packet->input = static_cast<std::int16_t>(index_);
+  receive(std::move(packet));
+}
+
+void Port::receive(PooledPacket packet) {
+  const Transmission& transmission = packet->arrival;
   const Header& header = transmission.packet.header;
   if (transmission.head < owner_.horizon()) {
     fail(transmission.head, "gets, sooner than its link's delay allows,", &header);
   }
-  if (header.lane >= lanes_ || header.length < kHeaderBytes) {
+  if (!is_possible(header))
     fail(transmission.head, "gets an impossible lane or length in", &header);
-  }
-  if (transmission.fate != Transmission::Fate::discarded) count_rx(statistics_.counters, header);
-  owner_.on_packet(index_, transmission);
+  hand_over(std::move(packet));
+}
+
+void Port::hand_over(PooledPacket packet) {
+  const Transmission& transmission = packet->arrival;
+  if (transmission.fate != Transmission::Fate::discarded)
+    count_rx(statistics_.counters, transmission.packet.header);
+  owner_.on_packet(std::move(packet));
 }
 
 void Port::receive(const CreditReturn& credit) {
@@ -251,8 +285,8 @@ void Port::fail(Time at, const char* what, const Header* packet) const {
 void connect(Port& one, Port& other, const LinkSpec& link) {
   one.attach(link, other.buffer());
   other.attach(link, one.buffer());
-  one.far_end_ = &other;
-  other.far_end_ = &one;
+  one.join(other);
+  other.join(one);
 }
 
 }  // namespace weft

@@ -10,6 +10,7 @@
 #include "weft/checkers/pause_checker.hpp"
 #include "weft/checkers/retry_checker.hpp"
 #include "weft/link/impairments.hpp"
+#include "weft/link/packet_pool.hpp"
 #include "weft/link/stall_meter.hpp"
 #include "weft/link/wire.hpp"
 
@@ -66,9 +67,9 @@ class Port {
   /// Null until the far end has held a lane up.
   StallMeter* stalls() { return stalls_.get(); }
 
-  /// Puts a packet on the wire, as soon after `earliest` as the wire is free. `outgoing` has its
-  /// packet, rate and frame, and is given the rest.
-  Departure send(Transmission& outgoing, Time earliest);
+  /// Puts a packet on the wire, as soon after `earliest` as the wire is free. It has its
+  /// header, metadata, rate and frame, and is given the rest.
+  Departure send(PooledPacket packet, Time earliest);
   void return_credit(const Credit& credit, Time at);
 
   // Where the link retries.
@@ -104,13 +105,18 @@ class Port {
   static Time first_of(const Ring<Return>& returns) {
     return returns.empty() ? kNever : returns.front().arrival;
   }
+  void join(Port& far_end);
   Time next_refund() const { return faults_ ? first_of(faults_->refunds) : kNever; }
-  Departure transmit(Transmission& outgoing, Time earliest);
+  Departure transmit(PooledPacket packet, Time earliest);
   /// False if the far end does not get it.
   bool survives(Transmission& outgoing, Time start);
   /// To the far end, through the sockets only if that is no Port.
   template <class Message>
   void pass(const Message& message);
+  void pass_at_once(PooledPacket packet);
+  bool is_possible(const Header& header) const {
+    return header.lane < lanes_ && header.length >= kHeaderBytes;
+  }
   LaneSet closed_lanes() const {
     return peer_buffer().uses_credit() ? checker_.closed_lanes() : pauses_.paused();
   }
@@ -125,6 +131,9 @@ class Port {
   void settle_fate(Transmission& transmission, Time start);
   void lose(const Transmission& transmission, Reason reason, Time start);
   void receive(const Transmission& transmission);
+  void receive(PooledPacket packet);
+  /// To its own device, once it has been checked.
+  void hand_over(PooledPacket packet);
   void receive(const CreditReturn& credit);
   void receive(const ReceiptReturn& receipt);
   // Plain arguments keep the making of messages out of the callers' way.
@@ -134,6 +143,8 @@ class Port {
   // What every packet needs comes first, so that it takes few lines of the cache.
   Device& owner_;
   Port* far_end_ = nullptr;  // null if it is no Port
+  Device* far_device_ = nullptr;
+  std::int16_t far_index_ = 0;
   int index_;
   int lanes_;
   bool attached_ = false;

@@ -31,7 +31,6 @@ Nic::Nic(const sc_core::sc_module_name& name, const NicSpec& spec, Host& host)
   if (spec.dma != (dma_ != nullptr))
     throw std::invalid_argument(
         label() + ": with a HostInterface, a NIC needs its nic_spec(); with another host, no dma");
-  if (spec.reliable()) untaken_.resize(spec.ports);
   if (Sprayers::get(spec.spray).is_resequenced) {
     resequencer_ = std::make_unique<Resequencer>(spec.reorder_timeout);
   }
@@ -92,15 +91,20 @@ Time Nic::next_flip(Time time) const {
   return next;
 }
 
-void Nic::on_packet(int port, const Transmission& arrival) {
+void Nic::on_packet(PooledPacket packet) {
+  const Transmission& arrival = packet->arrival;
   inbound_ += arrival.packet.is_live_data() ? 1 : 0;
-  if (!resequencer_) return accept(port, arrival, 0);
+  if (!resequencer_) return accept(std::move(packet));
   resequencer_->add(arrival);
   wake_by(arrival.head);
 }
 
 Time Nic::run_resequencer(Time until) {
-  return resequencer_->run(until, [&](const Transmission& in_order) { accept(0, in_order, 0); });
+  return resequencer_->run(until, [&](const Transmission& in_order) {
+    PooledPacket packet = make_packet(in_order);
+    packet->input = 0;
+    accept(std::move(packet));
+  });
 }
 
 Departure Nic::emit(int port, PacketHandle /*handle*/, const Header& header, const Frame& /*frame*/,
@@ -108,9 +112,10 @@ Departure Nic::emit(int port, PacketHandle /*handle*/, const Header& header, con
   checker_.departed(header);
   Port& out = this->port(port);
   const Time start = out.wire().start_for(earliest);
-  Transmission outgoing{.packet = {header, {.created = start, .sent = start}, false, body},
-                        .rate = out.link().rate_at(start)};
-  Packet& packet = outgoing.packet;
+  PooledPacket outgoing =
+      make_packet({.packet = {header, {.created = start, .sent = start}, false, body},
+                   .rate = out.link().rate_at(start)});
+  Packet& packet = outgoing->arrival.packet;
   if (StallMeter* meter = out.stalls(); meter != nullptr && header.kind == Kind::data) {
     packet.metadata.held = meter->latest(header.lane);
     if (meter->is_long()) meter->forget_before(start);
@@ -119,7 +124,7 @@ Departure Nic::emit(int port, PacketHandle /*handle*/, const Header& header, con
   if (header.kind == Kind::data && rerouter_) rerouter_->departed(header, start);
   if (header.cause != Cause::none)
     out.count({Incident::Kind::resend, reason_of(header.cause), true});
-  return out.send(outgoing, earliest);
+  return out.send(std::move(outgoing), earliest);
 }
 
 void Nic::deliver(int port, const Transmission& transmission, Time at) {
@@ -134,17 +139,13 @@ void Nic::deliver(int port, const Transmission& transmission, Time at) {
   --inbound_;
   host_.arrived(transmission);
   if (observer_) observer_(transmission, at);
-  untaken_.empty() ? keep(port, transmission) : untaken_[port].push(transmission);
+  if (!is_reliable_) keep(port, transmission);
 }
 
-void Nic::report_taken(const Taken& taken) {
-  if (taken.port >= untaken_.size() || untaken_[taken.port].empty()) {
-    throw Failure("it takes a packet that has not come");
-  }
-  const Transmission& oldest = untaken_[taken.port].front();
-  if (taken.kept) keep(taken.port, oldest);
-  if (!taken.kept && dma_ != nullptr) dma_->discard({taken.port, oldest.packet.header.lane});
-  untaken_[taken.port].pop();
+void Nic::report_taken(int port, const Transmission& transmission, bool is_kept) {
+  if (is_kept) return keep(port, transmission);
+  if (dma_ != nullptr)
+    dma_->discard({static_cast<std::uint8_t>(port), transmission.packet.header.lane});
 }
 
 void Nic::keep(int port, const Transmission& transmission) {

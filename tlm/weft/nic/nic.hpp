@@ -57,7 +57,7 @@ class Nic : public Device {
   /// Of the firmware, of a host that has more bytes or gives up a message, or after news of a
   /// fault.
   Time next_command() const {
-    return std::min({firmware_->next_command(), can_abort_ ? host_.next_abort() : kNever,
+    return std::min({firmware_->next_command(), is_reliable_ ? host_.next_abort() : kNever,
                      rerouter_ ? rerouter_->next_command() : kNever,
                      dma_ != nullptr ? dma_->next_allowance() : kNever});
   }
@@ -77,9 +77,10 @@ class Nic : public Device {
   Time next_flip(Time time) const;
 
   /// Called ahead of the times that it carries.
-  virtual void accept(int port, const Transmission& arrival, PacketHandle handle) = 0;
+  virtual void accept(PooledPacket packet) = 0;
   /// Call before any other work up to `until`. Returns when it is next needed.
   Time prepare(Time until) {
+    take_inbox();
     if (dma_ != nullptr) dma_->catch_up();
     return resequencer_ ? run_resequencer(until) : kNever;
   }
@@ -94,11 +95,12 @@ class Nic : public Device {
     checker_.shortened(connection, bytes);
   }
   void report_sent(const Sent& message, Time at);
-  void report_taken(const Taken& taken);
+  /// With recovery: what the receiver has made of a data packet that was delivered.
+  void report_taken(int port, const Transmission& transmission, bool is_kept);
   void report_received(const Received& message, Time at);
 
  private:
-  void on_packet(int port, const Transmission& arrival) final;
+  void on_packet(PooledPacket packet) final;
   std::uint32_t staged_bytes() const final {
     return spec().staged_bytes() + 2 * spec().largest_packet();
   }
@@ -112,10 +114,9 @@ class Nic : public Device {
   std::unique_ptr<Firmware> firmware_;
   std::unique_ptr<Resequencer> resequencer_;
   std::unique_ptr<Rerouter> rerouter_;
-  std::vector<Ring<Transmission>> untaken_;  // by port; only with recovery
   std::function<void(const Transmission&, Time)> observer_;
   std::uint64_t inbound_ = 0;
-  bool can_abort_ = setup_.spec.reliable();
+  bool is_reliable_ = setup_.spec.reliable();
   bool host_has_alarms_ = false;
 };
 

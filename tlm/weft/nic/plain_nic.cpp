@@ -15,9 +15,9 @@ void PlainNic::start() {
   sprays_ = !Sprayers::get(spec().spray).keeps_order();
 }
 
-void PlainNic::accept(int /*port*/, const Transmission& arrival, PacketHandle /*handle*/) {
-  arriving_.push(arrival);
-  wake_by(arrival.tail);
+void PlainNic::accept(PooledPacket packet) {
+  wake_by(packet->arrival.tail);
+  arriving_.push(std::move(packet));
 }
 
 void PlainNic::on_credit(int /*port*/, Time arrival) {
@@ -30,6 +30,7 @@ Time PlainNic::next_send() const {
 }
 
 Time PlainNic::advance(Time until) {
+  take_inbox();
   Time now{};
   try {
     while ((now = std::min(next_post(), next_send())) < until) {
@@ -43,8 +44,9 @@ Time PlainNic::advance(Time until) {
       tried_at_ = now;
       is_starved_ = false;
     }
-    for (; !arriving_.empty() && arriving_.front().tail < until; arriving_.pop()) {
-      const Transmission& arrival = arriving_.front();
+    for (; !arriving_.empty() && arriving_.front()->arrival.tail < until; arriving_.pop()) {
+      const PooledPacket packet = std::move(arriving_.front());
+      const Transmission& arrival = packet->arrival;
       const Header& header = arrival.packet.header;
       deliver(0, arrival, arrival.tail);
       port(0).return_credit(returner_.free(header.lane, 1), arrival.tail);
@@ -54,7 +56,7 @@ Time PlainNic::advance(Time until) {
   } catch (const Failure& failure) {
     fail(std::min(now, until), failure.what());
   }
-  return arriving_.empty() ? now : std::min(now, arriving_.front().tail);
+  return arriving_.empty() ? now : std::min(now, arriving_.front()->arrival.tail);
 }
 
 void PlainNic::send(Time now) {

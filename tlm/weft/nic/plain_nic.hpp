@@ -20,7 +20,7 @@ class PlainNic final : public Nic {
  private:
   void start() override;
   Time advance(Time until) override;
-  void accept(int port, const Transmission& arrival, PacketHandle handle) override;
+  void accept(PooledPacket packet) override;
   void on_credit(int port, Time arrival) override;
 
   Time next_send() const;
@@ -36,7 +36,7 @@ class PlainNic final : public Nic {
   std::optional<Random> random_;
   std::optional<CreditCounter> credits_;
   CreditReturner returner_;
-  Ring<Transmission> arriving_;
+  Ring<PooledPacket> arriving_;
 };
 
 }  // namespace weft

@@ -31,11 +31,11 @@ Time TlmNic::due_at(const Transmission& arrival) const {
   return arrival.last_beat(beat_bytes()) + added_ + (kArrivalToDue + to_step) * period_;
 }
 
-void TlmNic::accept(int port, const Transmission& arrival, PacketHandle /*handle*/) {
-  End& end = ends_[port];
-  if (end.arriving.empty()) timers_.set(port, due_at(arrival));
-  end.arriving.push(arrival);
-  wake_by(arrival.last_beat(beat_bytes()));
+void TlmNic::accept(PooledPacket packet) {
+  End& end = ends_[packet->input];
+  if (end.arriving.empty()) timers_.set(packet->input, due_at(packet->arrival));
+  wake_by(packet->arrival.last_beat(beat_bytes()));
+  end.arriving.push(std::move(packet));
 }
 
 void TlmNic::on_credit(int /*port*/, Time arrival) {
@@ -69,7 +69,8 @@ Time TlmNic::advance(Time until) {
     fail(std::min(now, until), failure.what());
   }
   for (const End& end : ends_) {
-    if (end.delivered < end.arriving.size()) now = std::min(now, end.arriving[end.delivered].tail);
+    if (end.delivered < end.arriving.size())
+      now = std::min(now, end.arriving[end.delivered]->arrival.tail);
   }
   return std::min(now, resequence_at);
 }
@@ -78,8 +79,9 @@ Time TlmNic::advance(Time until) {
 void TlmNic::deliver_before(Time until) {
   for (int index = 0; index < port_count(); ++index) {
     End& end = ends_[index];
-    while (end.delivered < end.arriving.size() && end.arriving[end.delivered].tail < until) {
-      const Transmission& arrival = end.arriving[end.delivered++];
+    while (end.delivered < end.arriving.size() &&
+           end.arriving[end.delivered]->arrival.tail < until) {
+      const Transmission& arrival = end.arriving[end.delivered++]->arrival;
       deliver(index, arrival, arrival.tail);
     }
   }
@@ -178,7 +180,7 @@ std::uint64_t TlmNic::down_ports(Time now) const {
 // is at hand.
 bool TlmNic::has_receive_turn(int index, Time now) {
   End& end = ends_[index];
-  const Header& header = end.arriving.front().packet.header;
+  const Header& header = end.arriving.front()->arrival.packet.header;
   if (!is_for_receiver(header.kind) || std::exchange(end.awaits_turn, false)) return true;
   Time turn = std::max(now, receive_free_at_);
   if (receiver_.has_state(header))
@@ -191,18 +193,20 @@ bool TlmNic::has_receive_turn(int index, Time now) {
 
 void TlmNic::take_arrival(int index, Time now) {
   End& end = ends_[index];
-  if (end.delivered == 0) deliver_before(end.arriving.front().tail + Time{1});
-  Header header = end.arriving.front().packet.header;
-  if (end.arriving.front().packet.bad) header.kind = Kind::bad;
+  if (end.delivered == 0) deliver_before(end.arriving.front()->arrival.tail + Time{1});
+  const PooledPacket packet = std::move(end.arriving.front());
+  Header& header = packet->arrival.packet.header;
+  if (packet->arrival.packet.bad) header.kind = Kind::bad;
   end.arriving.pop();
   --end.delivered;
-  timers_.set(index, end.arriving.empty() ? kNever : std::max(now, due_at(end.arriving.front())));
+  timers_.set(index,
+              end.arriving.empty() ? kNever : std::max(now, due_at(end.arriving.front()->arrival)));
   free_slot(index, header, now);
 
   if (!is_for_receiver(header.kind))
     return submit({Job::Kind::hear, {header.connection}, header}, now);
   const Receiver::Outcome outcome = receiver_.accept(header, cycle(now));
-  if (outcome.kept) report_taken({true, *outcome.kept, static_cast<std::uint8_t>(index)});
+  if (outcome.kept) report_taken(index, packet->arrival, *outcome.kept);
   if (outcome.received.valid) report_received(outcome.received, now);
   if (outcome.event.valid) report_event(outcome.event, now);
   if (outcome.reply) reply(index, *outcome.reply, now + kRequeue * period_);

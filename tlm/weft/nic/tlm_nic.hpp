@@ -53,7 +53,7 @@ class TlmNic final : public Nic {
   struct End {
     explicit End(const BufferSpec& peer) : credits(peer) {}
 
-    Ring<Transmission> arriving;
+    Ring<PooledPacket> arriving;
     std::uint32_t delivered = 0;  // of those; they wait out the NIC's latency
     bool awaits_turn = false;     // the first of those has one of the receive engine, at its timer
     TimedQueue<Header> replies;
@@ -65,7 +65,7 @@ class TlmNic final : public Nic {
 
   void start() override;
   Time advance(Time until) override;
-  void accept(int port, const Transmission& arrival, PacketHandle handle) override;
+  void accept(PooledPacket packet) override;
   void on_credit(int port, Time arrival) override;
 
   template <class Item>

@@ -64,9 +64,18 @@ void Switch::reroute(std::vector<RouteChange> changes) {
   for (const RouteChange& change : route_changes_) route_checker_.expect(change);
 }
 
-void Switch::give_to_reducer(int input, const Transmission& arrival) {
-  reducer_->add(input, transit_.enter(input, arrival));
-  wake_by(arrival.head);
+void Switch::on_packet(PooledPacket packet) {
+  if (reducer_) return give_to_reducer(std::move(packet));
+  const Resident& resident = *packet;
+  const bool enters = resident.arrival.fate != Transmission::Fate::discarded;
+  const PacketHandle handle = enters ? transit_.enter(std::move(packet)) : kNoHandle;
+  accept(resident.input, resident.arrival, handle);
+}
+
+[[gnu::noinline]] void Switch::give_to_reducer(PooledPacket packet) {
+  const int input = packet->input;
+  wake_by(packet->arrival.head);
+  reducer_->add(input, transit_.enter(std::move(packet)));
 }
 
 Time Switch::run_reducer(Time until) try {
@@ -87,22 +96,24 @@ PacketHandle Switch::copy_for(int output, PacketHandle handle, Time at) {
   if (left.empty()) {
     uncopied_.erase(handle);
   } else {
-    const TransitChecker::Resident original = transit_[handle];
-    handle = transit_.enter(original.input, original.arrival);
+    const Resident& original = transit_[handle];
+    PooledPacket copy = make_packet(original.arrival);
+    copy->input = original.input;
+    handle = transit_.enter(std::move(copy));
     held_.change(at, cells_of(original.arrival.packet.header));
     copied_ += original.arrival.packet.is_live_data() ? 1 : 0;
   }
-  transit_.claim(handle).output = output;
+  transit_.claim(handle).output = static_cast<std::int16_t>(output);
   return handle;
 }
 
 void Switch::note_routing(PacketHandle handle, const Routed& routed) {
   if (routed.dropped == Refusal::damaged) return note_scrapping(handle);
-  TransitChecker::Resident& resident = transit_.claim(handle);
+  Resident& resident = transit_.claim(handle);
   Header& header = resident.arrival.packet.header;
   route_checker_.check(header, resident.input, routed);
   if (routed.misrouted != Misroute::none) return note_misrouting(handle, routed.misrouted);
-  resident.output = routed.port;
+  resident.output = static_cast<std::int16_t>(routed.port);
   header.lane = routed.lane;
   header.route = routed.route;
   const bool is_refused = routed.trimmed != Refusal::none || routed.dropped != Refusal::none;
@@ -116,7 +127,7 @@ void Switch::note_routing(PacketHandle handle, const Routed& routed) {
 }
 
 [[gnu::noinline]] void Switch::note_misrouting(PacketHandle handle, Misroute misroute) {
-  const TransitChecker::Resident& resident = transit_[handle];
+  const Resident& resident = transit_[handle];
   const Packet& packet = resident.arrival.packet;
   if (reducer_ && packet.header.destination == setup_.groups.nowhere) {
     ++reduced_;
@@ -129,7 +140,7 @@ void Switch::note_routing(PacketHandle handle, const Routed& routed) {
 }
 
 [[gnu::noinline]] bool Switch::note_refusal(PacketHandle handle, const Routed& routed) {
-  TransitChecker::Resident& resident = transit_.claim(handle);
+  Resident& resident = transit_.claim(handle);
   Header& header = resident.arrival.packet.header;
   if (routed.trimmed != Refusal::none) {
     if (spec().flow_control != FlowControl::trim || header.kind != Kind::data)
@@ -154,14 +165,14 @@ void Switch::note_routing(PacketHandle handle, const Routed& routed) {
 
 Time Switch::first_unrouted() const {
   Time first = horizon();
-  transit_.for_each_resident([&](const TransitChecker::Resident& resident) {
+  transit_.for_each_resident([&](const Resident& resident) {
     if (resident.output < 0 || resident.is_unpaid()) first = std::min(first, resident.arrival.head);
   });
   return first;
 }
 
 void Switch::note_scrapping(PacketHandle handle) {
-  const TransitChecker::Resident& resident = transit_.claim(handle);
+  const Resident& resident = transit_.claim(handle);
   const Header& header = resident.arrival.packet.header;
   if (!resident.is_unpaid() || resident.output < 0) fail_on(header, "is sound, and is scrapped");
   waiting_[resident.output].bytes -= header.length;
@@ -170,8 +181,7 @@ void Switch::note_scrapping(PacketHandle handle) {
   transit_.leave(handle);
 }
 
-void Switch::count_refusal(Incident::Kind kind, Refusal refusal,
-                           const TransitChecker::Resident& resident) {
+void Switch::count_refusal(Incident::Kind kind, Refusal refusal, const Resident& resident) {
   const bool is_queue = refusal == Refusal::queue_limit || refusal == Refusal::queue_share;
   const bool is_data = resident.arrival.packet.header.kind == Kind::data;
   port(is_queue ? resident.output : resident.input).count({kind, reason_of(refusal), is_data});
@@ -220,19 +230,16 @@ Departure Switch::forward(int output, PacketHandle handle, bool mark, Time earli
   for (const auto& observer : observers_)
     observer({header, input, output, arrival.head, start, waited});
 
-  // What came in becomes what goes out, which saves a copy.
   arrival.rate = rate;
   arrival.frame = frame;
-  const Departure departure = out.send(arrival, earliest);
-  transit_.leave(handle);
-  return departure;
+  return out.send(transit_.leave(handle), earliest);
 }
 
 Time Switch::time_stalled(int output, int lane, Time from, Time to) {
   StallMeter* meter = port(output).stalls();
   if (meter->is_long()) {
     Time oldest = from;
-    transit_.for_each_resident([&](const TransitChecker::Resident& resident) {
+    transit_.for_each_resident([&](const Resident& resident) {
       if (resident.output == output || resident.output < 0 || is_replicator(resident.output))
         oldest = std::min(oldest, resident.arrival.head);
     });
@@ -242,7 +249,7 @@ Time Switch::time_stalled(int output, int lane, Time from, Time to) {
 }
 
 void Switch::audit() {
-  transit_.for_each_resident([&](const TransitChecker::Resident& resident) {
+  transit_.for_each_resident([&](const Resident& resident) {
     fail(horizon(), to_string(resident.arrival.packet.header) + " came in by port " +
                         std::to_string(resident.input) + " and never left");
   });

@@ -91,7 +91,10 @@ class Switch : public Device {
   const RouteChange& take_route_change() { return route_changes_[next_change_++]; }
 
   /// Call first in `advance`. Returns when it is next needed.
-  Time prepare(Time until) { return reducer_ ? run_reducer(until) : kNever; }
+  Time prepare(Time until) {
+    take_inbox();
+    return reducer_ ? run_reducer(until) : kNever;
+  }
   bool reduces() const { return reducer_ != nullptr; }
   /// No packet that it has yet to route, or may scrap, came before this, and none will leave
   /// before.
@@ -122,15 +125,11 @@ class Switch : public Device {
   }
 
  private:
-  void on_packet(int input, const Transmission& arrival) final {
-    if (reducer_) return give_to_reducer(input, arrival);
-    const bool enters = arrival.fate != Transmission::Fate::discarded;
-    accept(input, arrival, enters ? transit_.enter(input, arrival) : kNoHandle);
-  }
+  void on_packet(PooledPacket packet) final;
   std::uint32_t staged_bytes() const final {
     return setup_.staged_limit() + 2 * spec().largest_packet;
   }
-  void give_to_reducer(int input, const Transmission& arrival);
+  void give_to_reducer(PooledPacket packet);
   Time run_reducer(Time until);
   Time time_stalled(int output, int lane, Time from, Time to);
   void note_scrapping(PacketHandle handle);
@@ -144,8 +143,7 @@ class Switch : public Device {
     waiting.most_bytes = std::max(waiting.most_bytes, waiting.bytes);
   }
   int cells_of(const Header& header) const { return divide_up<int>(header.length, cell_bytes_); }
-  void count_refusal(Incident::Kind kind, Refusal refusal,
-                     const TransitChecker::Resident& resident);
+  void count_refusal(Incident::Kind kind, Refusal refusal, const Resident& resident);
 
   SwitchSetup setup_;
   std::vector<RouteChange> route_changes_;

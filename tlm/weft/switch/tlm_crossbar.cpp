@@ -115,7 +115,7 @@ bool TlmCrossbar::waits_for_tail(const Transmission& arrival, int input, int out
 
 /// A bad copy goes on only if it is cut through before its tail shows what it is.
 bool TlmCrossbar::will_scrap(PacketHandle handle, bool whole) {
-  const TransitChecker::Resident& copy = resident(handle);
+  const Resident& copy = resident(handle);
   if (!copy.is_unpaid()) return false;
   if (!whole && due_at(copy.arrival, false) != due_at(copy.arrival, true)) {
     sources_[copy.input].bad_copy_until = kNever;
@@ -136,7 +136,7 @@ CrossbarRequest TlmCrossbar::keep(PacketHandle handle) {
 }
 
 void TlmCrossbar::drop_misrouted(PacketHandle handle, const Routed& routed) {
-  const TransitChecker::Resident& lost = resident(handle);
+  const Resident& lost = resident(handle);
   const Header& header = lost.arrival.packet.header;
   if (!admission_ && !lost.is_unpaid()) {
     return_credit(lost.input, header.lane, header.length,

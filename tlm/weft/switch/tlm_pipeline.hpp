@@ -65,9 +65,7 @@ class TlmPipeline {
 
   const SwitchSpec& spec() const { return device_.spec(); }
   Port& port(int index) { return device_.port(index); }
-  const TransitChecker::Resident& resident(PacketHandle handle) const {
-    return device_.transit()[handle];
-  }
+  const Resident& resident(PacketHandle handle) const { return device_.transit()[handle]; }
   void note_routing(PacketHandle handle, const Routed& routed) {
     device_.note_routing(handle, routed);
   }

@@ -37,6 +37,7 @@ void Clocked<Kind>::start() {
   if constexpr (kIsNic) {
     if (this->spec().dma == inputs_.dma.empty())
       throw std::invalid_argument(this->label() + ": its core should come from make_core(spec)");
+    if (this->spec().reliable()) untaken_.resize(this->port_count());
   }
   const std::optional<BodySkipping> skipping = skips_ ? core_->skip_bodies(*this) : std::nullopt;
   skips_bodies_ = skipping.has_value();
@@ -49,7 +50,7 @@ void Clocked<Kind>::start() {
 }
 
 template <class Kind>
-void Clocked<Kind>::accept(int port, const Transmission& arrival, PacketHandle handle) {
+void Clocked<Kind>::add_arrival(int port, const Transmission& arrival, PacketHandle handle) {
   phys_[port].rx.add(arrival, handle);
   expect(port, phys_[port].rx.due());
   this->wake_by(phys_[port].rx.due());
@@ -162,11 +163,21 @@ void Clocked<Kind>::exchange_with_host(Time now)
     inputs_.command = this->take_command();
 
   if (outputs_->sent.valid) this->report_sent(outputs_->sent, now);
-  if (outputs_->taken.valid) this->report_taken(outputs_->taken);
+  if (outputs_->taken.valid) pass_on_taken(outputs_->taken);
   if (outputs_->received.valid) this->report_received(outputs_->received, now);
   inputs_.post.valid = false;
   if (this->next_post() <= now) inputs_.post = this->take_post();
   if (this->dma() != nullptr) exchange_with_buffers(now);
+}
+
+template <class Kind>
+void Clocked<Kind>::pass_on_taken(const Taken& taken)
+  requires kIsNic
+{
+  if (taken.port >= untaken_.size() || untaken_[taken.port].empty())
+    throw Failure("it takes a packet that has not come");
+  this->report_taken(taken.port, untaken_[taken.port].front(), taken.kept);
+  untaken_[taken.port].pop();
 }
 
 template <class Kind>
@@ -238,6 +249,8 @@ bool Clocked<Kind>::exchange(int index, Time now) {
   }
   if constexpr (kIsNic) {
     if (in.rx.last) this->deliver(index, arrival, now);
+    if (in.rx.last && !untaken_.empty() && arrival.packet.is_live_data())
+      untaken_[index].push(arrival);
   }
   return true;
 }
@@ -264,9 +277,11 @@ void Clocked<Kind>::take_beat(int index, const PortOutputs& out, Time now) {
       const Body& body = outputs_->dma.empty() ? Body() : outputs_->dma[index].body;
       tx.begin(header, this->emit(index, out.tx.handle, header, out.tx_frame, now, body), now);
     } else {
-      if (this->transit().holds(out.tx.handle))
-        tells_routing_ = this->transit()[out.tx.handle].output >= 0;
-      if (skips_bodies_ && !out.tx.last) tx.follow(this->transit()[out.tx.handle].arrival);
+      if (this->transit().holds(out.tx.handle)) {
+        const Resident& resident = this->transit()[out.tx.handle];
+        tells_routing_ = resident.output >= 0;
+        if (skips_bodies_ && !out.tx.last) tx.follow(resident.arrival);
+      }
       tx.begin(header, this->emit(index, out.tx.handle, header, out.tx_frame, now), now);
     }
   }

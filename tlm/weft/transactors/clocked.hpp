@@ -33,6 +33,8 @@ class Clocked : public Kind, private MiddleBeats {
   explicit Clocked(std::unique_ptr<CoreType> core, Arguments&&... arguments)
       : Kind(std::forward<Arguments>(arguments)...), core_(std::move(core)) {}
 
+  void add_arrival(int port, const Transmission& arrival, PacketHandle handle);
+
  private:
   struct Phy {
     Deserialiser rx;
@@ -45,7 +47,6 @@ class Clocked : public Kind, private MiddleBeats {
 
   void start() override;
   Time advance(Time until) override;
-  void accept(int port, const Transmission& arrival, PacketHandle handle) override;
   void on_credit(int port, Time arrival) override;
   void on_receipt(int port, Time arrival) override { on_credit(port, arrival); }
   Cycle taken_at(int output, int beat) const override {
@@ -65,6 +66,8 @@ class Clocked : public Kind, private MiddleBeats {
   void exchange_receipts(int port, Time now);
   void exchange_with_host(Time now)
     requires kIsNic;
+  void pass_on_taken(const Taken& taken)
+    requires kIsNic;
   void exchange_with_buffers(Time now)
     requires kIsNic;
 
@@ -72,6 +75,8 @@ class Clocked : public Kind, private MiddleBeats {
   const CoreOutputs* outputs_ = nullptr;
   CoreInputs inputs_;
   std::vector<Phy> phys_;
+  // By port, in a NIC with recovery: data packets that the core has yet to keep or discard.
+  std::vector<Ring<Transmission>> untaken_;
   TimeGrid edges_;
   Cycle cycle_ = -1;  // the last one ticked
   Cycle last_progress_ = 0;
@@ -97,6 +102,11 @@ class ClockedSwitch final : public Clocked<Switch> {
   ClockedSwitch(const sc_core::sc_module_name& name, const SwitchSpec& spec,
                 std::unique_ptr<SwitchCore> core)
       : Clocked(std::move(core), name, spec) {}
+
+ private:
+  void accept(int input, const Transmission& arrival, PacketHandle handle) override {
+    add_arrival(input, arrival, handle);
+  }
 };
 
 /// A NIC with a clocked core.
@@ -105,6 +115,9 @@ class ClockedNic final : public Clocked<Nic> {
   ClockedNic(const sc_core::sc_module_name& name, const NicSpec& spec, Host& host,
              std::unique_ptr<NicCore> core)
       : Clocked(std::move(core), name, spec, host) {}
+
+ private:
+  void accept(PooledPacket packet) override { add_arrival(packet->input, packet->arrival, 0); }
 };
 
 }  // namespace weft

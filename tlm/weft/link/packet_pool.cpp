@@ -1,0 +1,41 @@
+#include "weft/link/packet_pool.hpp"
+
+#include <array>
+#include <vector>
+
+namespace weft {
+namespace {
+
+struct PacketPool {
+  using Block = std::array<Resident, 256>;
+
+  std::vector<Resident*> free;
+  std::vector<std::unique_ptr<Block>> blocks;
+};
+
+PacketPool& packet_pool() {
+  // Never destroyed, since a device that holds packets may be destroyed at any time.
+  static auto* const pool = new PacketPool;
+  return *pool;
+}
+
+}  // namespace
+
+void ReturnToPool::operator()(Resident* packet) const {
+  packet->arrival.packet.body.reset();
+  packet_pool().free.push_back(packet);
+}
+
+PooledPacket make_packet(const Transmission& transmission) {
+  PacketPool& pool = packet_pool();
+  if (pool.free.empty()) {
+    for (Resident& place : *pool.blocks.emplace_back(std::make_unique<PacketPool::Block>()))
+      pool.free.push_back(&place);
+  }
+  PooledPacket packet(pool.free.back());
+  pool.free.pop_back();
+  packet->arrival = transmission;
+  return packet;
+}
+
+}  // namespace weft
