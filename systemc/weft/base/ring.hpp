@@ -32,6 +32,16 @@ class Ring {
   Item& operator[](std::uint32_t index) { return items_[(begin_ + index) & mask_]; }
   const Item& operator[](std::uint32_t index) const { return items_[(begin_ + index) & mask_]; }
 
+  /// Of the items that are next popped and pushed.
+  void prefetch() const {
+    if (!items_) return;
+    for (const std::uint32_t index : {begin_, end_}) {
+      __builtin_prefetch(&items_[index & mask_]);
+      __builtin_prefetch(&items_[(index + 64 / sizeof(Item)) & mask_]);
+    }
+    asm volatile("");
+  }
+
   void pop() { ++begin_; }
   void push(const Item& item) { extend() = item; }
   void push(Item&& item) { extend() = std::move(item); }

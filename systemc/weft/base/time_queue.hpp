@@ -17,19 +17,21 @@ class TimeQueue {
   Time next() const { return next_; }
 
   void push(Time at, const Item& item) {
-    std::uint32_t place = entries_.size();
-    entries_.extend();
-    for (; place > 0 && entries_[place - 1].at > at; --place) entries_[place] = entries_[place - 1];
-    entries_[place] = {at, item};
+    Entry& last = entries_.extend();
+    (at >= latest_ ? last : make_room_at(at)) = {at, item};
+    latest_ = std::max(latest_, at);
     next_ = std::min(next_, at);
   }
 
   Item pop() {
     const Item item = entries_.front().item;
     entries_.pop();
-    next_ = entries_.empty() ? kNever : entries_.front().at;
+    const Time front = entries_.front().at;  // read in any case, which saves a branch
+    next_ = entries_.empty() ? kNever : front;
     return item;
   }
+
+  void prefetch() const { entries_.prefetch(); }
 
  private:
   struct Entry {
@@ -37,7 +39,14 @@ class TimeQueue {
     Item item;
   };
 
+  Entry& make_room_at(Time at) {
+    std::uint32_t place = entries_.size() - 1;
+    for (; place > 0 && entries_[place - 1].at > at; --place) entries_[place] = entries_[place - 1];
+    return entries_[place];
+  }
+
   Time next_ = kNever;
+  Time latest_{};
   Ring<Entry> entries_;
 };
 

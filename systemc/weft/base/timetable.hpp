@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "weft/base/prefetch.hpp"
 #include "weft/base/time.hpp"
 
 namespace weft {
@@ -29,6 +30,15 @@ class Timetable {
     }
     keys_[1] = least;
   }
+
+  /// The same as `set`, unless the timer is already as early.
+  void bring_forward(int timer, Time time) {
+    const std::int64_t early = key(std::min(time, kNever), timer);
+    for (std::size_t node = leaves_ + timer; node > 0; node /= 2)
+      keys_[node] = std::min(keys_[node], early);
+  }
+
+  void prefetch() const { prefetch_items(keys_); }
 
  private:
   static constexpr int kTimerBits = 11;

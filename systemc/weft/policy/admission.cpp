@@ -13,16 +13,15 @@ constexpr Cycle kClaimToTurn = 3;
 Admission::Admission(const SwitchSetup& setup)
     : spec_(setup.spec),
       loss_threshold_(spec_.loss_threshold()),
-      space_(spec_.shares_memory() ? make_shared_pool(spec_) : make_input_buffers(spec_)),
+      space_(spec_.shares_memory() ? Space(SharedPool(spec_)) : Space(InputBuffers(spec_))),
       turns_(spec_.is_lossy() ? spec_.ports * spec_.lanes.data : 0) {
   if (spec_.is_lossy()) queues_.emplace(spec_, kQueuedToAdmission);
   for (int port = 0; port < spec_.ports; ++port) inputs_.push_back({Random(setup.loss_seed(port))});
 }
 
-void Admission::admit(int port, const Header& packet, bool has_bank, Routed& verdict, Cycle now) {
-  if (packet.lane >= spec_.lanes.data) {
-    verdict.dropped = admit_control(inputs_[port], packet.length, has_bank);
-  } else if (spec_.flow_control == FlowControl::pfc) {
+[[gnu::flatten]] void Admission::admit_data(int port, const Header& packet, bool has_bank,
+                                            Routed& verdict, Cycle now) {
+  if (spec_.flow_control == FlowControl::pfc) {
     verdict.dropped = admit_or_pause(port, packet, has_bank, now);
   } else if (spec_.flow_control == FlowControl::drop) {
     verdict.dropped = admit_lossy(port, packet, has_bank, verdict, now);
@@ -33,19 +32,12 @@ void Admission::admit(int port, const Header& packet, bool has_bank, Routed& ver
   }
 }
 
-Refusal Admission::admit_control(Input& input, int length, bool has_bank) const {
-  const std::uint32_t stored = spec_.stored_bytes(length);
-  if (!has_bank || input.control + stored > spec_.control_bytes) return Refusal::control_full;
-  input.control += stored;
-  return Refusal::none;
-}
-
 Refusal Admission::admit_lossy(int port, const Header& packet, bool has_bank, const Routed& routed,
                                Cycle now) {
   using enum AdmissionTurns::Place;
   if (loss_threshold_ != 0 && inputs_[port].random.draw() <= loss_threshold_)
     return Refusal::injected;
-  const Room room = space_->room(port, now);
+  const Room room = this->room(port, now);
   const std::int64_t queued = queues_->at(now, routed.port, routed.lane);
   const std::uint32_t stored = spec_.stored_bytes(packet.length);
   const std::uint32_t length = spec_.shares_memory() ? stored : packet.length;
@@ -65,7 +57,12 @@ Refusal Admission::admit_lossy(int port, const Header& packet, bool has_bank, co
   const bool is_low = of_next == Refusal::none || queued == 0;
   const auto place = refusal != Refusal::none ? beyond : is_low ? lower : last;
   if (place == last && turns.has_had_turn(bucket)) return of_next;
-  claims_.push(now + kClaimToTurn, {&turns, place, bucket});
+  // Nothing reads the turns of a queue until it overflows, so then the claim need not wait.
+  if (place == lower && claims_.empty() && !turns.is_contended()) {
+    turns.note_uncontended(bucket);
+  } else {
+    claims_.push(now + kClaimToTurn, {&turns, place, bucket});
+  }
   if (refusal == Refusal::none) charge(port, packet.lane, {1, stored, 0}, now);
   return refusal;
 }
@@ -87,7 +84,7 @@ Refusal Admission::admit_or_pause(int port, const Header& packet, bool has_bank,
   const std::uint32_t pooled = input.pooled[packet.lane];
   const std::uint32_t& in_headroom = input.in_headroom[packet.lane];
   const LaneSet lane = 1U << packet.lane;
-  const Room room = space_->room(port, now);
+  const Room room = this->room(port, now);
   if ((input.paused & lane) == 0 && has_bank && room.fits(pooled, stored) &&
       pooled + stored <= spec_.pfc.xoff && pooled <= room.threshold) {
     charge(port, packet.lane, {1, stored, 0}, now);
@@ -106,19 +103,14 @@ Refusal Admission::admit_or_pause(int port, const Header& packet, bool has_bank,
   return fits ? Refusal::none : Refusal::headroom;
 }
 
-void Admission::charge(int port, int lane, const BufferSpace::Change& change, Cycle now) {
+void Admission::charge(int port, int lane, const SpaceChange& change, Cycle now) {
   inputs_[port].pooled[lane] += static_cast<std::uint32_t>(change.pooled);
   inputs_[port].in_headroom[lane] += static_cast<std::uint32_t>(change.in_headroom);
-  space_->change(port, lane, change, now);
+  std::visit([&](auto& space) { space.change(port, lane, change, now); }, space_);
 }
 
-void Admission::release(int port, int lane, int length, Cycle now) {
+[[gnu::flatten]] void Admission::release_data(int port, int lane, std::uint32_t stored, Cycle now) {
   Input& input = inputs_[port];
-  const std::uint32_t stored = spec_.stored_bytes(length);
-  if (lane >= spec_.lanes.data) {
-    input.control -= stored;
-    return;
-  }
   const bool has_just_overflowed = input.overflowed_at == now && input.overflowed_lane == lane;
   // Headroom empties first, so that all of it is there for the next pause.
   const std::uint32_t from_headroom = std::min(
@@ -130,8 +122,8 @@ void Admission::resume(int port, int lane, Cycle now) {
   Input& input = inputs_[port];
   if ((input.paused >> lane & 1U) == 0 || input.in_headroom[lane] != 0) return;
   const std::int64_t pooled = input.pooled[lane];
-  const bool is_low = pooled <= spec_.pfc.xon && pooled + (spec_.pfc.xoff - spec_.pfc.xon) <=
-                                                     space_->room(port, now).threshold;
+  const bool is_low = pooled <= spec_.pfc.xon &&
+                      pooled + (spec_.pfc.xoff - spec_.pfc.xon) <= room(port, now).threshold;
   if (is_low || pooled == 0) input.paused &= ~(1U << lane);
 }
 

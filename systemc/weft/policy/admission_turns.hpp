@@ -23,6 +23,10 @@ class AdmissionTurns {
 
   bool has_had_turn(int bucket) const { return is_contended_ && (admitted_ >> bucket & 1U) != 0; }
 
+  bool is_contended() const { return is_contended_; }
+  /// The same as `note` of a lower place and `end_cycle`.
+  void note_uncontended(int bucket) { admitted_ |= std::uint64_t{1} << bucket; }
+
   /// Packets that come in one cycle do not see each other, so these count from `end_cycle`.
   void note(Place place, int bucket) {
     ends_round_ |= place == Place::lower;

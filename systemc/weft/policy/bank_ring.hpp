@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "weft/base/prefetch.hpp"
 #include "weft/base/random.hpp"
 #include "weft/base/time.hpp"
 #include "weft/protocol/layout.hpp"
@@ -41,6 +42,8 @@ class BankRing {
   }
   void stop_writing(int input, Cycle last) { inputs_[input].writes_until = last; }
   int bank_of(int input) const { return inputs_[input].bank; }
+
+  void prefetch() const { prefetch_items(inputs_, ring_); }
 
  private:
   struct Input {

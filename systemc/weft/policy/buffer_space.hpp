@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 
+#include "weft/base/prefetch.hpp"
 #include "weft/spec/switch_spec.hpp"
 
 namespace weft {
@@ -25,25 +25,11 @@ constexpr std::int64_t threshold_of(std::int64_t free, std::uint32_t alpha) {
   return alpha == 0 ? std::int64_t{1} << 40 : free * alpha >> kAlphaFractionBits;
 }
 
-/// Where a switch that gives no credit keeps its data: in a buffer for each input, or in one pool.
-class BufferSpace {
- public:
-  /// A data packet that comes or, with all negative, goes.
-  struct Change {
-    int packets;
-    std::int64_t pooled;
-    std::int64_t in_headroom;
-  };
-
-  virtual ~BufferSpace() = default;
-
-  virtual Room room(int input, Cycle now) = 0;
-  virtual void change(int input, int lane, const Change& change, Cycle now) = 0;
-  /// Only for data, where packets are dropped or trimmed.
-  virtual void change_queue(int /*output*/, int /*lane*/, int /*bytes*/, Cycle /*now*/) {}
+/// A data packet that comes or, with all negative, goes.
+struct SpaceChange {
+  int packets;
+  std::int64_t pooled;
+  std::int64_t in_headroom;
 };
-
-std::unique_ptr<BufferSpace> make_input_buffers(const SwitchSpec& spec);
-std::unique_ptr<BufferSpace> make_shared_pool(const SwitchSpec& spec);
 
 }  // namespace weft

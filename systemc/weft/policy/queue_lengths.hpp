@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "weft/base/delay_line.hpp"
+#include "weft/base/prefetch.hpp"
 #include "weft/spec/switch_spec.hpp"
 
 namespace weft {
@@ -26,6 +27,8 @@ class QueueLengths {
     catch_up(now);
     return bytes_[output * lanes_ + lane];
   }
+
+  void prefetch() const { prefetch_items(bytes_); }
 
  private:
   static constexpr std::uint32_t kMostPending = 8;

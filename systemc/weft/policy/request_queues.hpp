@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "weft/base/prefetch.hpp"
 #include "weft/policy/scheduler.hpp"
 
 namespace weft {
@@ -19,20 +20,33 @@ class RequestQueues {
     return nodes_[nodes_[lasts_[queue]].next].request;
   }
 
+  /// A packet's request stays in one place, where the caller may fill it in.
+  CrossbarRequest& place_of(std::uint32_t packet) {
+    if (packet >= nodes_.size()) make_room_for(packet);
+    return nodes_[packet].request;
+  }
+  const CrossbarRequest& operator[](std::uint32_t packet) const { return nodes_[packet].request; }
+
   void push(std::size_t queue, const CrossbarRequest& request) {
-    if (request.packet >= nodes_.size()) make_room_for(request.packet);
-    const std::uint32_t last = std::exchange(lasts_[queue], request.packet);
-    nodes_[request.packet] = {
-        request, last == kNone ? request.packet : std::exchange(nodes_[last].next, request.packet)};
+    place_of(request.packet) = request;
+    push(queue, request.packet);
+  }
+  /// For a request that is in its place.
+  void push(std::size_t queue, std::uint32_t packet) {
+    const std::uint32_t last = std::exchange(lasts_[queue], packet);
+    nodes_[packet].next = packet;
+    std::swap(nodes_[packet].next, nodes_[last == kNone ? packet : last].next);
   }
 
-  CrossbarRequest pop(std::size_t queue) {
+  const CrossbarRequest& pop(std::size_t queue) {
     std::uint32_t& last = lasts_[queue];
     const std::uint32_t first = nodes_[last].next;
     nodes_[last].next = nodes_[first].next;
     last = first == last ? kNone : last;
     return nodes_[first].request;
   }
+
+  void prefetch() const { prefetch_items(nodes_, lasts_); }
 
  private:
   static constexpr std::uint32_t kNone = ~0U;

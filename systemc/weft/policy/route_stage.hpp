@@ -5,6 +5,7 @@
 #include <tuple>
 #include <vector>
 
+#include "weft/base/prefetch.hpp"
 #include "weft/policy/route_selector.hpp"
 
 namespace weft {
@@ -35,6 +36,8 @@ class RouteStage {
     if (paired_) routed.lane = next_lane(header.lane, places_[input], places_[routed.port]);
     return routed;
   }
+
+  void prefetch() const { routes_->prefetch(); }
 
  private:
   /// A packet moves to the upper lane of its pair where its links' levels fail to rise. A host

@@ -24,15 +24,15 @@ inline constexpr int kNoError = -1;
 /// What measurement knows of a packet. No core ever sees it.
 struct PacketMetadata {
   Time created{};
-  Time sent{};  ///< first bit onto the sender's link
-  Time held{};  ///< of the time before that, at the head of a lane with no credit
-  int hops = 0;
+  Time sent{};            ///< first bit onto the sender's link
+  Time held{};            ///< of the time before that, at the head of a lane with no credit
   std::uint64_t tag = 0;  ///< from host to host; it stands for the first bytes of a message
   // Spent so far. The rest of its time since `sent` is queueing.
   Time serialisation{};  ///< for enough of it to come into each switch
   Time wire{};
   Time pipeline{};
   Time credit{};
+  int hops = 0;
 };
 
 using Bytes = std::vector<std::byte>;
@@ -43,7 +43,7 @@ using Body = std::shared_ptr<const Bytes>;
 /// A packet's header, and the metadata that travels beside it.
 struct Packet {
   Header header;
-  PacketMetadata metadata;
+  [[no_unique_address]] PacketMetadata metadata;  // so that a pooled packet takes three cache lines
   bool bad = false;  ///< a damaged copy, with its tail marked. Link retry sends the packet itself
   Body body;
 

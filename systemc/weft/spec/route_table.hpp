@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "weft/base/port_set.hpp"
+#include "weft/base/prefetch.hpp"
 #include "weft/base/time.hpp"
 #include "weft/protocol/source_route.hpp"
 #include "weft/spec/segment_table.hpp"
@@ -76,6 +77,12 @@ class RouteTable {
     const int count = entries_->common_count;
     return entries_->indices.has_page(segment) ||
            (count % kSegmentSize != 0 && segment == segment_of(count));
+  }
+
+  void prefetch() const {
+    entries_->indices.prefetch();
+    prefetch_items(entries_->routes, entries_->members);
+    for (const Route& route : entries_->routes) __builtin_prefetch(route.ports.data());
   }
 
  private:

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "weft/base/prefetch.hpp"
 #include "weft/protocol/layout.hpp"
 
 namespace weft {
@@ -41,6 +42,8 @@ class SegmentTable {
     segment.value = value;
     if (segment.page != kNoPage) std::fill_n(&pages_[position(segment, 0)], kSegmentSize, value);
   }
+
+  void prefetch() const { prefetch_items(segments_, pages_); }
 
  private:
   static constexpr std::uint16_t kNoPage = 0xffff;

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "weft/base/prefetch.hpp"
 #include "weft/congestion/congestion_control.hpp"
 #include "weft/recovery/recovery.hpp"
 #include "weft/transport/late_filter.hpp"
@@ -28,6 +29,12 @@ class Receiver {
   /// Whether its step reads a connection's state.
   bool has_state(const Header& packet) const {
     return !is_alone(packet) && packet.connection < spec_.connections;
+  }
+
+  /// With many connections it is not known which will be used.
+  void prefetch() const {
+    if (connections_.size() > 4) return;
+    for (const Connection& each : connections_) __builtin_prefetch(each.tracker.get());
   }
 
  private:

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "weft/base/prefetch.hpp"
 #include "weft/congestion/congestion_control.hpp"
 #include "weft/policy/sprayer.hpp"
 #include "weft/recovery/recovery.hpp"
@@ -60,6 +61,13 @@ class Sender {
   Cycle next_release() const { return pacer_.next(); }
   std::uint16_t take_release() { return pacer_.take(); }
   Step release(std::uint16_t connection, Cycle now);
+
+  /// With many connections it is not known which will be used.
+  void prefetch() const {
+    if (connections_.size() > 4) return;
+    prefetch_items(connections_, slots_, contexts_);
+    for (const Slot& slot : slots_) __builtin_prefetch(slot.resender.get());
+  }
 
  private:
   enum class Phase : std::uint8_t { free, active, finished, abandoned };

@@ -5,6 +5,7 @@
 #include <set>
 #include <vector>
 
+#include "weft/base/prefetch.hpp"
 #include "weft/base/ring.hpp"
 #include "weft/checkers/message_tally.hpp"
 #include "weft/spec/nic_spec.hpp"
@@ -39,6 +40,10 @@ class MessageChecker {
 
   /// Throws unless every message balances. The fabric must have drained.
   void audit() const;
+
+  void prefetch() const {
+    if (outgoing_.size() + incoming_.size() <= 8) prefetch_items(outgoing_, incoming_);
+  }
 
  private:
   struct Outgoing {

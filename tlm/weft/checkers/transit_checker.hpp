@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "weft/base/prefetch.hpp"
 #include "weft/cycle/core.hpp"
 #include "weft/link/packet_pool.hpp"
 
@@ -53,6 +54,14 @@ class TransitChecker {
   void for_each_resident(Visit visit) const {
     for (const Place& place : places_) {
       if (place.packet) visit(std::as_const(*place.packet));
+    }
+  }
+
+  /// Of its packets, unless they are many more than those that are `coming`: few would then leave.
+  void prefetch(std::size_t coming) const {
+    if (places_.size() > 8 * coming) return;
+    for (const Place& place : places_) {
+      if (place.packet) weft::prefetch(*place.packet);
     }
   }
 

@@ -25,14 +25,28 @@ const LinkSpec& Device::keep_link(const LinkSpec& link) {
   return equal != links_.end() ? *equal : links_.emplace_front(link);
 }
 
-[[gnu::flatten]] void Device::empty_inbox() {
-  for (const PooledPacket& packet : inbox_) prefetch(*packet);
-  prefetch_for(inbox_.size());
-  for (PooledPacket& packet : inbox_) {
-    Port& input = port(packet->input);
-    input.hand_over(std::move(packet));
+[[gnu::flatten]] Time Device::empty_inbox(Time until) {
+  std::size_t coming = 0;
+  for (const Inbound& inbound : inbox_) {
+    if (inbound.head >= until) continue;
+    prefetch(*inbound.packet);
+    ++coming;
   }
-  inbox_.clear();
+  prefetch_for(coming);
+
+  Time next = kNever;
+  auto kept = inbox_.begin();
+  for (Inbound& inbound : inbox_) {
+    if (inbound.head < until) {
+      Port& input = port(inbound.packet->input);
+      input.hand_over(std::move(inbound.packet));
+    } else {
+      next = std::min(next, inbound.head);
+      std::swap(*kept++, inbound);
+    }
+  }
+  inbox_.erase(kept, inbox_.end());
+  return next;
 }
 
 void Device::audit() {

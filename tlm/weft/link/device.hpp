@@ -33,11 +33,9 @@ class Device : public sc_core::sc_module, public EventScheduler::Client {
     departure_observers_.push_back(std::move(observer));
   }
 
-  /// Takes in the packets that have been sent to it since it last ran. It does so itself as it
-  /// runs; call this to count what it holds in between.
-  void take_inbox() {
-    if (!inbox_.empty()) empty_inbox();
-  }
+  /// Takes in the packets that come before `until`, and returns when the next comes. It does so
+  /// itself as it runs; call this to count what it holds in between.
+  Time take_inbox(Time until = kNever) { return inbox_.empty() ? kNever : empty_inbox(until); }
 
   /// For a fabric that has drained: throws a `Failure` unless the device's accounts balance.
   virtual void audit();
@@ -63,6 +61,12 @@ class Device : public sc_core::sc_module, public EventScheduler::Client {
 
  private:
   friend class Port;
+
+  struct Inbound {
+    Time head;
+    PooledPacket packet;
+  };
+
   /// All are called ahead of the times that they carry.
   virtual void on_packet(PooledPacket packet) = 0;
   /// Called when a credit comes to a port at which no earlier one waits.
@@ -73,14 +77,14 @@ class Device : public sc_core::sc_module, public EventScheduler::Client {
   /// It is about to take in so many packets.
   virtual void prefetch_for(std::size_t /*packets*/) const {}
 
-  void empty_inbox();
+  Time empty_inbox(Time until);
   void start_of_simulation() final;
   /// A copy of its own, which its ports with equal links share.
   const LinkSpec& keep_link(const LinkSpec& link);
 
   // Packets wait here if it is to run before they come. Their senders then need not touch the rest
   // of it, which in a large fabric is not in the cache.
-  std::vector<PooledPacket> inbox_;
+  std::vector<Inbound> inbox_;
   std::vector<std::unique_ptr<Port>> ports_;
   std::vector<DepartureObserver> departure_observers_;
   BufferSpec buffer_;

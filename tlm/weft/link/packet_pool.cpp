@@ -11,6 +11,10 @@ struct PacketPool {
 
   std::vector<Resident*> free;
   std::vector<std::unique_ptr<Block>> blocks;
+
+  [[gnu::cold, gnu::noinline]] void grow() {
+    for (Resident& place : *blocks.emplace_back(std::make_unique<Block>())) free.push_back(&place);
+  }
 };
 
 PacketPool& packet_pool() {
@@ -28,10 +32,7 @@ void ReturnToPool::operator()(Resident* packet) const {
 
 PooledPacket make_packet(const Transmission& transmission) {
   PacketPool& pool = packet_pool();
-  if (pool.free.empty()) {
-    for (Resident& place : *pool.blocks.emplace_back(std::make_unique<PacketPool::Block>()))
-      pool.free.push_back(&place);
-  }
+  if (pool.free.empty()) pool.grow();
   PooledPacket packet(pool.free.back());
   pool.free.pop_back();
   packet->arrival = transmission;

@@ -129,7 +129,7 @@ inline Departure Port::transmit(PooledPacket packet, Time earliest) {
   packet->input = far_index_;
   if (far_device_ != nullptr && far_device_->wakes_by(outgoing.head) &&
       is_possible(outgoing.packet.header)) {
-    far_device_->inbox_.push_back(std::move(packet));
+    far_device_->inbox_.push_back({outgoing.head, std::move(packet)});
   } else {
     pass_at_once(std::move(packet));
   }

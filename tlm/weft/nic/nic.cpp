@@ -3,6 +3,7 @@
 #include <stdexcept>
 
 #include "weft/base/failure.hpp"
+#include "weft/base/prefetch.hpp"
 #include "weft/link/link_setup.hpp"
 #include "weft/policy/sprayer.hpp"
 
@@ -91,7 +92,13 @@ Time Nic::next_flip(Time time) const {
   return next;
 }
 
-void Nic::on_packet(PooledPacket packet) {
+void Nic::prefetch_services() const {
+  prefetch(host_);
+  prefetch(*firmware_);
+  checker_.prefetch();
+}
+
+[[gnu::flatten]] void Nic::on_packet(PooledPacket packet) {
   const Transmission& arrival = packet->arrival;
   inbound_ += arrival.packet.is_live_data() ? 1 : 0;
   if (!resequencer_) return accept(std::move(packet));

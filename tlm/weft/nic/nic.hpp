@@ -76,13 +76,16 @@ class Nic : public Device {
   /// When a port next goes down or comes up, if the NIC has a choice of ports.
   Time next_flip(Time time) const;
 
+  /// Of its host, its firmware and its checker.
+  void prefetch_services() const;
+
   /// Called ahead of the times that it carries.
   virtual void accept(PooledPacket packet) = 0;
   /// Call before any other work up to `until`. Returns when it is next needed.
   Time prepare(Time until) {
-    take_inbox();
+    const Time next_arrival = take_inbox(until);
     if (dma_ != nullptr) dma_->catch_up();
-    return resequencer_ ? run_resequencer(until) : kNever;
+    return resequencer_ ? std::min(run_resequencer(until), next_arrival) : next_arrival;
   }
   /// Starts a packet on a port's wire, at `earliest` or when the wire is free.
   Departure emit(int port, PacketHandle handle, const Header& header, const Frame& frame,

@@ -30,7 +30,7 @@ Time PlainNic::next_send() const {
 }
 
 Time PlainNic::advance(Time until) {
-  take_inbox();
+  const Time next_arrival = take_inbox(until);
   Time now{};
   try {
     while ((now = std::min(next_post(), next_send())) < until) {
@@ -56,7 +56,8 @@ Time PlainNic::advance(Time until) {
   } catch (const Failure& failure) {
     fail(std::min(now, until), failure.what());
   }
-  return arriving_.empty() ? now : std::min(now, arriving_.front()->arrival.tail);
+  return std::min(
+      {now, next_arrival, arriving_.empty() ? kNever : arriving_.front()->arrival.tail});
 }
 
 void PlainNic::send(Time now) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "weft/base/failure.hpp"
+#include "weft/base/prefetch.hpp"
 #include "weft/transport/control_packets.hpp"
 
 namespace weft {
@@ -49,22 +50,40 @@ Time TlmNic::post_due() const {
   return std::max(next_post() + added_ + (kPostToDue + kRequeue) * period_, posts_free_at_);
 }
 
-Time TlmNic::next_work() const {
-  Time next = std::min({timers_.next_time(), post_due(), next_alarm(),
-                        next_command() + to_step_ + period_, next_drain(), first_of(jobs_)});
+Time TlmNic::next_chore() const {
+  Time next = std::min({post_due(), next_alarm(), next_command() + to_step_ + period_, next_drain(),
+                        first_of(jobs_)});
   if (const Cycle due = std::min(sender_->next_timer(), sender_->next_release()); due != kNoCycle) {
     next = std::min(next, due * period_ + to_step_);
   }
   return sender_->idle() && requeued_.empty() ? next : std::min(next, flips_at_);
 }
 
-Time TlmNic::advance(Time until) {
+void TlmNic::prefetch_for(std::size_t /*packets*/) const {
+  prefetch(*this);
+  if (port_count() > 1 || !sender_) return;
+  prefetch(port(0));
+  prefetch(ends_.front());
+  prefetch(*sender_);
+  prefetch_services();
+  timers_.prefetch();
+  receiver_.prefetch();
+  sender_->prefetch();
+  ends_.front().arriving.prefetch();
+  ends_.front().replies.prefetch();
+}
+
+[[gnu::flatten]] Time TlmNic::advance(Time until) {
   const Time resequence_at = prepare(until);
   Time now{};
   try {
-    while ((now = next_work()) < until) step(now);
+    for (Time chore = next_chore(); (now = std::min(timers_.next_time(), chore)) < until;
+         chore = next_chore())
+      step(now, chore == now);
     deliver_before(until);
-    if (dma() != nullptr) now = next_work();  // its host may have done with one of those at once
+    if (dma() != nullptr)
+      now = std::min(timers_.next_time(),
+                     next_chore());  // its host may have done with one of those at once
   } catch (const Failure& failure) {
     fail(std::min(now, until), failure.what());
   }
@@ -87,21 +106,27 @@ void TlmNic::deliver_before(Time until) {
   }
 }
 
-void TlmNic::step(Time now) {
+void TlmNic::step(Time now, bool has_chore) {
+  requeue_until(now);
+  if (has_chore) begin_chores(now);
+  while (timers_.next_time() == now && timers_.next_timer() != engine_timer()) {
+    if (has_receive_turn(timers_.next_timer(), now)) take_arrival(timers_.next_timer(), now);
+  }
+  if (flips_at_ <= now) flips_at_ = next_flip(now);
+  firmware().ring_alarms(now);
+  if (has_chore) serve_timers(now);
+  run_engine(now);
+}
+
+[[gnu::noinline]] void TlmNic::begin_chores(Time now) {
   ring_host_alarms(now);
   if (dma() != nullptr) drain(now);
-  requeue_until(now);
   if (post_due() <= now) open_post(now);
   while (first_of(jobs_) <= now) {
     const Job job = jobs_.front().item;
     jobs_.pop();
     carry_out(job, now);
   }
-  while (timers_.next_time() == now && timers_.next_timer() != engine_timer()) {
-    if (has_receive_turn(timers_.next_timer(), now)) take_arrival(timers_.next_timer(), now);
-  }
-  serve_timers(now);
-  run_engine(now);
 }
 
 void TlmNic::requeue_until(Time now) {
@@ -113,9 +138,7 @@ void TlmNic::open_post(Time now) {
   if (const Event opened = sender_->open(take_post()); opened.valid) firmware().take(opened, now);
 }
 
-void TlmNic::serve_timers(Time now) {
-  if (flips_at_ <= now) flips_at_ = next_flip(now);
-  firmware().ring_alarms(now);
+[[gnu::noinline]] void TlmNic::serve_timers(Time now) {
   while (next_command() + to_step_ + period_ <= now) obey(take_command(), now);
   const auto is_due = [&](Cycle due) { return due != kNoCycle && due * period_ + to_step_ <= now; };
   while (is_due(sender_->next_timer()))

@@ -67,13 +67,15 @@ class TlmNic final : public Nic {
   Time advance(Time until) override;
   void accept(PooledPacket packet) override;
   void on_credit(int port, Time arrival) override;
+  void prefetch_for(std::size_t packets) const override;
 
   template <class Item>
   static Time first_of(const TimedQueue<Item>& queue) {
     return queue.empty() ? kNever : queue.front().at;
   }
 
-  void step(Time now);
+  void step(Time now, bool has_chore);
+  void begin_chores(Time now);
   void deliver_before(Time until);
   Time due_at(const Transmission& arrival) const;
   bool has_receive_turn(int port, Time now);
@@ -90,7 +92,8 @@ class TlmNic final : public Nic {
   void carry_out(const Job& job, Time now);
   Sender::Step step_of(const Job& job, Cycle now);
   std::uint64_t down_ports(Time now) const;
-  Time next_work() const;
+  /// Of any work but that of `timers_`. Most steps have none.
+  Time next_chore() const;
   void run_engine(Time now);
   void issue(Time now);
   void put(int port, const Header& header, Time now);

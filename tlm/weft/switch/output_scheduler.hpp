@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "weft/base/port_set.hpp"
+#include "weft/base/prefetch.hpp"
 #include "weft/policy/output_arbiter.hpp"
 #include "weft/policy/request_queues.hpp"
 
@@ -29,15 +30,19 @@ class OutputScheduler {
   /// The lanes on which packets wait.
   LaneSet waiting(int output) const { return waiting_[output]; }
 
+  /// Where a packet's request is to be filled in, before any other call with it.
+  CrossbarRequest& place_of(std::uint32_t packet) { return queues_.place_of(packet); }
+  const CrossbarRequest& operator[](std::uint32_t packet) const { return queues_[packet]; }
+
   void enqueue(const CrossbarRequest& request) {
     const int input = input_of(request);
     waiting_[request.output] |= 1U << request.lane;
     askers(request.output, request.lane).inputs.add(input);
-    queues_.push(queue_of(request.output, request.lane, input), request);
+    queues_.push(queue_of(request.output, request.lane, input), request.packet);
   }
 
   /// `candidates` are some of the lanes that wait.
-  CrossbarRequest grant(int output, LaneSet candidates, Cycle now) {
+  const CrossbarRequest& grant(int output, LaneSet candidates, Cycle now) {
     const LaneSet lanes = next_priority(output, candidates, now);
     Set inputs;
     for_each_bit(lanes, [&](int lane) { inputs |= askers(output, lane).inputs; });
@@ -45,7 +50,7 @@ class OutputScheduler {
     const int lane = is_one_bit(lanes) ? std::countr_zero(lanes) : next_lane(output, lanes, input);
 
     const std::size_t queue = queue_of(output, lane, input);
-    const CrossbarRequest request = queues_.pop(queue);
+    const CrossbarRequest& request = queues_.pop(queue);
     Set& left = askers(output, lane).inputs;
     left.set(input, !queues_.empty(queue));
     waiting_[output] &= ~((left.empty() ? 1U : 0U) << lane);
@@ -56,6 +61,11 @@ class OutputScheduler {
   /// The same as `enqueue` and `grant`, for a packet that has no rival.
   void grant_alone(const CrossbarRequest& request, Cycle now) {
     note_grant(request, 1U << request.lane, now);
+  }
+
+  void prefetch() const {
+    prefetch_items(arbiters_, waiting_, askers_, next_lane_);
+    queues_.prefetch();
   }
 
  private:

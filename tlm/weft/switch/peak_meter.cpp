@@ -16,7 +16,7 @@ constexpr int kBinBits = 5;
 
 // Sorting every change would cost a fifth of a run. So they are summed in bins of time, and only
 // those are sorted whose bin could hold a new peak.
-void PeakMeter::settle(Time time, std::size_t patience) {
+[[gnu::noinline]] void PeakMeter::settle(Time time, std::size_t patience) {
   const Time first = std::exchange(settled_, time);
   const auto span = static_cast<std::uint64_t>(std::max(time - first, Time{}).count());
   const int shift = std::max(static_cast<int>(std::bit_width(span)) - kBinBits, 0);

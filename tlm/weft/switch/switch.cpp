@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "weft/base/failure.hpp"
+#include "weft/base/prefetch.hpp"
 #include "weft/link/link_setup.hpp"
 
 namespace weft {
@@ -64,7 +65,12 @@ void Switch::reroute(std::vector<RouteChange> changes) {
   for (const RouteChange& change : route_changes_) route_checker_.expect(change);
 }
 
-void Switch::on_packet(PooledPacket packet) {
+void Switch::prefetch_ports() const {
+  for (int index = 0; index < port_count(); ++index) prefetch(port(index));
+  prefetch_items(waiting_);
+}
+
+[[gnu::flatten]] void Switch::on_packet(PooledPacket packet) {
   if (reducer_) return give_to_reducer(std::move(packet));
   const Resident& resident = *packet;
   const bool enters = resident.arrival.fate != Transmission::Fate::discarded;
@@ -235,7 +241,7 @@ Departure Switch::forward(int output, PacketHandle handle, bool mark, Time earli
   return out.send(transit_.leave(handle), earliest);
 }
 
-Time Switch::time_stalled(int output, int lane, Time from, Time to) {
+[[gnu::noinline]] Time Switch::time_stalled(int output, int lane, Time from, Time to) {
   StallMeter* meter = port(output).stalls();
   if (meter->is_long()) {
     Time oldest = from;

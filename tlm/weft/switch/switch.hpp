@@ -92,9 +92,10 @@ class Switch : public Device {
 
   /// Call first in `advance`. Returns when it is next needed.
   Time prepare(Time until) {
-    take_inbox();
-    return reducer_ ? run_reducer(until) : kNever;
+    const Time next_arrival = take_inbox(until);
+    return reducer_ ? std::min(run_reducer(until), next_arrival) : next_arrival;
   }
+  void prefetch_ports() const;
   bool reduces() const { return reducer_ != nullptr; }
   /// No packet that it has yet to route, or may scrap, came before this, and none will leave
   /// before.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "weft/base/prefetch.hpp"
 #include "weft/policy/bank_ring.hpp"
 #include "weft/policy/packet_pace.hpp"
 #include "weft/policy/scheduler.hpp"
@@ -26,10 +27,15 @@ class TlmBanks {
     return fills_[bank] <= fill_limit_;
   }
 
+  /// Its `hold` is then its cells.
   void keep(CrossbarRequest& request) {
     request.bank = static_cast<std::uint16_t>(ring_.bank_of(request.input));
     request.hold = divide_up<std::uint32_t>(request.length, cell_bytes_);
     fills_[request.bank] += static_cast<int>(request.hold);
+  }
+
+  int queued_bytes(const CrossbarRequest& request) const {
+    return static_cast<int>(request.hold) * cell_bytes_;
   }
 
   TlmPassage cross(const CrossbarRequest& request, const Transmission& arrival, Time now) {
@@ -48,6 +54,11 @@ class TlmBanks {
         std::max(matched + reader.pace.next_gap() * period, reader.read.from + 2 * period);
     reader.read = read;
     return {free_at, now, read.from + kBankToWire * period};
+  }
+
+  void prefetch() const {
+    prefetch_items(fills_, inputs_free_at_, readers_, banks_);
+    ring_.prefetch();
   }
 
  private:

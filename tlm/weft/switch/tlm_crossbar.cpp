@@ -25,7 +25,7 @@ TlmCrossbar::TlmCrossbar(TlmSwitch& device, std::unique_ptr<SwitchSetup> with_re
   fastest_port_ = static_cast<int>(std::ranges::max_element(rates) - rates.begin());
 }
 
-Time TlmCrossbar::advance(Time until) {
+[[gnu::flatten]] Time TlmCrossbar::advance(Time until) {
   for (;;) {
     const Time next =
         std::min({arrival_timers_.next_time(), output_timers_.next_time(), port_timers_.next_time(),
@@ -64,7 +64,7 @@ void TlmCrossbar::take_admitted() {
         due_.push_back(request);
         continue;
       }
-      change_queue(request, -queued_bytes(request));
+      change_queue(request, -request.length);
       scrap(request.packet);
     }
   }
@@ -72,7 +72,7 @@ void TlmCrossbar::take_admitted() {
 
 void TlmCrossbar::offer_due() {
   for (const CrossbarRequest& request : due_) {
-    outputs_[request.output].backlog.add(request.lane, queued_bytes(request));
+    outputs_[request.output].backlog.add(request.lane, request.length);
     if (!is_replicator(request.input))
       sources_[request.input].least_holds[class_of(request)].add(request.hold);
   }
@@ -129,9 +129,10 @@ void TlmCrossbar::scrap(PacketHandle handle) {
 }
 
 CrossbarRequest TlmCrossbar::keep(PacketHandle handle) {
-  CrossbarRequest request = request_for(handle);
+  CrossbarRequest request{};
+  describe(handle, request);
   sources_[request.input].pace.set_hold(request);
-  change_queue(request, queued_bytes(request));
+  change_queue(request, request.length);
   return request;
 }
 
@@ -205,7 +206,7 @@ void TlmCrossbar::enqueue(const CrossbarRequest& request) {
 
 void TlmCrossbar::cross(const CrossbarRequest& request) {
   const Transmission& arrival = resident(request.packet).arrival;
-  const bool mark = leave_queue(request, arrival.packet.header);
+  const bool mark = leave_queue(request, arrival.packet.header, request.length);
   if (is_replicator(request.input)) return cross_copy(request);
 
   const TlmPassage passage = hold_ports(request, arrival);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "weft/base/prefetch.hpp"
 #include "weft/policy/crossbar_pace.hpp"
 #include "weft/switch/tlm_pipeline.hpp"
 
@@ -21,12 +22,15 @@ class TlmInputBuffers {
     return true;
   }
   void keep(CrossbarRequest& request) { paces_[request.input].set_hold(request); }
+  static int queued_bytes(const CrossbarRequest& request) { return request.length; }
 
   TlmPassage cross(const CrossbarRequest& request, const Transmission& arrival, Time now) const {
     const Cycle hold = request.hold + (request.rests ? 1 : 0);
     const Time end = std::max(now + hold * period_, arrival.tail + kSwitchGranted * period_);
     return {end, end, now + kGrantToWire * period_};
   }
+
+  void prefetch() const { prefetch_items(paces_); }
 
  private:
   Time period_;

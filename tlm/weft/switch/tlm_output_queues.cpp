@@ -29,7 +29,7 @@ class TlmOutputQueues final : public TlmPipeline {
     for (;;) {
       const Time arrival = arrival_timers_.next_time();
       const Time output = output_timers_.next_time();
-      const Time next = std::min({arrival, output, port_timers_.next_time()});
+      const Time next = std::min(std::min(arrival, output), port_timers_.next_time());
       if (next >= until) return next;
       begin_instant(next);
       if (next == arrival) {
@@ -42,6 +42,15 @@ class TlmOutputQueues final : public TlmPipeline {
     }
   }
 
+  void prefetch() const override {
+    weft::prefetch(*this);
+    prefetch_items(inboxes_);
+    memory_.prefetch();
+    scheduler_.prefetch();
+    TlmPipeline::prefetch();
+    for (const auto& inbox : inboxes_) inbox.prefetch();
+  }
+
  private:
   void admit_arrival(int input) {
     const PacketHandle handle = first_arrival(input);
@@ -50,63 +59,67 @@ class TlmOutputQueues final : public TlmPipeline {
     const bool has_room = memory_.begin_packet(input, arrival, cycle_);
     if (routed.misrouted == Misroute::none) admit(input, arrival.packet.header, has_room, routed);
     note_routing(handle, routed);
-    if (is_kept(routed)) keep(request_for(handle), arrival);
+    if (is_kept(routed)) keep(handle, arrival);
     await_next_arrival(input);
   }
 
-  void keep(CrossbarRequest request, const Transmission& arrival) {
+  void keep(PacketHandle handle, const Transmission& arrival) {
+    CrossbarRequest& request = scheduler_.place_of(handle);
+    describe(handle, request);
     memory_.keep(request);
-    change_queue(request, queued_bytes(request));
+    change_queue(request, memory_.queued_bytes(request));
     const bool whole = is_stored_whole(arrival, port(request.output).link());
     const Time due = keep_order(request.input, std::max(due_at(arrival, whole), now_ + period_));
-    inboxes_[request.output].push(due, request);
-    const Time soonest = std::max(due, outputs_[request.output].free_at);
-    if (soonest < output_timers_.time_of(request.output))
-      output_timers_.set(request.output, soonest);
+    inboxes_[request.output].push(due, handle);
+    output_timers_.bring_forward(request.output, std::max(due, outputs_[request.output].free_at));
   }
 
   /// For an output that is free.
   void serve(int index) {
     Output& output = outputs_[index];
-    const TimeQueue<CrossbarRequest>& inbox = inboxes_[index];
-    const std::optional<CrossbarRequest> request = match(index);
-    output.starved = !request;
-    if (!request) {
+    const TimeQueue<PacketHandle>& inbox = inboxes_[index];
+    const CrossbarRequest* request = match(index);
+    output.starved = request == nullptr;
+    if (request == nullptr) {
       return output_timers_.set(
           index, std::min(inbox.next(), port(index).next_credit() + credit_to_grant_));
     }
     const Transmission& arrival = resident(request->packet).arrival;
-    const bool mark = leave_queue(*request, arrival.packet.header);
+    const bool mark = leave_queue(*request, arrival.packet.header, memory_.queued_bytes(*request));
     const TlmPassage passage = memory_.cross(*request, arrival, now_);
-    leave_buffer(*request, passage.ends_at);
+    if (passage.ends_at == now_ && !pauses_) {
+      // Three cycles early, which only an input's count of its packets could show.
+      admission_->release(request->input, request->arrival_lane, request->length, cycle_);
+    } else {
+      leave_buffer(*request, passage.ends_at);
+    }
     send(*request, mark, passage);
-    output_timers_.set(index, scheduler_.waiting(index) != 0
-                                  ? output.free_at
-                                  : std::max(output.free_at, inbox.next()));
+    const Time wanted_at = scheduler_.waiting(index) != 0 ? now_ : inbox.next();
+    output_timers_.set(index, std::max(output.free_at, wanted_at));
   }
 
-  /// Nothing if every lane that waits is closed.
-  std::optional<CrossbarRequest> match(int output) {
-    TimeQueue<CrossbarRequest>& inbox = inboxes_[output];
+  /// Null if every lane that waits is closed.
+  const CrossbarRequest* match(int output) {
+    TimeQueue<PacketHandle>& inbox = inboxes_[output];
     const LaneSet open = open_lanes(output);
     while (inbox.next() <= now_) {
-      const CrossbarRequest request = inbox.pop();
-      outputs_[output].backlog.add(request.lane, queued_bytes(request));
+      const CrossbarRequest& request = scheduler_[inbox.pop()];
+      outputs_[output].backlog.add(request.lane, memory_.queued_bytes(request));
       if (scheduler_.waiting(output) == 0 && inbox.next() > now_ &&
           (open >> request.lane & 1U) != 0) {
         scheduler_.grant_alone(request, cycle_);
-        return request;
+        return &request;
       }
       scheduler_.enqueue(request);
     }
     const LaneSet candidates = scheduler_.waiting(output) & open;
-    if (candidates == 0) return std::nullopt;
-    return scheduler_.grant(output, candidates, cycle_);
+    if (candidates == 0) return nullptr;
+    return &scheduler_.grant(output, candidates, cycle_);
   }
 
   Memory memory_;
   OutputScheduler<Set> scheduler_;
-  std::vector<TimeQueue<CrossbarRequest>> inboxes_;  // by output, and by the time of falling due
+  std::vector<TimeQueue<PacketHandle>> inboxes_;  // by output, and by the time of falling due
 };
 
 }  // namespace

@@ -50,7 +50,7 @@ void TlmPipeline::accept(int input, const Transmission& arrival, PacketHandle ha
   Ring<Arriving>& arriving = inputs_[input].arriving;
   arriving.push({at, handle});
   if (arriving.size() > 1) return;
-  arrival_timers_.set(input, at);
+  arrival_timers_.bring_forward(input, at);
   device_.wake_by(at);
 }
 
@@ -76,12 +76,24 @@ Time TlmPipeline::first_unrouted() const {
   return first;
 }
 
+void TlmPipeline::prefetch() const {
+  prefetch_items(inputs_, outputs_);
+  arrival_timers_.prefetch();
+  output_timers_.prefetch();
+  if (admission_) admission_->prefetch();
+  route_stage_.prefetch();
+  for (const Input& input : inputs_) {
+    input.arriving.prefetch();
+    input.leaving.prefetch();
+  }
+}
+
 void TlmPipeline::await_next_arrival(int input) {
   Ring<Arriving>& arriving = inputs_[input].arriving;
   arriving.pop();
-  arrival_timers_.set(input,
-                      arriving.empty() ? kNever : std::max(arriving.front().at, now_ + Time{1}));
-  if (!arriving.empty()) prefetch(resident(arriving.front().handle));
+  const Time next =
+      std::max(arriving.front().at, now_ + Time{1});  // read in any case, which saves a branch
+  arrival_timers_.set(input, arriving.empty() ? kNever : next);
 }
 
 Routed TlmPipeline::route(int input, const Transmission& arrival) {
@@ -126,14 +138,14 @@ Time TlmPipeline::keep_order(int input, Time due) {
   return latest = std::max(due, latest + Time{1});
 }
 
-CrossbarRequest TlmPipeline::request_for(PacketHandle handle) const {
+void TlmPipeline::describe(PacketHandle handle, CrossbarRequest& request) const {
   const auto& [arrival, input, output, arrival_lane] = resident(handle);
-  return {handle,
-          static_cast<std::uint16_t>(input),
-          static_cast<std::uint16_t>(output),
-          arrival.packet.header.length,
-          arrival.packet.header.lane,
-          arrival_lane};
+  request.packet = handle;
+  request.input = input;
+  request.output = output;
+  request.length = arrival.packet.header.length;
+  request.lane = arrival.packet.header.lane;
+  request.arrival_lane = arrival_lane;
 }
 
 void TlmPipeline::change_queue(const CrossbarRequest& request, int bytes) {
@@ -141,9 +153,8 @@ void TlmPipeline::change_queue(const CrossbarRequest& request, int bytes) {
   if (loads_) loads_->queued.change(cycle_, request.output, request.lane, bytes);
 }
 
-bool TlmPipeline::leave_queue(const CrossbarRequest& request, const Header& header) {
+bool TlmPipeline::leave_queue(const CrossbarRequest& request, const Header& header, int bytes) {
   Output& output = outputs_[request.output];
-  const int bytes = queued_bytes(request);
   const bool mark = output.backlog.leave(header, bytes, spec().queues[request.lane].marking);
   output.credits.charge(request.lane, request.length);
   change_queue(request, -bytes);
@@ -153,9 +164,11 @@ bool TlmPipeline::leave_queue(const CrossbarRequest& request, const Header& head
 void TlmPipeline::send(const CrossbarRequest& request, bool mark, const TlmPassage& passage) {
   const Rate rate =
       forward(request.output, {request.packet, request.length, mark, passage.first_bit_at});
+  StagedTime& staged = staged_times_[request.lane >= spec().lanes.data ? 1 : 0];
+  if (staged.length != request.length || staged.rate != rate)
+    staged = {request.length, rate, staged_time(request.length, rate)};
   outputs_[request.output].free_at =
-      std::max(passage.output_free_at,
-               port(request.output).wire().free_at() - staged_time(request.length, rate));
+      std::max(passage.output_free_at, port(request.output).wire().free_at() - staged.time);
 }
 
 Rate TlmPipeline::forward(int output, const TlmLinkLayer::Staged& packet, const Frame& frame) {
@@ -184,7 +197,10 @@ void TlmPipeline::leave_buffer(const CrossbarRequest& request, Time ends_at) {
   Input& input = inputs_[request.input];
   input.gone_at = std::max(ends_at + kFreeToRelease * period_, input.gone_at + Time{1});
   if (pauses_ && input.leaving.empty()) port_timers_.set(request.input, input.gone_at);
-  input.leaving.push({input.gone_at, request.length, request.arrival_lane});
+  Leaving& leaving = input.leaving.extend();
+  leaving.at = input.gone_at;
+  leaving.length = request.length;
+  leaving.lane = request.arrival_lane;
 }
 
 void TlmPipeline::free_first(int input) {

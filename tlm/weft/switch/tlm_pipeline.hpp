@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -47,6 +48,8 @@ class TlmPipeline {
   void on_credit(int output, Time arrival);
   void on_receipt(int output, Time arrival);
   Time first_unrouted() const;
+  /// Of the state of all its ports.
+  virtual void prefetch() const;
 
  protected:
   struct Output {
@@ -91,14 +94,11 @@ class TlmPipeline {
   /// The packets of an input fall due in the order in which they came.
   Time keep_order(int input, Time due);
   /// For a packet that has been routed and kept.
-  CrossbarRequest request_for(PacketHandle handle) const;
+  void describe(PacketHandle handle, CrossbarRequest& request) const;
 
-  int queued_bytes(const CrossbarRequest& request) const {
-    return static_cast<int>(spec().queued_bytes(request.length));
-  }
   void change_queue(const CrossbarRequest& request, int bytes);
   /// As it is matched. True if it gets a mark.
-  bool leave_queue(const CrossbarRequest& request, const Header& header);
+  bool leave_queue(const CrossbarRequest& request, const Header& header, int bytes);
   LaneSet open_lanes(int output) {
     return port(output).open_lanes(outputs_[output].credits, now_ - credit_to_grant_);
   }
@@ -161,6 +161,12 @@ class TlmPipeline {
     std::vector<Lagged<Sending>> sending;  // by output
   };
 
+  struct StagedTime {
+    int length = 0;
+    Rate rate;
+    Time time{};
+  };
+
   std::uint32_t load_of(int output, int lane);
   Time staged_time(int length, Rate rate) const;
   void free_first(int input);
@@ -168,6 +174,7 @@ class TlmPipeline {
 
   Time to_grant_;  // from being forwardable
   std::uint32_t staged_limit_;
+  std::array<StagedTime, 2> staged_times_;  // the latest for data, and for control
   bool has_outages_ = false;
   std::vector<Input> inputs_;
   std::unique_ptr<Loads> loads_;  // null under ECMP

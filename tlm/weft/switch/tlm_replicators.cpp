@@ -22,7 +22,7 @@ void TlmCrossbar::replicate(const CrossbarRequest& request, const TlmPassage& pa
     copy.input = request.output;
     copy.output = static_cast<std::uint16_t>(output);
     ++sinks_[output].copies;
-    change_queue(copy, queued_bytes(copy));
+    change_queue(copy, copy.length);
     queue_admitted(due, {copy});
   }
   // It looks each packet up, and asks for the queues, before it takes a beat a cycle.

@@ -22,7 +22,8 @@ void TlmSwitch::start() {
 
 void TlmSwitch::release_queues() { pipeline_.reset(); }
 
-void TlmSwitch::accept(int input, const Transmission& arrival, PacketHandle handle) {
+[[gnu::flatten]] void TlmSwitch::accept(int input, const Transmission& arrival,
+                                        PacketHandle handle) {
   pipeline_->accept(input, arrival, handle);
 }
 
@@ -33,6 +34,13 @@ void TlmSwitch::on_receipt(int output, Time arrival) { pipeline_->on_receipt(out
 Time TlmSwitch::first_unrouted() const {
   return reduces() || !setup().retrying.empty() ? Switch::first_unrouted()
                                                 : pipeline_->first_unrouted();
+}
+
+void TlmSwitch::prefetch_for(std::size_t packets) const {
+  if (std::cmp_less(packets, port_count()) || !pipeline_) return;
+  transit().prefetch(packets);
+  prefetch_ports();
+  pipeline_->prefetch();
 }
 
 Time TlmSwitch::advance(Time until) {

@@ -1,16 +1,18 @@
+#pragma once
+
 #include <algorithm>
 #include <vector>
 
 #include "weft/base/delay_line.hpp"
+#include "weft/base/prefetch.hpp"
 #include "weft/policy/buffer_space.hpp"
 #include "weft/spec/shared_layout.hpp"
 
 namespace weft {
-namespace {
 
 /// One pool for all ports, which they see some cycles late. Under PFC the accounts that share it
 /// are the inputs' lanes, and otherwise the outputs' queues.
-class SharedPool final : public BufferSpace {
+class SharedPool {
  public:
   explicit SharedPool(const SwitchSpec& spec)
       : is_by_input_(!spec.is_lossy()),
@@ -23,14 +25,14 @@ class SharedPool final : public BufferSpace {
         packets_(spec.ports),
         accounts_(static_cast<std::size_t>(spec.ports) * lanes_) {}
 
-  Room room(int input, Cycle now) override {
+  Room room(int input, Cycle now) {
     catch_up(now);
     const std::int64_t free = std::max<std::int64_t>(free_, 0);
     return {threshold_of(free, alpha_) + reserve_, free, reserve_, free_headroom_,
             packets_[input] >= most_packets_};
   }
 
-  void change(int input, int lane, const Change& change, Cycle now) override {
+  void change(int input, int lane, const SpaceChange& change, Cycle now) {
     packets_[input] += change.packets;
     if (!is_by_input_) return;
     catch_up(now);
@@ -38,9 +40,12 @@ class SharedPool final : public BufferSpace {
                   {input * lanes_ + lane, change.pooled, change.in_headroom});
   }
 
-  void change_queue(int output, int lane, int bytes, Cycle now) override {
+  /// Only for data, where packets are dropped or trimmed.
+  void change_queue(int output, int lane, int bytes, Cycle now) {
     changes_.push(now + kQueuedToRouting + kAccountToPool, {output * lanes_ + lane, bytes, 0});
   }
+
+  void prefetch() const { prefetch_items(packets_, accounts_); }
 
  private:
   struct Posting {
@@ -70,11 +75,5 @@ class SharedPool final : public BufferSpace {
   std::vector<std::int64_t> accounts_;
   DelayLine<Posting> changes_;
 };
-
-}  // namespace
-
-std::unique_ptr<BufferSpace> make_shared_pool(const SwitchSpec& spec) {
-  return std::make_unique<SharedPool>(spec);
-}
 
 }  // namespace weft
