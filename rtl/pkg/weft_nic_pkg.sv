@@ -70,7 +70,7 @@ package weft_nic_pkg;
   typedef struct packed {
     path_bitmap_t            bitmap;
     logic [CachedEntropies-1:0][15:0] cached;
-    logic [$clog2(AntProbeEvery)-1:0] since_probe;
+    logic [$clog2(AntProbeGap)-1:0] since_probe;
     logic [StampBits-1:0]    mean_trip;  // 0 until the first acknowledgement
     logic [12:0]             frozen;     // packets that are still to try no new path
     logic [3:0]              count;      // not yet followed

@@ -24,7 +24,7 @@ module weft_sprayer
   logic [15:0] reused, offset_q;
   logic [2:1][15:0] base_q;
   logic [StampBits-1:0] mean_trip;
-  logic [$clog2(AntProbeEvery)-1:0] since_probe;
+  logic [$clog2(AntProbeGap)-1:0] since_probe;
   path_memory_t paths;
   path_bitmap_t bitmap;
   member_t clean_path, path_q, last_path_q;
@@ -35,6 +35,7 @@ module weft_sprayer
 
   weft_ant_sprayer ant (
       .marked_i     (ack_i.mark_echo),
+      .draw_i       (ack_i.entropy[$clog2(AntProbeGap)-1:0]),
       .caches_o     (ant_caches),
       .mean_trip_o  (mean_trip),
       .since_probe_o(since_probe),

@@ -208,13 +208,15 @@ TEST_F(RtlCell, AntSprayer) {
     const bool marked = rng_.chance(0.5);
     const std::uint32_t trip = (round < kRounds / 2 ? 1 : 50'000) * (100 + below(200U));
     set("marked_i", marked);
+    const auto entropy = static_cast<std::uint16_t>(1 + below(1000));
+    set("draw_i", entropy % kAntProbeGap);
     set("trip_i", trip);
     rtl_->pin("paths_i").set(kMeanTripBit, kStampBits, paths.mean_trip);
-    rtl_->pin("paths_i").set(kMeanTripBit + kStampBits, 4, paths.since_probe);
-    model.learn(paths, {.entropy = 1, .trip = trip, .marked = marked});
+    rtl_->pin("paths_i").set(kMeanTripBit + kStampBits, 5, paths.since_probe);
+    model.learn(paths, {.entropy = entropy, .trip = trip, .marked = marked});
     ASSERT_EQ(get("mean_trip_o"), paths.mean_trip);
     ASSERT_EQ(get("since_probe_o"), paths.since_probe);
-    ASSERT_EQ(get("caches_o") != 0, model.choose(paths, {}) == 1);
+    ASSERT_EQ(get("caches_o") != 0, model.choose(paths, {}) == entropy);
   }
 }
 

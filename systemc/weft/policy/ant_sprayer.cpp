@@ -10,6 +10,14 @@ std::uint16_t choose_entropy(PathMemory& paths, const SprayDraw& draw) {
   return paths.reuse(draw.fresh);
 }
 
+/// With no probes, a path that came back would never be found. Their gaps are drawn from the
+/// entropy, since a fixed gap could match the packets in flight, and always replace the same one.
+bool is_probe_due(PathMemory& paths, std::uint16_t entropy) {
+  if (++paths.since_probe != kAntProbeGap) return false;
+  paths.since_probe = entropy % kAntProbeGap;
+  return true;
+}
+
 void learn_from(PathMemory& paths, const PathReport& report) {
   if (report.trimmed) return;
   const std::uint32_t trip = report.trip;
@@ -17,11 +25,9 @@ void learn_from(PathMemory& paths, const PathReport& report) {
   paths.mean_trip = mean - mean / 16 + trip / 16;
   // A mark alone says little when every path has a queue; it lowers the bar for delay.
   const bool slow = trip > mean + mean / (report.marked ? 4 : 2);
-  // With no probes, a path that came back would never be found. They never replace a path that is
-  // quicker than the mean, so they even the queues out.
-  const bool may_yield = !slow && paths.mean_trip >= mean;
-  if (may_yield) paths.since_probe = (paths.since_probe + 1) % kAntProbeEvery;
-  if (!slow && !(may_yield && paths.since_probe == 0)) paths.cache(report.entropy);
+  // Probes never replace a path that is quicker than the mean, so they even the queues out.
+  if (!slow && !(paths.mean_trip >= mean && is_probe_due(paths, report.entropy)))
+    paths.cache(report.entropy);
 }
 
 // A round trip must be able to grow by half, and the window last, before a path counts as slow.
