@@ -92,7 +92,13 @@ TEST(Timetable, GivesTheEarliestTimerAndTheLowestOfATie) {
   std::vector<Time> reference(37, kNever);
   for (int step = 0; step < 2000; ++step) {
     const int timer = rng.below(37);
-    timers.set(timer, reference[timer] = Time{rng.below(20)});
+    const Time time{rng.below(20)};
+    if (rng.chance(0.7)) {
+      timers.set(timer, reference[timer] = time);
+    } else {
+      timers.bring_forward(timer, time);
+      reference[timer] = std::min(reference[timer], time);
+    }
     const auto first = std::ranges::min_element(reference);
     ASSERT_EQ(timers.next_time(), *first);
     ASSERT_EQ(timers.next_timer(), first - reference.begin());

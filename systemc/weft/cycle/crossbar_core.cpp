@@ -89,7 +89,7 @@ void CycleCrossbar::note_tail(const CrossbarRequest& request, Cycle now) {
   connection.is_unpaid = packet.tail == Tail::damaged;
 }
 
-void CycleCrossbar::find_free_ports(Cycle now) {
+[[gnu::flatten]] void CycleCrossbar::find_free_ports(Cycle now) {
   draining_.for_each([&](int output) { update_room(output, now); });
   connected_.for_each([&](int output) { follow_match(output, now); });
   rests_.drain(now, [&](int input) {

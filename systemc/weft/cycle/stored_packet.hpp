@@ -34,8 +34,10 @@ struct StoredPacket {
     const int later = written - 1 - sent;
     if (later < 0) return kNoCycle;
     const Cycle in_turn = first_out_at + sent;
-    if (later >= std::popcount(recent)) return in_turn;
-    return std::max(in_turn, written_at - nth(recent, later) + lag);
+    unsigned as_early = recent;
+    for (int beat = 0; beat < later && as_early != 0; ++beat) as_early &= as_early - 1;
+    if (as_early == 0) return in_turn;
+    return std::max(in_turn, written_at - std::countr_zero(as_early) + lag);
   }
 };
 

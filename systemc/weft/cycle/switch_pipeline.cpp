@@ -38,6 +38,7 @@ void SwitchPipeline::reset(const SwitchSetup& setup) {
   inputs_.assign(spec.ports, {});
   outputs_.clear();
   free_ = Availability(spec.ports);
+  next_beats_ = Timetable(spec.ports);
   revisited_ = decided_ = {};
   pins_ = {};
   pins_.ports.resize(spec.ports);
@@ -64,13 +65,15 @@ std::optional<BodySkipping> SwitchPipeline::skip_bodies(const MiddleBeats& bench
   return BodySkipping{std::max(header_beats_, trimmed_beats), through_};
 }
 
-void SwitchPipeline::tick(Cycle now, const CoreInputs& inputs) {
+[[gnu::flatten]] void SwitchPipeline::tick(Cycle now, const CoreInputs& inputs) {
   const auto for_each_port = [&](auto visit) {
     if (skips_bodies_) return inputs.eventful.for_each(visit);
     for (int port = 0; port < spec().ports; ++port) visit(port);
   };
   pins_.wake = kNoCycle;
   pins_.eventful = revisited_;
+  for (; next_beats_.next_time() <= Time{now}; next_beats_.set(next_beats_.next_timer(), kNever))
+    pins_.eventful.add(next_beats_.next_timer());
   decided_.for_each([&](int port) { pins_.ports[port].routed = {}; });
   decided_.clear();
 
@@ -103,6 +106,7 @@ void SwitchPipeline::tick(Cycle now, const CoreInputs& inputs) {
   pins_.eventful.for_each([&](int port) { drive_pins(port, now); });
   wake_at(std::min({lines_.arriving.next(), lines_.ready.next(), lines_.releases.next(),
                     lines_.resumes.next(), lines_.refunds.next()}));
+  if (next_beats_.next_time() != kNever) wake_at(next_beats_.next_time().count());
   if (queued_ > 0) wake_at(now < settled_at_ ? now + 1 : lines_.credits.next());
   find_wake(now);
 }
@@ -303,7 +307,6 @@ void SwitchPipeline::drive_pins(int port, Cycle now) {
   PortOutputs& pins = pins_.ports[port];
   pins.tx = {};
   pins.credit = {};
-  bool awaits_beat = false;
   if (const Output& output = outputs_[port]; !output.staging.empty()) {
     const StoredPacket& packet = packets_[output.staging.front()];
     const Cycle from = packet.next_beat_at(through_ - kSwitchAdmitted);
@@ -311,8 +314,7 @@ void SwitchPipeline::drive_pins(int port, Cycle now) {
       pins.tx = {&packet.header, packet.handle, packet.sent, packet.sent + 1 == packet.beats};
       if (pins.tx.last && packet.tail != Tail::good) pins.tx.tail = Tail::bad;
     } else if (from != kNoCycle) {
-      awaits_beat = true;
-      wake_at(from - 1);
+      next_beats_.bring_forward(port, Time{from - 1});
     }
   }
   Input& input = inputs_[port];
@@ -322,7 +324,7 @@ void SwitchPipeline::drive_pins(int port, Cycle now) {
     pins.credit = {.valid = true, .total = input.paused};
   }
   if (pins.credit.valid || pins.routed.valid) wake_at(now + 1);
-  revisited_.set(port, awaits_beat || pins.credit.valid);
+  revisited_.set(port, pins.credit.valid);
 }
 
 }  // namespace weft

@@ -7,6 +7,7 @@
 
 #include "weft/base/delay_line.hpp"
 #include "weft/base/pool.hpp"
+#include "weft/base/timetable.hpp"
 #include "weft/cycle/core.hpp"
 #include "weft/cycle/owed_credit.hpp"
 #include "weft/cycle/staged_bytes.hpp"
@@ -162,8 +163,9 @@ class SwitchPipeline : public SwitchCore {
   std::vector<Output> outputs_;
   int queued_ = 0;  // packets in the scheduler
   Cycle settled_at_ = 0;
-  ActivePorts revisited_;  // ports with a pulse on their pins, or a beat that will come to them
-  ActivePorts decided_;    // inputs that show `routed`
+  Timetable next_beats_{1};  // by output, in cycles: when a beat is to be put on its pins
+  ActivePorts revisited_;    // ports with a pulse on their pins
+  ActivePorts decided_;      // inputs that show `routed`
   CoreOutputs pins_;
 };
 

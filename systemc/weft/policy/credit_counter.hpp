@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "weft/base/per_lane.hpp"
+#include "weft/base/port_set.hpp"
 #include "weft/protocol/layout.hpp"
 #include "weft/spec/buffer_spec.hpp"
 
@@ -45,11 +46,12 @@ class CreditCounter {
     LaneSet open = (1U << peer_.lanes.data) - 1;
     const std::int64_t taken = borrowed_ + promised_[0] * peer_.reserve;
     if (taken + peer_.reserve > peer_.shared) {
-      for (int lane = 0; lane < peer_.lanes.data; ++lane) {
+      // A lane within its own cells can be closed only by what others have taken.
+      for_each_bit(taken > peer_.shared ? open : beyond_own_, [&](int lane) {
         const std::int64_t beyond = std::int64_t{used_[lane]} - peer_.own;
         if (taken + std::min<std::int64_t>(beyond, peer_.reserve) > peer_.shared)
           open &= ~(1U << lane);
-      }
+      });
     }
     for (int lane = peer_.lanes.data; lane < peer_.lanes.count(); ++lane) {
       if (used_[lane] + (promised_[1] + 1) * peer_.control_packet <= peer_.control)
@@ -67,11 +69,13 @@ class CreditCounter {
     if (lane < peer_.lanes.data) {
       borrowed_ += std::max(beyond_own(used), peer_.reserve) -
                    std::max(beyond_own(used_[lane]), peer_.reserve);
+      beyond_own_ = (beyond_own_ & ~(1U << lane)) | (used > peer_.own ? 1U : 0U) << lane;
     }
     used_[lane] = used;
   }
 
   LaneSet unpaused_;
+  LaneSet beyond_own_ = 0;
   BufferSpec peer_;
   std::uint32_t borrowed_ = 0;              // from the shared pool, by all data lanes
   std::array<std::int64_t, 2> promised_{};  // data packets, then control packets

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <utility>
 
 #include "weft/base/per_lane.hpp"
+#include "weft/base/port_set.hpp"
 #include "weft/protocol/layout.hpp"
 #include "weft/spec/buffer_spec.hpp"
 
@@ -30,8 +33,9 @@ class CreditChecker {
   /// False if the packet overdraws.
   bool spend(int lane, std::uint32_t length) {
     if (lane >= peer_.lanes.count()) return false;
-    usage_[lane] += peer_.cells_of(length);
-    return fits(peer_, usage_);
+    const std::uint32_t used = usage_[lane] + peer_.cells_of(length);
+    set_usage(lane, used);
+    return lane < peer_.lanes.data ? borrowed_ <= peer_.shared : used <= peer_.control;
   }
 
   /// False if the receiver frees what it never had.
@@ -40,23 +44,18 @@ class CreditChecker {
     const std::uint32_t freed = wrap<kCreditBits>(credit.total - heard_[credit.lane]);
     if (freed > usage_[credit.lane]) return false;
     heard_[credit.lane] = credit.total;
-    usage_[credit.lane] -= freed;
+    set_usage(credit.lane, usage_[credit.lane] - freed);
     return true;
   }
 
   /// The data lanes on which a largest packet would overdraw.
   LaneSet closed_lanes() const {
-    const std::uint32_t reserved = peer_.reserve + peer_.own;
-    const auto borrowed = [&](std::uint32_t cells) {
-      return cells > reserved ? cells - reserved : 0;
-    };
-    std::uint32_t all = 0;
-    for (int lane = 0; lane < peer_.lanes.data; ++lane) all += borrowed(usage_[lane]);
     LaneSet closed = 0;
-    for (int lane = 0; lane < peer_.lanes.data && all + peer_.reserve > peer_.shared; ++lane) {
-      if (all - borrowed(usage_[lane]) + borrowed(usage_[lane] + peer_.reserve) > peer_.shared)
-        closed |= 1U << lane;
-    }
+    if (borrowed_ + peer_.reserve <= peer_.shared) return closed;
+    for_each_bit(nearly_borrowing_, [&](int lane) {
+      const std::uint32_t more = borrowed(usage_[lane] + peer_.reserve) - borrowed(usage_[lane]);
+      if (borrowed_ + more > peer_.shared) closed |= 1U << lane;
+    });
     return closed;
   }
 
@@ -69,7 +68,20 @@ class CreditChecker {
   const BufferSpec& peer() const { return peer_; }
 
  private:
+  std::uint32_t borrowed(std::uint32_t cells) const {
+    return std::max(cells, peer_.reserve + peer_.own) - (peer_.reserve + peer_.own);
+  }
+  void set_usage(int lane, std::uint32_t cells) {
+    const std::uint32_t before = std::exchange(usage_[lane], cells);
+    if (lane >= peer_.lanes.data) return;
+    borrowed_ += borrowed(cells) - borrowed(before);
+    nearly_borrowing_ &= ~(1U << lane);
+    nearly_borrowing_ |= (cells > peer_.own ? 1U : 0U) << lane;
+  }
+
   BufferSpec peer_;
+  std::uint32_t borrowed_ = 0;    // from the shared cells, by all data lanes
+  LaneSet nearly_borrowing_ = 0;  // data lanes on which a largest packet would borrow
   Usage usage_;
   PerLane<kFirstCreditTotal> heard_;
 };

@@ -38,6 +38,7 @@ const LinkSpec& Device::keep_link(const LinkSpec& link) {
   auto kept = inbox_.begin();
   for (Inbound& inbound : inbox_) {
     if (inbound.head < until) {
+      inbound.head = kNever;  // in case a checker ends the run here
       Port& input = port(inbound.packet->input);
       input.hand_over(std::move(inbound.packet));
     } else {
@@ -47,6 +48,18 @@ const LinkSpec& Device::keep_link(const LinkSpec& link) {
   }
   inbox_.erase(kept, inbox_.end());
   return next;
+}
+
+void Device::prefetch_ports() const {
+  for (const auto& end : ports_) prefetch(*end);
+  for (const auto& end : ports_) {
+    prefetch(end->link());
+    end->credits_.prefetch();
+    if (end->far_device_ != nullptr) {
+      prefetch<EventScheduler::Client>(*end->far_device_);
+      prefetch(end->far_device_->inbox_);
+    }
+  }
 }
 
 void Device::audit() {

@@ -52,6 +52,9 @@ class Device : public sc_core::sc_module, public EventScheduler::Client {
   /// The most bytes that may start on a lane after it is paused: those already staged.
   virtual std::uint32_t staged_bytes() const = 0;
 
+  /// Of its ports, and of what they touch as they send.
+  void prefetch_ports() const;
+
   Seed own_seed() const { return seed_ / label_; }
   std::vector<BufferSpec> peer_buffers() const;
   /// Each port's link; null where there is none.
@@ -74,7 +77,7 @@ class Device : public sc_core::sc_module, public EventScheduler::Client {
   /// Called when a receipt comes to a port at which no earlier one waits.
   virtual void on_receipt(int /*port*/, Time /*arrival*/) {}
 
-  /// It is about to take in so many packets.
+  /// It is about to take in so many packets, and may prefetch the state that they will need.
   virtual void prefetch_for(std::size_t /*packets*/) const {}
 
   Time empty_inbox(Time until);

@@ -29,7 +29,7 @@ Time PlainNic::next_send() const {
   return std::max(is_starved_ ? port(0).next_credit() : tried_at_, port(0).wire().free_at());
 }
 
-Time PlainNic::advance(Time until) {
+[[gnu::flatten]] Time PlainNic::advance(Time until) {
   const Time next_arrival = take_inbox(until);
   Time now{};
   try {

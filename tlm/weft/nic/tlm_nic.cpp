@@ -62,10 +62,10 @@ Time TlmNic::next_chore() const {
 void TlmNic::prefetch_for(std::size_t /*packets*/) const {
   prefetch(*this);
   if (port_count() > 1 || !sender_) return;
-  prefetch(port(0));
   prefetch(ends_.front());
   prefetch(*sender_);
   prefetch_services();
+  prefetch_ports();
   timers_.prefetch();
   receiver_.prefetch();
   sender_->prefetch();

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "weft/base/failure.hpp"
-#include "weft/base/prefetch.hpp"
 #include "weft/link/link_setup.hpp"
 
 namespace weft {
@@ -63,11 +62,6 @@ void Switch::allow_any_pipeline() {
 void Switch::reroute(std::vector<RouteChange> changes) {
   route_changes_ = std::move(changes);
   for (const RouteChange& change : route_changes_) route_checker_.expect(change);
-}
-
-void Switch::prefetch_ports() const {
-  for (int index = 0; index < port_count(); ++index) prefetch(port(index));
-  prefetch_items(waiting_);
 }
 
 [[gnu::flatten]] void Switch::on_packet(PooledPacket packet) {
@@ -195,8 +189,8 @@ void Switch::count_refusal(Incident::Kind kind, Refusal refusal, const Resident&
     ++waiting_[resident.output].refused;
 }
 
-Departure Switch::forward(int output, PacketHandle handle, bool mark, Time earliest,
-                          const Frame& frame) {
+[[gnu::flatten]] Departure Switch::forward(int output, PacketHandle handle, bool mark,
+                                           Time earliest, const Frame& frame) {
   auto& [arrival, input, routed_to, arrival_lane] = transit_.claim(handle);
   Packet& packet = arrival.packet;
   const Header& header = packet.header;

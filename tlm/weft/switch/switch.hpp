@@ -95,7 +95,6 @@ class Switch : public Device {
     const Time next_arrival = take_inbox(until);
     return reducer_ ? std::min(run_reducer(until), next_arrival) : next_arrival;
   }
-  void prefetch_ports() const;
   bool reduces() const { return reducer_ != nullptr; }
   /// No packet that it has yet to route, or may scrap, came before this, and none will leave
   /// before.

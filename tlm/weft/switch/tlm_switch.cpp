@@ -37,6 +37,7 @@ Time TlmSwitch::first_unrouted() const {
 }
 
 void TlmSwitch::prefetch_for(std::size_t packets) const {
+  // With fewer packets than ports, most of it would go unused.
   if (std::cmp_less(packets, port_count()) || !pipeline_) return;
   transit().prefetch(packets);
   prefetch_ports();

@@ -100,7 +100,7 @@ Cycle Clocked<Kind>::next_cycle() const {
 }
 
 template <class Kind>
-Time Clocked<Kind>::advance(Time until) {
+[[gnu::flatten]] Time Clocked<Kind>::advance(Time until) {
   const Time prepare_at = this->prepare(until);
   try {
     for (Cycle next = next_cycle(); next != kNoCycle; next = next_cycle()) {
