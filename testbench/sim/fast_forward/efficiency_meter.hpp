@@ -38,6 +38,7 @@ class EfficiencyMeter {
   /// Nor will the earlier ones.
   void forget(Time now);
 
+  bool has_control() const { return limits_.has_control; }
   /// Over the latest windows that were explained.
   double efficiency() const { return std::min(explained_.efficiency(), 1.0); }
 

@@ -171,6 +171,7 @@ void FastForward::apply_share(int number) {
   const std::pair before{stream.situation, stream.neighbours};
   stream.situation = situation_of(number);
   stream.neighbours = shares_.neighbours(number);
+  stream.has_rivals = shares_.rivals(number) != 0;
   if (before != std::pair(stream.situation, stream.neighbours)) {
     stream.rate_meter = {};
     stream.confirmations = 0;

@@ -72,6 +72,7 @@ class FastForward final : EventScheduler::Client {
     double share = 0;  // in bytes a picosecond, as its meter or its message has it
     std::uint64_t situation = 0;
     std::uint64_t neighbours = 0;
+    bool has_rivals = false;
 
     KnownSituations known;
     bool was_slowed = false;  // by congestion control, among these neighbours
@@ -98,7 +99,6 @@ class FastForward final : EventScheduler::Client {
   struct Meter {
     EfficiencyMeter efficiency;
     RateMeter::Limits for_rates;
-    bool has_control;  // of congestion
     bool can_explain;
     std::vector<int> streams;  // that have delivered in its window
   };
@@ -161,6 +161,7 @@ class FastForward final : EventScheduler::Client {
   void end_message(int number);
   void set_rate(int number, double rate);
   void count_skipped(int number, std::int64_t bytes);
+  static std::int64_t bytes_left(const Stream& stream, Time at);
   Time time_to_start(int number, bool was_idle) const;
 
   const Plan& plan_;

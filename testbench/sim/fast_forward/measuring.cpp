@@ -65,7 +65,6 @@ void FastForward::make_meters() {
                                         2 * packet * nic.ports, has_control}),
                        {for_rate * nic.payload, has_control ? congested : 16 * plan_.round_trip,
                         2 * packet * nic.ports},
-                       has_control,
                        harm == 0});
   }
 }
@@ -122,7 +121,7 @@ void FastForward::measure(int number, const Event& delivery) {
   stream.is_queued = delivery.latency > 2 * stream.latency + 4 * meter.for_rates.queue_growth;
   const MeasuredPacket packet{static_cast<int>(delivery.bytes), delivery.latency,
                               delivery.met_congestion,
-                              meter.has_control || shares_.rivals(number) != 0};
+                              meter.efficiency.has_control() || stream.has_rivals};
   if (const bool was_steady = stream.rate_meter.is_steady();
       stream.rate_meter.add_packet(packet, meter.for_rates, now_)) {
     if (stream.rate_meter.is_steady() && !was_steady) {

@@ -107,14 +107,18 @@ void FastForward::end_message(int number) {
   begin_message(number);
 }
 
+/// Of its message. At least one is left, for a packet to end it with.
+std::int64_t FastForward::bytes_left(const Stream& stream, Time at) {
+  const double left = stream.left - stream.share * ps_of(at - stream.left_at);
+  return std::clamp<std::int64_t>(std::llround(left), 1, stream.message);
+}
+
 void FastForward::end_skip(int number) {
   Stream& stream = streams_[number];
   const Time at = wake(plans_[number].from, now_);
   // The stream goes on until its packets can take over.
   const Time packets_at = at + time_to_start(number, true);
-  const double left = stream.left - stream.share * ps_of(packets_at - stream.left_at);
-  const std::int64_t bytes =
-      stream.message == 0 ? 0 : std::clamp<std::int64_t>(std::llround(left), 1, stream.message);
+  const std::int64_t bytes = stream.message == 0 ? 0 : bytes_left(stream, packets_at);
   count_skipped(number, stream.message - bytes);
   stream.source->resume(stream.queue, bytes, at - stream.skipped_from, at);
 
@@ -156,9 +160,7 @@ void FastForward::finish() {
     Stream& stream = streams_[number];
     if (stream.message == 0) continue;
     now_ = std::max(measurements_.stop - stream.latency, stream.left_at);
-    const double left = stream.left - stream.share * ps_of(now_ - stream.left_at);
-    count_skipped(number,
-                  stream.message - std::clamp<std::int64_t>(std::llround(left), 1, stream.message));
+    count_skipped(number, stream.message - bytes_left(stream, now_));
     stream.message = 0;
   }
 }
