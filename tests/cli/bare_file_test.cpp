@@ -20,6 +20,23 @@ class BareFile : public InAFolder {
   std::string said_;
 };
 
+TEST_F(BareFile, ATraceIsNotHeldInMemory) {
+  constexpr int kRanks = 16;
+  const auto peak_mib = [&](int layers) {
+    std::string text =
+        "HYBRID_TRANSFORMER model_parallel_NPU_group: 2 all_gpus: " + std::to_string(kRanks) +
+        "\n" + std::to_string(layers) + "\n";
+    for (int layer = 0; layer < layers; ++layer)
+      text += "layer -1 1000 ALLREDUCE 64 2000 ALLGATHER 64 3000 NONE 0 100\n";
+    folder_.write("given", text);
+    const ProgramResult result = weft({"run", "given"}, folder_.path());
+    EXPECT_EQ(result.status, 0) << result.err;
+    return result.peak_mib;
+  };
+  // A layer is four operations on each rank. 6,000 more would take 40 MiB, at 110 B each.
+  EXPECT_LT(peak_mib(9000), peak_mib(3000) + 20);
+}
+
 TEST_F(BareFile, GetsAFabricOfItsSizeAndIsToldOfIt) {
   for (const int nodes : {2, 16, 50, 54, 100, 120, 128}) {
     EXPECT_EQ(of("inspect", "Nodes " + std::to_string(nodes) +

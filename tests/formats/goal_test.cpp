@@ -90,6 +90,19 @@ TEST_F(Goal, AWildcardThatTakesAnothersMessageIsIncompleteAndNamed) {
   EXPECT_EQ(result.text("/jobs/0/waits/0"), "rank 2 (H2) is in b (receive from rank 0, tag 0)");
 }
 
+// With a message of 1 us, a would be posted before b. Here it is posted after, and b takes the
+// message that a needs.
+TEST_F(Goal, ARaceBetweenEqualReceivesIsIncompleteAndNamed) {
+  const Result result = replay(
+      "num_ranks 3\nrank 2 { send 1b to 1 }\n"
+      "rank 0 { w: calc 3000; s: send 1b to 1; r: recv 1b from 1; t: send 1b to 1\n"
+      "s requires w; t requires r }\n"
+      "rank 1 { x: recv 1b from 2; w: calc 1070; a: recv 1b from 0; b: recv 1b from 0\n"
+      "s: send 1b to 0; a requires x; b requires w; s requires a }",
+      "incomplete");
+  EXPECT_EQ(result.text("/jobs/0/waits/1"), "rank 1 (H1) is in a (receive from rank 0, tag 0)");
+}
+
 TEST_F(Goal, ALongChainNeedsNoStack) {
   std::string text = "num_ranks 1\nrank 0 {\nl0: calc 1\n";
   for (int label = 1; label < 100'000; ++label)

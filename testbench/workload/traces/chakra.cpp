@@ -55,7 +55,7 @@ class RankReader {
   RankReader(const fs::path& file, Reading& reading)
       : reading_(reading),
         trace_(reading.trace),
-        rank_(trace_.ranks.emplace_back(Trace::Rank{Location::of(file.string())})),
+        rank_{Location::of(file.string())},
         node_(rank_.file) {}
 
   /// The converter from PyTorch gives a version as the `schema`, and STAGE its own name. The
@@ -92,7 +92,7 @@ class RankReader {
     if (node_->start_microseconds() != 0)
       warn("has a start time, which has no effect: a node starts when its dependencies allow");
     if (is_pytorch_) find_launcher();
-    rank_.nodes.push_back({operation(), node_.title()});
+    rank_.nodes.push_back({operation(), trace_.store_name(node_.title())});
   }
 
   void finish() {
@@ -101,10 +101,11 @@ class RankReader {
         rank_.edges.push_back({earlier->second, later});
       } else if (is_data) {  // the converter leaves out the outermost callers
         throw InputError(rank_.file, fmt::format("{} depends on node {}, which is not in the file",
-                                                 rank_.nodes[later].name, id));
+                                                 rank_.nodes[later].title(), id));
       }
     }
     order_kernels(kernels_, rank_);
+    trace_.ranks.push_back(trace_.store(rank_));
     if (is_pytorch_ && !has_gpu_work_) {
       reading_.warn(rank_.file, "this trace",
                     "has no kernel, and so no communication; link it with its device trace, by "
@@ -229,14 +230,14 @@ class RankReader {
   Operation collective() {
     const Collective kind =
         kCollectives[node_.bounded("comm_type", kRequired, kCollectives.size() - 1)];
-    Trace::Joining joining{.group = node_.group(), .kind = kind};
+    Trace::Joining joining{.group = trace_.group_number(node_.group()), .kind = kind};
     if (kind != Collective::barrier)
       joining.input_bytes = node_.bounded("comm_size", kRequired, kMaxTransferBytes);
     if (has_root(kind))
       joining.root = rank_named(
           kind == Collective::reduce || kind == Collective::gather ? "comm_dst" : "comm_src");
     warn_of_guesses(joining);
-    rank_.collectives.push_back(std::move(joining));
+    rank_.collectives.push_back(joining);
     return {.kind = Action::collective,
             .activity = Trace::collective,
             .call = static_cast<int>(rank_.collectives.size()) - 1};
@@ -247,7 +248,7 @@ class RankReader {
       warn(
           "is an all-to-all of no bytes, which is how PyTorch's converter writes a batch of sends "
           "and receives; their data is lost");
-    if (!joining.group.empty()) return;
+    if (!node_.group().empty()) return;
     if (trace_.groups.size() > 1)
       warn("has no pg_name, though the trace has several groups; it runs among all ranks");
     const chakra::Attribute* dimensions = node_.attribute("involved_dim");
@@ -265,7 +266,7 @@ class RankReader {
 
   Reading& reading_;
   Trace& trace_;
-  Trace::Rank& rank_;
+  Trace::Rank rank_;
   ChakraNode node_;
   std::unordered_map<std::uint64_t, int> numbers_;  // these two by id
   std::unordered_map<std::uint64_t, std::shared_ptr<const pytorch::Launcher>> launchers_;

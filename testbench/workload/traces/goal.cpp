@@ -121,8 +121,8 @@ class Words {
 /// Reads the block of one rank in a GOAL file.
 class BlockReader {
  public:
-  BlockReader(Words& words, Trace::Rank& rank, Trace::Tags& tags, std::size_t room)
-      : words_(words), rank_(rank), tags_(tags), room_(room) {}
+  BlockReader(Words& words, Trace::Rank& rank, Trace& trace, std::size_t room)
+      : words_(words), rank_(rank), trace_(trace), room_(room) {}
 
   void read() {
     for (words_.skip_blank_lines(); !words_.take("}"); words_.skip_blank_lines()) {
@@ -167,9 +167,10 @@ class BlockReader {
     if (rank_.nodes.size() == room_)
       throw InputError(where, fmt::format("the trace has more than {} operations, the limit",
                                           Trace::kMostNodes));
-    rank_.nodes.push_back({read_operation(),
-                           has_label ? std::string(label) : fmt::format("line {}", where.line),
-                           where.line});
+    rank_.nodes.push_back(
+        {read_operation(),
+         trace_.store_name(has_label ? std::string(label) : fmt::format("line {}", where.line)),
+         where.line});
   }
 
   Operation read_operation() {
@@ -194,7 +195,7 @@ class BlockReader {
     Operation message{.kind = sends ? Action::send : Action::receive,
                       .activity = Trace::messages,
                       .awaits_unit = sends,
-                      .tag = tags_.number_of(0)};
+                      .tag = trace_.tags.number_of(0)};
     message.bytes = words_.number({0, kMaxTransferBytes}, "a size in bytes", "b");
     words_.expect(sends ? "to" : "from");
     message.peer =
@@ -223,13 +224,13 @@ class BlockReader {
     if (!sends &&
         std::ranges::any_of(kAnyTags, [&](std::string_view any) { return words_.take(any); }))
       return kAnyTag;
-    return tags_.number_of(
+    return trace_.tags.number_of(
         words_.number<std::uint64_t>({0, std::numeric_limits<std::uint64_t>::max()}, "a tag"));
   }
 
   Words& words_;
   Trace::Rank& rank_;
-  Trace::Tags& tags_;
+  Trace& trace_;
   std::size_t room_;
   std::optional<std::int64_t> nic_;  // of the last message
   std::optional<Location> second_nic_;
@@ -270,14 +271,11 @@ void mark_collectives(Trace& trace) {
   for_each_node(trace, [&](NodeId /*id*/, const Operation& operation) {
     if (has_tag(operation)) unnamed[operation.tag] += operation.kind == Action::send ? 1 : -1;
   });
-  for (Trace::Rank& rank : trace.ranks) {
-    for (Trace::Node& node : rank.nodes) {
-      std::int64_t& tag = node.operation.tag;
-      if (has_tag(node.operation) && unnamed.at(tag) == 0 &&
-          trace.tags.tag_of(tag) % kTagsInCommunicator >= kFirstCollectiveTag)
-        tag |= kPrivateTag;
-    }
-  }
+  change_each_operation(trace, [&](int /*rank*/, Operation& operation) {
+    if (has_tag(operation) && unnamed.at(operation.tag) == 0 &&
+        trace.tags.tag_of(operation.tag) % kTagsInCommunicator >= kFirstCollectiveTag)
+      operation.tag |= kPrivateTag;
+  });
 }
 
 Trace read(const std::filesystem::path& file, Section& section) {
@@ -296,21 +294,21 @@ Trace read(const std::filesystem::path& file, Section& section) {
     const Location where = words.where();
     words.expect("rank");
     const std::int64_t number = words.number({0, std::ssize(trace.ranks) - 1}, "a rank");
-    Trace::Rank& rank = trace.ranks[number];
-    if (rank.file.file)
+    if (const Location& earlier = trace.ranks[number].file; earlier.file)
       throw InputError(where,
-                       fmt::format("rank {} has a block at line {} too", number, rank.file.line));
-    rank.file = where;
+                       fmt::format("rank {} has a block at line {} too", number, earlier.line));
+    Trace::Rank rank{where};
     words.skip_blank_lines();
     words.expect("{");
-    BlockReader block(words, rank, trace.tags, Trace::kMostNodes - nodes);
+    BlockReader block(words, rank, trace, Trace::kMostNodes - nodes);
     block.read();
     if (block.second_nic() && !std::exchange(has_warned, true))
       section.warn_at(*block.second_nic(),
                       "nic has no effect: all of a rank's messages share its host's links");
     nodes += rank.nodes.size();
+    trace.ranks[number] = trace.store(rank);
   }
-  for (int number = 0; const Trace::Rank& rank : trace.ranks) {
+  for (int number = 0; const Trace::StoredRank& rank : trace.ranks) {
     if (!rank.file.file) {
       throw InputError(header, fmt::format("rank {0} is missing, of the {1} that num_ranks gives; "
                                            "an idle one is `rank {0} {{ }}`",

@@ -130,8 +130,8 @@ std::vector<Layer> read_layers(Lines& lines) {
 /// Builds one rank's nodes. Computations that follow each other become one.
 class RankWriter {
  public:
-  RankWriter(const Degrees& degrees, int number, Trace::Rank& rank)
-      : degrees_(degrees), number_(number), rank_(rank) {}
+  RankWriter(const Degrees& degrees, int number, Trace& trace, Trace::Rank& rank)
+      : degrees_(degrees), number_(number), trace_(trace), rank_(rank) {}
 
   void run(const Layer& layer, const Phase& phase, bool blocks) {
     computing_ += phase.compute;
@@ -140,7 +140,8 @@ class RankWriter {
     finish_computing(layer);
     // SimAI gives an all-gather's whole size.
     const int parts = phase.kind == Collective::all_gather ? members : 1;
-    rank_.collectives.push_back({group, *phase.kind, divide_up<std::int64_t>(phase.bytes, parts)});
+    rank_.collectives.push_back(
+        {trace_.group_number(group), *phase.kind, divide_up<std::int64_t>(phase.bytes, parts)});
     const int node = add(layer, {.kind = Action::collective,
                                  .activity = Trace::collective,
                                  .call = static_cast<int>(rank_.collectives.size()) - 1});
@@ -168,13 +169,14 @@ class RankWriter {
 
   int add(const Layer& layer, const Operation& operation) {
     const auto node = static_cast<int>(rank_.nodes.size());
-    rank_.nodes.push_back({operation, layer.name, layer.line});
+    rank_.nodes.push_back({operation, trace_.store_name(layer.name), layer.line});
     if (last_ >= 0) rank_.edges.push_back({last_, node});
     return node;
   }
 
   const Degrees& degrees_;
   int number_;
+  Trace& trace_;
   Trace::Rank& rank_;
   int last_ = -1;
   Time computing_{};
@@ -189,8 +191,8 @@ Trace read(const std::filesystem::path& path, Section& section) {
 
   Trace trace;
   for (int number = 0; number < degrees.ranks; ++number) {
-    Trace::Rank& rank = trace.ranks.emplace_back(Trace::Rank{file.where});
-    RankWriter writer(degrees, number, rank);
+    Trace::Rank rank{file.where};
+    RankWriter writer(degrees, number, trace, rank);
     for (const Layer& layer : layers) writer.run(layer, layer.forward, true);
     for (const Layer& layer : std::views::reverse(layers)) {
       writer.run(layer, layer.input_gradient, true);
@@ -201,6 +203,7 @@ Trace read(const std::filesystem::path& path, Section& section) {
       throw InputError(file.where, fmt::format("its ranks have more than {} operations, the limit",
                                                Trace::kMostNodes));
     }
+    trace.ranks.push_back(trace.store(rank));
   }
   return trace;
 }

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <unordered_map>
@@ -8,10 +10,12 @@
 
 #include "input/text_file.hpp"
 #include "jobs/job_reader.hpp"
+#include "system/paged_file.hpp"
 
 namespace weft {
 
-/// A workload graph as a file gives it, at full size.
+/// A workload graph as a file gives it, at full size. Each rank is stored in pages as it is read,
+/// so that no step needs more than one of them in memory.
 struct Trace {
   static constexpr std::size_t kMostNodes = 1 << 24;
   /// Its activities.
@@ -20,8 +24,17 @@ struct Trace {
   struct Node {
     Operation operation;  ///< a collective's `call` is one of its rank's `collectives`, until they
                           ///< are joined
-    std::string name;
+    PagedArray<char> name;
     int line = 0;
+    // The later steps fill these in.
+    int meeting = 0;          ///< a number that all the parts of one collective share
+    int first_successor = 0;  ///< among the dry run's edges
+    int needed = 0;           ///< of its rank's nodes, once it has ended
+
+    std::string title() const {
+      const std::vector<char> text = name.load();
+      return {text.begin(), text.end()};
+    }
   };
   struct Edge {
     int earlier;
@@ -29,7 +42,7 @@ struct Trace {
     bool needs_only_start = false;
   };
   struct Joining {
-    std::string group;  ///< empty for all ranks
+    int group;  ///< from `group_number`
     Collective kind;
     std::int64_t input_bytes;  ///< of this rank
     std::optional<int> root;   ///< a rank
@@ -54,11 +67,21 @@ struct Trace {
     std::vector<Node> nodes;
     std::vector<Edge> edges;
     std::vector<Joining> collectives;
+  };
+  struct StoredRank {
+    Location file;
+    PagedArray<Node> nodes;
+    PagedArray<Edge> edges;
+    PagedArray<Joining> collectives;
+    int first_needed = 0;  ///< of its nodes, at the start
 
+    Rank load() const { return {file, nodes.load(), edges.load(), collectives.load()}; }
     Location where(int node) const { return {file.file, nodes[node].line}; }
   };
 
-  std::vector<Rank> ranks;
+  std::unique_ptr<PagedFile> pages = std::make_unique<PagedFile>();
+  std::vector<StoredRank> ranks;
+  std::map<std::string, int> group_numbers;
   Tags tags;
   /// The groups whose members the files list. Any other has the ranks that use it.
   std::map<std::string, std::vector<int>> groups;
@@ -67,6 +90,10 @@ struct Trace {
   /// Where files are all that tell how many ranks there are: the one that another would have.
   std::string next_file;
 
+  PagedArray<char> store_name(std::string_view name) const { return {*pages, name}; }
+  StoredRank store(const Rank& rank) const;
+  /// The name is empty for all ranks.
+  int group_number(const std::string& name);
   /// Names a node, as in "l2 (recv from 3)".
   std::string describe(int rank, int node) const;
 };
@@ -88,20 +115,18 @@ Trace load_trace(Section& section);
 /// The nodes in the order of the file, but each after all that it waits for.
 std::vector<int> in_file_order(const Trace::Rank& rank);
 
-/// By rank and node, a number that all the parts of one collective share. In a group they rise in
-/// the order of the files.
-using CollectiveNumbers = std::vector<std::map<int, int>>;
 /// Makes the job's groups and calls. The i-th collective of a group is the same on all its ranks.
-CollectiveNumbers join_collectives(Trace& trace, const std::string& algorithm, Section& section,
-                                   Job& job);
-/// Refuses a receive that no send is left for.
-void count_messages(const Trace& trace, Section& section);
+/// In a group, the numbers of meetings rise in the order of the files.
+void join_collectives(Trace& trace, const std::string& algorithm, Section& section, Job& job);
+/// Refuses a receive that no send is left for, and notes whether receives have rivals.
+void count_messages(const Trace& trace, Section& section, Job& job);
+using EdgesByRank = std::vector<std::vector<Trace::Edge>>;
 /// Runs it with rough times, in which each rank sends at `rate`. Refuses operations that wait for
-/// each other, and makes each collective wait for the one that its group has run before it.
-void dry_run(Trace& trace, const CollectiveNumbers& collectives, const Job& job, Rate rate);
-/// Puts each rank's nodes after all that they wait for, and its edges in the order of the nodes
-/// that wait. It has no cycle.
-void sort_nodes(Trace& trace);
+/// each other. Its edges make each collective wait for the one that its group has run before it.
+EdgesByRank dry_run(Trace& trace, const Job& job, Rate rate);
+/// With some more edges, puts each rank's nodes after all that they wait for, and its edges in the
+/// order of the nodes that wait. It has no cycle. Finds when each node is needed.
+void sort_nodes(Trace& trace, const EdgesByRank& more);
 
 /// Names one node of a trace.
 struct NodeId {
@@ -113,8 +138,19 @@ struct NodeId {
 
 void for_each_node(const Trace& trace, auto visit) {
   for (int rank = 0; rank < std::ssize(trace.ranks); ++rank) {
-    for (int node = 0; const Trace::Node& each : trace.ranks[rank].nodes)
-      visit(NodeId{rank, node++}, each.operation);
+    const PagedArray<Trace::Node>& nodes = trace.ranks[rank].nodes;
+    for (int node = 0; node < std::ssize(nodes); ++node)
+      visit(NodeId{rank, node}, nodes[node].operation);
+  }
+}
+
+/// `change` takes a rank's number and an operation.
+void change_each_operation(Trace& trace, auto change) {
+  for (int number = 0; Trace::StoredRank & rank : trace.ranks) {
+    std::vector<Trace::Node> nodes = rank.nodes.load();
+    for (Trace::Node& node : nodes) change(number, node.operation);
+    rank.nodes.set(0, nodes);
+    ++number;
   }
 }
 

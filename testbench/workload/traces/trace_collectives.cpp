@@ -12,13 +12,16 @@ using Members = std::map<int, std::vector<int>>;
 
 std::map<std::string, Members> members_by_group(const Trace& trace) {
   std::map<std::string, Members> groups;
-  for (int number = 0; const Trace::Rank& rank : trace.ranks) {
-    for (const int node : rank.collectives.empty() ? std::vector<int>() : in_file_order(rank)) {
+  std::vector<Members*> by_number(trace.group_numbers.size());
+  for (const auto& [name, number] : trace.group_numbers) by_number[number] = &groups[name];
+  for (int number = 0; number < std::ssize(trace.ranks); ++number) {
+    if (trace.ranks[number].collectives.empty()) continue;
+    const Trace::Rank rank = trace.ranks[number].load();
+    for (const int node : in_file_order(rank)) {
       const Operation& operation = rank.nodes[node].operation;
       if (operation.kind == Action::collective)
-        groups[rank.collectives[operation.call].group][number].push_back(node);
+        (*by_number[rank.collectives[operation.call].group])[number].push_back(node);
     }
-    ++number;
   }
   const auto all = span_of(0, static_cast<int>(trace.ranks.size()));
   for (auto& [name, members] : groups) {
@@ -54,16 +57,16 @@ void require_all(const Trace& trace, const Members& members) {
 /// What all ranks ask of a group's collective, with the largest of their sizes. `is_uneven` is set
 /// if an all-to-all has several.
 Task task_of(const Trace& trace, const Members& members, std::size_t turn, bool& is_uneven) {
-  const auto joining = [&](const Members::value_type& member) -> const Trace::Joining& {
-    const Trace::Rank& rank = trace.ranks[member.first];
+  const auto joining = [&](const Members::value_type& member) {
+    const Trace::StoredRank& rank = trace.ranks[member.first];
     return rank.collectives[rank.nodes[member.second[turn]].operation.call];
   };
   const auto& [first_rank, first_nodes] = *members.begin();
-  const Trace::Joining& first = joining(*members.begin());
+  const Trace::Joining first = joining(*members.begin());
   Task task{first.kind};
   std::optional<int> root;
   for (const auto& member : members) {
-    const Trace::Joining& own = joining(member);
+    const Trace::Joining own = joining(member);
     const Location where = trace.ranks[member.first].where(member.second[turn]);
     const auto name = [&] { return trace.describe(member.first, member.second[turn]); };
     const bool differs = own.input_bytes != first.input_bytes;
@@ -93,9 +96,7 @@ Task task_of(const Trace& trace, const Members& members, std::size_t turn, bool&
 
 }  // namespace
 
-CollectiveNumbers join_collectives(Trace& trace, const std::string& algorithm, Section& section,
-                                   Job& job) {
-  CollectiveNumbers numbers(trace.ranks.size());
+void join_collectives(Trace& trace, const std::string& algorithm, Section& section, Job& job) {
   int joined = 0;
   bool has_uneven = false;
   for (const auto& [name, members] : members_by_group(trace)) {
@@ -116,11 +117,13 @@ CollectiveNumbers join_collectives(Trace& trace, const std::string& algorithm, S
       has_uneven |= is_uneven;
       ++job.calls[call->second].times;
       for (const auto& [rank, nodes] : members) {
-        Operation& operation = trace.ranks[rank].nodes[nodes[turn]].operation;
+        Trace::Node node = trace.ranks[rank].nodes[nodes[turn]];
+        Operation& operation = node.operation;
         if (is_uneven)
           operation.bytes = job.scaled(trace.ranks[rank].collectives[operation.call].input_bytes);
         operation.call = call->second;
-        numbers[rank][nodes[turn]] = joined;
+        node.meeting = joined;
+        trace.ranks[rank].nodes.set(nodes[turn], node);
       }
     }
   }
@@ -134,7 +137,6 @@ CollectiveNumbers join_collectives(Trace& trace, const std::string& algorithm, S
                  "has only one rank in every collective, so they send nothing and take no time; "
                  "the files of the other ranks seem to be missing");
   }
-  return numbers;
 }
 
 }  // namespace weft

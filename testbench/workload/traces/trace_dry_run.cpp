@@ -43,63 +43,55 @@ constexpr double kLatency = 1e-6;
 /// own.
 class DryRun {
  public:
-  DryRun(Trace& trace, const CollectiveNumbers& collectives, const Job& job, Rate rate)
+  DryRun(Trace& trace, const Job& job, Rate rate)
       : trace_(trace),
-        collectives_(collectives),
         job_(job),
         seconds_a_byte_(8 / static_cast<double>(rate.bits_per_second())),
+        added_(trace.ranks.size()),
         groups_(job.groups.size()) {
-    for (const Trace::Rank& rank : trace.ranks) {
-      std::vector<State>& states = states_.emplace_back(rank.nodes.size());
-      std::vector<Trace::Edge>& edges = edges_.emplace_back(rank.edges);
-      std::ranges::sort(
-          edges, {}, [](const Trace::Edge& edge) { return std::pair(edge.earlier, edge.later); });
-      for (const Trace::Edge& edge : edges) ++states[edge.later].waits;
-    }
+    for (Trace::StoredRank& rank : trace.ranks) index_edges(rank);
     for_each_node(trace, [&](NodeId id, const Operation& operation) {
-      if (state(id).waits == 0) ready_.push_back(id);
-      if (operation.kind == Action::collective) meetings_[number_of(id)].members.push_back(id);
-      if (operation.kind == Action::receive) queues_[Envelope::of(id.rank, operation)];
+      if (waits(id) == 0) ready_.push_back(id);
+      if (operation.kind == Action::receive && has_wildcard(operation))
+        queues_[Envelope::of(id.rank, operation)];
     });
   }
 
-  void run() {
+  EdgesByRank run() {
     for (settle(); !ends_.empty(); settle()) now_ = ends_.top().first;
     std::optional<NodeId> stuck;
     for_each_node(trace_, [&](NodeId id, const Operation& /*operation*/) {
-      if (!state(id).has_ended) stuck = stuck.value_or(id);
+      if (waits(id) != kEnded) stuck = stuck.value_or(id);
     });
-    if (!stuck) return;
+    if (!stuck) return std::move(added_);
     note_blockers();
     refuse_cycle(trace_, *stuck, [&](NodeId id) { return blockers_.at(id); });
   }
 
  private:
-  struct State {
-    int waits = 0;
-    bool has_ended = false;
-  };
+  /// In place of a node's count of what it waits for.
+  static constexpr int kEnded = -1;
+
   struct Queue {
     std::int64_t messages = 0;
     std::vector<NodeId> receives;
     std::size_t served = 0;
   };
-  struct Meeting {
-    std::vector<NodeId> members;
-    std::size_t present = 0;
-  };
+  using Meeting = std::vector<NodeId>;  // the members that have come
   struct Turns {
     std::set<int> ready;  // collectives, on all the group's ranks
-    const Meeting* last = nullptr;
+    Meeting last;
     double free_at = 0;
   };
   using End = std::pair<double, NodeId>;
 
-  State& state(NodeId id) { return states_[id.rank][id.node]; }
-  const Operation& operation_of(NodeId id) const {
-    return trace_.ranks[id.rank].nodes[id.node].operation;
+  static bool has_wildcard(const Operation& receive) {
+    return receive.peer == kAnyRank || receive.tag == kAnyTag;
   }
-  int number_of(NodeId id) const { return collectives_[id.rank].at(id.node); }
+  int& waits(NodeId id) { return waits_[id.rank][id.node]; }
+  Trace::Node node_of(NodeId id) const { return trace_.ranks[id.rank].nodes[id.node]; }
+  Operation operation_of(NodeId id) const { return node_of(id).operation; }
+  int number_of(NodeId id) const { return node_of(id).meeting; }
   const Call& call_of(NodeId id) const { return job_.calls[operation_of(id).call]; }
   double time_of(std::int64_t bytes) const {
     return kLatency + static_cast<double>(bytes) * seconds_a_byte_;
@@ -109,6 +101,20 @@ class DryRun {
   double time_of(const Task& task, std::int64_t ranks) const {
     const std::int64_t steps = (task.kind == Collective::all_reduce ? 2 : 1) * (ranks - 1);
     return static_cast<double>(steps) * time_of(task.bytes / ranks);
+  }
+
+  void index_edges(Trace::StoredRank& rank) {
+    std::vector<Trace::Node> nodes = rank.nodes.load();
+    std::vector<Trace::Edge> edges = rank.edges.load();
+    std::ranges::sort(edges, {},
+                      [](const Trace::Edge& edge) { return std::pair(edge.earlier, edge.later); });
+    std::vector<int>& counts = waits_.emplace_back(nodes.size());
+    for (int index = static_cast<int>(edges.size()) - 1; index >= 0; --index) {
+      ++counts[edges[index].later];
+      nodes[edges[index].earlier].first_successor = index;
+    }
+    rank.nodes.set(0, nodes);
+    edges_.emplace_back(*trace_.pages, edges);
   }
 
   /// Groups choose last, among all that is ready by now.
@@ -125,34 +131,42 @@ class DryRun {
 
   void take_turn(Turns& group) {
     if (group.ready.empty() || group.free_at > now_) return;
-    const Meeting& next = meetings_.at(group.ready.extract(group.ready.begin()).value());
-    const Meeting* last = std::exchange(group.last, &next);
-    group.free_at = now_ + time_of(call_of(next.members.front()).task, std::ssize(next.members));
-    for (std::size_t member = 0; member < next.members.size(); ++member) {
-      const NodeId id = next.members[member];
+    const int number = group.ready.extract(group.ready.begin()).value();
+    Meeting next = std::move(meetings_.extract(number).mapped());
+    std::ranges::sort(next);
+    group.free_at = now_ + time_of(call_of(next.front()).task, std::ssize(next));
+    for (std::size_t member = 0; member < next.size(); ++member) {
+      const NodeId id = next[member];
       ends_.emplace(group.free_at, id);
-      if (last != nullptr)
-        trace_.ranks[id.rank].edges.push_back({last->members[member].node, id.node});
+      if (!group.last.empty()) added_[id.rank].push_back({group.last[member].node, id.node});
     }
+    group.last = std::move(next);
   }
 
   void release(NodeId id, bool has_ended) {
-    state(id).has_ended = has_ended;
-    for (const Trace::Edge& edge :
-         std::ranges::equal_range(edges_[id.rank], id.node, {}, &Trace::Edge::earlier)) {
-      if (edge.needs_only_start != has_ended && --states_[id.rank][edge.later].waits == 0)
+    if (has_ended) waits(id) = kEnded;
+    const PagedArray<Trace::Edge>& edges = edges_[id.rank];
+    for (std::size_t index = node_of(id).first_successor; index < edges.size(); ++index) {
+      const Trace::Edge edge = edges[index];
+      if (edge.earlier != id.node) break;
+      if (edge.needs_only_start != has_ended && --waits({id.rank, edge.later}) == 0)
         ready_.push_back({id.rank, edge.later});
     }
   }
 
-  void serve(Queue& queue) {
+  /// A queue with no wildcard is kept only while something waits in it.
+  void serve(const Envelope& form, Queue& queue) {
     for (; queue.messages > 0 && queue.served < queue.receives.size(); --queue.messages)
       release(queue.receives[queue.served++], true);
+    if (queue.served < queue.receives.size()) return;
+    queue.receives.clear();
+    queue.served = 0;
+    if (queue.messages == 0 && form.from != kAnyRank && form.tag != kAnyTag) queues_.erase(form);
   }
 
   void begin(NodeId id) {
     release(id, false);
-    const Operation& operation = operation_of(id);
+    const Operation operation = operation_of(id);
     switch (operation.kind) {
       case Action::compute: {
         double& free_at = units_[{id.rank, operation.unit}];
@@ -162,31 +176,39 @@ class DryRun {
       case Action::send:
         return ends_.emplace(now_ + time_of(operation.bytes), id);
       case Action::receive: {
-        Queue& queue = queues_.at(Envelope::of(id.rank, operation));
+        const Envelope form = Envelope::of(id.rank, operation);
+        Queue& queue = queues_[form];
         queue.receives.push_back(id);
-        return serve(queue);
+        return serve(form, queue);
       }
       case Action::collective:
-        if (Meeting& all = meetings_.at(number_of(id)); ++all.present == all.members.size()) {
-          groups_[call_of(id).group].ready.insert(number_of(id));
-          stirred_.push_back(call_of(id).group);
-        }
-        return;
+        return join_meeting(id);
       case Action::join:
         return release(id, true);
     }
   }
 
+  void join_meeting(NodeId id) {
+    const int group = call_of(id).group;
+    Meeting& meeting = meetings_[number_of(id)];
+    meeting.push_back(id);
+    if (meeting.size() < job_.groups[group].ranks.size()) return;
+    groups_[group].ready.insert(number_of(id));
+    stirred_.push_back(group);
+  }
+
   void end(NodeId id) {
     release(id, true);
-    const Operation& operation = operation_of(id);
+    const Operation operation = operation_of(id);
     if (operation.kind == Action::collective) stirred_.push_back(call_of(id).group);
     if (operation.kind != Action::send) return;
-    for (const Envelope& form : wildcard_forms(Envelope::of(id.rank, operation))) {
+    const Envelope message = Envelope::of(id.rank, operation);
+    queues_.try_emplace(message);
+    for (const Envelope& form : wildcard_forms(message)) {
       const auto queue = queues_.find(form);
       if (queue == queues_.end()) continue;
       ++queue->second.messages;
-      serve(queue->second);
+      serve(form, queue->second);
     }
   }
 
@@ -194,34 +216,34 @@ class DryRun {
     std::map<Envelope, NodeId> unsent;
     std::map<int, NodeId> absent;
     for_each_node(trace_, [&](NodeId id, const Operation& operation) {
-      if (state(id).waits == 0) return;
+      if (waits(id) <= 0) return;
       if (operation.kind == Action::collective) absent.emplace(number_of(id), id);
       if (operation.kind != Action::send) return;
       for (const Envelope& form : wildcard_forms(Envelope::of(id.rank, operation)))
         unsent.emplace(form, id);
     });
     for_each_node(trace_, [&](NodeId id, const Operation& operation) {
-      if (state(id).waits > 0 || state(id).has_ended) return;
+      if (waits(id) != 0) return;
       blockers_[id] = operation.kind == Action::receive
                           ? unsent.at(Envelope::of(id.rank, operation))
                           : absent.at(number_of(id));
     });
     for (int rank = 0; rank < std::ssize(edges_); ++rank) {
-      for (const Trace::Edge& edge : edges_[rank]) {
-        const State& earlier = states_[rank][edge.earlier];
-        if (edge.needs_only_start ? earlier.waits > 0 : !earlier.has_ended)
+      for (const Trace::Edge& edge : edges_[rank].load()) {
+        const int earlier = waits({rank, edge.earlier});
+        if (edge.needs_only_start ? earlier > 0 : earlier != kEnded)
           blockers_[{rank, edge.later}] = {rank, edge.earlier};
       }
     }
   }
 
-  Trace& trace_;
-  const CollectiveNumbers& collectives_;
+  const Trace& trace_;
   const Job& job_;
   double seconds_a_byte_;
   double now_ = 0;  // in seconds, since a trace's sum of times may pass what `Time` holds
-  std::vector<std::vector<State>> states_;  // these two by rank
-  std::vector<std::vector<Trace::Edge>> edges_;
+  std::vector<std::vector<int>> waits_;  // these three by rank
+  std::vector<PagedArray<Trace::Edge>> edges_;
+  EdgesByRank added_;
   std::deque<NodeId> ready_;
   std::priority_queue<End, std::vector<End>, std::greater<>> ends_;
   std::map<std::pair<int, int>, double> units_;  // when each is free, by rank and number
@@ -234,8 +256,8 @@ class DryRun {
 
 }  // namespace
 
-void dry_run(Trace& trace, const CollectiveNumbers& collectives, const Job& job, Rate rate) {
-  DryRun(trace, collectives, job, rate).run();
+EdgesByRank dry_run(Trace& trace, const Job& job, Rate rate) {
+  return DryRun(trace, job, rate).run();
 }
 
 }  // namespace weft

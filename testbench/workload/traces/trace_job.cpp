@@ -16,56 +16,42 @@ const KeyTable kTraceTable{"trace", {"traffic.jobs"}};
 const FileKey kTraceFile{kTraceTable, "file", kRequired,
                          "A [Chakra or GOAL trace, or a SimAI workload](traces.md)."};
 
-/// The program of one rank of a trace. It adds a node once the last of those that it waits for may
-/// end or begin next.
+/// The program of one rank of a trace. It reads each node from its page when that is needed.
 class Replay final : public Program {
  public:
   Replay(std::shared_ptr<const Trace> trace, int rank)
-      : trace_(std::move(trace)), rank_(trace_->ranks[rank]), needed_(rank_.nodes.size() + 1) {
-    std::vector<int> last_awaited(rank_.nodes.size(), kNoOperation);
-    for (const Trace::Edge& edge : rank_.edges) {
-      if (!edge.needs_only_start)
-        last_awaited[edge.later] = std::max(last_awaited[edge.later], edge.earlier);
-    }
-    // What waits only for others to begin is needed when they are.
-    for (const Trace::Edge& edge : rank_.edges) {
-      if (edge.needs_only_start)
-        last_awaited[edge.later] = std::max(last_awaited[edge.later], last_awaited[edge.earlier]);
-    }
-    for (int node = 0; const int awaited : last_awaited) needed_[awaited + 1] = ++node;
-  }
+      : trace_(std::move(trace)), rank_(trace_->ranks[rank]) {}
 
   void unfold(WorkGraph& graph, OperationId ended) override {
-    for (; added_ < needed_[ended + 1]; ++added_) {
+    const int needed = ended == kNoOperation ? rank_.first_needed : rank_.nodes[ended].needed;
+    for (; added_ < needed; ++added_) {
       std::vector<OperationId> after;
       std::vector<OperationId> with;
-      for (const Trace::Edge& edge :
-           std::ranges::equal_range(rank_.edges, added_, {}, &Trace::Edge::later))
+      for (; next_edge_ < rank_.edges.size(); ++next_edge_) {
+        const Trace::Edge edge = rank_.edges[next_edge_];
+        if (edge.later != added_) break;
         (edge.needs_only_start ? with : after).push_back(edge.earlier);
+      }
       graph.add(rank_.nodes[added_].operation, after, with);
     }
   }
 
  private:
   std::shared_ptr<const Trace> trace_;
-  const Trace::Rank& rank_;
-  std::vector<int> needed_;  // nodes at the start, and then once each has ended
+  const Trace::StoredRank& rank_;
   int added_ = 0;
+  std::size_t next_edge_ = 0;
 };
 
 void scale_and_count(Trace& trace, Job& job) {
-  for (int number = 0; Trace::Rank & rank : trace.ranks) {
-    for (Trace::Node& node : rank.nodes) {
-      Operation& operation = node.operation;
-      operation.duration = job.scaled(operation.duration);
-      if (operation.kind == Action::send) {
-        operation.bytes = job.scaled(operation.bytes);
-        job.count_sends(number, operation.peer, operation.bytes, 1);
-      }
-      job.has_wildcards |= operation.peer == kAnyRank || operation.tag == kAnyTag;
+  change_each_operation(trace, [&](int rank, Operation& operation) {
+    operation.duration = job.scaled(operation.duration);
+    if (operation.kind == Action::send) {
+      operation.bytes = job.scaled(operation.bytes);
+      job.count_sends(rank, operation.peer, operation.bytes, 1);
     }
-    ++number;
-  }
+    job.has_wildcards |= operation.peer == kAnyRank || operation.tag == kAnyTag;
+  });
 }
 
 void read(Section& section, const Topology& topology, Job& job) {
@@ -88,11 +74,10 @@ void read(Section& section, const Topology& topology, Job& job) {
   job.kind = "trace";
   job.activities = {{"compute", true}, {"cpu"}, {"memory"}, {"collective"}, {"messages"}};
 
-  const CollectiveNumbers collectives = join_collectives(*trace, algorithm, section, job);
-  count_messages(*trace, section);
+  join_collectives(*trace, algorithm, section, job);
+  count_messages(*trace, section, job);
   scale_and_count(*trace, job);
-  dry_run(*trace, collectives, job, topology.rate_of(job.hosts.front()));
-  sort_nodes(*trace);
+  sort_nodes(*trace, dry_run(*trace, job, topology.rate_of(job.hosts.front())));
   if (job.calls.empty()) {
     for (const char* key : {"algorithm", "channels", "slice"})
       section.ignore(key, "the trace has no collective");

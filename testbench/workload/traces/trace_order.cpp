@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <queue>
 
@@ -30,16 +28,26 @@ std::vector<int> order_of(const Trace::Rank& rank) {
   return order;
 }
 
-}  // namespace
-
-std::string Trace::describe(int rank, int node) const {
-  const auto& [operation, name, line] = ranks[rank].nodes[node];
-  if (operation.kind != Action::send && operation.kind != Action::receive) return name;
-  return fmt::format(
-      "{} ({} {}, {})", name, operation.kind == Action::send ? "send to" : "receive from",
-      operation.peer == kAnyRank ? "any rank" : fmt::format("rank {}", operation.peer),
-      operation.tag == kAnyTag ? "any tag" : fmt::format("tag {}", tags.tag_of(operation.tag)));
+/// A node is needed once the last of those that it waits for may end or begin next. Returns how
+/// many are needed at the start.
+int find_when_needed(Trace::Rank& rank) {
+  std::vector<int> last_awaited(rank.nodes.size(), kNoOperation);
+  for (const Trace::Edge& edge : rank.edges) {
+    if (!edge.needs_only_start)
+      last_awaited[edge.later] = std::max(last_awaited[edge.later], edge.earlier);
+  }
+  // What waits only for others to begin is needed when they are.
+  for (const Trace::Edge& edge : rank.edges) {
+    if (edge.needs_only_start)
+      last_awaited[edge.later] = std::max(last_awaited[edge.later], last_awaited[edge.earlier]);
+  }
+  int at_start = 0;
+  for (int node = 0; const int awaited : last_awaited)
+    (awaited == kNoOperation ? at_start : rank.nodes[awaited].needed) = ++node;
+  return at_start;
 }
+
+}  // namespace
 
 std::vector<int> in_file_order(const Trace::Rank& rank) {
   std::vector<Trace::Edge> edges = rank.edges;
@@ -68,19 +76,24 @@ std::vector<int> in_file_order(const Trace::Rank& rank) {
   return order;
 }
 
-void sort_nodes(Trace& trace) {
-  for (Trace::Rank& rank : trace.ranks) {
+void sort_nodes(Trace& trace, const EdgesByRank& more) {
+  for (auto added = more.begin(); Trace::StoredRank & stored : trace.ranks) {
+    Trace::Rank rank = stored.load();
+    std::ranges::copy(*added++, std::back_inserter(rank.edges));
     std::vector<int> places(rank.nodes.size());
     std::vector<Trace::Node> sorted;
     sorted.reserve(places.size());
     for (const int node : order_of(rank)) {
       places[node] = static_cast<int>(sorted.size());
-      sorted.push_back(std::move(rank.nodes[node]));
+      sorted.push_back(rank.nodes[node]);
     }
     rank.nodes = std::move(sorted);
     for (Trace::Edge& edge : rank.edges)
       edge = {places[edge.earlier], places[edge.later], edge.needs_only_start};
     std::ranges::sort(rank.edges, {}, &Trace::Edge::later);
+    stored.first_needed = find_when_needed(rank);
+    stored.nodes.set(0, rank.nodes);
+    stored.edges = {*trace.pages, rank.edges};
   }
 }
 
