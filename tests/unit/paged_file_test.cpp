@@ -2,6 +2,9 @@
 
 #include <gtest/gtest.h>
 
+#include <cstdlib>
+#include <iostream>
+
 #include "system/rng.hpp"
 
 namespace weft {
@@ -26,6 +29,20 @@ TEST(PagedArray, AgreesWithAVectorOfManyTimesItsCache) {
   }
   EXPECT_EQ(arrays[0].load(), expected[0]);
   EXPECT_EQ(arrays[1].load(), expected[1]);
+}
+
+TEST(PagedArray, SaysWhatToDoIfThereIsNoTemporaryFolder) {
+  const auto page_out = [] {
+    setenv("TMPDIR", "/no/such/folder", 1);
+    PagedFile file(1);
+    try {
+      PagedArray<int>(file, 10'000).set(0, std::vector<int>(10'000));
+    } catch (const std::runtime_error& error) {
+      std::cerr << error.what();
+    }
+    std::_Exit(0);
+  };
+  EXPECT_EXIT(page_out(), testing::ExitedWithCode(0), "No such file or directory; set TMPDIR");
 }
 
 }  // namespace

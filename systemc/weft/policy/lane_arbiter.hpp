@@ -40,7 +40,6 @@ class BasicLaneArbiter {
   }
 
   void charge(const Charge& charge, Cycle now) {
-    if (lag_ == 0) return count(charge);
     catch_up(now);
     charges_.push(now + lag_, charge);
   }
@@ -58,15 +57,13 @@ class BasicLaneArbiter {
   }
 
   void catch_up(Cycle now) {
-    charges_.drain(now, [&](const Charge& charge) { count(charge); });
-  }
-
-  void count(const Charge& charge) {
-    const std::uint64_t paid = debts_[least_of(charge.rivals | 1U << charge.lane)];
-    if (debts_[charge.lane] < kMostDebt)
-      debts_[charge.lane] += std::uint64_t{charge.length} * costs_[charge.lane];
-    for (int lane = 0; lane < (MostLanes == 2 ? 2 : lanes_); ++lane)
-      debts_[lane] -= std::min(debts_[lane], paid);
+    charges_.drain(now, [&](const Charge& charge) {
+      const std::uint64_t paid = debts_[least_of(charge.rivals | 1U << charge.lane)];
+      if (debts_[charge.lane] < kMostDebt)
+        debts_[charge.lane] += std::uint64_t{charge.length} * costs_[charge.lane];
+      for (int lane = 0; lane < (MostLanes == 2 ? 2 : lanes_); ++lane)
+        debts_[lane] -= std::min(debts_[lane], paid);
+    });
   }
 
   std::array<std::uint16_t, MostLanes> costs_{};

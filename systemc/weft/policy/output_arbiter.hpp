@@ -11,12 +11,11 @@ namespace weft {
 /// Whose turn it is at an output: whether control packets go before data, and which data lane does.
 class OutputArbiter {
  public:
-  /// A charge counts `lag` cycles late.
-  OutputArbiter(const SwitchSpec& spec, Cycle lag)
+  explicit OutputArbiter(const SwitchSpec& spec)
       : control_(spec.lanes.control()),
-        classes_(spec.control_costs(), 2, lag),
+        classes_(spec.control_costs(), 2, kLag),
         lanes_(spec.shares.ranked()
-                   ? std::make_unique<LaneArbiter>(spec.shares.costs(), spec.lanes.data, lag)
+                   ? std::make_unique<LaneArbiter>(spec.shares.costs(), spec.lanes.data, kLag)
                    : nullptr) {}
 
   bool control_goes(LaneSet candidates, Cycle now) {
@@ -36,6 +35,7 @@ class OutputArbiter {
   }
 
  private:
+  static constexpr Cycle kLag = kGrantToCharge + kChargeToRank;
   static constexpr LaneSet kControl = 1;
   static constexpr LaneSet kData = 2;
 
@@ -49,11 +49,10 @@ class OutputArbiter {
 };
 
 /// One for each output; none where control always goes first, and data lanes take turns.
-inline std::vector<OutputArbiter> make_output_arbiters(const SwitchSpec& spec,
-                                                       Cycle lag = kGrantToCharge + kChargeToRank) {
+inline std::vector<OutputArbiter> make_output_arbiters(const SwitchSpec& spec) {
   const bool needed = spec.shares.ranked() || spec.control_costs() != LaneCosts{};
   std::vector<OutputArbiter> arbiters;
-  for (int port = 0; needed && port < spec.ports; ++port) arbiters.emplace_back(spec, lag);
+  for (int port = 0; needed && port < spec.ports; ++port) arbiters.emplace_back(spec);
   return arbiters;
 }
 

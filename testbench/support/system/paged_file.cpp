@@ -16,8 +16,19 @@ namespace {
 
 [[noreturn]] void fail_to_page(int error) {
   throw std::runtime_error(
-      fmt::format("cannot keep a large input in {}: {}; set TMPDIR to a folder with room for it",
-                  std::filesystem::temp_directory_path().string(), std::strerror(error)));
+      fmt::format("cannot keep a large trace in the temporary folder: {}; set TMPDIR to a folder "
+                  "with room for it",
+                  std::strerror(error)));
+}
+
+/// The file outlasts its name, so nothing is left however the process ends.
+int open_nameless_file() try {
+  const ScratchFolder folder;
+  const int file = open((folder.path() / "pages").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+  if (file < 0) fail_to_page(errno);
+  return file;
+} catch (const std::system_error& error) {
+  fail_to_page(error.code().value());
 }
 
 }  // namespace
@@ -63,12 +74,7 @@ PagedFile::Page& PagedFile::page_at(std::uint64_t offset) {
 }
 
 void PagedFile::save(const Page& page) {
-  if (file_ < 0) {
-    // The file outlasts its name, so nothing is left however the process ends.
-    const ScratchFolder folder;
-    file_ = open((folder.path() / "pages").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-    if (file_ < 0) fail_to_page(errno);
-  }
+  if (file_ < 0) file_ = open_nameless_file();
   const ssize_t written =
       pwrite(file_, page.bytes.data(), kPageBytes, static_cast<off_t>(page.number * kPageBytes));
   if (written != kPageBytes) fail_to_page(written < 0 ? errno : ENOSPC);

@@ -81,9 +81,8 @@ void TlmNic::prefetch_for(std::size_t /*packets*/) const {
          chore = next_chore())
       step(now, chore == now);
     deliver_before(until);
-    if (dma() != nullptr)
-      now = std::min(timers_.next_time(),
-                     next_chore());  // its host may have done with one of those at once
+    // Its host may have done with one of those at once.
+    if (dma() != nullptr) now = std::min(timers_.next_time(), next_chore());
   } catch (const Failure& failure) {
     fail(std::min(now, until), failure.what());
   }

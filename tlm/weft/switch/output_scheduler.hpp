@@ -10,8 +10,8 @@
 
 namespace weft {
 
-/// The queues of a switch whose inputs are never busy, and each output's choice among its own.
-/// It chooses as the cores' schedulers do for an output that has no rival.
+/// The queues of a switch whose packets do not hold their inputs, and each output's choice among
+/// its own. It chooses as the cores' schedulers do for an output that has no rival.
 template <class Set>
 class OutputScheduler {
  public:
@@ -21,7 +21,7 @@ class OutputScheduler {
         lanes_(spec.lanes.count()),
         control_(spec.lanes.control()),
         ranked_(spec.shares.ranked()),
-        arbiters_(make_output_arbiters(spec, 0)),
+        arbiters_(make_output_arbiters(spec)),
         waiting_(spec.ports),
         askers_(spec.ports * lanes_),
         next_lane_(spec.lanes.data > 1 ? spec.ports * inputs_ : 0),
@@ -41,12 +41,22 @@ class OutputScheduler {
     queues_.push(queue_of(request.output, request.lane, input), request.packet);
   }
 
-  /// `candidates` are some of the lanes that wait.
-  const CrossbarRequest& grant(int output, LaneSet candidates, Cycle now) {
-    const LaneSet lanes = next_priority(output, candidates, now);
+  /// Of the `open` lanes, those on which a packet waits whose input is not `busy`.
+  LaneSet candidates(int output, LaneSet open, const Set& busy) {
+    LaneSet lanes = waiting_[output] & open;
+    if (busy.empty()) return lanes;
+    for_each_bit(lanes, [&](int lane) {
+      if ((askers(output, lane).inputs - busy).empty()) lanes &= ~(1U << lane);
+    });
+    return lanes;
+  }
+
+  /// There are some candidates.
+  const CrossbarRequest& grant(int output, LaneSet candidates, const Set& busy, Cycle now) {
+    const LaneSet lanes = next_priority(output, candidates, now - 1);  // the cycle of the offer
     Set inputs;
     for_each_bit(lanes, [&](int lane) { inputs |= askers(output, lane).inputs; });
-    const int input = inputs.first_from(next_input(output, std::countr_zero(lanes)));
+    const int input = (inputs - busy).first_from(next_input(output, std::countr_zero(lanes)));
     const int lane = is_one_bit(lanes) ? std::countr_zero(lanes) : next_lane(output, lanes, input);
 
     const std::size_t queue = queue_of(output, lane, input);

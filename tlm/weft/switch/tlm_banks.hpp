@@ -16,6 +16,7 @@ namespace weft {
 /// fall to another packet there.
 class TlmBanks {
  public:
+  /// Each input has its own part of each queue, and gives out one descriptor a cycle.
   static constexpr bool kServesInputsInTurn = true;
 
   explicit TlmBanks(const SwitchSetup& setup) : TlmBanks(setup.spec, SharedLayout(setup.spec)) {}
@@ -40,24 +41,21 @@ class TlmBanks {
 
   TlmPassage cross(const CrossbarRequest& request, const Transmission& arrival, Time now) {
     const Time period = edges_.step();
-    // An input gives out one descriptor a cycle.
-    const Time matched = std::max(now, inputs_free_at_[request.input]);
-    inputs_free_at_[request.input] = matched + period;
     fills_[request.bank] -= static_cast<int>(request.hold);
 
     Reader& reader = readers_[request.output];
     const Booking read = book(
-        banks_[request.bank], now, std::max(matched + kGrantToBank * period, reader.read.until),
+        banks_[request.bank], now, std::max(now + kGrantToBank * period, reader.read.until),
         (request.hold + kBankTurnCycles) * period, arrival.tail + (kSharedThrough - 1) * period);
     // It holds two descriptors, so the next needs the place of the last.
     const Time free_at =
-        std::max(matched + reader.pace.next_gap() * period, reader.read.from + 2 * period);
+        std::max(now + reader.pace.next_gap() * period, reader.read.from + 2 * period);
     reader.read = read;
     return {free_at, now, read.from + kBankToWire * period};
   }
 
   void prefetch() const {
-    prefetch_items(fills_, inputs_free_at_, readers_, banks_);
+    prefetch_items(fills_, readers_, banks_);
     ring_.prefetch();
   }
 
@@ -81,7 +79,6 @@ class TlmBanks {
         edges_(spec.clock.period()),
         ring_(spec.ports, layout.banks),
         fills_(layout.banks),
-        inputs_free_at_(spec.ports),
         readers_(spec.ports, {PacketPace(layout)}),
         banks_(layout.banks) {}
 
@@ -110,7 +107,6 @@ class TlmBanks {
   TimeGrid edges_;
   BankRing ring_;
   std::vector<int> fills_;  // by bank: the cells of packets that are yet to be matched
-  std::vector<Time> inputs_free_at_;
   std::vector<Reader> readers_;
   std::vector<Bank> banks_;
 };

@@ -11,9 +11,9 @@
 namespace weft {
 namespace {
 
-/// A switch whose inputs are never busy, so that each output decides alone. A packet costs two
-/// events: it is admitted straight into its output's inbox, and it is matched. An output looks at
-/// its inbox only when it is free.
+/// A switch whose packets do not hold their inputs, so that each output decides alone. A packet
+/// costs two events: it is admitted straight into its output's inbox, and it is matched. An output
+/// looks at its inbox only when it is free.
 ///
 /// `Memory` is where the packets lie meanwhile.
 template <class Memory, class Set>
@@ -23,7 +23,8 @@ class TlmOutputQueues final : public TlmPipeline {
       : TlmPipeline(device, device.setup(), true),
         memory_(device.setup()),
         scheduler_(spec(), Memory::kServesInputsInTurn),
-        inboxes_(spec().ports) {}
+        inboxes_(spec().ports),
+        inputs_free_at_(Memory::kServesInputsInTurn ? spec().ports : 0) {}
 
   [[gnu::flatten]] Time advance(Time until) override {
     for (;;) {
@@ -44,7 +45,7 @@ class TlmOutputQueues final : public TlmPipeline {
 
   void prefetch() const override {
     weft::prefetch(*this);
-    prefetch_items(inboxes_);
+    prefetch_items(inboxes_, inputs_free_at_);
     memory_.prefetch();
     scheduler_.prefetch();
     TlmPipeline::prefetch();
@@ -81,8 +82,13 @@ class TlmOutputQueues final : public TlmPipeline {
     const CrossbarRequest* request = match(index);
     output.starved = request == nullptr;
     if (request == nullptr) {
-      return output_timers_.set(
-          index, std::min(inbox.next(), port(index).next_credit() + credit_to_grant_));
+      Time next = std::min(inbox.next(), port(index).next_credit() + credit_to_grant_);
+      busy_inputs_.for_each([&](int input) { next = std::min(next, inputs_free_at_[input]); });
+      return output_timers_.set(index, next);
+    }
+    if constexpr (Memory::kServesInputsInTurn) {
+      busy_inputs_.add(request->input);
+      inputs_free_at_[request->input] = now_ + period_;
     }
     const Transmission& arrival = resident(request->packet).arrival;
     const bool mark = leave_queue(*request, arrival.packet.header, memory_.queued_bytes(*request));
@@ -98,28 +104,34 @@ class TlmOutputQueues final : public TlmPipeline {
     output_timers_.set(index, std::max(output.free_at, wanted_at));
   }
 
-  /// Null if every lane that waits is closed.
+  /// Null if each packet that waits has a closed lane or a busy input.
   const CrossbarRequest* match(int output) {
     TimeQueue<PacketHandle>& inbox = inboxes_[output];
     const LaneSet open = open_lanes(output);
+    busy_inputs_.for_each(
+        [&](int input) { busy_inputs_.set(input, inputs_free_at_[input] > now_); });
     while (inbox.next() <= now_) {
       const CrossbarRequest& request = scheduler_[inbox.pop()];
       outputs_[output].backlog.add(request.lane, memory_.queued_bytes(request));
       if (scheduler_.waiting(output) == 0 && inbox.next() > now_ &&
-          (open >> request.lane & 1U) != 0) {
+          (open >> request.lane & 1U) != 0 && !is_busy(request.input)) {
         scheduler_.grant_alone(request, cycle_);
         return &request;
       }
       scheduler_.enqueue(request);
     }
-    const LaneSet candidates = scheduler_.waiting(output) & open;
+    const LaneSet candidates = scheduler_.candidates(output, open, busy_inputs_);
     if (candidates == 0) return nullptr;
-    return &scheduler_.grant(output, candidates, cycle_);
+    return &scheduler_.grant(output, candidates, busy_inputs_, cycle_);
   }
+
+  bool is_busy(int input) const { return Memory::kServesInputsInTurn && busy_inputs_.has(input); }
 
   Memory memory_;
   OutputScheduler<Set> scheduler_;
   std::vector<TimeQueue<PacketHandle>> inboxes_;  // by output, and by the time of falling due
+  Set busy_inputs_;                               // that have lately been matched
+  std::vector<Time> inputs_free_at_;
 };
 
 }  // namespace
