@@ -55,7 +55,7 @@ void compare_with_core(const SwitchSpec& spec, Rng& rng) {
     const Grants& expected = core->grant(free, now);
     ASSERT_EQ(expected.requests.size(), candidates != 0 ? 1 : 0);
     if (candidates == 0) continue;
-    ASSERT_EQ(alone.grant(kTheOutput, candidates, busy, now).packet,
+    ASSERT_EQ(alone.grant(kTheOutput, candidates, busy, {}, now)->packet,
               expected.requests.front().packet);
   }
 }

@@ -51,12 +51,15 @@ class OutputScheduler {
     return lanes;
   }
 
-  /// There are some candidates.
-  const CrossbarRequest& grant(int output, LaneSet candidates, const Set& busy, Cycle now) {
+  /// There are some candidates. Null if it chooses an input that another output has `taken` in the
+  /// same cycle: the allocator has one iteration, so it must then try again.
+  const CrossbarRequest* grant(int output, LaneSet candidates, const Set& busy, const Set& taken,
+                               Cycle now) {
     const LaneSet lanes = next_priority(output, candidates, now - 1);  // the cycle of the offer
     Set inputs;
     for_each_bit(lanes, [&](int lane) { inputs |= askers(output, lane).inputs; });
     const int input = (inputs - busy).first_from(next_input(output, std::countr_zero(lanes)));
+    if (taken.has(input)) return nullptr;
     const int lane = is_one_bit(lanes) ? std::countr_zero(lanes) : next_lane(output, lanes, input);
 
     const std::size_t queue = queue_of(output, lane, input);
@@ -65,7 +68,7 @@ class OutputScheduler {
     left.set(input, !queues_.empty(queue));
     waiting_[output] &= ~((left.empty() ? 1U : 0U) << lane);
     note_grant(request, candidates, now);
-    return request;
+    return &request;
   }
 
   /// The same as `enqueue` and `grant`, for a packet that has no rival.

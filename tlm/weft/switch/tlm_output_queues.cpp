@@ -108,8 +108,11 @@ class TlmOutputQueues final : public TlmPipeline {
   const CrossbarRequest* match(int output) {
     TimeQueue<PacketHandle>& inbox = inboxes_[output];
     const LaneSet open = open_lanes(output);
-    busy_inputs_.for_each(
-        [&](int input) { busy_inputs_.set(input, inputs_free_at_[input] > now_); });
+    Set taken;
+    busy_inputs_.for_each([&](int input) {
+      busy_inputs_.set(input, inputs_free_at_[input] > now_);
+      taken.set(input, inputs_free_at_[input] == now_ + period_);
+    });
     while (inbox.next() <= now_) {
       const CrossbarRequest& request = scheduler_[inbox.pop()];
       outputs_[output].backlog.add(request.lane, memory_.queued_bytes(request));
@@ -120,9 +123,9 @@ class TlmOutputQueues final : public TlmPipeline {
       }
       scheduler_.enqueue(request);
     }
-    const LaneSet candidates = scheduler_.candidates(output, open, busy_inputs_);
+    const LaneSet candidates = scheduler_.candidates(output, open, busy_inputs_ - taken);
     if (candidates == 0) return nullptr;
-    return &scheduler_.grant(output, candidates, busy_inputs_, cycle_);
+    return scheduler_.grant(output, candidates, busy_inputs_ - taken, taken, cycle_);
   }
 
   bool is_busy(int input) const { return Memory::kServesInputsInTurn && busy_inputs_.has(input); }
