@@ -56,8 +56,8 @@ package weft_pkg;
   // time that new paths lead to another, up to MaxFreezes doublings.
   localparam int unsigned FrozenPackets = 128;
   localparam int unsigned MaxFreezes = 5;
-  // Under `ant`, the most packets that are no quicker than the mean, from one probe to the next.
-  localparam int unsigned AntProbeGap = 32;
+  // Under `ant`, the most acknowledgements from one probe until the next is due. The mean is half.
+  localparam int unsigned AntProbeGap = 64;
   // A path bitmap's size. A mark costs a path one turn, and a trim TrimPenalty.
   localparam int unsigned BitmapPaths = 64;
   localparam int unsigned TrimPenalty = 4;

@@ -14,18 +14,18 @@ module weft_ant_sprayer
 );
 
   logic [StampBits:0] mean, trip;
-  logic is_slow, may_yield, probes;
+  logic is_slow, is_due, probes;
 
-  assign trip      = {1'b0, trip_i};
-  assign mean      = paths_i.mean_trip == '0 ? trip : {1'b0, paths_i.mean_trip};
-  assign is_slow   = trip > mean + (marked_i ? mean >> 2 : mean >> 1);
+  assign trip    = {1'b0, trip_i};
+  assign mean    = paths_i.mean_trip == '0 ? trip : {1'b0, paths_i.mean_trip};
+  assign is_slow = trip > mean + (marked_i ? mean >> 2 : mean >> 1);
+  assign is_due  = paths_i.since_probe == '1;
   // Probes never replace a path that is quicker than the mean, so they even the queues out.
-  assign may_yield = !is_slow && trip >> 4 >= mean >> 4;
-  assign probes    = may_yield && paths_i.since_probe == '1;
+  assign probes  = is_due && trip >> 4 >= mean >> 4;
 
   assign caches_o      = !is_slow && !probes;
   assign mean_trip_o   = StampBits'(mean - (mean >> 4) + (trip >> 4));
   // A fixed gap could match the packets in flight, and always replace the same one.
-  assign since_probe_o = probes ? draw_i : may_yield ? paths_i.since_probe + 1'b1 : paths_i.since_probe;
+  assign since_probe_o = probes ? draw_i : is_due ? paths_i.since_probe : paths_i.since_probe + 1'b1;
 
 endmodule

@@ -212,7 +212,7 @@ TEST_F(RtlCell, AntSprayer) {
     set("draw_i", entropy % kAntProbeGap);
     set("trip_i", trip);
     rtl_->pin("paths_i").set(kMeanTripBit, kStampBits, paths.mean_trip);
-    rtl_->pin("paths_i").set(kMeanTripBit + kStampBits, 5, paths.since_probe);
+    rtl_->pin("paths_i").set(kMeanTripBit + kStampBits, 6, paths.since_probe);
     model.learn(paths, {.entropy = entropy, .trip = trip, .marked = marked});
     ASSERT_EQ(get("mean_trip_o"), paths.mean_trip);
     ASSERT_EQ(get("since_probe_o"), paths.since_probe);

@@ -195,9 +195,9 @@ TEST(Ant, ProbesOnlyInPlaceOfPathsThatAreNoQuickerThanTheMean) {
   const auto probes = [&](std::uint32_t trip) {
     PathMemory paths;
     int count = 0;
-    for (int packet = 0; packet < 176; ++packet) {
+    for (int packet = 0; packet < 352; ++packet) {
       paths.mean_trip = 1000;
-      ant.learn(paths, {.entropy = 16, .trip = trip});  // gaps of 32, and then of 16
+      ant.learn(paths, {.entropy = 32, .trip = trip});  // a gap of 64, and then of 32
       count += ant.choose(paths, {.fresh = 99}) == 99 ? 1 : 0;
     }
     return count;

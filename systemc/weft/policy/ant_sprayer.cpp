@@ -12,10 +12,11 @@ std::uint16_t choose_entropy(PathMemory& paths, const SprayDraw& draw) {
 
 /// With no probes, a path that came back would never be found. Their gaps are drawn from the
 /// entropy, since a fixed gap could match the packets in flight, and always replace the same one.
-bool is_probe_due(PathMemory& paths, std::uint16_t entropy) {
-  if (++paths.since_probe != kAntProbeGap) return false;
-  paths.since_probe = entropy % kAntProbeGap;
-  return true;
+bool yields_to_probe(PathMemory& paths, std::uint16_t entropy, bool may_yield) {
+  const bool is_due = paths.since_probe == kAntProbeGap - 1;
+  if (!is_due) ++paths.since_probe;
+  if (is_due && may_yield) paths.since_probe = entropy % kAntProbeGap;
+  return is_due && may_yield;
 }
 
 void learn_from(PathMemory& paths, const PathReport& report) {
@@ -26,8 +27,8 @@ void learn_from(PathMemory& paths, const PathReport& report) {
   // A mark alone says little when every path has a queue; it lowers the bar for delay.
   const bool slow = trip > mean + mean / (report.marked ? 4 : 2);
   // Probes never replace a path that is quicker than the mean, so they even the queues out.
-  if (!slow && !(paths.mean_trip >= mean && is_probe_due(paths, report.entropy)))
-    paths.cache(report.entropy);
+  const bool probes = yields_to_probe(paths, report.entropy, paths.mean_trip >= mean);
+  if (!slow && !probes) paths.cache(report.entropy);
 }
 
 // A round trip must be able to grow by half, and the window last, before a path counts as slow.
