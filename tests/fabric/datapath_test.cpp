@@ -113,6 +113,20 @@ TEST_P(PacketRate, ANicTakesThreeCyclesForAPacketEachWay) {
   EXPECT_LT(result["max(flows.*.finish_ns)"], 1.25 * 8000 * 3 / 1.6);
 }
 
+// Trimming brings a control lane, so each packet's step writes its connection, as its post does.
+TEST_P(PacketRate, APostTakesACycleWhereSomethingCanComeBack) {
+  for (const auto& [flow_control, cycles] : {std::pair{"drop", 1}, std::pair{"trim", 2}}) {
+    const Result result =
+        run("{topology: {kind: star, hosts: 2}, link: {rate: 800Gbps, delay: 50ns}, nic: {clock: "
+            "1GHz}, "
+            "switch: {architecture: crossbar, clock: 4GHz}, measure: {from: 3us, to: 10us}, "
+            "traffic: {pattern: permutation, load: 1, size: 64B}}",
+            {fmt::format("switch.flow_control={}", flow_control), "fidelity=" + GetParam()});
+    EXPECT_EQ(result["datapaths.0.mpps"], 1000 / cycles);
+    EXPECT_NEAR(result["load.accepted"], 0.64 / cycles, 0.005) << flow_control;
+  }
+}
+
 // One step cuts it and another takes its acknowledgement, in four cycles each.
 TEST_P(PacketRate, AConnectionTakesEightCyclesForAPacket) {
   const Result result =

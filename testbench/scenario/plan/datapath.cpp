@@ -14,9 +14,12 @@ int steps_per_packet(const NicSpec& nic) {
   return 1 + (nic.acknowledged() ? 1 : 0) + (ungranted_packets(nic) ? 1 : 0) + nic.dma_stages();
 }
 
-/// Of a NIC's send engine, which also acknowledges a packet that comes the other way.
-int cycles_per_packet(const NicSpec& nic) {
-  return steps_per_packet(nic) + (nic.acknowledged() ? 1 : 0) + (ungranted_packets(nic) ? 1 : 0);
+/// Of a NIC's send engine, which also acknowledges a packet that comes the other way. Where there
+/// is a control lane, a post needs a cycle with no step, as one with a reply is.
+int cycles_per_packet(const NicSpec& nic, bool posts_each_packet) {
+  const int replies = (nic.acknowledged() ? 1 : 0) + (ungranted_packets(nic) ? 1 : 0);
+  const int posts = posts_each_packet && nic.lanes().has_control ? 1 : 0;
+  return steps_per_packet(nic) + std::max(replies, posts);
 }
 
 }  // namespace
@@ -57,10 +60,11 @@ Rate busiest_nic_rate(const Topology& topology, const DeviceClass& nics) {
   return busiest;
 }
 
-Datapath datapath_of(const Topology& topology, const NicClass& nics) {
+Datapath datapath_of(const Topology& topology, const NicClass& nics, bool posts_each_packet) {
   const NicSpec& nic = nics.spec;
   return {nic.clock, nic.beat_bytes, fastest_link(topology, nics),
-          nic.clock.time_of(cycles_per_packet(nic)), busiest_nic_rate(topology, nics)};
+          nic.clock.time_of(cycles_per_packet(nic, posts_each_packet)),
+          busiest_nic_rate(topology, nics)};
 }
 
 Datapath datapath_of(const Topology& topology, const SwitchClass& switches) {
@@ -76,7 +80,7 @@ Datapath datapath_of(const Topology& topology, const SwitchClass& switches) {
 }
 
 Datapath connection_path_of(const Topology& topology, const NicClass& nics) {
-  Datapath path = datapath_of(topology, nics);
+  Datapath path = datapath_of(topology, nics, false);
   path.packet_time =
       path.clock.time_of(std::max(kRequeue, kNicSendCycles * steps_per_packet(nics.spec)));
   return path;

@@ -22,7 +22,8 @@ struct Datapath {
 };
 
 Datapath datapath_of(const Topology& topology, const SwitchClass& switches);
-Datapath datapath_of(const Topology& topology, const NicClass& nics);
+/// In an open loop, the host `posts_each_packet` as a message of its own.
+Datapath datapath_of(const Topology& topology, const NicClass& nics, bool posts_each_packet);
 /// That of one connection of a NIC, whose steps wait for each other.
 Datapath connection_path_of(const Topology& topology, const NicClass& nics);
 

@@ -52,7 +52,7 @@ std::vector<DatapathRow> datapath_rows(const Plan& plan) {
   };
   if (!plan.traffic.open_loop || !plan.traffic.open_loop->is_plain) {
     for (const NicClass& nics : plan.nic_classes)
-      add("nic", nics, datapath_of(plan.topology, nics));
+      add("nic", nics, datapath_of(plan.topology, nics, plan.traffic.open_loop.has_value()));
   }
   for (const SwitchClass& switches : plan.switch_classes) {
     if (switches.devices.empty()) continue;

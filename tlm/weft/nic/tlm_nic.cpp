@@ -134,6 +134,10 @@ void TlmNic::requeue_until(Time now) {
 
 void TlmNic::open_post(Time now) {
   posts_free_at_ = now + period_;
+  // It wrote the connections' memory some cycles ago, or does so once the steps let it. Where
+  // nothing can come back, it has the cycle of some message's last packet, which writes nothing.
+  if (lanes_.has_control)
+    memory_free_at_ = std::max(memory_free_at_, now - kRequeue * period_) + period_;
   if (const Event opened = sender_->open(take_post()); opened.valid) firmware().take(opened, now);
 }
 
@@ -159,10 +163,10 @@ void TlmNic::reply(int port, const Header& header, Time at) {
 
 // The engine starts a job a cycle, in order, and each once its context is at hand.
 void TlmNic::submit(const Job& job, Time now) {
-  Time at = std::max(now, engine_free_at_);
+  Time at = std::max({now, engine_free_at_, memory_free_at_});
   if (job.kind != Job::Kind::hear || is_reply(job.header.kind))
     at = Time{send_access_.start(sender_->context_number(job.turn.connection), at.count())};
-  engine_free_at_ = at + period_;
+  engine_free_at_ = memory_free_at_ = at + period_;
   at == now ? carry_out(job, now) : jobs_.push({at, job});
 }
 
@@ -258,7 +262,7 @@ void TlmNic::open_gate(int index, Time now) {
 void TlmNic::run_engine(Time now) {
   if (now >= engine_free_at_) issue(now);
 
-  const Time has_data_at = sender_->idle() ? first_of(requeued_) : now;
+  const Time has_data_at = std::max(sender_->idle() ? first_of(requeued_) : now, memory_free_at_);
   Time next = kNever;
   starved_ = false;
   for (int index = 0; index < port_count() && (replies_ > 0 || has_data_at != kNever); ++index) {
@@ -269,8 +273,8 @@ void TlmNic::run_engine(Time now) {
       continue;
     }
     // What waits now has no credit here, or is for another port. What comes next may not.
-    next = std::min(
-        {next, first_of(requeued_), first_of(end.replies) > now ? first_of(end.replies) : kNever});
+    next = std::min({next, has_data_at > now ? has_data_at : first_of(requeued_),
+                     first_of(end.replies) > now ? first_of(end.replies) : kNever});
     if (open_lanes(index, now) == lanes_.all()) continue;
     starved_ = true;
     next = std::min(next, port(index).next_credit() + credit_to_step_);
@@ -288,7 +292,7 @@ void TlmNic::issue(Time now) {
     engine_free_at_ = now + period_;
     return;
   }
-  if (sender_->idle()) return;
+  if (sender_->idle() || memory_free_at_ > now) return;
   const auto turn = sender_->next([&](int index) { return open_lanes(index, now); },
                                   down_ports(now), cycle(now) - kChoiceToStep);
   if (turn) submit({Job::Kind::emit, *turn}, now);

@@ -111,6 +111,7 @@ class TlmNic final : public Nic {
   Time credit_to_step_ = (kCreditToOpen + kChoiceToStep) * period_;
   Time posts_free_at_{};
   Time engine_free_at_{};
+  Time memory_free_at_{};  // the connections', which each step and each post writes
   Time receive_free_at_{};
   Time flips_at_ = kNever;
   int replies_ = 0;

@@ -115,7 +115,7 @@ void size_nic(const NicSection& nics, const SizedFabric& plan, std::int64_t conn
   const int length = nic.largest_packet();
   const Time pipeline = nic.latency + nic.clock.time_of(2 * Cycle{kNicDepth});
 
-  const Datapath path = datapath_of(topology, nics.devices);
+  const Datapath path = datapath_of(topology, nics.devices, plan.traffic.open_loop.has_value());
   // Each packet of an open loop has a connection of its own.
   if (!warn_of_packet_rate(section, "a NIC", path.packet_time, "its links carry", path.shared_rate,
                            length) &&
