@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <array>
 #include <cmath>
 #include <systemc>
 
@@ -21,7 +22,7 @@ constexpr double kAim = 0.02;
 struct Outcome {
   double error = NAN;
   double skipped = 0;
-  double chaos = NAN;  // of a miss: how far the whole run moves with 1% more cable
+  double chaos = NAN;  // of a miss: how far the whole run moves if its links are nudged
 };
 
 /// Of the job that is furthest off.
@@ -35,14 +36,24 @@ double error_of(const Result& result, const Result& whole) {
   return worst;
 }
 
+/// 1% more cable, and 0.2% more or less rate.
+std::array<std::string, 3> nudges_of(const LinkSpec& link) {
+  const auto rate = [&](int per_mille) {
+    return fmt::format("link.rate={}bps", link.rate.bits_per_second() / 1000 * per_mille);
+  };
+  return {fmt::format("link.delay={}ps", link.delay.count() * 101 / 100), rate(1002), rate(998)};
+}
+
 Outcome compare(const LongScenario& scenario) {
   const Result whole = run(scenario.yaml);
   const Result quick = run(scenario.yaml, {"fast_forward=true"});
   Outcome outcome{error_of(quick, whole), quick["fast_forward.skipped_share"]};
   if (std::abs(outcome.error) <= kAim) return outcome;
-  const Time delay = plan_of(scenario.yaml).topology.links().back().spec.delay * 101 / 100;
-  outcome.chaos =
-      error_of(run(scenario.yaml, {fmt::format("link.delay={}ps", delay.count())}), whole);
+  for (const std::string& nudge : nudges_of(plan_of(scenario.yaml).topology.links().back().spec)) {
+    const double moved = error_of(run(scenario.yaml, {nudge}), whole);
+    if (std::isnan(outcome.chaos) || std::abs(moved) > std::abs(outcome.chaos))
+      outcome.chaos = moved;
+  }
   return outcome;
 }
 
@@ -79,8 +90,7 @@ int compare_skips(int argc, char** argv) {
       });
 
   Table table("rlllrrr");
-  table.add({"scenario", "stack", "work", "with", "skipped (%)", "error (%)",
-             "whole, with 1% more cable (%)"});
+  table.add({"scenario", "stack", "work", "with", "skipped (%)", "error (%)", "whole, nudged (%)"});
   int within = 0;
   for (int number = first; const auto& [error, skipped, chaos] : outcomes) {
     const LongScenario scenario = long_scenario(number, megabytes);

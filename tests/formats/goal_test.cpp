@@ -90,6 +90,21 @@ TEST_F(Goal, AWildcardThatTakesAnothersMessageIsIncompleteAndNamed) {
   EXPECT_EQ(result.text("/jobs/0/waits/0"), "rank 2 (H2) is in b (receive from rank 0, tag 0)");
 }
 
+// Only those excuse a job that stalls.
+TEST_F(Goal, EqualReceivesAreRivalsOnlyIfTheyAreInNoFixedOrder) {
+  const auto are_rivals = [&](const std::string& order) {
+    folder_.write("t.goal",
+                  "num_ranks 3\nrank 2 { }\nrank 0 { send 1b to 1; send 1b to 1 }\n"
+                  "rank 1 { a: recv 1b from 0; w: calc 5; b: recv 1b from 0; " +
+                      order + " }");
+    return plan_of(scenario("file: t.goal")).traffic.workload.jobs.front().has_rival_receives();
+  };
+  EXPECT_TRUE(are_rivals("b requires w"));
+  EXPECT_TRUE(are_rivals("a requires w; b requires w"));
+  EXPECT_FALSE(are_rivals("w requires a; b requires w"));
+  EXPECT_FALSE(are_rivals("a irequires b"));
+}
+
 // With a message of 1 us, a would be posted before b. Here it is posted after, and b takes the
 // message that a needs.
 TEST_F(Goal, ARaceBetweenEqualReceivesIsIncompleteAndNamed) {

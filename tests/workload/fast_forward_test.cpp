@@ -7,6 +7,8 @@
 
 #include "accuracy/long_scenario.hpp"
 #include "fast_forward/fair_shares.hpp"
+#include "fast_forward/known_situations.hpp"
+#include "fast_forward/pooled_windows.hpp"
 #include "support/runs.hpp"
 #include "system/rng.hpp"
 
@@ -23,6 +25,14 @@ const std::string kLongFlow =
 
 void expect_within(double actual, double expected, double share) {
   EXPECT_NEAR(actual, expected, share * expected);
+}
+
+/// The job's time is within 1% of the whole run's, and at least so much is skipped.
+void expect_as_whole(const std::string& yaml, double skipped) {
+  const Result result = run(yaml, {"fast_forward=true"});
+  SCOPED_TRACE(yaml);
+  expect_within(result["jobs.0.time_ns"], run(yaml)["jobs.0.time_ns"], 0.01);
+  EXPECT_GE(result["fast_forward.skipped_share"], skipped);
 }
 
 /// By link: the share of it that the streams take, for each unit of their rates.
@@ -80,6 +90,32 @@ TEST(FairShares, AreThoseOfProgressiveFillingAfterEachChange) {
                                             by_progressive_filling(footprints, is_active, kLinks)))
           << trial << ' ' << change;
     }
+  }
+}
+
+TEST(PooledWindows, PoolOnlyEqualSharesAndStartAfreshAfterAPause) {
+  const Time length{1000};
+  PooledWindows pool;
+  std::optional<double> efficiency;
+  for (int nic = 0; nic < 40; ++nic) {
+    EXPECT_EQ(pool.add(10, 20 + nic, length, length), std::nullopt);
+    efficiency = pool.add(nic % 2 == 0 ? 93 : 99, 100, length, length);
+  }
+  EXPECT_THAT(efficiency, testing::Optional(testing::DoubleEq(0.96)));
+  EXPECT_EQ(pool.add(96, 100, length, 10 * length), std::nullopt);
+}
+
+TEST(KnownSituations, AShortfallExpiresAndAFullShareDoesNot) {
+  for (const double efficiency : {0.97, 1.0}) {
+    KnownSituations known;
+    for (int window = 0; window < 2; ++window) {
+      known.meet(7);
+      known.close_window(efficiency, 1000);
+    }
+    EXPECT_FALSE(known.expire(7, 2000));
+    EXPECT_EQ(known.efficiency_in(7), efficiency);
+    EXPECT_EQ(known.expire(7, 100'000), efficiency < 1);
+    EXPECT_EQ(known.efficiency_in(7), efficiency < 1 ? 0 : 1);
   }
 }
 
@@ -221,6 +257,59 @@ TEST(FastForward, SmallSizesAfterALargeOneStillGoAsPackets) {
   const std::string yaml = kSkippingStar + "traffic: {collective: all-gather, size: [64MB, 1kB]}";
   const std::string time = "jobs.0.results.1.time_us";
   expect_within(run(yaml)[time], run(yaml, {"fast_forward=false"})[time], 0.02);
+}
+
+// Two rings cross the slow link, whose queue holds whole slices of each.
+TEST(FastForward, SlicesThatFitInAQueueLeaveItInTheirOrder) {
+  expect_as_whole(R"(
+preset: ctp
+topology: {kind: full-mesh, dimensions: [4, 2]}
+link: {rate: 400Gbps, delay: 1us}
+traffic:
+  {model: {layers: 2, hidden: 2048, heads: 16, vocabulary: 8192}, sequence: 2048, batch: 2,
+   plan: {tp: 8}}
+faults: [{link: R1-R3/0, at: 200us, rate: 50Gbps}]
+)",
+                  0.5);
+}
+
+// The latest slice to be posted is the most urgent, and has yet to be granted.
+TEST(FastForward, AMessageThatAwaitsItsGrantHoldsUpNoOther) {
+  expect_as_whole(
+      "{preset: gse, topology: {kind: star, hosts: 4}, link: {delay: 5us}, "
+      "traffic: {collective: all-reduce, algorithm: ring, size: 128MB, slice: 1MiB}}",
+      0.8);
+}
+
+TEST(FastForward, ASenderThatWaitsForItsOwnMessagesKeepsItsPace) {
+  const auto sends = [](const char* preset, const char* size, int depth) {
+    return fmt::format(
+        "{{preset: {}, topology: {{kind: star, hosts: 2}}, link: {{delay: 2us}}, "
+        "traffic: {{perftest: bandwidth, size: {}, tx_depth: {}, iterations: 300}}}}",
+        preset, size, depth);
+  };
+  for (const int depth : {1, 2, 3}) {
+    expect_as_whole(sends("[]", "64KiB", depth), 0.8);
+    expect_as_whole(sends("gse", "128KiB", depth), 0);
+    expect_as_whole(sends("gse", "512KiB", depth), 0.8);
+  }
+}
+
+// H5's round trip grows if H4 no longer has to acknowledge H3, and so fills H5's link.
+TEST(FastForward, AWindowIsMeasuredAmongAllTheAcknowledgementsThatBearOnIt) {
+  expect_as_whole(
+      "{preset: uec, topology: {kind: star, hosts: 12}, nic: {for: {H5: {window: 28KiB}}}, "
+      "traffic: {collective: all-reduce, algorithm: ring, size: 24MB}}",
+      0.5);
+}
+
+// The NVSwitches' planes reorder packets, and nothing acknowledges them.
+TEST(FastForward, TheRestOfAMessageWaitsForASlotThatIsStillInUse) {
+  expect_as_whole(
+      "{seed: 62, preset: dgx-a100, topology: {servers: 2}, traffic: {collective: all-to-all, "
+      "size: "
+      "500MB}}",
+      0.5);
 }
 
 TEST(FastForward, RelayedMessagesAllArrive) {

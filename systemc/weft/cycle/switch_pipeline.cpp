@@ -77,7 +77,6 @@ std::optional<BodySkipping> SwitchPipeline::skip_bodies(const MiddleBeats& bench
   decided_.for_each([&](int port) { pins_.ports[port].routed = {}; });
   decided_.clear();
 
-  const std::uint32_t capacity = packets_.capacity();
   for_each_port([&](int port) {
     if (inputs.ports[port].rx.valid()) take_arrival(port, inputs, now);
   });
@@ -100,9 +99,6 @@ std::optional<BodySkipping> SwitchPipeline::skip_bodies(const MiddleBeats& bench
   });
   schedule(now, grants);
 
-  // Storing a packet may move those that the pins point into.
-  for (int port = 0; packets_.capacity() != capacity && port < spec().ports; ++port)
-    pins_.eventful.add(port);
   pins_.eventful.for_each([&](int port) { drive_pins(port, now); });
   wake_at(std::min({lines_.arriving.next(), lines_.ready.next(), lines_.releases.next(),
                     lines_.resumes.next(), lines_.refunds.next()}));

@@ -30,9 +30,14 @@ std::int64_t QueuePairs::hold_back(int number) {
 
 std::int64_t QueuePairs::begin_message(int number, Time posted_by) {
   Outgoing& queue = outgoing_[number];
-  if (queue.waiting.empty() || queue.waiting.top().posted > posted_by) return 0;
-  queue.skipped = take_waiting(queue);
-  return queue.skipped.bytes;
+  // The NIC would have had its message before these came, however urgent they are.
+  std::vector<Waiting> later;
+  for (; !queue.waiting.empty() && queue.waiting.top().posted > posted_by; queue.waiting.pop())
+    later.push_back(queue.waiting.top());
+  const bool has_any = !queue.waiting.empty();
+  if (has_any) queue.skipped = take_waiting(queue);
+  for (const Waiting& message : later) queue.waiting.push(message);
+  return has_any ? queue.skipped.bytes : 0;
 }
 
 void QueuePairs::end_message(int number, const Completion& completion) {

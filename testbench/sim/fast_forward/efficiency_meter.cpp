@@ -15,6 +15,11 @@ constexpr Band kQuietBand{0.03, 0.88, 1.02};
 /// Congestion control wanders, and a chance agreement must not pass for a steady state.
 constexpr Band kCongestedBand{0.01, 0.95, 1.01};
 
+/// Of an efficiency that is used. A ring goes at the pace of its worst, so errors do not cancel.
+constexpr double kMostNoise = 0.002;
+/// One that is within so many times its noise of 1 counts as 1, since none may count as more.
+constexpr double kNoisesFromFull = 3;
+
 /// A wider spread than that may be noise, and undoes nothing, up to so many times as wide.
 constexpr double kSpreadsOfNoise = 8;
 /// The noise of at least so many windows is known, and their mean will do with this standard error.
@@ -28,6 +33,7 @@ constexpr int kMostDoublings = 4;
 }  // namespace
 
 EfficiencyMeter::Window& EfficiencyMeter::Window::operator+=(const Window& other) {
+  count += other.count;
   bytes += other.bytes;
   fair_bytes += other.fair_bytes;
   latency_by_bytes += other.latency_by_bytes;
@@ -51,7 +57,7 @@ void EfficiencyMeter::restart(Time now) {
 
 void EfficiencyMeter::forget(Time now) {
   restart(now);
-  closed_ = run_windows_ = 0;
+  closed_ = 0;
   explained_ = run_ = {};
   run_squares_ = 0;
 }
@@ -69,34 +75,38 @@ EfficiencyMeter::Verdict EfficiencyMeter::add_packet(const MeasuredPacket& packe
     return Verdict::none;
 
   add_share(0, now);
-  opened_at_ = now;
+  const Time length = now - std::exchange(opened_at_, now);
+  open_.count = 1;
   const Window window = std::exchange(open_, {});
   if (std::exchange(is_filling_, false)) return Verdict::none;
   latest_ = {latest_[1], latest_[2], window};
   run_ += window;
-  ++run_windows_;
   run_squares_ += window.efficiency() * window.efficiency();
-  return ++closed_ < std::ssize(latest_) ? Verdict::undecided : judge();
+  return ++closed_ < std::ssize(latest_) ? Verdict::undecided : judge(length, now);
 }
 
-bool EfficiencyMeter::queue_grows() const {
-  const double before = latest_.front().mean_latency();
-  const double noise = limits_.has_control ? 0 : kQueueNoise * before;
-  return latest_.back().mean_latency() - before >
+EfficiencyMeter::Verdict EfficiencyMeter::explain(double efficiency, double noise) {
+  efficiency_ = efficiency + kNoisesFromFull * noise >= 1 ? 1 : efficiency;
+  return Verdict::explained;
+}
+
+/// Whether the queue of one window is longer than that of the other, by more than noise.
+bool EfficiencyMeter::is_longer(const Window& one, const Window& other) const {
+  const double noise = limits_.has_control ? 0 : kQueueNoise * other.mean_latency();
+  return one.mean_latency() - other.mean_latency() >
          static_cast<double>(limits_.queue_growth.count()) + noise;
 }
 
 /// Turns among many inputs make windows noisy, though nothing drifts.
 bool EfficiencyMeter::is_precise() const {
-  if (limits_.has_control || run_.met_congestion || run_windows_ < kWindowsToKnowNoise)
-    return false;
+  if (limits_.has_control || run_.met_congestion || run_.count < kWindowsToKnowNoise) return false;
   const double mean = run_.efficiency();
-  const double variance = run_squares_ / run_windows_ - mean * mean;
-  return variance / (run_windows_ - 1) <= kStandardError * kStandardError &&
+  const double variance = run_squares_ / run_.count - mean * mean;
+  return variance / (run_.count - 1) <= kStandardError * kStandardError &&
          mean >= kQuietBand.least && mean <= kQuietBand.most;
 }
 
-EfficiencyMeter::Verdict EfficiencyMeter::judge() {
+EfficiencyMeter::Verdict EfficiencyMeter::judge(Time length, Time now) {
   Window all;
   for (const Window& window : latest_) all += window;
   const Band& band = all.met_congestion ? kCongestedBand : kQuietBand;
@@ -106,23 +116,35 @@ EfficiencyMeter::Verdict EfficiencyMeter::judge() {
     return all.efficiency() >= band.least - margin && all.efficiency() <= band.most + margin;
   };
   if (!is_near(spread / 2) || spread > kSpreadsOfNoise * band.spread) {
-    ++failures_;
     explained_ = run_ = {};
-    run_squares_ = run_windows_ = 0;
+    run_squares_ = 0;
+    // What a queue takes in or gives out meanwhile does not tell against the shares.
+    const auto [shortest, longest] = std::ranges::minmax(latest_, {}, &Window::mean_latency);
+    if (!all.met_congestion && is_longer(longest, shortest)) return Verdict::undecided;
+    ++failures_;
     return Verdict::unexplained;
   }
   // Under congestion control that has begun to act, a queue comes and goes.
-  if (all.queue_matters && !all.met_congestion && queue_grows()) return Verdict::undecided;
-  if (is_near(0) && spread <= band.spread) {
-    explained_ += explained_.bytes == 0 ? all : latest_.back();
-  } else if (is_precise()) {
-    explained_ = run_;
-  } else {
-    ++failures_;
-    if (explained_.bytes != 0) explained_ += latest_.back();
+  if (all.queue_matters && !all.met_congestion && is_longer(latest_.back(), latest_.front()))
     return Verdict::undecided;
+  const bool do_agree = is_near(0) && spread <= band.spread;
+  if (do_agree && explained_.count == 0) {
+    explained_ = all;
+  } else if (explained_.count != 0) {
+    explained_ += latest_.back();
   }
-  return Verdict::explained;
+  // What one window gains at its end the next one loses, so their sum is off by no more.
+  const double noise = do_agree ? spread / explained_.count : 1;
+  const std::optional<double> pooled =
+      all.met_congestion ? std::nullopt
+                         : pool_->add(latest_.back().bytes, latest_.back().fair_bytes, length, now);
+  if (pooled && *pooled >= band.least && std::abs(all.efficiency() - *pooled) <= spread / 2)
+    return explain(*pooled, 0);
+  if (noise <= kMostNoise) return explain(explained_.efficiency(), noise);
+  if (do_agree) return Verdict::undecided;
+  if (is_precise()) return explain((explained_ = run_).efficiency(), 0);
+  ++failures_;
+  return Verdict::undecided;
 }
 
 }  // namespace weft

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "fast_forward/measured_packet.hpp"
+#include "fast_forward/pooled_windows.hpp"
 
 namespace weft {
 
@@ -28,7 +29,7 @@ class EfficiencyMeter {
     bool has_control;  ///< of congestion, which makes rates drift and acts before a queue is full
   };
 
-  explicit EfficiencyMeter(const Limits& limits) : limits_(limits) {}
+  EfficiencyMeter(const Limits& limits, PooledWindows& pool) : limits_(limits), pool_(&pool) {}
 
   /// The sum of the streams' shares changes, by so many bytes a picosecond.
   void add_share(double change, Time now);
@@ -40,10 +41,12 @@ class EfficiencyMeter {
 
   bool has_control() const { return limits_.has_control; }
   /// Over the latest windows that were explained.
-  double efficiency() const { return std::min(explained_.efficiency(), 1.0); }
+  double efficiency() const { return efficiency_; }
 
  private:
+  /// One window, or the sum of several.
   struct Window {
+    int count = 0;
     double bytes = 0;
     double fair_bytes = 0;
     double latency_by_bytes = 0;
@@ -55,11 +58,13 @@ class EfficiencyMeter {
     Window& operator+=(const Window& other);
   };
 
-  Verdict judge();
-  bool queue_grows() const;
+  Verdict judge(Time length, Time now);
+  Verdict explain(double efficiency, double noise);
+  bool is_longer(const Window& one, const Window& other) const;
   bool is_precise() const;
 
   Limits limits_;
+  PooledWindows* pool_;
   double share_ = 0;
   Time shared_until_{};
   Window open_;
@@ -69,9 +74,9 @@ class EfficiencyMeter {
   int closed_ = 0;
   int failures_ = 0;  // windows grow with these, for less noise
   Window explained_;
+  double efficiency_ = 0;
   // Of the windows since the last that was far off.
   Window run_;
-  int run_windows_ = 0;
   double run_squares_ = 0;  // of their efficiencies
 };
 

@@ -173,6 +173,14 @@ bool FairShares::meets_other_hosts(int stream) const {
   });
 }
 
+bool FairShares::shares_a_full_link(int stream) const {
+  return std::ranges::any_of(uses(stream), [&](const Footprint::Use& use) {
+    const Link& link = links_[use.link];
+    return !use.is_for_acknowledgements && link.is_contended &&
+           std::ssize(link.users) - link.acknowledgers > 1;
+  });
+}
+
 std::uint64_t FairShares::neighbours(int stream) const {
   std::uint64_t hash = 0;
   for (const Footprint::Use& use : uses(stream)) {

@@ -43,6 +43,8 @@ class FairShares {
   std::uint64_t rivals(int stream) const;
   /// Whether it may contend with another host's streams for a full link.
   bool meets_other_hosts(int stream) const;
+  /// Whether it contends for a link with any other stream, even one from its own host.
+  bool shares_a_full_link(int stream) const;
   /// A hash of all the streams whose data is on its links.
   std::uint64_t neighbours(int stream) const;
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "fast_forward/footprints.hpp"
+#include "weft/congestion/congestion_control.hpp"
 
 namespace weft {
 namespace {
@@ -11,6 +12,9 @@ using namespace std::chrono_literals;
 
 /// The time of a shorter message is mostly latency, which only packets can show.
 constexpr int kLeastPacketsToSkip = 8;
+/// A NIC that needs grants takes each message a round trip early, and sends it by turns with the
+/// last.
+constexpr double kLeastRoundTripsToSkip = 3;
 
 }  // namespace
 
@@ -54,22 +58,30 @@ Time FastForward::wake(int host, Time due) const {
   return at;
 }
 
+bool FastForward::is_short(int number, std::int64_t bytes) const {
+  const NicSpec& nic = *plans_[number].nic;
+  if (bytes < kLeastPacketsToSkip * nic.payload) return true;
+  const auto round_trip = static_cast<double>(nic.round_trip.count());
+  return ungranted_packets(nic) == 0 && static_cast<double>(bytes) < kLeastRoundTripsToSkip *
+                                                                         round_trip *
+                                                                         shares_.lone_rate(number);
+}
+
 void FastForward::posted(int number, std::int64_t bytes, Time at) {
   Stream& stream = streams_[number];
   const NicSpec& nic = *plans_[number].nic;
   const bool was_idle = stream.posted == stream.carried;
-  const auto is_short = [&](std::int64_t some) { return some < kLeastPacketsToSkip * nic.payload; };
   stream.posted += bytes;
   // One short message behind a long one changes little.
-  if (is_short(bytes) && (was_idle || is_short(stream.latest_post))) {
+  if (is_short(number, bytes) && (was_idle || is_short(number, stream.latest_post))) {
     stream.short_until = stream.posted;
     if (stream.is_skipped && !stream.is_active) end_skip(number);
   }
   stream.latest_post = bytes;
+  stream.backlog = stream.posted - stream.carried;
   // Packets are measured as they arrive, so their offers count from when they could.
   const Time on_the_way = stream.is_skipped ? Time{} : stream.latency + nic.idle_time();
-  stream.offered_at =
-      std::max(stream.offered_at, at + time_to_start(number, was_idle) + on_the_way);
+  stream.offered_at = std::max(stream.offered_at, at + time_to_start(number) + on_the_way);
   due_.push({.at = stream.offered_at,
              .stream = number,
              .kind = Event::Kind::offer,
@@ -182,10 +194,10 @@ void FastForward::apply_share(int number) {
   if (!stream.is_skipped) {
     meet_situation(stream);
     set_rate(number, shares_.rate(number));
-  } else if (stream.has_steady_rate ? !stream.rate_meter.is_steady() : !is_explained(stream)) {
-    end_skip(number);
   } else if (!stream.has_steady_rate) {
-    set_rate(number, shares_.rate(number) * efficiency_of(stream));
+    skip_at_share(number);
+  } else if (!stream.rate_meter.is_steady()) {
+    end_skip(number);
   }
 }
 

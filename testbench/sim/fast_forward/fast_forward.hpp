@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
 #include <queue>
 #include <vector>
@@ -66,6 +67,7 @@ class FastForward final : EventScheduler::Client {
     std::int64_t carried = 0;
     Time offered_at{};  // for the latest post
     std::int64_t latest_post = 0;
+    std::int64_t backlog = 0;      // just after its latest post
     std::int64_t short_until = 0;  // the total at the end of its latest short message
 
     bool is_active = false;
@@ -81,19 +83,25 @@ class FastForward final : EventScheduler::Client {
     double last_steady_rate = 0;
     int confirmations = 0;
     Time needs_packets_until{};
-    Time measured_from{};    // in this situation, without a break
-    bool is_queued = false;  // its latest packet was
-    bool is_listed = false;  // in `unskipped_`
+    Time measured_from{};          // in this situation, without a break
+    bool is_queued = false;        // its latest packet was
+    bool fits_in_a_queue = false;  // its backlog did, in its meter's open window
+    bool is_unexplained = false;   // by its meter's latest window
+    bool is_listed = false;        // in `unskipped_`
     std::uint64_t reached_in = 0;
 
     bool is_skipped = false;
     bool has_steady_rate = false;  // which it is skipped at
     Time skipped_from{};
     Time recheck_at = kNever;
-    std::int64_t message = 0;  // bytes; 0 while its last real packets drain
+    double last_known_efficiency = 0;
+    Time unknown_for{};  // of its message, in situations that it does not know
+    Time unknown_from = kNever;
+    std::int64_t message = 0;  // bytes; 0 while the last of them, or its last real packets, drain
     double left = 0;
     Time begun_at{};
     Time left_at{};
+    Time ends_at{};
     Time due = kNever;
   };
   struct Meter {
@@ -121,6 +129,7 @@ class FastForward final : EventScheduler::Client {
   Time next_fault() const;
   Time next_start() const;
   Time next_wake();
+  bool is_short(int number, std::int64_t bytes) const;
   void handle(const Event& event);
   void set_active(int number, bool is_active);
   void apply_share(int number);
@@ -131,6 +140,7 @@ class FastForward final : EventScheduler::Client {
   // Measuring, in measuring.cpp.
   void make_meters();
   void find_latencies(Time from);
+  bool fits_in_a_queue(int number, Time latency) const;
   void measure(int number, const Event& delivery);
   void close_window(Meter& meter, EfficiencyMeter::Verdict verdict);
   std::uint64_t situation_of(int number) const;
@@ -159,16 +169,22 @@ class FastForward final : EventScheduler::Client {
   void end_skip(int number);
   void begin_message(int number);
   void end_message(int number);
+  bool expire(int number);
+  void skip_at_share(int number);
+  Time notice_of(int number) const;
+  void fall_due(int number, Time at);
   void set_rate(int number, double rate);
-  void count_skipped(int number, std::int64_t bytes);
+  void count_skipped(int number, std::int64_t bytes, Time until);
   static std::int64_t bytes_left(const Stream& stream, Time at);
-  Time time_to_start(int number, bool was_idle) const;
+  /// From a post to its first packet, which may have to be granted.
+  Time time_to_start(int number) const;
 
   const Plan& plan_;
   Measurements& measurements_;
   Hosts hosts_;
   std::vector<StreamPlan> plans_;
   std::vector<Stream> streams_;
+  std::map<std::uint64_t, PooledWindows> pools_;  // by activity
   std::vector<Meter> meters_;
   std::vector<Time> lookaheads_;  // by host
   FairShares shares_;

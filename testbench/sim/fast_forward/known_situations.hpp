@@ -33,12 +33,24 @@ class KnownSituations {
   }
   /// `efficiency` is 0 unless the shares explain the window. One window is not enough, since the
   /// situation may have lasted only a moment of it.
-  void close_window(double efficiency) {
+  void close_window(double efficiency, std::int64_t carried) {
     for (Entry& entry : entries_) {
       if (!std::exchange(entry.is_met, false)) continue;
       entry.windows = std::min(entry.windows + 1, 2);
-      if (efficiency != 0 && entry.windows == 2) entry.efficiency = efficiency;
+      if (efficiency == 0 || entry.windows < 2) continue;
+      entry.efficiency = efficiency;
+      entry.learned_at = carried;
     }
+  }
+  /// A shortfall may have been a passing one. So it is forgotten once the stream has `carried` many
+  /// times the bytes that it had then. True if it is.
+  bool expire(std::uint64_t situation, std::int64_t carried) {
+    const auto found = std::ranges::find(entries_, situation, &Entry::situation);
+    if (found == entries_.end() || found->efficiency == 0 || found->efficiency == 1 ||
+        carried / kTimesTrusted < found->learned_at)
+      return false;
+    *found = {.situation = situation, .is_met = false};
+    return true;
   }
   void forget() {
     for (Entry& entry : entries_) entry = {.situation = entry.situation, .is_met = false};
@@ -46,10 +58,12 @@ class KnownSituations {
 
  private:
   static constexpr std::size_t kMostEntries = 64;
+  static constexpr int kTimesTrusted = 16;
 
   struct Entry {
     std::uint64_t situation;
     double efficiency = 0;
+    std::int64_t learned_at = 0;  // the bytes that the stream had carried
     int windows = 0;
     bool is_met = true;
   };

@@ -62,7 +62,8 @@ void FastForward::make_meters() {
     const auto for_rate = static_cast<std::int64_t>(
         std::clamp<double>(harm > 0 ? kLossesInAWindow / harm : 0, kPacketsForARate, 1e9));
     meters_.push_back({EfficiencyMeter({packets * nic.payload, plan_.round_trip, congested,
-                                        2 * packet * nic.ports, has_control}),
+                                        2 * packet * nic.ports, has_control},
+                                       pools_[planned.activity]),
                        {for_rate * nic.payload, has_control ? congested : 16 * plan_.round_trip,
                         2 * packet * nic.ports},
                        harm == 0});
@@ -109,6 +110,15 @@ void FastForward::meet_situation(Stream& stream) {
   if (stream.known.meet(stream.situation)) meters_[stream.meter].efficiency.forget(now_);
 }
 
+/// A queue that holds half of what its streams have to send serves them in the order in which they
+/// came, and no longer by their shares.
+bool FastForward::fits_in_a_queue(int number, Time latency) const {
+  const Stream& stream = streams_[number];
+  const double queued = stream.share * static_cast<double>((latency - stream.latency).count());
+  return stream.is_queued && 2 * queued > static_cast<double>(stream.backlog) &&
+         shares_.shares_a_full_link(number);
+}
+
 void FastForward::measure(int number, const Event& delivery) {
   Stream& stream = streams_[number];
   if (!plans_[number].can_skip || now_ < measures_from_) return;
@@ -119,6 +129,7 @@ void FastForward::measure(int number, const Event& delivery) {
     return meter.efficiency.restart(now_);
   }
   stream.is_queued = delivery.latency > 2 * stream.latency + 4 * meter.for_rates.queue_growth;
+  stream.fits_in_a_queue |= fits_in_a_queue(number, delivery.latency);
   const MeasuredPacket packet{static_cast<int>(delivery.bytes), delivery.latency,
                               delivery.met_congestion,
                               meter.efficiency.has_control() || stream.has_rivals};
@@ -146,10 +157,12 @@ void FastForward::close_window(Meter& meter, EfficiencyMeter::Verdict verdict) {
     Stream& stream = streams_[number];
     stream.is_in_window = false;
     if (stream.is_skipped) continue;
+    stream.is_unexplained = verdict == unexplained;
+    const bool teaches = !std::exchange(stream.fits_in_a_queue, false) && verdict == explained;
     if (verdict == unexplained) {
       stream.known.forget();
     } else {
-      stream.known.close_window(verdict == explained ? meter.efficiency.efficiency() : 0);
+      stream.known.close_window(teaches ? meter.efficiency.efficiency() : 0, stream.carried);
     }
     list(number);
   }

@@ -47,8 +47,14 @@ const std::vector<int>& FastForward::streams_that_need_packets() {
       reach(number);
   }
   const std::size_t unpredictable = reached_.size();
+  // A rate that a round trip sets hangs on just how full its neighbours keep its links, and so on
+  // the acknowledgements that they meet in turn.
+  for (std::size_t next = 0; next < unpredictable; ++next) {
+    if (streams_[reached_[next]].is_unexplained) reach_from(reached_[next], true);
+  }
+  const std::size_t wary = reached_.size();
   for (std::size_t next = 0; next < reached_.size(); ++next)
-    reach_from(reached_[next], next < unpredictable);
+    reach_from(reached_[next], next < wary);
   return reached_;
 }
 

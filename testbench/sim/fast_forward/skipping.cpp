@@ -14,6 +14,9 @@ namespace {
 /// That doubles each time that packets confirm it.
 constexpr int kSkipsForEachMeasurement = 8;
 constexpr int kMostConfirmations = 10;
+/// For up to this part of a message's time, a stream is skipped in a situation that it does not
+/// know. The end of one transfer often overlaps the start of the next, too briefly to be measured.
+constexpr int kUnknownPart = 128;
 /// Messages that end within a 4,096th of their time of each other end together, which saves finding
 /// the shares in between.
 constexpr int kRoundingBits = 12;
@@ -22,9 +25,9 @@ double ps_of(Time time) { return static_cast<double>(time.count()); }
 
 }  // namespace
 
-Time FastForward::time_to_start(int number, bool was_idle) const {
+Time FastForward::time_to_start(int number) const {
   const NicSpec& nic = *plans_[number].nic;
-  if (!was_idle || ungranted_packets(nic) != 0) return nic.idle_time();
+  if (ungranted_packets(nic) != 0) return nic.idle_time();
   return nic.idle_time() + 2 * (streams_[number].latency + 2 * nic.idle_time()) +
          3 * nic.firmware_latency;
 }
@@ -34,6 +37,7 @@ void FastForward::begin_skip(int number) {
   const double share = stream.share;
   set_rate(number, 0);
   stream.is_skipped = true;
+  stream.fits_in_a_queue = false;
   stream.skipped_from = now_;
   if (stream.is_active && stream.is_queued)
     refilling_ = std::max(refilling_, now_ - stream.measured_from);
@@ -46,6 +50,7 @@ void FastForward::begin_skip(int number) {
         now_ + times * std::min<Time>(stream.rate_meter.steady_for(), kLastTime / times);
     stream.last_steady_rate = stream.rate_meter.rate();
   }
+  if (is_explained(stream)) stream.last_known_efficiency = efficiency_of(stream);
   const double rate =
       stream.has_steady_rate ? stream.rate_meter.rate() : share * efficiency_of(stream);
 
@@ -62,15 +67,55 @@ void FastForward::begin_skip(int number) {
 
 void FastForward::begin_message(int number) {
   Stream& stream = streams_[number];
-  const Time posted_by = now_ - plans_[number].nic->idle_time();
+  const Time posted_by = now_ - time_to_start(number);
   stream.message = stream.source->begin_message(stream.queue, posted_by);
   stream.left = static_cast<double>(stream.message);
   stream.begun_at = stream.left_at = now_;
   stream.due = kNever;
+  stream.unknown_for = {};
+  if (stream.message == 0 && std::exchange(stream.unknown_from, kNever) != kNever)
+    stream.recheck_at = kNever;
   set_active(number, stream.message != 0);
   if (stream.is_active) return set_rate(number, stream.share);
   // A rate that was steady holds only while the stream goes on.
   if (stream.has_steady_rate) end_skip(number);
+}
+
+/// True if its efficiency is to be measured again, which ends its skip.
+bool FastForward::expire(int number) {
+  Stream& stream = streams_[number];
+  if (!stream.known.expire(stream.situation, stream.carried)) return false;
+  meters_[stream.meter].efficiency.forget(now_);
+  end_skip(number);
+  return true;
+}
+
+void FastForward::skip_at_share(int number) {
+  if (expire(number)) return;
+  Stream& stream = streams_[number];
+  const Time recheck_at = stream.recheck_at;
+  if (is_explained(stream)) {
+    stream.last_known_efficiency = efficiency_of(stream);
+    stream.unknown_for += now_ - std::min(std::exchange(stream.unknown_from, kNever), now_);
+    stream.recheck_at = kNever;
+  } else if (stream.unknown_from == kNever) {
+    const Time message{
+        std::llround(static_cast<double>(stream.message) / shares_.lone_rate(number))};
+    stream.unknown_from = now_;
+    stream.recheck_at =
+        now_ + std::min(message / kUnknownPart, plan_.round_trip) - stream.unknown_for;
+  }
+  if (stream.last_known_efficiency == 0 || stream.recheck_at <= now_) return end_skip(number);
+  if (stream.recheck_at != recheck_at) stream.due = kNever;
+  set_rate(number, shares_.rate(number) * stream.last_known_efficiency);
+}
+
+/// How long before its end a message must be settled. Without acknowledgements its sender learns of
+/// the end at once, and a host cannot be woken within its lookahead.
+Time FastForward::notice_of(int number) const {
+  const StreamPlan& planned = plans_[number];
+  return streams_[number].message == 0 || planned.nic->acknowledged() ? Time{}
+                                                                      : lookaheads_[planned.from];
 }
 
 void FastForward::set_rate(int number, double rate) {
@@ -86,8 +131,13 @@ void FastForward::set_rate(int number, double rate) {
   const auto grid = static_cast<std::int64_t>(std::max<std::uint64_t>(
       std::bit_floor(static_cast<std::uint64_t>((end - stream.begun_at).count())) >> kRoundingBits,
       1));
-  const Time rounded{(end.count() + grid / 2) / grid * grid};
-  stream.due = std::min(std::max(rounded, now_), stream.recheck_at);
+  stream.ends_at = Time{(end.count() + grid / 2) / grid * grid};
+  fall_due(number, std::max(stream.ends_at - notice_of(number), now_));
+}
+
+void FastForward::fall_due(int number, Time at) {
+  Stream& stream = streams_[number];
+  stream.due = std::min(at, stream.recheck_at);
   due_.push({stream.due, number, Event::Kind::due});
 }
 
@@ -96,15 +146,21 @@ void FastForward::end_message(int number) {
   if (stream.message != 0) {
     const StreamPlan& planned = plans_[number];
     const Time in_nic = planned.nic->idle_time();
+    const Time end = std::clamp(stream.ends_at, now_, now_ + notice_of(number));
     const Time last_bit =
-        now_ + stream.latency + (stream.has_steady_rate ? stream.rate_meter.lag() : Time{});
-    const Time sent = planned.nic->acknowledged() ? last_bit + stream.latency + 3 * in_nic : now_;
-    count_skipped(number, stream.message);
+        end + stream.latency + (stream.has_steady_rate ? stream.rate_meter.lag() : Time{});
+    const Time sent = planned.nic->acknowledged() ? last_bit + stream.latency + 3 * in_nic : end;
+    count_skipped(number, stream.message, end);
     measurements_.skipped.last_event = std::max({measurements_.skipped.last_event, last_bit, sent});
     stream.source->end_message(
         stream.queue, {wake(planned.from, sent), last_bit, wake(planned.to, last_bit + in_nic)});
+    if (end > now_) {
+      stream.message = 0;
+      return fall_due(number, end);
+    }
   }
   begin_message(number);
+  if (stream.is_skipped && stream.is_active) expire(number);
 }
 
 /// Of its message. At least one is left, for a packet to end it with.
@@ -117,16 +173,16 @@ void FastForward::end_skip(int number) {
   Stream& stream = streams_[number];
   const Time at = wake(plans_[number].from, now_);
   // The stream goes on until its packets can take over.
-  const Time packets_at = at + time_to_start(number, true);
+  const Time packets_at = at + time_to_start(number);
   const std::int64_t bytes = stream.message == 0 ? 0 : bytes_left(stream, packets_at);
-  count_skipped(number, stream.message - bytes);
+  count_skipped(number, stream.message - bytes, now_);
   stream.source->resume(stream.queue, bytes, at - stream.skipped_from, at);
 
   skipping_ -= stream.is_active ? 1 : 0;
   stream.is_skipped = stream.has_steady_rate = false;
   stream.message = 0;
   stream.share = 0;
-  stream.due = stream.recheck_at = kNever;
+  stream.due = stream.recheck_at = stream.unknown_from = kNever;
   stream.rate_meter.restart();
   stream.measured_from = now_;
   meters_[stream.meter].efficiency.restart(now_);
@@ -139,10 +195,10 @@ void FastForward::end_skip(int number) {
   wake_by(review_at_);
 }
 
-void FastForward::count_skipped(int number, std::int64_t bytes) {
+void FastForward::count_skipped(int number, std::int64_t bytes, Time until) {
   Stream& stream = streams_[number];
   stream.carried += bytes;
-  const Span arrival{stream.begun_at + stream.latency, now_ + stream.latency + Time{1}};
+  const Span arrival{stream.begun_at + stream.latency, until + stream.latency + Time{1}};
   const NicSpec& nic = *plans_[number].nic;
   const std::int64_t on_the_wire =
       bytes +
@@ -159,8 +215,8 @@ void FastForward::finish() {
   for (int number = 0; number < std::ssize(streams_); ++number) {
     Stream& stream = streams_[number];
     if (stream.message == 0) continue;
-    now_ = std::max(measurements_.stop - stream.latency, stream.left_at);
-    count_skipped(number, stream.message - bytes_left(stream, now_));
+    const Time until = std::max(measurements_.stop - stream.latency, stream.left_at);
+    count_skipped(number, stream.message - bytes_left(stream, until), until);
     stream.message = 0;
   }
 }

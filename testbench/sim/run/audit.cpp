@@ -59,9 +59,9 @@ std::string audit_flows(const Plan& plan, const Measurements& seen, bool drained
     }
   }
   for (auto progress = seen.jobs.begin(); const Job& job : plan.traffic.workload.jobs) {
-    const bool is_excused = job.has_wildcards || job.has_rival_receives ||
-                            is_explained(plan, progress->abandoned, has_losses);
-    if (!progress++->finished() && drained && !is_excused)
+    const bool is_excused =
+        job.has_wildcards || is_explained(plan, progress->abandoned, has_losses);
+    if (!progress++->finished() && drained && !is_excused && !job.has_rival_receives())
       return fmt::format("job {} is unfinished, and nothing has stopped it", job.name);
   }
   return {};

@@ -106,6 +106,14 @@ std::int64_t connections_of(const Schedule& schedule) {
   return (std::unique(peers.begin(), peers.end()) - peers.begin()) * schedule.members();
 }
 
+/// In seconds: the latencies that follow each other in a schedule.
+double latency_of(const FabricSketch& fabric, const Schedule& schedule, const Hosts& hosts) {
+  double total = 0;
+  for (std::size_t turn = 0; turn < schedule.stages(0).size(); ++turn)
+    total += hops_in_turn(schedule, turn) * round_latency(fabric, schedule, turn, hosts);
+  return total;
+}
+
 }  // namespace
 
 int hops_of(const Schedule& schedule) {
@@ -113,13 +121,6 @@ int hops_of(const Schedule& schedule) {
   for (std::size_t turn = 0; turn < schedule.stages(0).size(); ++turn)
     hops += hops_in_turn(schedule, turn);
   return hops;
-}
-
-double latency_of(const FabricSketch& fabric, const Schedule& schedule, const Hosts& hosts) {
-  double total = 0;
-  for (std::size_t turn = 0; turn < schedule.stages(0).size(); ++turn)
-    total += hops_in_turn(schedule, turn) * round_latency(fabric, schedule, turn, hosts);
-  return total;
 }
 
 double estimate(const FabricSketch& fabric, const Schedule& schedule,

@@ -15,9 +15,6 @@ using Hosts = std::vector<int>;
 /// The messages that follow each other in a schedule.
 int hops_of(const Schedule& schedule);
 
-/// In seconds: the latencies that follow each other in a schedule.
-double latency_of(const FabricSketch& fabric, const Schedule& schedule, const Hosts& hosts);
-
 /// In seconds, for groups of one shape that all run a schedule at once, and are alone in the
 /// fabric: those latencies, and the time of the busiest link.
 double estimate(const FabricSketch& fabric, const Schedule& schedule,

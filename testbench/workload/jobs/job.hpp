@@ -80,7 +80,7 @@ struct Job {
   bool hides_sends = false;
   bool has_wildcards = false;
   /// Two receives could take one message, so timing may leave one of them waiting for ever.
-  bool has_rival_receives = false;
+  std::function<bool()> has_rival_receives = [] { return false; };
   int slots = 8;  ///< messages that a queue pair may have under way
   Slicing slicing;
   bool uses_library = true;          ///< otherwise it posts its messages to the NIC itself

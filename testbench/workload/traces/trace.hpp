@@ -118,8 +118,8 @@ std::vector<int> in_file_order(const Trace::Rank& rank);
 /// Makes the job's groups and calls. The i-th collective of a group is the same on all its ranks.
 /// In a group, the numbers of meetings rise in the order of the files.
 void join_collectives(Trace& trace, const std::string& algorithm, Section& section, Job& job);
-/// Refuses a receive that no send is left for, and notes whether receives have rivals.
-void count_messages(const Trace& trace, Section& section, Job& job);
+/// Refuses a receive that no send is left for.
+void count_messages(const Trace& trace, Section& section);
 using EdgesByRank = std::vector<std::vector<Trace::Edge>>;
 /// Runs it with rough times, in which each rank sends at `rate`. Refuses operations that wait for
 /// each other. Its edges make each collective wait for the one that its group has run before it.
@@ -127,6 +127,8 @@ EdgesByRank dry_run(Trace& trace, const Job& job, Rate rate);
 /// With some more edges, puts each rank's nodes after all that they wait for, and its edges in the
 /// order of the nodes that wait. It has no cycle. Finds when each node is needed.
 void sort_nodes(Trace& trace, const EdgesByRank& more);
+/// Of a sorted trace: whether two equal receives of a rank are in no fixed order. It can be slow.
+bool has_rival_receives(const Trace& trace);
 
 /// Names one node of a trace.
 struct NodeId {
@@ -164,6 +166,7 @@ struct Envelope {
     return operation.kind == Action::send ? Envelope{operation.peer, rank, operation.tag}
                                           : Envelope{rank, operation.peer, operation.tag};
   }
+  bool has_wildcard() const { return from == kAnyRank || tag == kAnyTag; }
   auto operator<=>(const Envelope&) const = default;
 };
 

@@ -52,7 +52,7 @@ class DryRun {
     for (Trace::StoredRank& rank : trace.ranks) index_edges(rank);
     for_each_node(trace, [&](NodeId id, const Operation& operation) {
       if (waits(id) == 0) ready_.push_back(id);
-      if (operation.kind == Action::receive && has_wildcard(operation))
+      if (operation.kind == Action::receive && Envelope::of(id.rank, operation).has_wildcard())
         queues_[Envelope::of(id.rank, operation)];
     });
   }
@@ -85,9 +85,6 @@ class DryRun {
   };
   using End = std::pair<double, NodeId>;
 
-  static bool has_wildcard(const Operation& receive) {
-    return receive.peer == kAnyRank || receive.tag == kAnyTag;
-  }
   int& waits(NodeId id) { return waits_[id.rank][id.node]; }
   Trace::Node node_of(NodeId id) const { return trace_.ranks[id.rank].nodes[id.node]; }
   Operation operation_of(NodeId id) const { return node_of(id).operation; }
@@ -161,7 +158,7 @@ class DryRun {
     if (queue.served < queue.receives.size()) return;
     queue.receives.clear();
     queue.served = 0;
-    if (queue.messages == 0 && form.from != kAnyRank && form.tag != kAnyTag) queues_.erase(form);
+    if (queue.messages == 0 && !form.has_wildcard()) queues_.erase(form);
   }
 
   void begin(NodeId id) {

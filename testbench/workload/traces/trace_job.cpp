@@ -50,7 +50,7 @@ void scale_and_count(Trace& trace, Job& job) {
       operation.bytes = job.scaled(operation.bytes);
       job.count_sends(rank, operation.peer, operation.bytes, 1);
     }
-    job.has_wildcards |= operation.peer == kAnyRank || operation.tag == kAnyTag;
+    job.has_wildcards |= Envelope::of(rank, operation).has_wildcard();
   });
 }
 
@@ -75,7 +75,7 @@ void read(Section& section, const Topology& topology, Job& job) {
   job.activities = {{"compute", true}, {"cpu"}, {"memory"}, {"collective"}, {"messages"}};
 
   join_collectives(*trace, algorithm, section, job);
-  count_messages(*trace, section, job);
+  count_messages(*trace, section);
   scale_and_count(*trace, job);
   sort_nodes(*trace, dry_run(*trace, job, topology.rate_of(job.hosts.front())));
   if (job.calls.empty()) {
@@ -84,6 +84,7 @@ void read(Section& section, const Topology& topology, Job& job) {
   }
   job.shown_ranks = span_of(0, std::min(ranks, 8));
   job.program = [trace](int rank) { return std::make_unique<Replay>(trace, rank); };
+  job.has_rival_receives = [trace] { return has_rival_receives(*trace); };
   job.describe = [trace](int rank, OperationId id) {
     return trace->describe(rank, static_cast<int>(id));
   };

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <map>
 #include <set>
 
 #include "jobs/wildcards.hpp"
@@ -32,27 +34,19 @@ std::vector<PagedArray<Envelope>> sends_by_receiver(const Trace& trace, PagedFil
   return sends;
 }
 
-struct Matching {
-  std::int64_t unreceived;
-  bool has_rivals = false;
-};
-
-/// A message counts under each of its forms. A receive takes one from
-/// its own form, and from each wider one.
-Matching match_receives(const Trace& trace, int rank, const std::vector<Envelope>& sends) {
+/// A message counts under each of its forms. A receive takes one from its own form, and from each
+/// wider one. Returns how many are left.
+std::int64_t match_receives(const Trace& trace, int rank, const std::vector<Envelope>& sends) {
   std::map<Envelope, std::int64_t> left;
   for (const Envelope& send : sends) {
     for (const Envelope& form : wildcard_forms(send)) ++left[form];
   }
-  Matching matching{std::ssize(sends)};
-  std::set<Envelope> asked;
+  std::int64_t unreceived = std::ssize(sends);
   const Trace::StoredRank& own = trace.ranks[rank];
   for (int node = 0; node < std::ssize(own.nodes); ++node) {
     const Operation operation = own.nodes[node].operation;
     if (operation.kind != Action::receive) continue;
-    --matching.unreceived;
-    matching.has_rivals =
-        matching.has_rivals || !asked.insert(Envelope::of(rank, operation)).second;
+    --unreceived;
     for (const Envelope& form : wildcard_forms(Envelope::of(rank, operation))) {
       if (--left[form] >= 0) continue;
       throw InputError(own.where(node),
@@ -60,21 +54,45 @@ Matching match_receives(const Trace& trace, int rank, const std::vector<Envelope
                                    trace.describe(rank, node), rank));
     }
   }
-  return matching;
+  return unreceived;
+}
+
+/// Directly or through others, in a sorted rank.
+bool waits_for(const Trace::Rank& rank, int later, int earlier) {
+  for (std::set<int, std::greater<>> awaited{later}; !awaited.empty();) {
+    const int node = awaited.extract(awaited.begin()).value();
+    if (node == earlier) return true;
+    for (const Trace::Edge& edge :
+         std::ranges::equal_range(rank.edges, node, {}, &Trace::Edge::later)) {
+      if (edge.earlier >= earlier) awaited.insert(edge.earlier);
+    }
+  }
+  return false;
 }
 
 }  // namespace
 
-void count_messages(const Trace& trace, Section& section, Job& job) {
+void count_messages(const Trace& trace, Section& section) {
   PagedFile pages;
   std::int64_t unreceived = 0;
-  for (int rank = 0; const PagedArray<Envelope>& sends : sends_by_receiver(trace, pages)) {
-    const Matching matching = match_receives(trace, rank++, sends.load());
-    unreceived += matching.unreceived;
-    job.has_rival_receives |= matching.has_rivals;
-  }
+  for (int rank = 0; const PagedArray<Envelope>& sends : sends_by_receiver(trace, pages))
+    unreceived += match_receives(trace, rank++, sends.load());
   if (unreceived > 0)
     section.warn("file", fmt::format("has {} sends that nothing receives", unreceived));
+}
+
+bool has_rival_receives(const Trace& trace) {
+  for (int number = 0; number < std::ssize(trace.ranks); ++number) {
+    const Trace::Rank rank = trace.ranks[number].load();
+    std::map<Envelope, int> latest;  // receive
+    for (int node = 0; node < std::ssize(rank.nodes); ++node) {
+      const Operation& operation = rank.nodes[node].operation;
+      if (operation.kind != Action::receive) continue;
+      const auto [entry, is_first] = latest.try_emplace(Envelope::of(number, operation), node);
+      if (!is_first && !waits_for(rank, node, std::exchange(entry->second, node))) return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace weft

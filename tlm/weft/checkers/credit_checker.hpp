@@ -20,22 +20,19 @@ class CreditChecker {
   explicit CreditChecker(const BufferSpec& peer) : peer_(peer) {}
 
   static bool fits(const BufferSpec& buffer, const Usage& usage) {
-    const std::uint32_t reserved = buffer.reserve + buffer.own;
-    std::uint32_t claimed = 0;
-    for (int lane = 0; lane < buffer.lanes.data; ++lane)
-      claimed += usage[lane] > reserved ? usage[lane] : reserved;
-    for (int lane = buffer.lanes.data; lane < buffer.lanes.count(); ++lane) {
-      if (usage[lane] > buffer.control) return false;
+    CreditChecker checker(buffer);
+    for (int lane = 0; lane < buffer.lanes.count(); ++lane) {
+      checker.set_usage(lane, usage[lane]);
+      if (checker.is_overdrawn(lane)) return false;
     }
-    return claimed <= buffer.lanes.data * reserved + buffer.shared;
+    return true;
   }
 
   /// False if the packet overdraws.
   bool spend(int lane, std::uint32_t length) {
     if (lane >= peer_.lanes.count()) return false;
-    const std::uint32_t used = usage_[lane] + peer_.cells_of(length);
-    set_usage(lane, used);
-    return lane < peer_.lanes.data ? borrowed_ <= peer_.shared : used <= peer_.control;
+    set_usage(lane, usage_[lane] + peer_.cells_of(length));
+    return !is_overdrawn(lane);
   }
 
   /// False if the receiver frees what it never had.
@@ -68,6 +65,9 @@ class CreditChecker {
   const BufferSpec& peer() const { return peer_; }
 
  private:
+  bool is_overdrawn(int lane) const {
+    return lane < peer_.lanes.data ? borrowed_ > peer_.shared : usage_[lane] > peer_.control;
+  }
   std::uint32_t borrowed(std::uint32_t cells) const {
     return std::max(cells, peer_.reserve + peer_.own) - (peer_.reserve + peer_.own);
   }

@@ -11,18 +11,6 @@ void RouteChecker::expect(const RouteChange& change) {
 }
 
 void RouteChecker::check(const Header& header, int input, const Routed& routed) const {
-  // Nearly every packet goes by a switch's table, and then only its count of hops changes.
-  const SourceRoute path(header.route);
-  const bool is_plainly_right =
-      setup_.places.empty() && routed.misrouted == Misroute::none && routed.lane == header.lane &&
-      path == SourceRoute().with_hops(path.hops()) && path.hops() < setup_.spec.hop_limit &&
-      routed.route == path.with_hops(path.hops() + 1).bits() && routed.port < setup_.spec.ports &&
-      setup_.routes.allows(header.destination, routed.port);
-  if (!is_plainly_right) check_in_full(header, input, routed);
-}
-
-[[gnu::noinline]] void RouteChecker::check_in_full(const Header& header, int input,
-                                                   const Routed& routed) const {
   const std::vector<PortPlace>& places = setup_.places;
   const bool is_from_host = !places.empty() && places[input].is_host;
   const SourceRoute path =

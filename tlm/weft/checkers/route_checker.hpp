@@ -21,7 +21,6 @@ class RouteChecker {
   void check(const Header& header, int input, const Routed& routed) const;
 
  private:
-  void check_in_full(const Header& header, int input, const Routed& routed) const;
   void check_misroute(const Header& header, SourceRoute path, Misroute misroute) const;
   SourceRoute path_given(const Header& header, int input, const Routed& routed) const;
   bool table_allows(int destination, int port) const {

@@ -30,12 +30,13 @@ void ReturnToPool::operator()(Resident* packet) const {
   packet_pool().free.push_back(packet);
 }
 
-PooledPacket make_packet(const Transmission& transmission) {
+PooledPacket make_packet(const Transmission& transmission, int input) {
   PacketPool& pool = packet_pool();
   if (pool.free.empty()) pool.grow();
   PooledPacket packet(pool.free.back());
   pool.free.pop_back();
   packet->arrival = transmission;
+  packet->input = static_cast<std::int16_t>(input);
   return packet;
 }
 

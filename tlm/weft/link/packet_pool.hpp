@@ -24,7 +24,8 @@ struct ReturnToPool {
 };
 using PooledPacket = std::unique_ptr<Resident, ReturnToPool>;
 
-/// A process has one pool, which reuses the places that were freed last.
-PooledPacket make_packet(const Transmission& transmission);
+/// A process has one pool, which reuses the places that were freed last. A packet that is
+/// yet to be sent gets its `input` then.
+PooledPacket make_packet(const Transmission& transmission, int input = -1);
 
 }  // namespace weft

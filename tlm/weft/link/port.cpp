@@ -64,10 +64,14 @@ Sockets& Port::sockets() {
 }
 
 template <class Message>
-void Port::pass(const Message& message) {
-  if (far_end_ != nullptr) return far_end_->receive(message);
+void Port::send_on_socket(const Message& message) {
   if (!sockets_) fail(owner_.horizon(), "has a link, but its sockets are not bound");
   sockets_->send(message);
+}
+
+template <class Message>
+void Port::pass(const Message& message) {
+  far_end_ != nullptr ? far_end_->receive(message) : send_on_socket(message);
 }
 
 [[gnu::flatten]] Departure Port::send(PooledPacket packet, Time earliest) {
@@ -137,7 +141,7 @@ inline Departure Port::transmit(PooledPacket packet, Time earliest) {
 }
 
 [[gnu::noinline]] void Port::pass_at_once(PooledPacket packet) {
-  if (far_end_ == nullptr) return pass(packet->arrival);
+  if (far_end_ == nullptr) return send_on_socket(packet->arrival);
   far_device_->take_inbox();
   far_end_->receive(std::move(packet));
 }
@@ -238,9 +242,7 @@ Credit Port::take_credit() {
 }
 
 [[gnu::noinline]] void Port::receive(const Transmission& transmission) {
-  PooledPacket packet = make_packet(transmission);
-  packet->input = static_cast<std::int16_t>(index_);
-  receive(std::move(packet));
+  receive(make_packet(transmission, index_));
 }
 
 void Port::receive(PooledPacket packet) {

@@ -113,6 +113,8 @@ class Port {
   /// To the far end, through the sockets only if that is no Port.
   template <class Message>
   void pass(const Message& message);
+  template <class Message>
+  void send_on_socket(const Message& message);
   void pass_at_once(PooledPacket packet);
   bool is_possible(const Header& header) const {
     return header.lane < lanes_ && header.length >= kHeaderBytes;

@@ -107,11 +107,8 @@ void Nic::prefetch_services() const {
 }
 
 Time Nic::run_resequencer(Time until) {
-  return resequencer_->run(until, [&](const Transmission& in_order) {
-    PooledPacket packet = make_packet(in_order);
-    packet->input = 0;
-    accept(std::move(packet));
-  });
+  return resequencer_->run(until,
+                           [&](const Transmission& in_order) { accept(make_packet(in_order, 0)); });
 }
 
 Departure Nic::emit(int port, PacketHandle /*handle*/, const Header& header, const Frame& /*frame*/,

@@ -134,7 +134,7 @@ void TlmNic::requeue_until(Time now) {
 
 void TlmNic::open_post(Time now) {
   posts_free_at_ = now + period_;
-  // It wrote the connections' memory some cycles ago, or does so once the steps let it. Where
+  // A post wrote the connections' memory some cycles ago, or does so once the steps let it. Where
   // nothing can come back, it has the cycle of some message's last packet, which writes nothing.
   if (lanes_.has_control)
     memory_free_at_ = std::max(memory_free_at_, now - kRequeue * period_) + period_;

@@ -97,9 +97,7 @@ PacketHandle Switch::copy_for(int output, PacketHandle handle, Time at) {
     uncopied_.erase(handle);
   } else {
     const Resident& original = transit_[handle];
-    PooledPacket copy = make_packet(original.arrival);
-    copy->input = original.input;
-    handle = transit_.enter(std::move(copy));
+    handle = transit_.enter(make_packet(original.arrival, original.input));
     held_.change(at, cells_of(original.arrival.packet.header));
     copied_ += original.arrival.packet.is_live_data() ? 1 : 0;
   }

@@ -218,14 +218,13 @@ TlmPassage TlmCrossbar::hold_ports(const CrossbarRequest& request, const Transmi
   Source& source = sources_[request.input];
   const Cycle least = source.least_holds[class_of(request)].take(request.hold, cycle_);
   const Cycle rest = request.rests ? 1 : 0;
-  const Cycle hold = spec().has_output_queues() ? request.hold + rest : least;
-  const Time end = std::max(now_ + hold * period_, arrival.tail + kSwitchGranted * period_);
-  if (!spec().has_output_queues()) {
-    source.free_at = end + rest * period_;
-    if (free_.inputs.has(request.input)) busy_inputs_.push_back(request.input);
-    free_.inputs.remove(request.input);
-  }
-  return {end, end, now_ + kGrantToWire * period_};
+  if (spec().has_output_queues())
+    return TlmPassage::from_input(request.hold + rest, arrival, now_, period_);
+  const TlmPassage passage = TlmPassage::from_input(least, arrival, now_, period_);
+  source.free_at = passage.ends_at + rest * period_;
+  if (free_.inputs.has(request.input)) busy_inputs_.push_back(request.input);
+  free_.inputs.remove(request.input);
+  return passage;
 }
 
 void TlmCrossbar::stage(const CrossbarRequest& request, bool mark, const TlmPassage& passage) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <vector>
 
 #include "weft/base/prefetch.hpp"
@@ -25,9 +24,7 @@ class TlmInputBuffers {
   static int queued_bytes(const CrossbarRequest& request) { return request.length; }
 
   TlmPassage cross(const CrossbarRequest& request, const Transmission& arrival, Time now) const {
-    const Cycle hold = request.hold + (request.rests ? 1 : 0);
-    const Time end = std::max(now + hold * period_, arrival.tail + kSwitchGranted * period_);
-    return {end, end, now + kGrantToWire * period_};
+    return TlmPassage::from_input(request.hold + (request.rests ? 1 : 0), arrival, now, period_);
   }
 
   void prefetch() const { prefetch_items(paces_); }

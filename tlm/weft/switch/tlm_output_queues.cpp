@@ -12,8 +12,8 @@ namespace weft {
 namespace {
 
 /// A switch whose packets do not hold their inputs, so that each output decides alone. A packet
-/// costs two events: it is admitted straight into its output's inbox, and it is matched. An output
-/// looks at its inbox only when it is free.
+/// costs two events: it is admitted, and it is matched. An output looks at what has been admitted
+/// for it only when it is free.
 ///
 /// `Memory` is where the packets lie meanwhile.
 template <class Memory, class Set>
@@ -23,7 +23,7 @@ class TlmOutputQueues final : public TlmPipeline {
       : TlmPipeline(device, device.setup(), true),
         memory_(device.setup()),
         scheduler_(spec(), Memory::kServesInputsInTurn),
-        inboxes_(spec().ports),
+        admitted_(spec().ports),
         inputs_free_at_(Memory::kServesInputsInTurn ? spec().ports : 0) {}
 
   [[gnu::flatten]] Time advance(Time until) override {
@@ -45,11 +45,11 @@ class TlmOutputQueues final : public TlmPipeline {
 
   void prefetch() const override {
     weft::prefetch(*this);
-    prefetch_items(inboxes_, inputs_free_at_);
+    prefetch_items(admitted_, inputs_free_at_);
     memory_.prefetch();
     scheduler_.prefetch();
     TlmPipeline::prefetch();
-    for (const auto& inbox : inboxes_) inbox.prefetch();
+    for (const auto& admitted : admitted_) admitted.prefetch();
   }
 
  private:
@@ -71,18 +71,18 @@ class TlmOutputQueues final : public TlmPipeline {
     change_queue(request, memory_.queued_bytes(request));
     const bool whole = is_stored_whole(arrival, port(request.output).link());
     const Time due = keep_order(request.input, std::max(due_at(arrival, whole), now_ + period_));
-    inboxes_[request.output].push(due, handle);
+    admitted_[request.output].push(due, handle);
     output_timers_.bring_forward(request.output, std::max(due, outputs_[request.output].free_at));
   }
 
   /// For an output that is free.
   void serve(int index) {
     Output& output = outputs_[index];
-    const TimeQueue<PacketHandle>& inbox = inboxes_[index];
+    const TimeQueue<PacketHandle>& admitted = admitted_[index];
     const CrossbarRequest* request = match(index);
     output.starved = request == nullptr;
     if (request == nullptr) {
-      Time next = std::min(inbox.next(), port(index).next_credit() + credit_to_grant_);
+      Time next = std::min(admitted.next(), port(index).next_credit() + credit_to_grant_);
       busy_inputs_.for_each([&](int input) { next = std::min(next, inputs_free_at_[input]); });
       return output_timers_.set(index, next);
     }
@@ -93,30 +93,25 @@ class TlmOutputQueues final : public TlmPipeline {
     const Transmission& arrival = resident(request->packet).arrival;
     const bool mark = leave_queue(*request, arrival.packet.header, memory_.queued_bytes(*request));
     const TlmPassage passage = memory_.cross(*request, arrival, now_);
-    if (passage.ends_at == now_ && !pauses_) {
-      // Three cycles early, which only an input's count of its packets could show.
-      admission_->release(request->input, request->arrival_lane, request->length, cycle_);
-    } else {
-      leave_buffer(*request, passage.ends_at);
-    }
+    leave_buffer(*request, passage.ends_at);
     send(*request, mark, passage);
-    const Time wanted_at = scheduler_.waiting(index) != 0 ? now_ : inbox.next();
+    const Time wanted_at = scheduler_.waiting(index) != 0 ? now_ : admitted.next();
     output_timers_.set(index, std::max(output.free_at, wanted_at));
   }
 
   /// Null if each packet that waits has a closed lane or a busy input.
   const CrossbarRequest* match(int output) {
-    TimeQueue<PacketHandle>& inbox = inboxes_[output];
+    TimeQueue<PacketHandle>& admitted = admitted_[output];
     const LaneSet open = open_lanes(output);
     Set taken;
     busy_inputs_.for_each([&](int input) {
       busy_inputs_.set(input, inputs_free_at_[input] > now_);
       taken.set(input, inputs_free_at_[input] == now_ + period_);
     });
-    while (inbox.next() <= now_) {
-      const CrossbarRequest& request = scheduler_[inbox.pop()];
+    while (admitted.next() <= now_) {
+      const CrossbarRequest& request = scheduler_[admitted.pop()];
       outputs_[output].backlog.add(request.lane, memory_.queued_bytes(request));
-      if (scheduler_.waiting(output) == 0 && inbox.next() > now_ &&
+      if (scheduler_.waiting(output) == 0 && admitted.next() > now_ &&
           (open >> request.lane & 1U) != 0 && !is_busy(request.input)) {
         scheduler_.grant_alone(request, cycle_);
         return &request;
@@ -132,8 +127,8 @@ class TlmOutputQueues final : public TlmPipeline {
 
   Memory memory_;
   OutputScheduler<Set> scheduler_;
-  std::vector<TimeQueue<PacketHandle>> inboxes_;  // by output, and by the time of falling due
-  Set busy_inputs_;                               // that have lately been matched
+  std::vector<TimeQueue<PacketHandle>> admitted_;  // by output, and by the time of falling due
+  Set busy_inputs_;                                // that have lately been matched
   std::vector<Time> inputs_free_at_;
 };
 

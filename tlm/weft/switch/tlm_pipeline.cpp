@@ -194,6 +194,9 @@ Time TlmPipeline::staged_time(int length, Rate rate) const {
 }
 
 void TlmPipeline::leave_buffer(const CrossbarRequest& request, Time ends_at) {
+  // Three cycles early, which only an input's count of its packets could show.
+  if (ends_at == now_ && !pauses_)
+    return admission_->release(request.input, request.arrival_lane, request.length, cycle_);
   Input& input = inputs_[request.input];
   input.gone_at = std::max(ends_at + kFreeToRelease * period_, input.gone_at + Time{1});
   if (pauses_ && input.leaving.empty()) port_timers_.set(request.input, input.gone_at);

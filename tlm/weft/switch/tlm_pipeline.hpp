@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <memory>
 #include <optional>
@@ -23,6 +24,12 @@ struct TlmPassage {
   Time output_free_at;  ///< for another match, if its staging has room
   Time ends_at;         ///< its input gives up its room kFreeToRelease cycles later
   Time first_bit_at;    ///< at the soonest
+
+  /// Out of an input's buffer. It holds its output for so many cycles, and until its tail has come.
+  static TlmPassage from_input(Cycle hold, const Transmission& arrival, Time now, Time period) {
+    const Time end = std::max(now + hold * period, arrival.tail + kSwitchGranted * period);
+    return {end, end, now + kGrantToWire * period};
+  }
 };
 
 /// What every switch does at `tlm` before a packet's queue and after it: routing, admission, pauses

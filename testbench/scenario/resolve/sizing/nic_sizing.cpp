@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "keys/nic_keys.hpp"
+#include "keys/scenario_keys.hpp"
 #include "plan/datapath.hpp"
 #include "resolve/sizing/stage.hpp"
 #include "weft/congestion/congestion_control.hpp"
@@ -48,7 +49,8 @@ int number_group_connections(Workload& workload, std::vector<int>& leaving,
 }
 
 /// Flows take a host's first connections, and queue pairs the rest. Returns the most that any has.
-int number_connections(SizedFabric& plan) {
+/// Fast-forward `splits_messages`, so any queue pair may then use a slot again.
+int number_connections(SizedFabric& plan, bool splits_messages) {
   std::vector<int> leaving(plan.topology.hosts());
   std::vector<int> arriving(plan.topology.hosts());
   int most = 1;
@@ -71,7 +73,7 @@ int number_connections(SizedFabric& plan) {
     if (pair.ends != QueuePair::Ends::both) continue;
     pair.data = take(pair.from, pair.to, pair.slots, where);
     const int network = plan.network_between(pair.from, pair.to);
-    if (pair.reuses_slots && !is_in_order[network] &&
+    if ((pair.reuses_slots || splits_messages) && !is_in_order[network] &&
         !plan.nic_spec_at(pair.from, network).acknowledged())
       pair.receipts = take(pair.to, pair.from, 1, where);
   }
@@ -171,7 +173,7 @@ void size_nic(const NicSection& nics, const SizedFabric& plan, std::int64_t conn
 }  // namespace
 
 void size_nics(Section& root, SizedFabric& plan) {
-  const int numbered = number_connections(plan);
+  const int numbered = number_connections(plan, root.read(keys::scenario::kFastForward));
   int most = 0;
   for (const NicSection& nics : nic_sections(root, plan)) {
     size_nic(nics, plan, numbered);
