@@ -303,6 +303,13 @@ TEST(FastForward, AWindowIsMeasuredAmongAllTheAcknowledgementsThatBearOnIt) {
       0.5);
 }
 
+// The broadcast's streams pause between slices, and so keep leaving the all-to-all's alone.
+TEST(FastForward, ANeighbourThatPausesBrieflyStartsNoSkip) {
+  const std::string yaml = long_scenario(222, 8000).yaml + "stop: 5ms";
+  expect_within(run(yaml, {"fast_forward=true"})["jobs.1.time_ns"], run(yaml)["jobs.1.time_ns"],
+                0.02);
+}
+
 // The NVSwitches' planes reorder packets, and nothing acknowledges them.
 TEST(FastForward, TheRestOfAMessageWaitsForASlotThatIsStillInUse) {
   expect_as_whole(

@@ -89,6 +89,8 @@ class FastForward final : EventScheduler::Client {
     bool is_unexplained = false;   // by its meter's latest window
     bool is_listed = false;        // in `unskipped_`
     std::uint64_t reached_in = 0;
+    bool was_cut_short = false;  // its latest skip
+    Time waits_until{};          // for its next
 
     bool is_skipped = false;
     bool has_steady_rate = false;  // which it is skipped at

@@ -71,7 +71,16 @@ void FastForward::review() {
   std::erase_if(unskipped_, [&](int number) {
     Stream& stream = streams_[number];
     if (stream.needs_packets_until > now_) next = std::min(next, stream.needs_packets_until);
-    if (stream.reached_in == reviews_) return false;
+    if (stream.reached_in == reviews_) {
+      stream.waits_until = stream.was_cut_short ? kNever : Time{};
+      return false;
+    }
+    // What reached it may only pause between messages, and each skip that ends at once loses time.
+    stream.waits_until = std::min(stream.waits_until, now_ + plan_.round_trip);
+    if (stream.waits_until > now_) {
+      next = std::min(next, stream.waits_until);
+      return false;
+    }
     if (stream.is_active || stream.known.has_any()) {
       if (!stream.is_active && std::ranges::any_of(shares_.uses(number), is_reached)) return false;
       begin_skip(number);

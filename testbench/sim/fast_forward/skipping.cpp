@@ -180,6 +180,7 @@ void FastForward::end_skip(int number) {
 
   skipping_ -= stream.is_active ? 1 : 0;
   stream.is_skipped = stream.has_steady_rate = false;
+  stream.was_cut_short = now_ - stream.skipped_from < plan_.round_trip;
   stream.message = 0;
   stream.share = 0;
   stream.due = stream.recheck_at = stream.unknown_from = kNever;
