@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <type_traits>
 #include <vector>
 
 namespace weft {
@@ -10,7 +11,10 @@ inline constexpr std::size_t kCacheLineBytes = 64;
 
 /// Starts to bring an object into the cache. A large fabric's state does not fit there, and waiting
 /// for one line after another takes much of a hop's time.
+///
+/// It takes no pointer, or Boost's hash tables would find it in place of their own `prefetch`.
 template <class Object>
+  requires(!std::is_pointer_v<Object>)
 void prefetch(const Object& object) {
   const char* bytes = reinterpret_cast<const char*>(&object);
 #pragma GCC unroll 16
