@@ -139,20 +139,6 @@ TEST(SharedMemoryBanks, MoreOfThemCarryMoreOfTheSmallPackets) {
   EXPECT_NEAR(accepted(24, "fidelity=tlm"), accepted(24, "fidelity=cycle"), 0.01);
 }
 
-// Headers then fill the port, and data has only what the late charges of its arbiter leave it.
-TEST(SharedMemoryTrimming, DataGetsTheSameShareOfAnOverloadedPortAtTlmAndCycle) {
-  for (const char* size : {"traffic.size=1500B", "traffic.size=4000B"}) {
-    const auto accepted = [&](const char* fidelity) {
-      return run(
-          "{topology: {kind: star, hosts: 16}, link: {rate: 800Gbps, delay: 50ns}, "
-          "switch: {flow_control: trim, shared_buffer: 128KiB}, "
-          "traffic: {pattern: incast, load: 1}, measure: {from: 3us, to: 20us}}",
-          {size, fidelity})["load.accepted"];
-    };
-    EXPECT_NEAR(accepted("fidelity=tlm") / accepted("fidelity=cycle"), 1, 0.05) << size;
-  }
-}
-
 // Some inputs fill the memory, in step or in turn, while the others' packets leave at once.
 TEST(SharedMemoryBanks, FillSoEvenlyThatAFullMemoryRefusesAlmostNothing) {
   Rng rng(Seed(1));

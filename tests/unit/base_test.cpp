@@ -105,6 +105,18 @@ TEST(Timetable, GivesTheEarliestTimerAndTheLowestOfATie) {
   }
 }
 
+TEST(Timetable, AFairOneLetsEachOfATieBeFirstAsOften) {
+  std::vector<int> firsts(4);
+  for (int cycle = 0; cycle < 4000; ++cycle) {
+    FairTimetable timers(4);
+    for (int timer = 0; timer < 4; ++timer) timers.set(timer, Time{625 * cycle});
+    ASSERT_EQ(timers.next_time(), Time{625 * cycle});
+    ++firsts.at(timers.next_timer());
+  }
+  // Four standard deviations of a binomial count.
+  for (const int count : firsts) EXPECT_NEAR(count, 1000, 110);
+}
+
 TEST(TimeQueue, AgreesWithAMultimap) {
   Rng rng(Seed(4));
   TimeQueue<int> queue;

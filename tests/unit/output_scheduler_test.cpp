@@ -21,13 +21,14 @@ SwitchSpec draw_spec_of_free_inputs(Rng& rng) {
   return spec;
 }
 
-/// Gives both the same requests, open lanes and busy inputs, with time for each grant to be
+/// Gives both the same requests and open lanes, with time for each grant to be
 /// counted.
 void compare_with_core(const SwitchSpec& spec, Rng& rng) {
   const auto core = make_scheduler({.spec = spec});
   OutputScheduler<SmallPortSet> alone(spec, spec.shares_memory());
   Availability free(kSchedulerPorts);
   free.outputs.add(kTheOutput);
+  for (int input = 0; input < kSchedulerPorts; ++input) free.inputs.add(input);
 
   for (std::uint32_t step = 1; step <= 500; ++step) {
     const Cycle now = Cycle{100} * step;
@@ -46,16 +47,11 @@ void compare_with_core(const SwitchSpec& spec, Rng& rng) {
       continue;
     }
     free.lanes[kTheOutput] = spec.lanes.all() & ~(1U << rng.below(8));
-    SmallPortSet busy;
-    for (int input = 0; input < kSchedulerPorts; ++input) {
-      busy.set(input, spec.shares_memory() && rng.chance(0.2));
-      free.inputs.set(input, !busy.has(input));
-    }
-    const LaneSet candidates = alone.candidates(kTheOutput, free.lanes[kTheOutput], busy);
+    const LaneSet candidates = alone.waiting(kTheOutput) & free.lanes[kTheOutput];
     const Grants& expected = core->grant(free, now);
     ASSERT_EQ(expected.requests.size(), candidates != 0 ? 1 : 0);
     if (candidates == 0) continue;
-    ASSERT_EQ(alone.grant(kTheOutput, candidates, busy, {}, now)->packet,
+    ASSERT_EQ(alone.grant(kTheOutput, candidates, {}, now)->packet,
               expected.requests.front().packet);
   }
 }

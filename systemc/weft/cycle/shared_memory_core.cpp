@@ -12,9 +12,6 @@ namespace {
 constexpr Cycle kGrantToStaging = 2;
 /// From the admission of a tail until its bank can be had again, if the read has caught up with it.
 constexpr Cycle kTailToBankFree = 6;
-/// From a packet's getting its bank until its output can be matched with another in its place.
-constexpr Cycle kBankToSlot = 2;
-constexpr std::uint32_t kUnreadPackets = 2;
 
 /// The `cycle` model of weft_shared_switch. A match gives an output a packet's descriptor. The
 /// output then waits for the packet's bank, and has that until it has read the last cell.

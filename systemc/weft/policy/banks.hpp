@@ -4,6 +4,7 @@
 
 #include "weft/base/delay_line.hpp"
 #include "weft/policy/bank_ring.hpp"
+#include "weft/spec/pipelines.hpp"
 #include "weft/spec/shared_layout.hpp"
 
 namespace weft {
@@ -24,8 +25,6 @@ class Banks {
   void empty(int bank, int cells, Cycle free_at) { banks_[bank].emptying.push(free_at + 1, cells); }
 
  private:
-  static constexpr Cycle kAdmittedToFill = 5;
-
   struct Bank {
     int fill = 0;
     DelayLine<int> emptying;

@@ -31,6 +31,12 @@ inline constexpr int kSharedDepth = kSwitchGranted + kGrantToBank + kBankToWire;
 inline constexpr int kSharedThrough = 13;
 /// Beside one for each cell, the cycles for which a packet has its bank and its output.
 inline constexpr int kBankTurnCycles = 2;
+/// From an admission until the ring of banks sees its cells.
+inline constexpr int kAdmittedToFill = 5;
+/// The descriptors that an output holds, and the cycles from one's getting its bank until the
+/// output can be matched with another in its place.
+inline constexpr unsigned kUnreadPackets = 2;
+inline constexpr int kBankToSlot = 2;
 /// From a change in an account until the dynamic threshold follows.
 inline constexpr int kAccountToPool = 6;
 

@@ -41,24 +41,13 @@ class OutputScheduler {
     queues_.push(queue_of(request.output, request.lane, input), request.packet);
   }
 
-  /// Of the `open` lanes, those on which a packet waits whose input is not `busy`.
-  LaneSet candidates(int output, LaneSet open, const Set& busy) {
-    LaneSet lanes = waiting_[output] & open;
-    if (busy.empty()) return lanes;
-    for_each_bit(lanes, [&](int lane) {
-      if ((askers(output, lane).inputs - busy).empty()) lanes &= ~(1U << lane);
-    });
-    return lanes;
-  }
-
   /// There are some candidates. Null if it chooses an input that another output has `taken` in the
   /// same cycle: the allocator has one iteration, so it must then try again.
-  const CrossbarRequest* grant(int output, LaneSet candidates, const Set& busy, const Set& taken,
-                               Cycle now) {
+  const CrossbarRequest* grant(int output, LaneSet candidates, const Set& taken, Cycle now) {
     const LaneSet lanes = next_priority(output, candidates, now - 1);  // the cycle of the offer
     Set inputs;
     for_each_bit(lanes, [&](int lane) { inputs |= askers(output, lane).inputs; });
-    const int input = (inputs - busy).first_from(next_input(output, std::countr_zero(lanes)));
+    const int input = inputs.first_from(next_input(output, std::countr_zero(lanes)));
     if (taken.has(input)) return nullptr;
     const int lane = is_one_bit(lanes) ? std::countr_zero(lanes) : next_lane(output, lanes, input);
 

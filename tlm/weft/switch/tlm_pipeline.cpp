@@ -21,7 +21,7 @@ TlmPipeline::TlmPipeline(TlmSwitch& device, const SwitchSetup& inner, bool looks
       output_timers_(inner.spec.ports),
       port_timers_(pauses_ || !device.setup().retrying.empty() ? inner.spec.ports : 1),
       to_grant_(device.latency() - (spec().depth() - kSwitchGranted) * period_),
-      staged_limit_(device.setup().staged_limit()),
+      staged_bytes_(static_cast<int>(device.setup().staged_limit()) + beat_bytes_),
       inputs_(inner.spec.ports),
       route_stage_(device.setup()) {
   const SwitchSetup& setup = device.setup();
@@ -163,34 +163,21 @@ bool TlmPipeline::leave_queue(const CrossbarRequest& request, const Header& head
 
 void TlmPipeline::send(const CrossbarRequest& request, bool mark, const TlmPassage& passage) {
   const Rate rate =
-      forward(request.output, {request.packet, request.length, mark, passage.first_bit_at});
-  StagedTime& staged = staged_times_[request.lane >= spec().lanes.data ? 1 : 0];
-  if (staged.length != request.length || staged.rate != rate)
-    staged = {request.length, rate, staged_time(request.length, rate)};
-  outputs_[request.output].free_at =
-      std::max(passage.output_free_at, port(request.output).wire().free_at() - staged.time);
+      forward(request.output, {request.packet, request.length, mark, passage.first_bit_at}).rate;
+  outputs_[request.output].free_at = std::max(
+      passage.output_free_at, port(request.output).wire().free_at() - rate.time_of(staged_bytes_));
 }
 
-Rate TlmPipeline::forward(int output, const TlmLinkLayer::Staged& packet, const Frame& frame) {
-  const Rate rate =
-      device_.forward(output, packet.handle, packet.mark, packet.earliest, frame).rate;
+Departure TlmPipeline::forward(int output, const TlmLinkLayer::Staged& packet, const Frame& frame) {
+  const Time first = first_beat_at(output, packet.earliest);
+  const Departure departure = device_.forward(output, packet.handle, packet.mark, first, frame);
+  const std::uint32_t later_beats = (packet.length - 1U) / beat_bytes_;
+  const Time last_due = departure.start + departure.rate.time_of(later_beats * beat_bytes_);
+  // The wire takes a beat at the last clock edge but one before it sends the beat's first byte.
+  const Cycle cycles = edges_.steps_in(std::max(last_due + period_, departure.end) - first) - 1;
+  outputs_[output].next_beat_at = first + std::max<Cycle>(later_beats + 1, cycles) * period_;
   if (loads_) loads_->sending[output].set(cycle_, {port(output).wire().free_at(), packet.length});
-  return rate;
-}
-
-/// For how long an output has yet to send when it can take another packet, if those that it has
-/// staged are all of this length.
-Time TlmPipeline::staged_time(int length, Rate rate) const {
-  // The wire takes a beat from the staging buffer before it sends the beat's first byte.
-  const int counted = static_cast<int>(staged_limit_) + beat_bytes_;
-  if (!spec().shares_memory()) return rate.time_of(counted);
-  const int cells = divide_up(length, beat_bytes_);
-  const int each = cells * beat_bytes_;
-  const int packets = counted / each;
-  const Time on_the_wire =
-      rate.time_of(packets * length + std::max(counted % each - (each - length), 0));
-  // Short packets leave their banks more slowly than a fast link takes them.
-  return std::max(on_the_wire, packets * (cells + kBankTurnCycles) * period_);
+  return departure;
 }
 
 void TlmPipeline::leave_buffer(const CrossbarRequest& request, Time ends_at) {

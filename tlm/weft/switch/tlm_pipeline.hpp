@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -64,6 +63,7 @@ class TlmPipeline {
         : backlog(setup.mark_seed(port), setup.rate_of(port)), credits(setup.peers[port]) {}
 
     Time free_at{};
+    Time next_beat_at{};   ///< the soonest at which its wire can take another
     bool starved = false;  ///< a credit or a pause can change what it offers
     Backlog backlog;
     CreditCounter credits;
@@ -109,9 +109,14 @@ class TlmPipeline {
   LaneSet open_lanes(int output) {
     return port(output).open_lanes(outputs_[output].credits, now_ - credit_to_grant_);
   }
-  /// Puts it on the wire, and sets when its output is free.
+  /// For a packet out of an input's buffer. Puts it on the wire, and sets when its output is free.
   void send(const CrossbarRequest& request, bool mark, const TlmPassage& passage);
-  Rate forward(int output, const TlmLinkLayer::Staged& packet, const Frame& frame = {});
+  /// When the wire takes the first beat of an output's next packet. It takes one beat a cycle, so
+  /// it idles between short packets that were staged behind a long one.
+  Time first_beat_at(int output, Time earliest) const {
+    return std::max(earliest, outputs_[output].next_beat_at);
+  }
+  Departure forward(int output, const TlmLinkLayer::Staged& packet, const Frame& frame = {});
 
   /// Without credit: it gives up its room after `TlmPassage::ends_at`.
   void leave_buffer(const CrossbarRequest& request, Time ends_at);
@@ -130,7 +135,8 @@ class TlmPipeline {
 
   // By port. In one instant they fire in this order.
   Timetable arrival_timers_;
-  Timetable output_timers_;
+  /// No output may always be the first to choose an input.
+  FairTimetable output_timers_;
   /// Under PFC, for a packet that gives up its room. Otherwise for a link layer.
   Timetable port_timers_;
 
@@ -168,20 +174,14 @@ class TlmPipeline {
     std::vector<Lagged<Sending>> sending;  // by output
   };
 
-  struct StagedTime {
-    int length = 0;
-    Rate rate;
-    Time time{};
-  };
-
   std::uint32_t load_of(int output, int lane);
-  Time staged_time(int length, Rate rate) const;
   void free_first(int input);
   void tell_pauses(int input, Time at);
 
   Time to_grant_;  // from being forwardable
-  std::uint32_t staged_limit_;
-  std::array<StagedTime, 2> staged_times_;  // the latest for data, and for control
+  // What an output has yet to send when it can take another packet. That is a beat more than its
+  // staging holds: the wire takes a beat before it sends the beat's first byte.
+  int staged_bytes_;
   bool has_outages_ = false;
   std::vector<Input> inputs_;
   std::unique_ptr<Loads> loads_;  // null under ECMP

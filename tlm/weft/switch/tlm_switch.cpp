@@ -15,9 +15,13 @@ TlmSwitch::~TlmSwitch() = default;
 
 void TlmSwitch::start() {
   Switch::start();
-  const bool has_free_inputs = spec().shares_memory() || spec().has_output_queues();
-  pipeline_ = has_free_inputs && !spec().uses_credit() ? make_tlm_output_queues(*this)
-                                                       : make_tlm_crossbar(*this);
+  if (spec().shares_memory()) {
+    pipeline_ = make_tlm_shared_memory(*this);
+  } else if (spec().has_output_queues() && !spec().uses_credit()) {
+    pipeline_ = make_tlm_ideal_switch(*this);
+  } else {
+    pipeline_ = make_tlm_crossbar(*this);
+  }
 }
 
 void TlmSwitch::release_queues() { pipeline_.reset(); }

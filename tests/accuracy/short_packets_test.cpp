@@ -1,0 +1,62 @@
+// Where short packets overload a port, data gets only the cycles that headers leave. A small error
+// in what a packet costs is then a large one in throughput.
+
+#include <gtest/gtest.h>
+
+#include <string>
+#include <vector>
+
+#include "support/runs.hpp"
+
+namespace weft::test {
+namespace {
+
+double tlm_over_cycle(std::vector<std::string> settings) {
+  const auto accepted = [&] {
+    return run(
+        "{topology: {kind: star}, link: {rate: 800Gbps, delay: 50ns}, switch: {flow_control: "
+        "trim}, "
+        "traffic: {load: 1}, measure: {from: 5us, to: 20us}}",
+        settings)["load.accepted"];
+  };
+  const double at_tlm = accepted();
+  settings.emplace_back("fidelity=cycle");
+  return at_tlm / accepted();
+}
+
+TEST(TrimmedHeaders, TakeACycleEachOnTheirWayToTheWire) {
+  for (const char* kind :
+       {"switch.shared_buffer=128KiB", "switch.architecture=crossbar", "switch.queueing=output"}) {
+    for (const char* size : {"traffic.size=1500B", "traffic.size=4000B"}) {
+      EXPECT_NEAR(tlm_over_cycle({"traffic.pattern=incast", "topology.hosts=16", kind, size}), 1,
+                  0.02)
+          << kind << " " << size;
+    }
+  }
+}
+
+TEST(TrimmedHeaders, FollowAPacketFromAClockEdge) {
+  EXPECT_NEAR(tlm_over_cycle({"traffic.pattern=incast", "topology.hosts=4", "traffic.size=257B",
+                              "switch.queueing=output", "switch.buffer=64KiB"}),
+              1, 0.02);
+}
+
+TEST(TrimmedHeaders, WaitForBanksAndInputsAsInTheCore) {
+  for (const char* size : {"traffic.size=257B", "traffic.size=600B"}) {
+    EXPECT_NEAR(tlm_over_cycle({"traffic.pattern=uniform", "topology.hosts=16", size,
+                                "link.rate=1600Gbps", "switch.shared_buffer=512KiB"}),
+                1, 0.02)
+        << size;
+  }
+}
+
+// An output that always lost would fill the inputs' control buffers, and the others would run out
+// of headers.
+TEST(TrimmedHeaders, OfNoOutputAlwaysLoseTheirInput) {
+  EXPECT_NEAR(tlm_over_cycle({"traffic.pattern=uniform", "topology.hosts=4", "traffic.size=130B",
+                              "switch.shared_buffer=128KiB"}),
+              1, 0.02);
+}
+
+}  // namespace
+}  // namespace weft::test

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <algorithm>
+
+#include "weft/base/ring.hpp"
+#include "weft/base/time_grid.hpp"
+#include "weft/link/port.hpp"
+
+namespace weft {
+
+/// The cells that wait for the wire at an output of a shared memory, and when they leave room for
+/// another packet.
+class TlmStaging {
+ public:
+  explicit TlmStaging(int limit_cells) : excess_(-limit_cells) {}
+
+  void add(int cells, Time first_beat_at, const Departure& departure, Time now) {
+    if (std::exchange(empty_at_, departure.end) <= now) {
+      while (!packets_.empty()) drop_first();
+    }
+    packets_.push({first_beat_at, departure.start, departure.rate, cells});
+    excess_ += cells;
+  }
+
+  /// With so many more cells that have yet to be read. kNever if some of those must leave first.
+  Time room_at(int unread, int cell_bytes, const TimeGrid& edges) {
+    while (!packets_.empty() && excess_ + unread > packets_.front().cells) drop_first();
+    const int cells = excess_ + unread;
+    if (cells <= 0) return Time{};
+    if (packets_.empty()) return kNever;
+    const Packet& first = packets_.front();
+    const Time due = first.start + first.rate.time_of((cells - 1) * cell_bytes);
+    return first.first_beat_at +
+           std::max<Cycle>(cells, edges.steps_in(due - first.first_beat_at)) * edges.step();
+  }
+
+  void prefetch() const { packets_.prefetch(); }
+
+ private:
+  struct Packet {
+    Time first_beat_at;
+    Time start;
+    Rate rate;
+    int cells;
+  };
+
+  void drop_first() {
+    excess_ -= packets_.front().cells;
+    packets_.pop();
+  }
+
+  Ring<Packet> packets_;  // those that are gone by the time that there is room are left out
+  Time empty_at_{};
+  int excess_;  // of their cells over the limit
+};
+
+}  // namespace weft
