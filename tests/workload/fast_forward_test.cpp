@@ -9,6 +9,7 @@
 #include "fast_forward/fair_shares.hpp"
 #include "fast_forward/known_situations.hpp"
 #include "fast_forward/pooled_windows.hpp"
+#include "fast_forward/shared_situations.hpp"
 #include "support/runs.hpp"
 #include "system/rng.hpp"
 
@@ -110,13 +111,27 @@ TEST(KnownSituations, AShortfallExpiresAndAFullShareDoesNot) {
     KnownSituations known;
     for (int window = 0; window < 2; ++window) {
       known.meet(7);
-      known.close_window(efficiency, 1000);
+      known.close_window({efficiency, 1000}, [](std::uint64_t /*situation*/) {});
     }
     EXPECT_FALSE(known.expire(7, 2000));
     EXPECT_EQ(known.efficiency_in(7), efficiency);
     EXPECT_EQ(known.expire(7, 100'000), efficiency < 1);
     EXPECT_EQ(known.efficiency_in(7), efficiency < 1 ? 0 : 1);
   }
+}
+
+TEST(SharedSituations, GiveTheLowestEfficiencyUntilItExpiresOrIsDoubted) {
+  SharedSituations shared;
+  for (const double efficiency : {0.98, 0.96, 1.0}) shared.add({1, 7}, {efficiency, 1000});
+  EXPECT_EQ(shared.find({1, 7}, 0).value, 0.96);
+  EXPECT_EQ(shared.find({2, 7}, 0).value, 0);
+  EXPECT_EQ(shared.find({1, 8}, 0).value, 0);
+  EXPECT_EQ(shared.find({1, 7}, 100'000).value, 0);
+  shared.add({1, 7}, {0.99, 100'000});
+  EXPECT_EQ(shared.find({1, 7}, 100'000).value, 0.99);
+  shared.doubt({1, 7});
+  shared.add({1, 7}, {0.99, 100'000});
+  EXPECT_EQ(shared.find({1, 7}, 100'000).value, 0);
 }
 
 TEST(FastForward, CarriesALoneFlowAtItsLinksRateAndSaysHowMuchItSkipped) {
@@ -211,9 +226,9 @@ rank 3 {
 a: recv 10000000b from 0
 }
 )");
-  const std::string yaml = kSkippingStar + "nic: {window: 16KiB}\ntraffic: {file: " + trace + "}";
-  expect_within(run(yaml)["jobs.0.time_ns"], run(yaml, {"fast_forward=false"})["jobs.0.time_ns"],
-                0.01);
+  expect_as_whole(
+      "topology: {kind: star, hosts: 4}\nnic: {window: 16KiB}\ntraffic: {file: " + trace + "}",
+      0.5);
 }
 
 TEST(FastForward, EachSizeOfMessageHasItsOwnRate) {
@@ -313,10 +328,36 @@ TEST(FastForward, ANeighbourThatPausesBrieflyStartsNoSkip) {
 // The NVSwitches' planes reorder packets, and nothing acknowledges them.
 TEST(FastForward, TheRestOfAMessageWaitsForASlotThatIsStillInUse) {
   expect_as_whole(
-      "{seed: 62, preset: dgx-a100, topology: {servers: 2}, traffic: {collective: all-to-all, "
-      "size: "
-      "500MB}}",
+      "{seed: 62, preset: dgx-a100, topology: {servers: 2}, "
+      "traffic: {collective: all-to-all, size: 500MB}}",
       0.5);
+}
+
+// Each rank sends once the one before has finished.
+std::string relay_race(int ranks) {
+  std::string goal = fmt::format("num_ranks {}\n", ranks);
+  for (int rank = 0; rank < ranks; ++rank) {
+    goal += fmt::format("rank {} {{\n", rank);
+    if (rank > 0) goal += fmt::format("a: recv 20000000b from {}\n", rank - 1);
+    if (rank + 1 < ranks) goal += fmt::format("b: send 20000000b to {}\n", rank + 1);
+    if (rank > 0 && rank + 1 < ranks) goal += "b requires a\n";
+    goal += "}\n";
+  }
+  return goal;
+}
+
+TEST(FastForward, AStreamLearnsFromOneOfItsShapeAndFromNoOther) {
+  const ScratchFolder folder;
+  const auto scenario = [&](int ranks) {
+    const std::string trace = folder.write(fmt::format("{}.goal", ranks), relay_race(ranks));
+    return "topology: {kind: star, hosts: 12}\ntraffic: {file: " + trace + "}\n";
+  };
+  const auto packets = [&](int ranks) {
+    return run(scenario(ranks), {"fast_forward=true"})["packets.injected"];
+  };
+  EXPECT_LT(packets(12), 2 * packets(2));
+  expect_as_whole(scenario(12), 0.95);
+  expect_as_whole(scenario(12) + "nic: {window: 64KiB, for: {H5: {window: 8KiB}}}", 0.5);
 }
 
 TEST(FastForward, RelayedMessagesAllArrive) {

@@ -127,21 +127,28 @@ EfficiencyMeter::Verdict EfficiencyMeter::judge(Time length, Time now) {
   // Under congestion control that has begun to act, a queue comes and goes.
   if (all.queue_matters && !all.met_congestion && is_longer(latest_.back(), latest_.front()))
     return Verdict::undecided;
-  const bool do_agree = is_near(0) && spread <= band.spread;
+  return estimate(all, spread, is_near(0) && spread <= band.spread, length, now);
+}
+
+/// It takes the first of these that is precise enough: its pool, its own windows since some agreed,
+/// and the mean of a long run of noisy ones.
+EfficiencyMeter::Verdict EfficiencyMeter::estimate(const Window& all, double spread, bool do_agree,
+                                                   Time length, Time now) {
   if (do_agree && explained_.count == 0) {
     explained_ = all;
   } else if (explained_.count != 0) {
     explained_ += latest_.back();
   }
-  // What one window gains at its end the next one loses, so their sum is off by no more.
-  const double noise = do_agree ? spread / explained_.count : 1;
   const std::optional<double> pooled =
       all.met_congestion ? std::nullopt
                          : pool_->add(latest_.back().bytes, latest_.back().fair_bytes, length, now);
-  if (pooled && *pooled >= band.least && std::abs(all.efficiency() - *pooled) <= spread / 2)
+  if (pooled && *pooled >= kQuietBand.least && std::abs(all.efficiency() - *pooled) <= spread / 2)
     return explain(*pooled, 0);
-  if (noise <= kMostNoise) return explain(explained_.efficiency(), noise);
-  if (do_agree) return Verdict::undecided;
+  if (do_agree) {
+    // What one window gains at its end the next one loses, so their sum is off by no more.
+    const double noise = spread / explained_.count;
+    return noise <= kMostNoise ? explain(explained_.efficiency(), noise) : Verdict::undecided;
+  }
   if (is_precise()) return explain((explained_ = run_).efficiency(), 0);
   ++failures_;
   return Verdict::undecided;

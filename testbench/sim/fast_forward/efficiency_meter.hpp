@@ -59,6 +59,7 @@ class EfficiencyMeter {
   };
 
   Verdict judge(Time length, Time now);
+  Verdict estimate(const Window& all, double spread, bool do_agree, Time length, Time now);
   Verdict explain(double efficiency, double noise);
   bool is_longer(const Window& one, const Window& other) const;
   bool is_precise() const;

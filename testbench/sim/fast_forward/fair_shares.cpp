@@ -1,6 +1,7 @@
 #include "fast_forward/fair_shares.hpp"
 
 #include <algorithm>
+#include <boost/container/small_vector.hpp>
 #include <boost/container_hash/hash.hpp>
 #include <cmath>
 #include <limits>
@@ -152,6 +153,7 @@ void FairShares::update_level(int number) {
 std::uint64_t FairShares::rivals(int stream) const {
   std::uint64_t hash = 0;
   unsigned flags = 0;
+  boost::container::small_vector<std::uint64_t, 8> met;
   for (const Footprint::Use& use : uses(stream)) {
     const Link& link = links_[use.link];
     if (use.is_for_acknowledgements) {
@@ -160,8 +162,13 @@ std::uint64_t FairShares::rivals(int stream) const {
     }
     flags |= (link.acknowledgers != 0 ? 2U : 0U) | (link.is_overloaded ? 4U : 0U);
     if (link.may_collide && use.ps_per_byte > 0) hash += hash_of(use.link, link.streams);
-    // Even where there is room, a queue that has backed up can be in its way.
-    if (link.activities != footprints_[stream].activity) hash += hash_of(use.link, link.activities);
+    if (link.activities == footprints_[stream].activity) continue;
+    // Even where there is room, a queue that has backed up can be in its way. Which link that is
+    // does not count, so that streams of one shape meet the same situations.
+    const std::uint64_t others = hash_of(link.is_contended ? 1 : 0, link.activities);
+    if (std::ranges::count(met, others) != 0) continue;
+    met.push_back(others);
+    hash += others;
   }
   return hash + flags;
 }

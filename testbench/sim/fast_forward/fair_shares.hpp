@@ -17,6 +17,8 @@ struct Footprint {
   std::vector<Use> uses;
   int sender;
   std::uint64_t activity;
+  /// The same for streams that differ only in their place in the fabric.
+  std::uint64_t shape = 0;
 };
 
 /// The max-min fair rates of the streams that are active. Each link works out the rate at which it
@@ -50,6 +52,7 @@ class FairShares {
 
   int links() const { return static_cast<int>(links_.size()); }
   const std::vector<Footprint::Use>& uses(int stream) const { return footprints_[stream].uses; }
+  std::uint64_t shape(int stream) const { return footprints_[stream].shape; }
   /// Its streams affect each other: it is nearly full, or may be.
   bool is_contended(int link) const { return links_[link].is_contended; }
   void for_each_user(int link, auto visit) const {

@@ -10,6 +10,7 @@
 #include "fast_forward/fair_shares.hpp"
 #include "fast_forward/known_situations.hpp"
 #include "fast_forward/rate_meter.hpp"
+#include "fast_forward/shared_situations.hpp"
 #include "fast_forward/stream_source.hpp"
 #include "fast_forward/streams.hpp"
 #include "measure/measurements.hpp"
@@ -77,12 +78,13 @@ class FastForward final : EventScheduler::Client {
     bool has_rivals = false;
 
     KnownSituations known;
-    bool was_slowed = false;  // by congestion control, among these neighbours
+    bool was_slowed = false;     // by congestion control, among these neighbours
+    bool is_like_others = true;  // of its shape: it has never been slowed or unexplained
     bool is_in_window = false;
     RateMeter rate_meter;
     double last_steady_rate = 0;
     int confirmations = 0;
-    Time needs_packets_until{};
+    Time needs_packets_until{};    // and so do all that share a link with it
     Time measured_from{};          // in this situation, without a break
     bool is_queued = false;        // its latest packet was
     bool fits_in_a_queue = false;  // its backlog did, in its meter's open window
@@ -90,7 +92,7 @@ class FastForward final : EventScheduler::Client {
     bool is_listed = false;        // in `unskipped_`
     std::uint64_t reached_in = 0;
     bool was_cut_short = false;  // its latest skip
-    Time waits_until{};          // for its next
+    Time waits_until{};          // for its next, which keeps no other stream from being skipped
 
     bool is_skipped = false;
     bool has_steady_rate = false;  // which it is skipped at
@@ -146,6 +148,7 @@ class FastForward final : EventScheduler::Client {
   void measure(int number, const Event& delivery);
   void close_window(Meter& meter, EfficiencyMeter::Verdict verdict);
   std::uint64_t situation_of(int number) const;
+  void adopt_efficiency(int number);
   void meet_situation(Stream& stream);
   static double efficiency_of(const Stream& stream) {
     return stream.known.efficiency_in(stream.situation);
@@ -190,6 +193,7 @@ class FastForward final : EventScheduler::Client {
   std::vector<Meter> meters_;
   std::vector<Time> lookaheads_;  // by host
   FairShares shares_;
+  SharedSituations shared_;
 
   Time now_{};
   std::priority_queue<Event> seen_;  // of packets; nothing waits for these
