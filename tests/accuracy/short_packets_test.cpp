@@ -58,5 +58,29 @@ TEST(TrimmedHeaders, OfNoOutputAlwaysLoseTheirInput) {
               1, 0.02);
 }
 
+TEST(ShortPackets, MeetInACrossbarsAllocator) {
+  for (const char* pattern : {"traffic.pattern=uniform", "traffic.pattern=hotspot"}) {
+    EXPECT_NEAR(tlm_over_cycle({pattern, "topology.hosts=8", "traffic.size=129B",
+                                "switch.flow_control=credit"}),
+                1, 0.02)
+        << pattern;
+  }
+}
+
+// Several are matched while a pause is on its way to the scheduler.
+TEST(ShortPackets, ThatOverrunAPauseByThePipelineBreakNoRule) {
+  const Result result = run(R"(
+fidelity: cycle
+topology: {kind: leaf-spine, leaves: 3, spines: 2, hosts_per_leaf: 3}
+link: {rate: 800Gbps, delay: 50ns}
+switch: {flow_control: pfc, queueing: output, pfc: {response: 100ns}}
+traffic: {pattern: hotspot, load: 0.7, size: 130B}
+measure: {from: 2us, to: 6us}
+)");
+  EXPECT_EQ(result.status(), "saturated");
+  EXPECT_GT(result.incidents("pause"), 0);
+  EXPECT_EQ(result.incidents("drop"), 0);
+}
+
 }  // namespace
 }  // namespace weft::test

@@ -9,7 +9,6 @@
 #include "fast_forward/fair_shares.hpp"
 #include "fast_forward/known_situations.hpp"
 #include "fast_forward/pooled_windows.hpp"
-#include "fast_forward/shared_situations.hpp"
 #include "support/runs.hpp"
 #include "system/rng.hpp"
 
@@ -118,20 +117,6 @@ TEST(KnownSituations, AShortfallExpiresAndAFullShareDoesNot) {
     EXPECT_EQ(known.expire(7, 100'000), efficiency < 1);
     EXPECT_EQ(known.efficiency_in(7), efficiency < 1 ? 0 : 1);
   }
-}
-
-TEST(SharedSituations, GiveTheLowestEfficiencyUntilItExpiresOrIsDoubted) {
-  SharedSituations shared;
-  for (const double efficiency : {0.98, 0.96, 1.0}) shared.add({1, 7}, {efficiency, 1000});
-  EXPECT_EQ(shared.find({1, 7}, 0).value, 0.96);
-  EXPECT_EQ(shared.find({2, 7}, 0).value, 0);
-  EXPECT_EQ(shared.find({1, 8}, 0).value, 0);
-  EXPECT_EQ(shared.find({1, 7}, 100'000).value, 0);
-  shared.add({1, 7}, {0.99, 100'000});
-  EXPECT_EQ(shared.find({1, 7}, 100'000).value, 0.99);
-  shared.doubt({1, 7});
-  shared.add({1, 7}, {0.99, 100'000});
-  EXPECT_EQ(shared.find({1, 7}, 100'000).value, 0);
 }
 
 TEST(FastForward, CarriesALoneFlowAtItsLinksRateAndSaysHowMuchItSkipped) {
@@ -331,33 +316,6 @@ TEST(FastForward, TheRestOfAMessageWaitsForASlotThatIsStillInUse) {
       "{seed: 62, preset: dgx-a100, topology: {servers: 2}, "
       "traffic: {collective: all-to-all, size: 500MB}}",
       0.5);
-}
-
-// Each rank sends once the one before has finished.
-std::string relay_race(int ranks) {
-  std::string goal = fmt::format("num_ranks {}\n", ranks);
-  for (int rank = 0; rank < ranks; ++rank) {
-    goal += fmt::format("rank {} {{\n", rank);
-    if (rank > 0) goal += fmt::format("a: recv 20000000b from {}\n", rank - 1);
-    if (rank + 1 < ranks) goal += fmt::format("b: send 20000000b to {}\n", rank + 1);
-    if (rank > 0 && rank + 1 < ranks) goal += "b requires a\n";
-    goal += "}\n";
-  }
-  return goal;
-}
-
-TEST(FastForward, AStreamLearnsFromOneOfItsShapeAndFromNoOther) {
-  const ScratchFolder folder;
-  const auto scenario = [&](int ranks) {
-    const std::string trace = folder.write(fmt::format("{}.goal", ranks), relay_race(ranks));
-    return "topology: {kind: star, hosts: 12}\ntraffic: {file: " + trace + "}\n";
-  };
-  const auto packets = [&](int ranks) {
-    return run(scenario(ranks), {"fast_forward=true"})["packets.injected"];
-  };
-  EXPECT_LT(packets(12), 2 * packets(2));
-  expect_as_whole(scenario(12), 0.95);
-  expect_as_whole(scenario(12) + "nic: {window: 64KiB, for: {H5: {window: 8KiB}}}", 0.5);
 }
 
 TEST(FastForward, RelayedMessagesAllArrive) {

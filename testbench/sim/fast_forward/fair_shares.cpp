@@ -18,6 +18,8 @@ constexpr int kMostTurns = 64;
 /// Of a link's capacity, in what its streams would send but for it.
 constexpr double kContendedFrom = 0.9;
 constexpr double kOverloadedFrom = 1.02;
+/// Two crowds are one situation if they are so close.
+constexpr double kCrowdsAlikeWithin = 0.05;
 
 std::uint64_t hash_of(std::uint64_t one, std::uint64_t other) {
   std::size_t seed = one;
@@ -153,6 +155,7 @@ void FairShares::update_level(int number) {
 std::uint64_t FairShares::rivals(int stream) const {
   std::uint64_t hash = 0;
   unsigned flags = 0;
+  bool is_overloaded = false;
   boost::container::small_vector<std::uint64_t, 8> met;
   for (const Footprint::Use& use : uses(stream)) {
     const Link& link = links_[use.link];
@@ -160,7 +163,8 @@ std::uint64_t FairShares::rivals(int stream) const {
       flags |= link.acknowledgers != std::ssize(link.users) ? 1U : 0U;
       continue;
     }
-    flags |= (link.acknowledgers != 0 ? 2U : 0U) | (link.is_overloaded ? 4U : 0U);
+    flags |= link.acknowledgers != 0 ? 2U : 0U;
+    is_overloaded |= link.is_overloaded;
     if (link.may_collide && use.ps_per_byte > 0) hash += hash_of(use.link, link.streams);
     if (link.activities == footprints_[stream].activity) continue;
     // Even where there is room, a queue that has backed up can be in its way. Which link that is
@@ -170,7 +174,23 @@ std::uint64_t FairShares::rivals(int stream) const {
     met.push_back(others);
     hash += others;
   }
+  // A switch serves its inputs in turn, and not their streams, so it matters how they merge.
+  if (is_overloaded)
+    hash += hash_of(2, std::llround(std::log(crowd_of(stream)) / kCrowdsAlikeWithin));
   return hash + flags;
+}
+
+/// The streams whose data is on one of its links, in the mean over its own bytes.
+double FairShares::crowd_of(int stream) const {
+  double streams = 0;
+  double weights = 0;
+  for (const Footprint::Use& use : uses(stream)) {
+    const Link& link = links_[use.link];
+    const double weight = use.ps_per_byte * use.real_links;
+    streams += weight * static_cast<double>(std::ssize(link.users) - link.acknowledgers);
+    weights += weight;
+  }
+  return weights > 0 ? streams / weights : 1;
 }
 
 bool FairShares::meets_other_hosts(int stream) const {

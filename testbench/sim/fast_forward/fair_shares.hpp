@@ -12,6 +12,7 @@ struct Footprint {
     double ps_per_byte;  ///< of the stream's payload; 0 if that is too little to count
     bool is_by_chance;   ///< a hash may send all of it this way, or none
     bool is_for_acknowledgements = false;  ///< alone
+    int real_links = 1;
   };
 
   std::vector<Use> uses;
@@ -40,8 +41,8 @@ class FairShares {
   double rate(int stream) const { return limit_of(stream, kNoLink); }
   /// With the fabric to itself.
   double lone_rate(int stream) const { return lone_rates_[stream]; }
-  /// A hash of the other activities on its links, of whether other hosts overload one, of whether
-  /// acknowledgements meet data, and of the streams that it may collide with.
+  /// A hash of the other activities on its links, of how crowded they are if other hosts overload
+  /// one, of whether acknowledgements meet data, and of the streams that it may collide with.
   std::uint64_t rivals(int stream) const;
   /// Whether it may contend with another host's streams for a full link.
   bool meets_other_hosts(int stream) const;
@@ -82,6 +83,7 @@ class FairShares {
     int turns = 0;  // in that call
   };
 
+  double crowd_of(int stream) const;
   double limit_of(int stream, int but_for) const;
   void enqueue(int link);
   void update_level(int link);

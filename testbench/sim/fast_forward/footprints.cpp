@@ -168,7 +168,12 @@ std::vector<Footprint> footprints_at(const Plan& plan, const std::vector<StreamP
       const auto [entry, is_new] = numbers.try_emplace(hashes[link], links);
       links += is_new ? 1 : 0;
       use.link = entry->second;
-      if (std::ranges::count(uses, use.link, &Footprint::Use::link) == 0) uses.push_back(use);
+      const auto same = std::ranges::find(uses, use.link, &Footprint::Use::link);
+      if (same == uses.end()) {
+        uses.push_back(use);
+      } else {
+        ++same->real_links;
+      }
     }
     if (const double cost = tracer.cost_of_one_port(stream); cost > 0)
       uses.push_back({links++, cost, false});

@@ -127,7 +127,9 @@ class Switch : public Device {
  private:
   void on_packet(PooledPacket packet) final;
   std::uint32_t staged_bytes() const final {
-    return setup_.staged_limit() + 2 * spec().largest_packet;
+    // Matches go on until the pause has closed the lane, and count against staging only later.
+    return setup_.staged_limit() + 2 * spec().largest_packet +
+           (kCreditToOpen + kGrantToCharge) * beat_bytes();
   }
   void give_to_reducer(PooledPacket packet);
   Time run_reducer(Time until);

@@ -53,7 +53,13 @@ void TlmCrossbar::step() {
   }
   if (!due_.empty()) offer_due();
   retry_at_ = kNever;
-  if (ready_outputs_ > 0) allocate();
+  if (ready_outputs_ == 0) return;
+  // Short packets free their ports in the same cycles, and the allocator then fails to match some.
+  if (short_packets_ > 0 && now_ != cycle_ * period_) {
+    retry_at_ = (cycle_ + 1) * period_;
+  } else {
+    allocate();
+  }
 }
 
 void TlmCrossbar::take_admitted() {
@@ -93,6 +99,7 @@ void TlmCrossbar::allocate() {
   });
   const Grants& grants = scheduler_->grant(free_, cycle_);
   for (const CrossbarRequest& request : grants.requests) {
+    short_packets_ -= is_short(request) ? 1 : 0;
     cross(request);
     set_ready(request.output, false);
     if (--sinks_[request.output].queued > 0)
@@ -201,6 +208,7 @@ bool TlmCrossbar::can_go_alone(const CrossbarRequest& request) {
 
 void TlmCrossbar::enqueue(const CrossbarRequest& request) {
   scheduler_->enqueue(request);
+  short_packets_ += is_short(request) ? 1 : 0;
   if (sinks_[request.output].queued++ == 0) refresh_output(request.output);
 }
 

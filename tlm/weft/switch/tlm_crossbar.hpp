@@ -87,12 +87,16 @@ class TlmCrossbar final : public TlmPipeline {
   int class_of(const CrossbarRequest& request) const {
     return request.lane >= spec().lanes.data ? 1 : 0;
   }
+  bool is_short(const CrossbarRequest& request) const {
+    return class_of(request) == 0 && request.hold <= kKnownHold;
+  }
 
   std::unique_ptr<SwitchSetup> with_replicators_;
   const SwitchSetup& inner_ = with_replicators_ ? *with_replicators_ : device_.setup();
   LaneSet all_lanes_ = spec().lanes.all();
   Time retry_at_ = kNever;
   int ready_outputs_ = 0;
+  int short_packets_ = 0;  // of data, in the scheduler
   // Data and control apart, since each then falls due nearly in order.
   std::array<TimeQueue<Admitted>, 2> admitted_;
   std::unique_ptr<Scheduler> scheduler_ = make_scheduler(inner_);

@@ -15,8 +15,8 @@ std::unique_ptr<TlmPipeline> make_tlm_shared_memory(TlmSwitch& device);
 std::unique_ptr<TlmPipeline> make_tlm_ideal_switch(TlmSwitch& device);
 
 /// A switch whose packets do not hold their inputs, so that each output decides alone. A packet
-/// costs two events: it is admitted, and it is matched. An output looks at what has been admitted
-/// for it only when it is free.
+/// costs two events here: it is admitted, and it is matched. An output looks at what has been
+/// admitted for it only when it is free.
 ///
 /// `Memory` derives from it, and says where the packets lie meanwhile and how they leave:
 /// - `begin_packet(input, arrival)`, before admission: false if there is nowhere to store it;

@@ -22,7 +22,8 @@ class TlmStaging {
     excess_ += cells;
   }
 
-  /// With so many more cells that have yet to be read. kNever if some of those must leave first.
+  /// When the staged cells, with `unread` more behind them, fall to the limit. kNever if some of
+  /// the unread ones must leave first. It forgets the packets that are gone by then.
   Time room_at(int unread, int cell_bytes, const TimeGrid& edges) {
     while (!packets_.empty() && excess_ + unread > packets_.front().cells) drop_first();
     const int cells = excess_ + unread;
@@ -49,7 +50,7 @@ class TlmStaging {
     packets_.pop();
   }
 
-  Ring<Packet> packets_;  // those that are gone by the time that there is room are left out
+  Ring<Packet> packets_;
   Time empty_at_{};
   int excess_;  // of their cells over the limit
 };
