@@ -110,7 +110,7 @@ TEST(KnownSituations, AShortfallExpiresAndAFullShareDoesNot) {
     KnownSituations known;
     for (int window = 0; window < 2; ++window) {
       known.meet(7);
-      known.close_window({efficiency, 1000}, [](std::uint64_t /*situation*/) {});
+      known.close_window(efficiency, 1000);
     }
     EXPECT_FALSE(known.expire(7, 2000));
     EXPECT_EQ(known.efficiency_in(7), efficiency);

@@ -1,12 +1,10 @@
-// What fast-forward has learned holds for other streams and later transfers, but only where it
-// should.
+// What fast-forward has learned of a stream holds for its later transfers only where it should.
 
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <utility>
 
-#include "fast_forward/shared_situations.hpp"
 #include "support/runs.hpp"
 
 namespace weft::test {
@@ -41,61 +39,36 @@ std::string trace_of_phases(const std::vector<Phase>& phases) {
   return goal;
 }
 
-/// With fast-forward. Its job must end within 50 us of the whole run's, which is 3% of a transfer.
-Result skip_phases(const std::string& fabric, const std::vector<Phase>& phases) {
+/// The job ends within 50 us of the whole run's, which is 3% of a lone transfer.
+void expect_phases_as_whole(const std::string& fabric, const std::vector<Phase>& phases) {
   const ScratchFolder folder;
   const std::string trace = folder.write("phases.goal", trace_of_phases(phases));
   const std::string yaml = fabric + "\ntraffic: {file: " + trace + "}";
-  Result result = run(yaml, {"fast_forward=true"});
+  const Result result = run(yaml, {"fast_forward=true"});
   EXPECT_NEAR(result["jobs.0.time_ns"], run(yaml)["jobs.0.time_ns"], 50'000);
   EXPECT_GT(result["fast_forward.skipped_share"], 0.4);
-  return result;
 }
 
 const std::string kStarOfSixteen = "topology: {kind: star, hosts: 16}";
 const std::string kFourLeaves =
     "topology: {kind: leaf-spine, leaves: 4, spines: 1, hosts_per_leaf: 4}";
 
-TEST(SharedSituations, GiveTheLowestEfficiencyUntilItExpiresOrIsDoubted) {
-  SharedSituations shared;
-  for (const double efficiency : {0.98, 0.96, 1.0}) shared.add({1, 7}, {efficiency, 1000});
-  EXPECT_EQ(shared.find({1, 7}, 0).value, 0.96);
-  EXPECT_EQ(shared.find({2, 7}, 0).value, 0);
-  EXPECT_EQ(shared.find({1, 8}, 0).value, 0);
-  EXPECT_EQ(shared.find({1, 7}, 100'000).value, 0);
-  shared.add({1, 7}, {0.99, 100'000});
-  EXPECT_EQ(shared.find({1, 7}, 100'000).value, 0.99);
-  shared.doubt({1, 7});
-  shared.add({1, 7}, {0.99, 100'000});
-  EXPECT_EQ(shared.find({1, 7}, 100'000).value, 0);
-}
-
-TEST(Situations, AStreamLearnsFromOneOfItsShape) {
-  const Result one = skip_phases(kStarOfSixteen, {{{0, 1}}});
-  const Result four = skip_phases(kStarOfSixteen, {{{0, 1}}, {{2, 3}}, {{4, 5}}, {{6, 7}}});
-  EXPECT_LT(four["packets.injected"], 2 * one["packets.injected"]);
-}
-
-TEST(Situations, AStreamLearnsNothingFromAnotherKindOfNic) {
-  skip_phases(kStarOfSixteen + "\nnic: {window: 64KiB, for: {H2: {window: 8KiB}}}",
-              {{{0, 1}}, {{2, 3}}});
-}
-
 // The spine serves its leaves in turn, so H9 gets half of the link however many the others are.
 TEST(Situations, AFairIncastSaysNothingOfAnUnevenOne) {
   const Phase uneven{{5, 1}, {6, 1}, {7, 1}, {9, 1}};
-  skip_phases(kFourLeaves, {{{4, 0}, {8, 0}}, uneven});
-  skip_phases(kFourLeaves, {{{5, 1}, {9, 1}}, {{6, 1}, {7, 1}}, uneven});
-  skip_phases(kFourLeaves,
-              {{{5, 1}, {9, 1}, {13, 1}}, {{6, 1}, {9, 1}, {13, 1}}, {{5, 1}, {6, 1}, {9, 1}}});
+  expect_phases_as_whole(kFourLeaves, {{{4, 0}, {8, 0}}, uneven});
+  expect_phases_as_whole(kFourLeaves, {{{5, 1}, {9, 1}}, {{6, 1}, {7, 1}}, uneven});
+  expect_phases_as_whole(
+      kFourLeaves,
+      {{{5, 1}, {9, 1}, {13, 1}}, {{6, 1}, {9, 1}, {13, 1}}, {{5, 1}, {6, 1}, {9, 1}}});
 }
 
 // H5's packets for H1 fill its buffer in the switch, and hold up those for H6.
 TEST(Situations, AnIncastSaysNothingOfASenderThatItBlocks) {
-  skip_phases(kStarOfSixteen, {{{2, 1}, {3, 1}},
-                               {{4, 1}, {5, 1}},
-                               {{5, 6}, {5, 7}},
-                               {{2, 1}, {3, 1}, {4, 1}, {5, 1}, {5, 6}}});
+  expect_phases_as_whole(kStarOfSixteen, {{{2, 1}, {3, 1}},
+                                          {{4, 1}, {5, 1}},
+                                          {{5, 6}, {5, 7}},
+                                          {{2, 1}, {3, 1}, {4, 1}, {5, 1}, {5, 6}}});
 }
 
 }  // namespace

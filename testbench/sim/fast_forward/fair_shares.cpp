@@ -1,7 +1,6 @@
 #include "fast_forward/fair_shares.hpp"
 
 #include <algorithm>
-#include <boost/container/small_vector.hpp>
 #include <boost/container_hash/hash.hpp>
 #include <cmath>
 #include <limits>
@@ -156,7 +155,6 @@ std::uint64_t FairShares::rivals(int stream) const {
   std::uint64_t hash = 0;
   unsigned flags = 0;
   bool is_overloaded = false;
-  boost::container::small_vector<std::uint64_t, 8> met;
   for (const Footprint::Use& use : uses(stream)) {
     const Link& link = links_[use.link];
     if (use.is_for_acknowledgements) {
@@ -166,17 +164,12 @@ std::uint64_t FairShares::rivals(int stream) const {
     flags |= link.acknowledgers != 0 ? 2U : 0U;
     is_overloaded |= link.is_overloaded;
     if (link.may_collide && use.ps_per_byte > 0) hash += hash_of(use.link, link.streams);
-    if (link.activities == footprints_[stream].activity) continue;
-    // Even where there is room, a queue that has backed up can be in its way. Which link that is
-    // does not count, so that streams of one shape meet the same situations.
-    const std::uint64_t others = hash_of(link.is_contended ? 1 : 0, link.activities);
-    if (std::ranges::count(met, others) != 0) continue;
-    met.push_back(others);
-    hash += others;
+    // Even where there is room, a queue that has backed up can be in its way.
+    if (link.activities != footprints_[stream].activity) hash += hash_of(use.link, link.activities);
   }
   // A switch serves its inputs in turn, and not their streams, so it matters how they merge.
   if (is_overloaded)
-    hash += hash_of(2, std::llround(std::log(crowd_of(stream)) / kCrowdsAlikeWithin));
+    hash += hash_of(links(), std::llround(std::log(crowd_of(stream)) / kCrowdsAlikeWithin));
   return hash + flags;
 }
 

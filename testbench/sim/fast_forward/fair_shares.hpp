@@ -12,14 +12,12 @@ struct Footprint {
     double ps_per_byte;  ///< of the stream's payload; 0 if that is too little to count
     bool is_by_chance;   ///< a hash may send all of it this way, or none
     bool is_for_acknowledgements = false;  ///< alone
-    int real_links = 1;
+    int real_links = 1;                    ///< that count as this one
   };
 
   std::vector<Use> uses;
   int sender;
   std::uint64_t activity;
-  /// The same for streams that differ only in their place in the fabric.
-  std::uint64_t shape = 0;
 };
 
 /// The max-min fair rates of the streams that are active. Each link works out the rate at which it
@@ -53,7 +51,6 @@ class FairShares {
 
   int links() const { return static_cast<int>(links_.size()); }
   const std::vector<Footprint::Use>& uses(int stream) const { return footprints_[stream].uses; }
-  std::uint64_t shape(int stream) const { return footprints_[stream].shape; }
   /// Its streams affect each other: it is nearly full, or may be.
   bool is_contended(int link) const { return links_[link].is_contended; }
   void for_each_user(int link, auto visit) const {

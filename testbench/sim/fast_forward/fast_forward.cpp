@@ -190,7 +190,6 @@ void FastForward::apply_share(int number) {
     stream.measured_from = now_;
     // It would have to find its rate again, and that takes time.
     if (std::exchange(stream.was_slowed, false)) stream.known.forget();
-    adopt_efficiency(number);
   }
   if (!stream.is_skipped) {
     meet_situation(stream);
@@ -231,7 +230,6 @@ void FastForward::pass_fault() {
       stream.rate_meter = {};
       ++number;
     }
-    shared_.forget();
     for (Meter& meter : meters_) meter.efficiency.forget(now_);
     return;
   }

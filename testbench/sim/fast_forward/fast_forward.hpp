@@ -10,7 +10,6 @@
 #include "fast_forward/fair_shares.hpp"
 #include "fast_forward/known_situations.hpp"
 #include "fast_forward/rate_meter.hpp"
-#include "fast_forward/shared_situations.hpp"
 #include "fast_forward/stream_source.hpp"
 #include "fast_forward/streams.hpp"
 #include "measure/measurements.hpp"
@@ -78,8 +77,7 @@ class FastForward final : EventScheduler::Client {
     bool has_rivals = false;
 
     KnownSituations known;
-    bool was_slowed = false;     // by congestion control, among these neighbours
-    bool is_like_others = true;  // of its shape: it has never been slowed or unexplained
+    bool was_slowed = false;  // by congestion control, among these neighbours
     bool is_in_window = false;
     RateMeter rate_meter;
     double last_steady_rate = 0;
@@ -148,7 +146,6 @@ class FastForward final : EventScheduler::Client {
   void measure(int number, const Event& delivery);
   void close_window(Meter& meter, EfficiencyMeter::Verdict verdict);
   std::uint64_t situation_of(int number) const;
-  void adopt_efficiency(int number);
   void meet_situation(Stream& stream);
   static double efficiency_of(const Stream& stream) {
     return stream.known.efficiency_in(stream.situation);
@@ -193,7 +190,6 @@ class FastForward final : EventScheduler::Client {
   std::vector<Meter> meters_;
   std::vector<Time> lookaheads_;  // by host
   FairShares shares_;
-  SharedSituations shared_;
 
   Time now_{};
   std::priority_queue<Event> seen_;  // of packets; nothing waits for these

@@ -128,20 +128,6 @@ class Tracer {
   std::vector<bool> hashes_;  // by network
 };
 
-std::uint64_t shape_of(const Plan& plan, const StreamPlan& stream, const Tracer::Uses& uses) {
-  const std::vector<int>& classes = plan.classes[stream.network];
-  std::size_t shape = 0;
-  for (const auto& [way, use] : uses) {
-    const Topology::Link& link = plan.topology.links()[way / 2];
-    const auto [first, last] = std::minmax(link.one, link.other);
-    shape += boost::hash_value(std::tuple(static_cast<float>(use.ps_per_byte), use.is_by_chance,
-                                          link.spec.delay.count(), classes[first], classes[last]));
-  }
-  boost::hash_combine(shape, classes[stream.from]);
-  boost::hash_combine(shape, stream.activity);
-  return shape;
-}
-
 }  // namespace
 
 std::vector<Footprint> footprints_at(const Plan& plan, const std::vector<StreamPlan>& streams,
@@ -163,8 +149,7 @@ std::vector<Footprint> footprints_at(const Plan& plan, const std::vector<StreamP
   footprints.reserve(streams.size());
   for (const StreamPlan& stream : streams) {
     std::vector<Footprint::Use> uses;
-    const Tracer::Uses traced = tracer.uses_of(stream);
-    for (auto [link, use] : traced) {
+    for (auto [link, use] : tracer.uses_of(stream)) {
       const auto [entry, is_new] = numbers.try_emplace(hashes[link], links);
       links += is_new ? 1 : 0;
       use.link = entry->second;
@@ -179,8 +164,7 @@ std::vector<Footprint> footprints_at(const Plan& plan, const std::vector<StreamP
       uses.push_back({links++, cost, false});
     // The way round a dead link is not always the one in the tables.
     if (tracer.has_links_down()) uses.push_back({kWholeFabric, 0, true});
-    footprints.push_back(
-        {std::move(uses), stream.from, stream.activity, shape_of(plan, stream, traced)});
+    footprints.push_back({std::move(uses), stream.from, stream.activity});
   }
   return footprints;
 }

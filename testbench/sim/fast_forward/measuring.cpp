@@ -106,14 +106,6 @@ std::uint64_t FastForward::situation_of(int number) const {
   return situation;
 }
 
-void FastForward::adopt_efficiency(int number) {
-  Stream& stream = streams_[number];
-  if (is_explained(stream) || !stream.is_like_others || !plans_[number].can_skip) return;
-  const KnownEfficiency known =
-      shared_.find({shares_.shape(number), stream.situation}, stream.carried);
-  if (known.value != 0) stream.known.adopt(stream.situation, known);
-}
-
 void FastForward::meet_situation(Stream& stream) {
   if (stream.known.meet(stream.situation)) meters_[stream.meter].efficiency.forget(now_);
 }
@@ -131,7 +123,6 @@ void FastForward::measure(int number, const Event& delivery) {
   Stream& stream = streams_[number];
   if (!plans_[number].can_skip || now_ < measures_from_) return;
   stream.was_slowed |= delivery.met_congestion && shares_.meets_other_hosts(number);
-  stream.is_like_others &= !stream.was_slowed;
   Meter& meter = meters_[stream.meter];
   if (has_short_message(stream)) {
     stream.rate_meter = {};
@@ -170,13 +161,8 @@ void FastForward::close_window(Meter& meter, EfficiencyMeter::Verdict verdict) {
     const bool teaches = !std::exchange(stream.fits_in_a_queue, false) && verdict == explained;
     if (verdict == unexplained) {
       stream.known.forget();
-      stream.is_like_others = false;
-      shared_.doubt({shares_.shape(number), stream.situation});
     } else {
-      const KnownEfficiency shown{teaches ? meter.efficiency.efficiency() : 0, stream.carried};
-      stream.known.close_window(shown, [&](std::uint64_t situation) {
-        if (stream.is_like_others) shared_.add({shares_.shape(number), situation}, shown);
-      });
+      stream.known.close_window(teaches ? meter.efficiency.efficiency() : 0, stream.carried);
     }
     list(number);
   }

@@ -51,11 +51,12 @@ void TlmCrossbar::step() {
       break;
     }
   }
+  const bool short_packets_wait = short_packets_ > 0;
   if (!due_.empty()) offer_due();
   retry_at_ = kNever;
   if (ready_outputs_ == 0) return;
   // Short packets free their ports in the same cycles, and the allocator then fails to match some.
-  if (short_packets_ > 0 && now_ != cycle_ * period_) {
+  if (short_packets_wait && now_ != cycle_ * period_) {
     retry_at_ = (cycle_ + 1) * period_;
   } else {
     allocate();
