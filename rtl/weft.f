@@ -89,6 +89,7 @@ recovery/weft_selective_tracker.sv
 recovery/weft_tracker.sv
 router/weft_router.sv
 shared/weft_bank.sv
+shared/weft_bypass.sv
 shared/weft_bank_choice.sv
 shared/weft_buffer_manager.sv
 shared/weft_shared_input.sv

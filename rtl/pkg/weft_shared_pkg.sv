@@ -23,8 +23,9 @@ package weft_shared_pkg;
 
   // An output's wish to read a packet.
   typedef struct packed {
-    row_t  row;
-    bank_t bank;
-    logic  valid;
+    logic [11:0] cells;
+    row_t        row;
+    bank_t       bank;
+    logic        valid;
   } read_request_t;
 endpackage

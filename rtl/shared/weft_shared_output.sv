@@ -5,17 +5,19 @@
 //
 // Counted from the match: in 2 the descriptor crosses, in 3 it is marked and charged, and from 4 it asks.
 // If the bank is free, the first cell is read in 5, crosses in 6, is staged in 7 and is on the link in 8.
+// Once the bank has no next cell, the read has caught up, and the rest comes over the input's bypass.
 module weft_shared_output
   import weft_pkg::*;
   import weft_math_pkg::*;
   import weft_crossbar_pkg::*;
   import weft_shared_pkg::*;
 #(
-    parameter int unsigned Ports        = 4,
-    parameter int unsigned Lanes        = 2,
-    parameter int unsigned CellBytes    = 256,
-    parameter int unsigned Banks        = 12,
-    parameter int unsigned StagingBeats = 64
+    parameter  int unsigned Ports        = 4,
+    parameter  int unsigned Lanes        = 2,
+    parameter  int unsigned CellBytes    = 256,
+    parameter  int unsigned Banks        = 12,
+    parameter  int unsigned StagingBeats = 64,
+    localparam int unsigned FeedBits     = index_bits(Banks + Ports)
 ) (
     input  logic                   clk_i,
     input  logic                   rst_ni,
@@ -35,8 +37,8 @@ module weft_shared_output
     // The banks.
     output read_request_t          request_o,
     input  logic                   started_i,
-    output bank_t                  bank_o,                // that it reads
-    input  framing_t               framing_i,             // these two from that bank
+    output logic [FeedBits-1:0]    feed_o,                // a bank, or Banks plus an input
+    input  framing_t               framing_i,             // these two from that
     input  logic [CellBytes*8-1:0] data_i,
     // The link.
     output framing_t               tx_o,
@@ -48,12 +50,13 @@ module weft_shared_output
   localparam int unsigned UnreadPackets = 2;
 
   typedef logic [$clog2(StagingBeats):0] count_t;
+  typedef logic [index_bits(Ports)-1:0] port_t;
 
   queue_t [3:2] source_q;
   descriptor_t crossing, descriptor_q;
   framing_t framing, framing_q;
   logic [CellBytes*8-1:0] data_q;
-  logic [index_bits(Banks)-1:0] bank_q;
+  port_t next_input, input_q;
   count_t limit_q, staged_q, staged;
   logic [23:0] pace_q;
   logic [15:0] wait_q;
@@ -61,7 +64,7 @@ module weft_shared_output
   logic [1:0] unread_q;
   logic mark, next_mark, mark_q, has_next, has_slot, is_reading_q;
 
-  assign crossing    = descriptors_i[index_bits(Ports)'(source_q[2].port)];
+  assign crossing    = descriptors_i[port_t'(source_q[2].port)];
   assign departure_o = '{length: 16'(32'(descriptor_q.cells) * CellBytes), lane: source_q[3].lane, valid: source_q[3].valid};
 
   weft_queue_marker #(.Ports(Ports), .Lanes(Lanes)) marker (
@@ -82,15 +85,15 @@ module weft_shared_output
       .open_o  (open_lanes_o)
   );
 
-  weft_skid_buffer #(.Width(1 + $bits(row_t) + $bits(bank_t))) unread (
+  weft_skid_buffer #(.Width(1 + $bits(port_t) + $bits(request_o.cells) + $bits(row_t) + $bits(bank_t))) unread (
       .clk_i,
       .rst_ni,
       .valid_i(source_q[3].valid),
-      .data_i ({mark, descriptor_q.row, descriptor_q.bank}),
+      .data_i ({mark, port_t'(source_q[3].port), descriptor_q.cells, descriptor_q.row, descriptor_q.bank}),
       .ready_o(has_slot),
       .pop_i  (started_i),
       .valid_o(has_next),
-      .data_o ({next_mark, request_o.row, request_o.bank})
+      .data_o ({next_mark, next_input, request_o.cells, request_o.row, request_o.bank})
   );
 
   weft_staging #(.BeatBytes(CellBytes), .Depth(StagingBeats)) staging (
@@ -98,7 +101,6 @@ module weft_shared_output
   );
 
   assign request_o.valid = has_next && !is_reading_q;
-  assign bank_o   = bank_t'(bank_q);
   assign framing  = is_reading_q ? framing_i : '0;
   assign staged   = staged_q + (source_q[2].valid ? count_t'(crossing.cells) : '0) - count_t'(tx_o.valid && tx_ready_i);
   assign staged_o = 32'(staged_q) * CellBytes;
@@ -111,7 +113,8 @@ module weft_shared_output
         valid: source_q[2].valid
     };
 
-    if (started_i) {bank_q, mark_q} <= {index_bits(Banks)'(request_o.bank), next_mark};
+    if (started_i) {feed_o, input_q, mark_q} <= {FeedBits'(request_o.bank), next_input, next_mark};
+    else if (is_reading_q && !framing_i.valid) feed_o <= FeedBits'(Banks) + FeedBits'(input_q);
     is_reading_q <= started_i || (is_reading_q && !framing.last);
     framing_q    <= framing;
     if (framing.valid) data_q <= data_i;

@@ -50,6 +50,8 @@ module weft_shared_switch
   `WEFT_REQUIRE(state_fits, StateSlots == 0 || is_depth(StateSlots), "StateSlots must be 0, or a power of two from 2")
 
   localparam int unsigned AllBanks = Banks == 0 ? BanksPerPort * Ports : Banks;
+  // An output takes its cells from a bank, or from an input's bypass.
+  localparam int unsigned Feeds = AllBanks + Ports;
   // From a beat's arrival until the dynamic threshold has followed its queue.
   localparam int unsigned SettleCycles = 17;
 
@@ -86,8 +88,8 @@ module weft_shared_switch
   bank_t banks[Ports], bound_for[Ports];
   cell_write_t cell_writes[Ports];
   read_request_t requests[Ports];
-  logic [CellBytes*8-1:0] write_data[Ports], read_data[AllBanks];
-  framing_t read_framing[AllBanks];
+  logic [CellBytes*8-1:0] write_data[Ports], feed_data[Feeds];
+  framing_t feed_framing[Feeds];
   row_t rows[AllBanks], fills[AllBanks];
   // The wake-up.
   logic [Ports:0] active;
@@ -189,8 +191,8 @@ module weft_shared_switch
         .fill_o     (fills[bank]),
         .requests_i (requests),
         .started_o  (started_by[bank]),
-        .framing_o  (read_framing[bank]),
-        .data_o     (read_data[bank]),
+        .framing_o  (feed_framing[bank]),
+        .data_o     (feed_data[bank]),
         .active_o   (reading[bank])
     );
   end
@@ -204,7 +206,7 @@ module weft_shared_switch
     header_t rx_header;
     kept_t soon_kept;
     charge_t unused_misrouted;
-    bank_t read_bank;
+    logic [index_bits(Feeds)-1:0] feed;
     logic is_queueing, is_pacing;
 
     assign {down[port], least_holds[port]} = {down_i[port], 4'b0};
@@ -266,6 +268,15 @@ module weft_shared_switch
         .wake_o      (timers[port])
     );
 
+    weft_bypass #(.CellBytes(CellBytes)) bypass (
+        .clk_i,
+        .rst_ni,
+        .framing_i(kept[port].framing),
+        .data_i   (write_data[port]),
+        .framing_o(feed_framing[AllBanks+port]),
+        .data_o   (feed_data[AllBanks+port])
+    );
+
     weft_shared_output #(
         .Ports(Ports), .Lanes(Lanes), .CellBytes(CellBytes), .Banks(AllBanks), .StagingBeats(StagingBeats)
     ) out (
@@ -285,9 +296,9 @@ module weft_shared_switch
         .departure_o    (departures[port]),
         .request_o      (requests[port]),
         .started_i      (started[port]),
-        .bank_o         (read_bank),
-        .framing_i      (read_framing[index_bits(AllBanks)'(read_bank)]),
-        .data_i         (read_data[index_bits(AllBanks)'(read_bank)]),
+        .feed_o         (feed),
+        .framing_i      (feed_framing[feed]),
+        .data_i         (feed_data[feed]),
         .tx_o           (tx_o[port]),
         .tx_data_o      (tx_data_o[port]),
         .tx_ready_i     (tx_ready_i[port]),

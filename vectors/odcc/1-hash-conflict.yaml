@@ -19,11 +19,6 @@ notes:
     82 B of acknowledgement for each packet, which lowers the ceiling to 96.15 Gb/s; and these wait
     behind data, which lengthens the round trip. With data one way, the same window passes 90.
   - >
-    Under uec the window of 23 packets sets the rate, and an acknowledgement waits behind what each
-    of three switches has staged. A shared memory stages 25 cells of 256 B, where a crossbar stages
-    half a packet and 8 beats of 64 B. So its floor is that of the others, with the time of the
-    further bytes added to the round trip. Over 16 seeds it reaches 89 Gb/s, at tlm and at cycle.
-  - >
     AR as deployed on RoCE is the roce preset with adaptive routing and, since that reorders, with
     selective resend and no window. The early marks of DCQCN's paper, which are for 40 Gb/s,
     slow some flows.
@@ -50,8 +45,6 @@ shortened: {traffic.flows.*.size: 4MB}
 let:
   line: 100 * 4096 / 4178
   bits: 8 * 16e6
-  window_bits: 8 * 23 * 4096
-  staged_ns: 3 * 8 * (25 * 256 - (4178 / 2 + 8 * 64)) / 100
 
 variants:
   ecmp:
@@ -128,18 +121,11 @@ expect:
     measure: bits / max(flows.*.finish_ns)
     above: mean(ecmp.flows.*.window_goodput_gbps)
   - what: rate is near the line's
-    for: [oblivious, adaptive, adaptive_roce, ant, gse]
+    for: [oblivious, adaptive, adaptive_roce, uec, ant, gse]
     basis: assumed
     unit: Gb/s
     measure: bits / max(flows.*.finish_ns)
     at_least: 90
-    at_most: line
-  - what: rate is near the line's, less the waits of its acknowledgements
-    for: [uec]
-    basis: assumed
-    unit: Gb/s
-    measure: bits / max(flows.*.finish_ns)
-    at_least: window_bits / (window_bits / 90 + staged_ns)
     at_most: line
   - what: rate
     for: [oblivious_window, oblivious_window_one_way, oblivious_window_64_entropies,

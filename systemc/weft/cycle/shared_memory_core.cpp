@@ -10,11 +10,11 @@ namespace {
 
 /// From a match until its packet counts against the output's staging.
 constexpr Cycle kGrantToStaging = 2;
-/// From the admission of a tail until its bank can be had again, if the read has caught up with it.
-constexpr Cycle kTailToBankFree = 6;
+/// From the admission of a tail that takes the bypass until its output can read another packet.
+constexpr Cycle kTailToNextRead = 6;
 
 /// The `cycle` model of weft_shared_switch. A match gives an output a packet's descriptor. The
-/// output then waits for the packet's bank, and has that until it has read the last cell.
+/// output then waits for the packet's bank, and has that for a cycle a cell.
 class CycleSharedMemory final : public SwitchPipeline {
  public:
   CycleSharedMemory() : SwitchPipeline(kSharedThrough) {}
@@ -47,6 +47,9 @@ class CycleSharedMemory final : public SwitchPipeline {
   void connect(const CrossbarRequest& request, Cycle now) override;
   void find_wake(Cycle now) override;
 
+  int cells_of(const CrossbarRequest& request) const {
+    return divide_up<int>(request.length, spec().beat_bytes());
+  }
   Cycle next_match_of(int output) const;
   Cycle next_read_of(int output) const;
   void ask_for_bank(int output);
@@ -74,7 +77,7 @@ void CycleSharedMemory::reset(const SwitchSetup& setup) {
 
 bool CycleSharedMemory::keep(CrossbarRequest& request, Cycle now) {
   request.bank = static_cast<std::uint16_t>(banks_->bank_of(request.input));
-  banks_->fill(request.bank, divide_up<int>(request.length, spec().beat_bytes()), now);
+  banks_->fill(request.bank, cells_of(request), now);
   return false;
 }
 
@@ -135,8 +138,11 @@ void CycleSharedMemory::start_reading(int output, Cycle now) {
   const CrossbarRequest request = reader.unread.pop();
   unread_.set(output, !reader.unread.empty());
   reader.started_at = now;
-  read_ports_[request.bank].next_reader = output + 1;
-  reader.free_at = read_ports_[request.bank].free_at = kNoCycle;
+  reader.free_at = kNoCycle;
+  ReadPort& port = read_ports_[request.bank];
+  port.next_reader = output + 1;
+  port.free_at = now + cells_of(request) + kBankTurnCycles;
+  banks_->empty(request.bank, cells_of(request), port.free_at);
   packet_of(request).first_out_at = now + kBankToWire;
   if (packet_of(request).beats != 0) end_reading(request);
   stage(request);
@@ -146,9 +152,8 @@ void CycleSharedMemory::start_reading(int output, Cycle now) {
 void CycleSharedMemory::end_reading(const CrossbarRequest& request) {
   const StoredPacket& packet = packet_of(request);
   Reader& reader = readers_[request.output];
-  reader.free_at = read_ports_[request.bank].free_at = std::max(
-      reader.started_at + packet.beats + kBankTurnCycles, packet.written_at + kTailToBankFree);
-  banks_->empty(request.bank, packet.beats, reader.free_at);
+  reader.free_at = std::max(reader.started_at + packet.beats + kBankTurnCycles,
+                            packet.written_at + kTailToNextRead);
 }
 
 void CycleSharedMemory::connect(const CrossbarRequest& request, Cycle now) {

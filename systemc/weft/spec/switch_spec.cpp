@@ -38,6 +38,18 @@ double SwitchSpec::speedup_over(Rate fastest_port) const {
   return std::clamp(most, 1.0, speedup);
 }
 
+// Enough to keep the link busy while the pipeline refills, and while others finish their packets:
+// at an input of a crossbar, or at a bank. Any more would only delay the packets of a higher
+// priority.
+std::uint32_t SwitchSpec::staged_limit(Rate fastest_port) const {
+  if (!shares_memory()) {
+    return static_cast<std::uint32_t>(largest_packet / speedup_over(fastest_port)) +
+           8 * beat_bytes();
+  }
+  const Time two_turns = clock.time_of(2 * (largest_beats() + kBankTurnCycles));
+  return stored_bytes(static_cast<int>(fastest_port.bytes_in(two_turns))) + 4 * beat_bytes();
+}
+
 LaneCosts SwitchSpec::control_costs() const {
   double weight = std::numeric_limits<double>::infinity();
   if (flow_control == FlowControl::trim) {

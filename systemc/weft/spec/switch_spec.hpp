@@ -136,14 +136,8 @@ struct SwitchSpec {
   Cycle queue_state_cycles() const { return clock.cycle_at(queue_state_delay); }
   /// The speedup that the crossbar has: it moves at most a beat a cycle.
   double speedup_over(Rate fastest_port) const;
-  /// An output takes another packet while no more than this is staged for its link: enough to keep
-  /// the link busy while an input finishes a packet for another output, and the pipeline refills.
-  /// In a shared memory it is another output that finishes a packet, at the bank.
-  std::uint32_t staged_limit(Rate fastest_port) const {
-    if (shares_memory()) return (largest_beats() + 8) * beat_bytes();
-    return static_cast<std::uint32_t>(largest_packet / speedup_over(fastest_port)) +
-           8 * beat_bytes();
-  }
+  /// An output takes another packet while no more than this is staged for its link.
+  std::uint32_t staged_limit(Rate fastest_port) const;
   /// Of the control lane and of data, in that order; both zero for strict priority.
   LaneCosts control_costs() const;
   std::uint32_t alpha_fixed() const;

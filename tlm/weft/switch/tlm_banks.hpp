@@ -26,7 +26,7 @@ class TlmBanks {
     CrossbarRequest request;
     bool mark;
     Time ready_at;  ///< for its bank
-    Time tail_at;   ///< the soonest at which its read can be over
+    Time tail_at;   ///< the soonest at which its output has its last cell
   };
 
   explicit TlmBanks(const SwitchSpec& spec) : TlmBanks(spec, SharedLayout(spec)) {}
@@ -166,8 +166,8 @@ class TlmBanks {
     Reader& reader = readers_[request.output];
     Bank& bank = banks_[request.bank];
     reader.earlier_start = std::exchange(reader.latest_start, from);
-    reader.free_at = bank.free_at =
-        std::max(from + (request.hold + kBankTurnCycles) * period, descriptor.tail_at);
+    bank.free_at = from + (request.hold + kBankTurnCycles) * period;
+    reader.free_at = std::max(bank.free_at, descriptor.tail_at);
     bank.read_cells = static_cast<std::uint16_t>(request.hold);
     bank.unread_cells -= bank.read_cells;
     bank.next_reader = request.output + 1;
