@@ -81,6 +81,44 @@ TEST_P(SharedMemory, CutsThroughOnceTheFirstCellHasCome) {
               1000 + 100 + 2 * 334.24 + 0.5, 0.501);
 }
 
+TEST_P(SharedMemory, ACongestedOutputDoesNotWaitForPacketsThatOthersCutThrough) {
+  const Result result = run(R"(
+topology: {kind: star, hosts: 5}
+switch: {shared_buffer: 4MB}
+traffic:
+  flows:
+    - {from: H1, to: H0, size: 400KiB}
+    - {from: H2, to: H0, size: 400KiB}
+    - {from: H0, to: H1, size: 800KiB}
+    - {from: H3, to: H4, size: 800KiB}
+    - {from: H4, to: H3, size: 800KiB}
+)");
+  // H0's link carries 200 packets with no gap, as H4's does.
+  EXPECT_NEAR(std::max(result["flows.0.finish_ns"], result["flows.1.finish_ns"]),
+              result["flows.3.finish_ns"], 20);
+}
+
+TEST_P(SharedMemory, AnUrgentPacketWaitsForLittleMoreThanTheOneOnTheWire) {
+  constexpr int kUrgent = 20;
+  std::string yaml =
+      "topology: {kind: star, hosts: 5}\n"
+      "switch: {shared_buffer: 4MB, virtual_lanes: 2, scheduling: strict}\ntraffic:\n  flows:\n";
+  const auto start_of = [](int flow) { return flow * 2000; };
+  for (int flow = 0; flow < kUrgent; ++flow)
+    yaml +=
+        fmt::format("    - {{from: H3, to: H0, size: 1B, lane: 0, start: {}ns}}\n", start_of(flow));
+  for (const char* host : {"H1", "H2"})
+    yaml += fmt::format("    - {{from: {}, to: H0, size: 300kB, lane: 1, start: 1us}}\n", host);
+  const Result result = run(yaml);
+  const auto time_of = [&](int flow) {
+    return result[fmt::format("flows.{}.finish_ns", flow)] - start_of(flow);
+  };
+  // The first finds the link idle. Two turns at a bank are 38 ns, which is 2 cells of the link, and
+  // the pipeline has 4. One more is on the wire.
+  for (int flow = 1; flow < kUrgent; ++flow)
+    EXPECT_LE(time_of(flow) - time_of(0), 334.24 + 7 * 20.48) << flow;
+}
+
 TEST_P(SharedMemory, AReserveAdmitsALaneThatFindsThePoolEmpty) {
   const std::string yaml = R"(
 topology: {kind: star, hosts: 5}

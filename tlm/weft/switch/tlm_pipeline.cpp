@@ -168,16 +168,15 @@ void TlmPipeline::send(const CrossbarRequest& request, bool mark, const TlmPassa
       passage.output_free_at, port(request.output).wire().free_at() - rate.time_of(staged_bytes_));
 }
 
-Departure TlmPipeline::forward(int output, const TlmLinkLayer::Staged& packet, const Frame& frame) {
-  const Time first = first_beat_at(output, packet.earliest);
-  const Departure departure = device_.forward(output, packet.handle, packet.mark, first, frame);
-  const std::uint32_t later_beats = (packet.length - 1U) / beat_bytes_;
-  const Time last_due = departure.start + departure.rate.time_of(later_beats * beat_bytes_);
-  // The wire takes a beat at the last clock edge but one before it sends the beat's first byte.
-  const Cycle cycles = edges_.steps_in(std::max(last_due + period_, departure.end) - first) - 1;
-  outputs_[output].next_beat_at = first + std::max<Cycle>(later_beats + 1, cycles) * period_;
+WireBeats TlmPipeline::forward(int output, const TlmLinkLayer::Staged& packet, const Frame& frame) {
+  Time& next_beat_at = outputs_[output].next_beat_at;
+  const Time first_at = std::max(packet.earliest, next_beat_at);
+  const Departure departure = device_.forward(output, packet.handle, packet.mark, first_at, frame);
+  const WireBeats beats{first_at, departure.start, departure.rate};
+  next_beat_at = beats.after_all(divide_up<int>(packet.length, beat_bytes_), beat_bytes_,
+                                 departure.end, edges_);
   if (loads_) loads_->sending[output].set(cycle_, {port(output).wire().free_at(), packet.length});
-  return departure;
+  return beats;
 }
 
 void TlmPipeline::leave_buffer(const CrossbarRequest& request, Time ends_at) {

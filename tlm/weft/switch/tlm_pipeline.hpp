@@ -15,6 +15,7 @@
 #include "weft/policy/scheduler.hpp"
 #include "weft/switch/tlm_link_layer.hpp"
 #include "weft/switch/tlm_switch.hpp"
+#include "weft/switch/wire_beats.hpp"
 
 namespace weft {
 
@@ -111,12 +112,8 @@ class TlmPipeline {
   }
   /// For a packet out of an input's buffer. Puts it on the wire, and sets when its output is free.
   void send(const CrossbarRequest& request, bool mark, const TlmPassage& passage);
-  /// When the wire takes the first beat of an output's next packet. It takes one beat a cycle, so
-  /// it idles between short packets that were staged behind a long one.
-  Time first_beat_at(int output, Time earliest) const {
-    return std::max(earliest, outputs_[output].next_beat_at);
-  }
-  Departure forward(int output, const TlmLinkLayer::Staged& packet, const Frame& frame = {});
+  /// The wire idles between short packets that were staged behind a long one.
+  WireBeats forward(int output, const TlmLinkLayer::Staged& packet, const Frame& frame = {});
 
   /// Without credit: it gives up its room after `TlmPassage::ends_at`.
   void leave_buffer(const CrossbarRequest& request, Time ends_at);

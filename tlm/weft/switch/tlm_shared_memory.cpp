@@ -70,10 +70,10 @@ class TlmSharedMemory final : public TlmOutputQueues<TlmSharedMemory<Set>, Set> 
   }
 
   void stage(const CrossbarRequest& request, bool mark, Time first_bit_at) {
-    const Time first_beat_at = this->first_beat_at(request.output, first_bit_at);
-    const Departure departure =
+    const WireBeats beats =
         this->forward(request.output, {request.packet, request.length, mark, first_bit_at});
-    stagings_[request.output].add(cells_of(request), first_beat_at, departure, now_);
+    stagings_[request.output].add(cells_of(request), beats,
+                                  this->port(request.output).wire().free_at(), now_);
   }
 
   void find_free_time(int output) {

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <algorithm>
+#include <utility>
 
 #include "weft/base/ring.hpp"
 #include "weft/base/time_grid.hpp"
-#include "weft/link/port.hpp"
+#include "weft/switch/wire_beats.hpp"
 
 namespace weft {
 
@@ -14,11 +14,11 @@ class TlmStaging {
  public:
   explicit TlmStaging(int limit_cells) : excess_(-limit_cells) {}
 
-  void add(int cells, Time first_beat_at, const Departure& departure, Time now) {
-    if (std::exchange(empty_at_, departure.end) <= now) {
+  void add(int cells, const WireBeats& beats, Time end, Time now) {
+    if (std::exchange(empty_at_, end) <= now) {
       while (!packets_.empty()) drop_first();
     }
-    packets_.push({first_beat_at, departure.start, departure.rate, cells});
+    packets_.push({beats, cells});
     excess_ += cells;
   }
 
@@ -28,20 +28,14 @@ class TlmStaging {
     while (!packets_.empty() && excess_ + unread > packets_.front().cells) drop_first();
     const int cells = excess_ + unread;
     if (cells <= 0) return Time{};
-    if (packets_.empty()) return kNever;
-    const Packet& first = packets_.front();
-    const Time due = first.start + first.rate.time_of((cells - 1) * cell_bytes);
-    return first.first_beat_at +
-           std::max<Cycle>(cells, edges.steps_in(due - first.first_beat_at)) * edges.step();
+    return packets_.empty() ? kNever : packets_.front().beats.after(cells, cell_bytes, edges);
   }
 
   void prefetch() const { packets_.prefetch(); }
 
  private:
   struct Packet {
-    Time first_beat_at;
-    Time start;
-    Rate rate;
+    WireBeats beats;
     int cells;
   };
 
