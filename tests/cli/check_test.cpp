@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "support/in_a_folder.hpp"
+#include "vectors/ratio_of_means.hpp"
 
 namespace weft::test {
 namespace {
@@ -66,6 +67,16 @@ TEST_F(CheckCommand, AConditionOnNullIsFalse) {
                   "expect: [{measure: max(flows.*.finish_ns), below: 1e12}]")
                 .status,
             1);
+}
+
+// The residuals are -1, 0 and 1, so their mean has a standard error of the root of a third.
+TEST(RatioOfMeans, HasOnlyTheErrorThatThePairsDoNotShare) {
+  const std::vector<double> below{10, 20, 30};
+  const auto [ratio, standard_error] = ratio_of_means(std::vector<double>{19, 40, 61}, below);
+  EXPECT_DOUBLE_EQ(ratio, 2);
+  EXPECT_DOUBLE_EQ(standard_error, std::sqrt(1.0 / 3) / 20);
+  EXPECT_EQ(ratio_of_means(std::vector<double>{20, 40, 60}, below).standard_error, 0);
+  EXPECT_EQ(ratio_of_means(std::vector<double>{3}, std::vector<double>{2}).standard_error, 0);
 }
 
 TEST_F(CheckCommand, RefusesAVectorThatCannotFailOrNamesNothing) {

@@ -23,7 +23,7 @@ struct Variant {
   Node shortened;  ///< further ones, for the short run in lockstep
   Constants constants;
   int seeds = 1;
-  int shortened_seeds = 1;  ///< of the short form at tlm
+  int shortened_seeds = 1;  ///< of the short form, at tlm and at cycle
   Outcome status = Outcome::complete;
   std::vector<std::string> fidelities;  ///< those that can show it; empty for all
   Purpose purpose = Purpose::run;

@@ -20,7 +20,7 @@ void add_runs(VectorRuns& planned, const Variant& variant, const std::string& fi
   overrides.fidelity = fidelity;
   overrides.apply_to(document);
 
-  const int short_seeds = fidelity == "tlm" ? variant.shortened_seeds : 1;
+  const int short_seeds = fidelity == "lockstep" ? 1 : variant.shortened_seeds;
   for (int step = 0; step < (shortened ? short_seeds : variant.seeds); ++step) {
     advance_seed(document, step == 0 ? 0 : 1);
     planned.runs.push_back({&variant, fidelity, shortened, document, {}});
@@ -39,6 +39,7 @@ VectorRuns plan_runs(const Vector& vector, const Overrides& overrides) {
     if (!vector.shortened || !overrides.fidelity.empty() || !variant.simulates()) continue;
     for (const char* fidelity : {"tlm", "lockstep"})
       add_runs(planned, variant, fidelity, true, overrides);
+    if (variant.shortened_seeds > 1) add_runs(planned, variant, "cycle", true, overrides);
   }
   return planned;
 }

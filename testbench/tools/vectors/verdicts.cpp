@@ -7,12 +7,15 @@
 #include <map>
 
 #include "expression/result_path.hpp"
+#include "vectors/ratio_of_means.hpp"
 
 namespace weft {
 namespace {
 
 /// How far `tlm` may be from the clocked levels in a short run.
 constexpr double kAgreement = 0.02;
+/// Where chance rules a short run, the means over its seeds may be so much further apart.
+constexpr double kStandardErrors = 3;
 
 using Runs = std::vector<const PlannedRun*>;
 
@@ -159,6 +162,8 @@ class Judge {
     if (tlm.empty() || lockstep.empty()) return;
     judge_status(variant, tlm);
     judge_status(variant, lockstep);
+    const Runs cycle = runs_of(variant, "cycle", true);
+    judge_status(variant, cycle);
 
     const auto measure = [](const Runs& runs, const char* text) {
       return Expression{text, {}}.number(
@@ -176,22 +181,19 @@ class Judge {
             ? std::pair("1 / max(jobs.*.time_ns)", "speed of the slowest job")
         : has_flows ? std::pair("mean(flows.*.goodput_gbps)", "mean goodput")
                     : std::pair("load.accepted", "accepted load");
-    const double first = measure(tlm, throughput);
-    const double ratio = measure(lockstep, throughput) / first;
+    std::vector<double> at_tlm;
+    std::vector<double> clocked;
+    for (const PlannedRun* run : tlm) at_tlm.push_back(measure({run}, throughput));
+    for (const PlannedRun* run : cycle.empty() ? lockstep : cycle)
+      clocked.push_back(measure({run}, throughput));
+    const auto [ratio, standard_error] = ratio_of_means(clocked, at_tlm);
     if (std::isnan(ratio) && variant.status != Outcome::complete) return;
-    // Where chance rules a short run, tlm differs as much from itself under another seed.
-    double least = 1;
-    double most = 1;
-    for (const PlannedRun* run : tlm) {
-      least = std::min(least, measure({run}, throughput) / first);
-      most = std::max(most, measure({run}, throughput) / first);
-    }
-    const std::string expected = tlm.size() == 1 ? fmt::format("1 +- {}", kAgreement)
-                                                 : fmt::format("{:.3f} to {:.3f} ({} seeds) +- {}",
-                                                               least, most, tlm.size(), kAgreement);
+    const double within = kAgreement + kStandardErrors * standard_error;
     verdicts_.push_back(
         {fidelity_, label(variant, fmt::format("shortened, {} over tlm's", meaning)), "", "", ratio,
-         expected, ratio >= least - kAgreement && ratio <= most + kAgreement, ""});
+         fmt::format("1 +- {:.2g}", within) +
+             (cycle.empty() ? "" : fmt::format(" ({} seeds)", cycle.size())),
+         std::abs(ratio - 1) <= within, ""});
   }
 
   const VectorRuns& planned_;
