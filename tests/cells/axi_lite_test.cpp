@@ -88,23 +88,23 @@ class ManagedSwitch : public RtlCell {
   }
 };
 
-// The output stages ten cells, and its queue's limit is ten more.
+// The output stages seven cells, one over its limit at 100 Gb/s. Its queue's limit is ten more.
 TEST_F(ManagedSwitch, CountsDropsMisroutesMarksAndTheWatermark) {
   set_up(FlowControl::drop);
   send(25, 1);
   send(3, 7);
   EXPECT_EQ(read(WEFT_COUNTER_RX_PACKETS(0)), 28);
   EXPECT_EQ(read(WEFT_COUNTER_RX_BYTES(0)), 28 * 60);
-  EXPECT_EQ(read(WEFT_COUNTER_DROPS(0)), 5);
+  EXPECT_EQ(read(WEFT_COUNTER_DROPS(0)), 8);
   EXPECT_EQ(read(WEFT_COUNTER_MISROUTES(0)), 3);
-  EXPECT_EQ(read(WEFT_COUNTER_QUEUED(1)), 20 * 60);
-  EXPECT_EQ(read(WEFT_WINDOW_QUEUED), 20 * 60);
+  EXPECT_EQ(read(WEFT_COUNTER_QUEUED(1)), 17 * 60);
+  EXPECT_EQ(read(WEFT_WINDOW_QUEUED), 17 * 60);
   drain();
-  EXPECT_EQ(read(WEFT_COUNTER_TX_PACKETS(1)), 20);
+  EXPECT_EQ(read(WEFT_COUNTER_TX_PACKETS(1)), 17);
   EXPECT_EQ(read(WEFT_COUNTER_TX_MARKED(1)), 9);  // those that left another behind them
   EXPECT_EQ(read(WEFT_COUNTER_QUEUED(1)), 0);
   for (const int peak : {WEFT_COUNTER_QUEUED_PEAK(1), WEFT_WINDOW_QUEUED_PEAK}) {
-    EXPECT_EQ(read(peak), 20 * 60);
+    EXPECT_EQ(read(peak), 17 * 60);
     write(peak, 0);
     EXPECT_EQ(read(peak), 0);
   }
@@ -113,9 +113,9 @@ TEST_F(ManagedSwitch, CountsDropsMisroutesMarksAndTheWatermark) {
 TEST_F(ManagedSwitch, CountsTrims) {
   set_up(FlowControl::trim);
   send(25, 1);
-  EXPECT_EQ(read(WEFT_COUNTER_TRIMS(0)), 5);
+  EXPECT_EQ(read(WEFT_COUNTER_TRIMS(0)), 8);
   EXPECT_EQ(read(WEFT_COUNTER_DROPS(0)), 0);
-  EXPECT_EQ(read(WEFT_COUNTER_QUEUED(1)), 20 * 60 + 5 * 32);
+  EXPECT_EQ(read(WEFT_COUNTER_QUEUED(1)), 17 * 60 + 8 * 32);
 }
 
 TEST_F(ManagedSwitch, CountsEachPauseOnce) {
