@@ -7,7 +7,6 @@
 
 #include "accuracy/long_scenario.hpp"
 #include "fast_forward/fair_shares.hpp"
-#include "fast_forward/known_situations.hpp"
 #include "fast_forward/pooled_windows.hpp"
 #include "support/runs.hpp"
 #include "system/rng.hpp"
@@ -103,20 +102,6 @@ TEST(PooledWindows, PoolOnlyEqualSharesAndStartAfreshAfterAPause) {
   }
   EXPECT_THAT(efficiency, testing::Optional(testing::DoubleEq(0.96)));
   EXPECT_EQ(pool.add(96, 100, length, 10 * length), std::nullopt);
-}
-
-TEST(KnownSituations, AShortfallExpiresAndAFullShareDoesNot) {
-  for (const double efficiency : {0.97, 1.0}) {
-    KnownSituations known;
-    for (int window = 0; window < 2; ++window) {
-      known.meet(7);
-      known.close_window(efficiency, 1000);
-    }
-    EXPECT_FALSE(known.expire(7, 2000));
-    EXPECT_EQ(known.efficiency_in(7), efficiency);
-    EXPECT_EQ(known.expire(7, 100'000), efficiency < 1);
-    EXPECT_EQ(known.efficiency_in(7), efficiency < 1 ? 0 : 1);
-  }
 }
 
 TEST(FastForward, CarriesALoneFlowAtItsLinksRateAndSaysHowMuchItSkipped) {

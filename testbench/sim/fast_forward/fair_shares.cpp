@@ -17,8 +17,6 @@ constexpr int kMostTurns = 64;
 /// Of a link's capacity, in what its streams would send but for it.
 constexpr double kContendedFrom = 0.9;
 constexpr double kOverloadedFrom = 1.02;
-/// Two crowds are one situation if they are so close.
-constexpr double kCrowdsAlikeWithin = 0.05;
 
 std::uint64_t hash_of(std::uint64_t one, std::uint64_t other) {
   std::size_t seed = one;
@@ -39,7 +37,7 @@ FairShares::FairShares(std::vector<Footprint> footprints)
     }
     lone_rates_.push_back(slowest > 0 ? 1 / slowest : 0);
   }
-  links_.resize(links, {.level = kUnlimited});
+  links_.resize(links, {.level = kUnlimited, .slowest_held = kUnlimited});
 }
 
 void FairShares::start(int stream) {
@@ -99,10 +97,12 @@ void FairShares::describe(Link& link) {
   for (const std::uint64_t activity : activities_) link.activities += activity;
 }
 
-double FairShares::limit_of(int stream, int but_for) const {
-  double limit = lone_rates_[stream];
+FairShares::Limit FairShares::limit_of(int stream, int but_for) const {
+  Limit limit{lone_rates_[stream], false};
   for (const Footprint::Use& use : uses(stream)) {
-    if (use.link != but_for && use.ps_per_byte > 0) limit = std::min(limit, links_[use.link].level);
+    const Link& link = links_[use.link];
+    if (use.link != but_for && use.ps_per_byte > 0 && link.level < limit.rate)
+      limit = {link.level, link.is_overloaded};
   }
   return limit;
 }
@@ -115,9 +115,11 @@ void FairShares::update_level(int number) {
   bool is_by_chance = false;
   bool has_other_hosts = false;
   int sender = -1;
+  link.slowest_held = kUnlimited;
   for (const User& user : link.users) {
     if (user.is_for_acknowledgements) continue;
-    const double demand = limit_of(user.stream, number);
+    const auto [demand, is_held] = limit_of(user.stream, number);
+    if (is_held) link.slowest_held = std::min(link.slowest_held, demand);
     demands_.emplace_back(demand, user.ps_per_byte);
     load += demand * user.ps_per_byte;
     cost += user.ps_per_byte;
@@ -154,7 +156,6 @@ void FairShares::update_level(int number) {
 std::uint64_t FairShares::rivals(int stream) const {
   std::uint64_t hash = 0;
   unsigned flags = 0;
-  bool is_overloaded = false;
   for (const Footprint::Use& use : uses(stream)) {
     const Link& link = links_[use.link];
     if (use.is_for_acknowledgements) {
@@ -162,19 +163,24 @@ std::uint64_t FairShares::rivals(int stream) const {
       continue;
     }
     flags |= link.acknowledgers != 0 ? 2U : 0U;
-    is_overloaded |= link.is_overloaded;
-    if (link.may_collide && use.ps_per_byte > 0) hash += hash_of(use.link, link.streams);
     // Even where there is room, a queue that has backed up can be in its way.
     if (link.activities != footprints_[stream].activity) hash += hash_of(use.link, link.activities);
   }
-  // A switch serves its inputs in turn, and not their streams, so it matters how they merge.
-  if (is_overloaded)
-    hash += hash_of(links(), std::llround(std::log(crowd_of(stream)) / kCrowdsAlikeWithin));
   return hash + flags;
 }
 
-/// The streams whose data is on one of its links, in the mean over its own bytes.
-double FairShares::crowd_of(int stream) const {
+std::uint64_t FairShares::collisions(int stream) const {
+  std::uint64_t hash = 0;
+  for (const Footprint::Use& use : uses(stream)) {
+    const Link& link = links_[use.link];
+    if (!use.is_for_acknowledgements && link.may_collide && use.ps_per_byte > 0)
+      hash += hash_of(use.link, link.streams);
+  }
+  return hash;
+}
+
+double FairShares::crowd(int stream) const {
+  bool is_overloaded = false;
   double streams = 0;
   double weights = 0;
   for (const Footprint::Use& use : uses(stream)) {
@@ -182,8 +188,18 @@ double FairShares::crowd_of(int stream) const {
     const double weight = use.ps_per_byte * use.real_links;
     streams += weight * static_cast<double>(std::ssize(link.users) - link.acknowledgers);
     weights += weight;
+    is_overloaded |= link.is_overloaded && !use.is_for_acknowledgements;
   }
+  if (!is_overloaded) return 0;
   return weights > 0 ? streams / weights : 1;
+}
+
+double FairShares::blocking(int stream) const {
+  double slowest = kUnlimited;
+  for (const Footprint::Use& use : uses(stream)) {
+    if (!use.is_for_acknowledgements) slowest = std::min(slowest, links_[use.link].slowest_held);
+  }
+  return std::max(rate(stream) / slowest, 1.0);
 }
 
 bool FairShares::meets_other_hosts(int stream) const {

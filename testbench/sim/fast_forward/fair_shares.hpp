@@ -36,12 +36,19 @@ class FairShares {
   const std::vector<int>& solve();
 
   /// In bytes a picosecond.
-  double rate(int stream) const { return limit_of(stream, kNoLink); }
+  double rate(int stream) const { return limit_of(stream, kNoLink).rate; }
   /// With the fabric to itself.
   double lone_rate(int stream) const { return lone_rates_[stream]; }
-  /// A hash of the other activities on its links, of how crowded they are if other hosts overload
-  /// one, of whether acknowledgements meet data, and of the streams that it may collide with.
+  /// A hash of the other activities on its links, and of whether acknowledgements meet data.
   std::uint64_t rivals(int stream) const;
+  /// A hash of the streams that chance may put on one link with it.
+  std::uint64_t collisions(int stream) const;
+  /// The streams whose data is on one of its links, in the mean over its own bytes. It is 0 unless
+  /// other hosts overload one of them.
+  double crowd(int stream) const;
+  /// Its rate over that of the slowest stream on its links that an overloaded link holds back, or 1
+  /// if that is more. Such a stream's queue may back up into its way.
+  double blocking(int stream) const;
   /// Whether it may contend with another host's streams for a full link.
   bool meets_other_hosts(int stream) const;
   /// Whether it contends for a link with any other stream, even one from its own host.
@@ -68,7 +75,8 @@ class FairShares {
   };
   struct Link {
     std::vector<User> users;
-    double level;  // the rate of the streams that it holds back; infinite if there are none
+    double level;         // the rate of the streams that it holds back; infinite if there are none
+    double slowest_held;  // of those that another link's overload holds back; likewise
     std::uint64_t activities = 0;  // these two are sums of hashes
     std::uint64_t streams = 0;
     int acknowledgers = 0;
@@ -80,8 +88,12 @@ class FairShares {
     int turns = 0;  // in that call
   };
 
-  double crowd_of(int stream) const;
-  double limit_of(int stream, int but_for) const;
+  struct Limit {
+    double rate;
+    bool is_of_overload;
+  };
+
+  Limit limit_of(int stream, int but_for) const;
   void enqueue(int link);
   void update_level(int link);
   void describe(Link& link);

@@ -37,6 +37,7 @@ FastForward::FastForward(const Plan& plan, Measurements& measurements, Hosts hos
       lookaheads_[host] = std::min(lookaheads_[host], plan.topology.link_at(host, port).delay);
   }
   make_meters();
+  make_budgets();
   find_latencies(Time{});
   const Time first = plan.traffic.first_start();
   for (int number = 0; const StreamPlan& planned : plans_) {
@@ -141,7 +142,7 @@ void FastForward::handle(const Event& event) {
   switch (event.kind) {
     case Event::Kind::due:
       if (event.at != stream.due) return;
-      return stream.recheck_at <= now_ ? end_skip(event.stream) : end_message(event.stream);
+      return stream.recheck_at <= now_ ? recheck(event.stream) : end_message(event.stream);
     case Event::Kind::offer:
       stream.offered = std::max(stream.offered, event.bytes);
       if (has_short_message(stream)) {
@@ -183,7 +184,8 @@ void FastForward::apply_share(int number) {
   const std::pair before{stream.situation, stream.neighbours};
   stream.situation = situation_of(number);
   stream.neighbours = shares_.neighbours(number);
-  stream.has_rivals = shares_.rivals(number) != 0;
+  stream.has_rivals = stream.situation.rivals != 0 || stream.situation.crowd != 0 ||
+                      (stream.situation.limits != 0 && shares_.collisions(number) != 0);
   if (before != std::pair(stream.situation, stream.neighbours)) {
     stream.rate_meter = {};
     stream.confirmations = 0;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "fast_forward/efficiency_meter.hpp"
+#include "fast_forward/error_budget.hpp"
 #include "fast_forward/fair_shares.hpp"
 #include "fast_forward/known_situations.hpp"
 #include "fast_forward/rate_meter.hpp"
@@ -72,7 +73,7 @@ class FastForward final : EventScheduler::Client {
 
     bool is_active = false;
     double share = 0;  // in bytes a picosecond, as its meter or its message has it
-    std::uint64_t situation = 0;
+    Situation situation;
     std::uint64_t neighbours = 0;
     bool has_rivals = false;
 
@@ -145,7 +146,7 @@ class FastForward final : EventScheduler::Client {
   bool fits_in_a_queue(int number, Time latency) const;
   void measure(int number, const Event& delivery);
   void close_window(Meter& meter, EfficiencyMeter::Verdict verdict);
-  std::uint64_t situation_of(int number) const;
+  Situation situation_of(int number) const;
   void meet_situation(Stream& stream);
   static double efficiency_of(const Stream& stream) {
     return stream.known.efficiency_in(stream.situation);
@@ -171,8 +172,6 @@ class FastForward final : EventScheduler::Client {
   void end_skip(int number);
   void begin_message(int number);
   void end_message(int number);
-  bool expire(int number);
-  void skip_at_share(int number);
   Time notice_of(int number) const;
   void fall_due(int number, Time at);
   void set_rate(int number, double rate);
@@ -181,6 +180,14 @@ class FastForward final : EventScheduler::Client {
   /// From a post to its first packet, which may have to be granted.
   Time time_to_start(int number) const;
 
+  // How long what was learned is trusted, in rechecking.cpp.
+  void make_budgets();
+  void skip_at_share(int number);
+  void recheck(int number);
+  bool puts_off_recheck(int number);
+  bool expire(int number);
+  bool is_shortfall_negligible(int number) const;
+
   const Plan& plan_;
   Measurements& measurements_;
   Hosts hosts_;
@@ -188,7 +195,8 @@ class FastForward final : EventScheduler::Client {
   std::vector<Stream> streams_;
   std::map<std::uint64_t, PooledWindows> pools_;  // by activity
   std::vector<Meter> meters_;
-  std::vector<Time> lookaheads_;  // by host
+  std::vector<ErrorBudget> budgets_;  // by job
+  std::vector<Time> lookaheads_;      // by host
   FairShares shares_;
 
   Time now_{};

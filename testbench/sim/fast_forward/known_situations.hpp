@@ -7,27 +7,46 @@
 
 namespace weft {
 
-/// The situations in which a stream's fair share is known to explain its rate. A *situation* is a
-/// hash of all else that could bear on that rate.
+/// All that could bear on a stream's rate, beside its fair share. Each part is 0 for a stream that
+/// has the fabric to itself and can fill its links.
+struct Situation {
+  /// A hash of what may keep it far below its share: collisions, or its own window or messages.
+  std::uint64_t limits = 0;
+  std::uint64_t rivals = 0;  ///< these three are as `FairShares` has them, the last two in steps
+  int crowd = 0;
+  int blocking = 0;
+
+  bool operator==(const Situation&) const = default;
+};
+
+/// The situations in which a stream's fair share is known to explain its rate.
 class KnownSituations {
  public:
   /// Its rate over its share; 0 if that is not known.
-  double efficiency_in(std::uint64_t situation) const {
+  double efficiency_in(const Situation& situation) const {
     const auto found = find(entries_, situation);
     return found == entries_.end() ? 0 : found->efficiency;
   }
   bool has_any() const {
     return std::ranges::any_of(entries_, [](const Entry& entry) { return entry.efficiency != 0; });
   }
+  bool has_any_with(std::uint64_t limits) const {
+    return std::ranges::any_of(entries_, [&](const Entry& entry) {
+      return entry.efficiency != 0 && entry.situation.limits == limits;
+    });
+  }
 
   /// The stream is in one during the open window of its meter. True if that is new to it.
-  bool meet(std::uint64_t situation) {
+  bool meet(const Situation& situation) {
     const auto found = find(entries_, situation);
     if (found != entries_.end()) {
       found->is_met = true;
       return false;
     }
-    if (entries_.size() == kMostEntries) entries_.erase(entries_.begin());
+    if (entries_.size() == kMostEntries) {
+      const auto unlearned = std::ranges::find(entries_, 0.0, &Entry::efficiency);
+      entries_.erase(unlearned == entries_.end() ? entries_.begin() : unlearned);
+    }
     entries_.push_back({situation});
     return true;
   }
@@ -44,7 +63,7 @@ class KnownSituations {
   }
   /// A shortfall may have been a passing one. So it is forgotten once the stream has `carried` many
   /// times the bytes that it had then. True if it is.
-  bool expire(std::uint64_t situation, std::int64_t carried) {
+  bool expire(const Situation& situation, std::int64_t carried) {
     const auto found = find(entries_, situation);
     if (found == entries_.end() || found->efficiency == 0 || found->efficiency == 1 ||
         carried / kTimesTrusted < found->learned_at)
@@ -61,7 +80,7 @@ class KnownSituations {
   static constexpr int kTimesTrusted = 16;
 
   struct Entry {
-    std::uint64_t situation;
+    Situation situation;
     double efficiency = 0;
     std::int64_t learned_at = 0;  // the bytes that the stream had carried
     int windows = 0;
@@ -69,7 +88,7 @@ class KnownSituations {
   };
 
   template <class Entries>
-  static auto find(Entries& entries, std::uint64_t situation) -> decltype(entries.begin()) {
+  static auto find(Entries& entries, const Situation& situation) -> decltype(entries.begin()) {
     return std::ranges::find(entries, situation, &Entry::situation);
   }
 

@@ -24,10 +24,12 @@ constexpr double kLossesInAWindow = 32;
 constexpr double kConfirmedWithin = 0.01;
 /// A queue pair has at least so many, in a round trip.
 constexpr double kMessagesUnderWay = 4;
-/// A share above this part of a stream's own limit may be more than it can use. Two such shares, or
-/// limits, are one situation if they are alike.
+/// A share above this part of a stream's own limit may be more than it can use. Two such shares,
+/// limits or crowds are one situation if they are alike.
 constexpr double kNearItsLimit = 0.8;
 constexpr double kAlikeWithin = 0.05;
+
+int step_of(double value) { return static_cast<int>(std::lround(std::log(value) / kAlikeWithin)); }
 
 /// The chance that the worst link of a network loses or damages a full packet.
 double worst_harm(const Plan& plan, int network) {
@@ -85,8 +87,7 @@ void FastForward::find_latencies(Time from) {
   }
 }
 
-/// Beside its rivals, its share matters if the stream may be unable to use it all.
-std::uint64_t FastForward::situation_of(int number) const {
+Situation FastForward::situation_of(int number) const {
   const Stream& stream = streams_[number];
   const NicSpec& nic = *plans_[number].nic;
   const double payload = nic.payload;
@@ -98,12 +99,15 @@ std::uint64_t FastForward::situation_of(int number) const {
                          kMessagesUnderWay * static_cast<double>(stream.latest_post) / round_trip);
   if (nic.window != 0) most = std::min(most, nic.window * payload / round_trip);
 
-  std::size_t situation = shares_.rivals(number);
+  std::size_t limits = shares_.collisions(number);
   if (share > kNearItsLimit * most) {
-    for (const double rate : {share, most})
-      boost::hash_combine(situation, std::lround(std::log(rate) / kAlikeWithin));
+    for (const double rate : {share, most}) boost::hash_combine(limits, step_of(rate));
   }
-  return situation;
+  // A switch serves its inputs in turn, and not their streams, so it matters how they merge.
+  const double crowd = shares_.crowd(number);
+  const double doublings = std::ceil(std::log2(shares_.blocking(number) / (1 + kAlikeWithin)));
+  return {limits, shares_.rivals(number), crowd == 0 ? 0 : 1 + step_of(crowd),
+          static_cast<int>(doublings)};
 }
 
 void FastForward::meet_situation(Stream& stream) {

@@ -14,9 +14,6 @@ namespace {
 /// That doubles each time that packets confirm it.
 constexpr int kSkipsForEachMeasurement = 8;
 constexpr int kMostConfirmations = 10;
-/// For up to this part of a message's time, a stream is skipped in a situation that it does not
-/// know. The end of one transfer often overlaps the start of the next, too briefly to be measured.
-constexpr int kUnknownPart = 128;
 /// Messages that end within a 4,096th of their time of each other end together, which saves finding
 /// the shares in between.
 constexpr int kRoundingBits = 12;
@@ -79,35 +76,6 @@ void FastForward::begin_message(int number) {
   if (stream.is_active) return set_rate(number, stream.share);
   // A rate that was steady holds only while the stream goes on.
   if (stream.has_steady_rate) end_skip(number);
-}
-
-/// True if its efficiency is to be measured again, which ends its skip.
-bool FastForward::expire(int number) {
-  Stream& stream = streams_[number];
-  if (!stream.known.expire(stream.situation, stream.carried)) return false;
-  meters_[stream.meter].efficiency.forget(now_);
-  end_skip(number);
-  return true;
-}
-
-void FastForward::skip_at_share(int number) {
-  if (expire(number)) return;
-  Stream& stream = streams_[number];
-  const Time recheck_at = stream.recheck_at;
-  if (is_explained(stream)) {
-    stream.last_known_efficiency = efficiency_of(stream);
-    stream.unknown_for += now_ - std::min(std::exchange(stream.unknown_from, kNever), now_);
-    stream.recheck_at = kNever;
-  } else if (stream.unknown_from == kNever) {
-    const Time message{
-        std::llround(static_cast<double>(stream.message) / shares_.lone_rate(number))};
-    stream.unknown_from = now_;
-    stream.recheck_at =
-        now_ + std::min(message / kUnknownPart, plan_.round_trip) - stream.unknown_for;
-  }
-  if (stream.last_known_efficiency == 0 || stream.recheck_at <= now_) return end_skip(number);
-  if (stream.recheck_at != recheck_at) stream.due = kNever;
-  set_rate(number, shares_.rate(number) * stream.last_known_efficiency);
 }
 
 /// How long before its end a message must be settled. Without acknowledgements its sender learns of

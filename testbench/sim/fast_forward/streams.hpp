@@ -10,6 +10,8 @@ namespace weft {
 /// A *stream* is a flow or a queue pair, and flows are numbered first.
 /// What is known of a stream before the run.
 struct StreamPlan {
+  static constexpr int kNoJob = -1;
+
   int from;  ///< these two are hosts
   int to;
   int network;
@@ -18,6 +20,9 @@ struct StreamPlan {
   std::uint64_t activity;
   const SwitchTree* tree;  ///< null unless it sends to a group
   bool can_skip;
+  /// Only queues can part its rate from its share. No congestion control, loss or priority can.
+  bool follows_its_share;
+  int job;
   Time start;  ///< of the flow or the job; kNever if a trigger starts it
 };
 

@@ -1,0 +1,97 @@
+// When a skipped stream must go back to packets, to be measured again.
+
+#include <algorithm>
+#include <cmath>
+
+#include "fast_forward/fast_forward.hpp"
+
+namespace weft {
+namespace {
+
+/// For up to this part of a message's time, a stream is skipped in a situation that it does not
+/// know. The end of one transfer often overlaps the start of the next, too briefly to be measured.
+constexpr int kUnknownPart = 128;
+/// A situation can be learned if it lasts so many times as long as its queues take to fill.
+constexpr int kFillsToLearn = 2;
+/// Of the time that a stream spends in a situation that it does not know, if nothing blocks it.
+constexpr double kAssumedError = 0.5;
+
+}  // namespace
+
+/// A benchmark reports each of its iterations, so what it has run before pays for no error in them.
+void FastForward::make_budgets() {
+  for (const Job& job : plan_.traffic.workload.jobs) {
+    const bool computes = std::ranges::any_of(job.activities, &Activity::is_computation);
+    budgets_.emplace_back(computes ? job.start : kNever, settling_);
+  }
+}
+
+void FastForward::skip_at_share(int number) {
+  if (expire(number)) return;
+  Stream& stream = streams_[number];
+  const Time recheck_at = stream.recheck_at;
+  if (is_explained(stream)) {
+    stream.last_known_efficiency = efficiency_of(stream);
+    stream.unknown_for += now_ - std::min(std::exchange(stream.unknown_from, kNever), now_);
+    stream.recheck_at = kNever;
+  } else if (stream.unknown_from == kNever) {
+    const Time message{
+        std::llround(static_cast<double>(stream.message) / shares_.lone_rate(number))};
+    stream.unknown_from = now_;
+    stream.recheck_at =
+        now_ + std::min(message / kUnknownPart, plan_.round_trip) - stream.unknown_for;
+  }
+  if (stream.last_known_efficiency == 0 || (stream.recheck_at <= now_ && !puts_off_recheck(number)))
+    return end_skip(number);
+  if (stream.recheck_at != recheck_at) stream.due = kNever;
+  set_rate(number, shares_.rate(number) * stream.last_known_efficiency);
+}
+
+void FastForward::recheck(int number) {
+  Stream& stream = streams_[number];
+  if (stream.has_steady_rate || !puts_off_recheck(number)) return end_skip(number);
+  stream.due = kNever;
+  set_rate(number, stream.share);
+}
+
+/// Packets teach nothing of a situation that ends before its queues fill. So a stream goes on at
+/// its share for that long, if its job can afford the error.
+bool FastForward::puts_off_recheck(int number) {
+  Stream& stream = streams_[number];
+  const StreamPlan& planned = plans_[number];
+  if (planned.job == StreamPlan::kNoJob || !planned.follows_its_share ||
+      !stream.known.has_any_with(stream.situation.limits))
+    return false;
+  // At worst it goes at the pace of the stream that blocks it.
+  const double blocking = shares_.blocking(number);
+  const double backlog =
+      static_cast<double>(stream.posted - stream.carried - stream.message) + stream.left;
+  const Time to_learn = kFillsToLearn * (settling_ + refilling_);
+  if (now_ - stream.unknown_from >= to_learn ||
+      backlog * blocking > shares_.rate(number) * static_cast<double>(to_learn.count()) ||
+      !budgets_[planned.job].spend(std::max(blocking - 1, kAssumedError), now_))
+    return false;
+  stream.recheck_at = now_ + settling_;
+  return true;
+}
+
+/// True if its efficiency is to be measured again, which ends its skip.
+bool FastForward::expire(int number) {
+  Stream& stream = streams_[number];
+  if (is_shortfall_negligible(number) || !stream.known.expire(stream.situation, stream.carried))
+    return false;
+  meters_[stream.meter].efficiency.forget(now_);
+  end_skip(number);
+  return true;
+}
+
+/// Whether its job would end at the same time if all that it has carried had had its full share.
+bool FastForward::is_shortfall_negligible(int number) const {
+  const Stream& stream = streams_[number];
+  const int job = plans_[number].job;
+  if (job == StreamPlan::kNoJob || !is_explained(stream)) return false;
+  const double at_share_ns = static_cast<double>(stream.carried) / shares_.rate(number) / 1000;
+  return budgets_[job].is_negligible(at_share_ns * (1 / efficiency_of(stream) - 1), now_);
+}
+
+}  // namespace weft
