@@ -87,18 +87,30 @@ void LinkLoads::add(const LinkLoads& other) {
   }
 }
 
+double LinkLoads::likely_bytes(const Load& load, const Topology::Link& cable) const {
+  if (fabric_.networks[cable.network].sprays) return load.mean;
+  return std::clamp(load.mean + 2 * std::sqrt(load.variance), load.largest, load.most);
+}
+
 double LinkLoads::seconds() const {
   double longest = 0;
   for (const auto& [link, load] : loads_) {
     const Topology::Link& cable = fabric_.topology.links()[link / 2];
-    const double bytes =
-        fabric_.networks[cable.network].sprays
-            ? load.mean
-            : std::clamp(load.mean + 2 * std::sqrt(load.variance), load.largest, load.most);
     const Rate rate = cable.spec.rate;
-    longest = std::max(longest, 8 * bytes / static_cast<double>(rate.bits_per_second()));
+    longest = std::max(longest,
+                       8 * likely_bytes(load, cable) / static_cast<double>(rate.bits_per_second()));
   }
   return longest;
+}
+
+double LinkLoads::most_bytes_between_switches() const {
+  double most = 0;
+  for (const auto& [link, load] : loads_) {
+    const Topology::Link& cable = fabric_.topology.links()[link / 2];
+    if (std::min(cable.one, cable.other) >= fabric_.topology.hosts())
+      most = std::max(most, likely_bytes(load, cable));
+  }
+  return most;
 }
 
 }  // namespace weft

@@ -48,6 +48,8 @@ class LinkLoads {
   /// That the busiest link needs. Unsprayed connections may collide, so those count with two
   /// standard deviations.
   double seconds() const;
+  /// On the busiest link that has no host at either end, with the same allowance.
+  double most_bytes_between_switches() const;
 
  private:
   struct Load {
@@ -57,6 +59,7 @@ class LinkLoads {
     double largest = 0;  // of one connection
   };
 
+  double likely_bytes(const Load& load, const Topology::Link& cable) const;
   void add_on_every_path(int from, int to, double wire_bytes);
   void add_on_first_path(int from, int to, double wire_bytes);
   void add_share(Step step, double wire_bytes, double share, bool is_by_chance);

@@ -161,8 +161,16 @@ void warn_of_short_credit(const SwitchSection& switches, std::int64_t least) {
                                     of_lane, least));
 }
 
-/// Under credit, control packets can fill a link. Without it, an input can hold a bandwidth-delay
-/// product of trimmed headers.
+/// In an incast, every packet of every sender's window may be trimmed, and wait at one input.
+std::int64_t room_for_headers(const SwitchSpec& spec, const SizedFabric& plan,
+                              const RoundTrip& trip) {
+  const std::int64_t window = plan.nic_spec_on(trip.network).window;
+  if (window == 0) return trip.bytes;
+  const std::int64_t headers = senders_behind_an_input(plan, trip.network) * window;
+  return std::max(trip.bytes, headers * spec.stored_bytes(spec.ack_bytes));
+}
+
+/// Under credit, control packets can fill a link. Without it, an input must hold trimmed headers.
 void read_control_buffer(const SwitchSection& switches, const SizedFabric& plan,
                          const RoundTrip& trip) {
   Section& section = switches.section;
@@ -189,7 +197,8 @@ void read_control_buffer(const SwitchSection& switches, const SizedFabric& plan,
                       least));
     }
   } else {
-    const std::int64_t headers = spec.flow_control == FlowControl::trim ? trip.bytes : 0;
+    const std::int64_t headers =
+        spec.flow_control == FlowControl::trim ? room_for_headers(spec, plan, trip) : 0;
     const std::int64_t stored = spec.stored_bytes(spec.ack_bytes);
     const std::int64_t usual =
         std::max({std::int64_t{spec.control_bytes}, kUsualControlPackets * stored,
