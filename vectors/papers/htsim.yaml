@@ -3,7 +3,7 @@ source: ultraethernet/uet-htsim at commit 40ccb052, run as htsim_uec -linkspeed 
 notes:
   - >
     Its settings: a three-tier fat tree of output-queued, store-and-forward switches with no
-    latency (ours has its 5 cycles), 1 us links, packets of 4086 + 64 B, trimming at 178,450 B,
+    latency (ours has its 15 cycles), 1 us links, packets of 4086 + 64 B, trimming at 178,450 B,
     NSCC, and flows of 2 MB. Its finish is at the sender, so we compare the last acknowledgement.
   - >
     By default it acknowledges every fourth packet, recycles those entropies, and takes the rest in
@@ -29,7 +29,7 @@ scenario:
   packet: {payload: 4086B, overhead: 64B}
   switch:
     forwarding: store-and-forward
-    latency: 5ns
+    latency: 15ns
     queueing: output
     buffer: 4MiB
     control_buffer: 356900B

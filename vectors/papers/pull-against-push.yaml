@@ -17,7 +17,7 @@ scenario:
   packet: {payload: 4086B, overhead: 64B}
   switch:
     forwarding: store-and-forward
-    latency: 5ns
+    latency: 15ns
     queueing: output
     buffer: 4MiB
     control_buffer: 356900B
