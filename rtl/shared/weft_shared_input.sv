@@ -1,3 +1,5 @@
+`include "weft_assert.svh"
+
 // One input of a shared memory. It sends each cell to its packet's bank, and keeps only a descriptor:
 // in a linked list for each output and lane, which is this input's part of that output's queue.
 //
@@ -122,4 +124,12 @@ module weft_shared_input
     release_o <= '{stored: 17'(32'(read.cells) * CellBytes), lane: granted_lane_q, valid: has_read};
     if (!rst_ni) {queue_q[9].valid, queue_q[10].valid, ready_o.target.valid, release_o.valid} <= '0;
   end
+
+  // Space is charged, and a bank's turn is timed, by the length in the header.
+  logic [11:0] cells_left, cells_left_q;
+
+  assign cells_left = kept_i.framing.first ? kept_i.beats : cells_left_q;
+  always_ff @(posedge clk_i) if (kept_i.framing.valid) cells_left_q <= cells_left - 1'b1;
+
+  `WEFT_ASSERT(length_fits_beats, !kept_i.framing.valid || kept_i.framing.last == (cells_left == 12'd1))
 endmodule

@@ -3,8 +3,8 @@ source: a queue of B bytes holds B / (cell x ceil(size / cell)) packets
 notes:
   - >
     Two senders overload one output, whose dynamic threshold is half of the buffer. A packet's wait is the time of
-    the packets ahead of it. Beside those in the queue are the ones that are staged for the link, which fill
-    a largest packet and 8 cells, and one or two more.
+    the packets ahead of it. Beside those in the queue are the ones that are staged for the link, and one or two more.
+    Staging holds 4 cells and what the link sends in two turns of a bank: 12.5 B in each cycle, for two cycles more than a packet has cells.
 
 scenario:
   topology: {kind: star, hosts: 3}
@@ -29,7 +29,7 @@ expect:
     for: each
     basis: theory
     measure: (latency_ns.mean - 2 * 500) * 100 / (8 * size) - 1
-    equals: 200e3 / (cell * ceil(size / cell)) + 1 + 8 / ceil(size / cell)
+    equals: 200e3 / (cell * ceil(size / cell)) + (4 + ceil(25 * (ceil(size / cell) + 2) / cell)) / ceil(size / cell)
     within: 3
   - what: the most in use
     for: each
@@ -37,4 +37,4 @@ expect:
     unit: B
     measure: switches.0.peak_buffer_bytes
     at_least: 200e3
-    at_most: 200e3 + cell * (8 + 6 * ceil(size / cell))
+    at_most: 200e3 + cell * (4 + ceil(25 * (ceil(size / cell) + 2) / cell) + 5 * ceil(size / cell))

@@ -6,7 +6,7 @@ notes:
   - >
     Senders at line rate feed an output of a hundredth of that, so nearly all that is on its way must be held. The
     response is 394 quanta. Up to four packets of each input come on top: the one that passes its threshold, the one
-    that starts its pause, and two that its sender has staged. So does what the output has staged.
+    that starts its pause, and two that its sender has staged. So does what the output has staged, which is 5 cells and a packet.
 
 scenario:
   topology:
@@ -41,6 +41,6 @@ expect:
       switches.0.peak_buffer_bytes
       - n * (reserve + alpha * (400e3 - 4 * reserve) / (1 + n * alpha) + (2000 * 100 / 8 + 394 * 64) * stored / size)
     at_least: 0
-    at_most: n * 4 * stored + 8 * 256 + 2 * stored
+    at_most: n * 4 * stored + 5 * 256 + stored
   - {what: packets dropped, for: *enough, basis: theory, measure: packets.dropped, equals: 0}
   - {what: packets dropped, for: [pool_for_two], basis: theory, measure: packets.dropped, above: 0}
