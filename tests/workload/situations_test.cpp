@@ -42,16 +42,24 @@ TEST(KnownSituations, PassingOnesDoNotDriveOutWhatWasLearned) {
   EXPECT_FALSE(known.has_any_with(0));
 }
 
-// After 10 ms it allows 150 us, and a step at an error of 1 costs 100.
+// After 15 ms of sending it allows 150 us, and a step at an error of 1 costs 100.
 TEST(ErrorBudget, ChargesStreamsThatRunAtOnceOnlyForTheWorst) {
-  ErrorBudget budget(5ms, 100us);
+  ErrorBudget budget(100us);
+  budget.note_stream(true, 0ms);
   EXPECT_FALSE(budget.spend(1, 6ms));
   for (const double error : {0.5, 1.0, 0.25, 1.0}) EXPECT_TRUE(budget.spend(error, 15ms));
   EXPECT_FALSE(budget.spend(1.6, 15ms));
   EXPECT_TRUE(budget.spend(1, 15'040us));
   EXPECT_FALSE(budget.spend(1, 15'060us));
   EXPECT_TRUE(budget.spend(1, 25ms));
-  EXPECT_FALSE(ErrorBudget(kNever, 100us).spend(0.5, 15ms));
+}
+
+TEST(ErrorBudget, GrowsOnlyWhileAStreamIsActive) {
+  ErrorBudget budget(100us);
+  for (const Time start : {1ms, 2ms}) budget.note_stream(true, start);
+  for (const Time stop : {3ms, 7ms}) budget.note_stream(false, stop);
+  EXPECT_FALSE(budget.spend(0.61, 1s));
+  EXPECT_TRUE(budget.spend(0.59, 1s));
 }
 
 /// Transfers that run at once, each from one rank to another.
@@ -129,6 +137,94 @@ TEST(Situations, NorDoesALargeIncast) {
   const std::string time = "jobs.0.time_ns - 96e6";
   const double whole = run(yaml)[time];
   EXPECT_NEAR(run(yaml, {"fast_forward=true"})[time], whole, 0.02 * whole);
+}
+
+/// Rank 0 computes, sends to rank 1 and waits for its reply, twenty times.
+std::string trace_of_rounds(int compute_ns, int bytes) {
+  std::string asker;
+  std::string replier;
+  for (int round = 0; round < 20; ++round) {
+    asker += fmt::format(
+        "c{0}: calc {1}\ns{0}: send {2}b to 1\ns{0} requires c{0}\nr{0}: recv 64b from 1\n", round,
+        compute_ns, bytes);
+    if (round > 0) asker += fmt::format("c{} requires r{}\n", round, round - 1);
+    replier += fmt::format("r{0}: recv {1}b from 0\ns{0}: send 64b to 0\ns{0} requires r{0}\n",
+                           round, bytes);
+  }
+  return fmt::format("num_ranks 2\nrank 0 {{\n{}}}\nrank 1 {{\n{}}}\n", asker, replier);
+}
+
+// H5's packets for the incast fill its buffer in the switch, but only while they are not skipped.
+TEST(Situations, AJobThatPausesStillFindsTheQueuesOfAnIncast) {
+  for (const auto& [compute_ns, bytes] : {std::pair{300'000, 500'000}, {1'000'000, 2'000'000}}) {
+    const ScratchFolder folder;
+    const std::string yaml =
+        fmt::format(R"(
+topology: {{kind: star, hosts: 8}}
+stop: 40ms
+traffic:
+  flows: [{{from: H2, to: H1, size: 1GB}}, {{from: H3, to: H1, size: 1GB}},
+          {{from: H4, to: H1, size: 1GB}}, {{from: H5, to: H1, size: 1GB}}]
+  jobs: [{{file: {}, hosts: [H5, H6]}}]
+)",
+                    folder.write("r.goal", trace_of_rounds(compute_ns, bytes)).string());
+    const double whole = run(yaml)["jobs.0.time_ns"];
+    EXPECT_NEAR(run(yaml, {"fast_forward=true"})["jobs.0.time_ns"], whole, 0.02 * whole);
+  }
+}
+
+TEST(Situations, ALargeSizeSaysNothingOfASmallerOne) {
+  const std::string yaml = R"(
+preset: gse
+topology: {kind: leaf-spine, leaves: 4, spines: 2, hosts_per_leaf: 4}
+traffic: {collective: all-reduce, algorithm: halving-doubling, size: [64MB, 16MB, 4MB]}
+)";
+  const Result result = run(yaml, {"fast_forward=true"});
+  const Result whole = run(yaml);
+  for (int row = 0; row < 3; ++row) {
+    const std::string time = fmt::format("jobs.0.results.{}.time_us", row);
+    EXPECT_NEAR(result[time], whole[time], 0.02 * whole[time]) << row;
+  }
+  EXPECT_GT(result["fast_forward.skipped_share"], 0.3);
+}
+
+// A crowd of 30 us comes after 20 ms of sending, of which the job can afford to lose 200 us.
+TEST(Situations, ABriefCrowdNeedsNoPacketsIfItsJobCanAffordTheError) {
+  const auto trace = [](int bytes_before) {
+    return fmt::format(R"(num_ranks 3
+rank 0 {{
+a: recv {0}b from 1
+b: recv 2000000b from 2
+c: recv 200000b from 1
+d: recv 200000b from 2
+}}
+rank 1 {{
+a: send {0}b to 0
+w: calc 30000000
+c: send 200000b to 0
+c requires w
+}}
+rank 2 {{
+v: calc 25000000
+b: send 2000000b to 0
+b requires v
+w: calc 5000000
+w requires v
+d: send 200000b to 0
+d requires w
+}}
+)",
+                       bytes_before);
+  };
+  const ScratchFolder folder;
+  const auto packets_of_the_crowd = [&](int bytes_before) {
+    const std::string yaml =
+        "{fast_forward: true, topology: {kind: star, hosts: 3}, traffic: {file: " +
+        folder.write("crowd.goal", trace(bytes_before)).string() + "}}";
+    return run(yaml)["packets.injected"] - run(yaml, {"stop=29ms"})["packets.injected"];
+  };
+  EXPECT_EQ(packets_of_the_crowd(250'000'000), 0);
+  EXPECT_GT(packets_of_the_crowd(2'500'000), 90);
 }
 
 }  // namespace

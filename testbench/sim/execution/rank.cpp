@@ -110,8 +110,11 @@ void Rank::begin(OperationId id) {
   Live& live = live_.at(id);
   const Operation& operation = live.operation;
   live.began = now_;
-  if (operation.opens != kNoLap)
-    progress_.laps[operation.opens].start = std::min(progress_.laps[operation.opens].start, now_);
+  if (operation.opens != kNoLap) {
+    Time& start = progress_.laps[operation.opens].start;
+    if (start == kNever && operation.kind == Action::collective) machine_.begin_size(job_number_);
+    start = std::min(start, now_);
+  }
   if (operation.kind != Action::join) exposure_.begin(operation.activity, live.blame, now_);
   blame_ = live.blame;
   for (const OperationId later : live.with) release(later);

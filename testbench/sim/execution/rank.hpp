@@ -25,6 +25,8 @@ class Rank final : private WorkGraph, CollectiveRun::Surroundings {
     virtual void send(const Message& message, Time at) = 0;
     /// `wake` is due at that time.
     virtual void wake_at(Rank& rank, const Token& token, Time at) = 0;
+    /// A benchmark of a collective goes on to its next size.
+    virtual void begin_size(int /*job*/) {}
     /// Records an operation for a timeline.
     virtual void note(const Job& /*job*/, const Operation& /*operation*/, Time /*began*/,
                       Time /*ended*/) {}

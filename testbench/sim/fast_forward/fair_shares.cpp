@@ -128,7 +128,8 @@ void FairShares::update_level(int number) {
     has_other_hosts |= earlier >= 0 && earlier != sender;
   }
   link.is_contended = is_by_chance || load >= kContendedFrom;
-  link.is_overloaded = has_other_hosts && load >= kOverloadedFrom;
+  const bool was_overloaded =
+      std::exchange(link.is_overloaded, has_other_hosts && load >= kOverloadedFrom);
   link.may_collide = has_other_hosts && is_by_chance;
 
   double level = kUnlimited;
@@ -143,8 +144,9 @@ void FairShares::update_level(int number) {
     level = left / cost;
   }
   const double before = std::exchange(link.level, level);
-  if (before == level || std::abs(level / before - 1) < kLeastChange || link.turns > kMostTurns)
-    return;
+  const bool is_as_before = (before == level || std::abs(level / before - 1) < kLeastChange) &&
+                            link.is_overloaded == was_overloaded;
+  if (is_as_before || link.turns > kMostTurns) return;
   for (const User& user : link.users) {
     if (user.is_for_acknowledgements) continue;
     for (const Footprint::Use& use : uses(user.stream)) {

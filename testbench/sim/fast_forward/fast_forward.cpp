@@ -105,6 +105,16 @@ void FastForward::departed(int number, int bytes, Time at) {
               .bytes = bytes});
 }
 
+void FastForward::begin_size(int job) {
+  for (int number = 0; number < std::ssize(streams_); ++number) {
+    if (plans_[number].job != job) continue;
+    Stream& stream = streams_[number];
+    if (stream.is_skipped && !stream.is_active) end_skip(number);
+    stream.known.forget();
+    meters_[stream.meter].efficiency.forget(now_);
+  }
+}
+
 Time FastForward::advance(Time until) {
   const auto first_of = [](const std::priority_queue<Event>& events) {
     return events.empty() ? kNever : events.top().at;
@@ -163,11 +173,17 @@ void FastForward::set_active(int number, bool is_active) {
   Stream& stream = streams_[number];
   if (std::exchange(stream.is_active, is_active) == is_active) return;
   is_active ? shares_.start(number) : shares_.stop(number);
+  if (ErrorBudget* budget = budget_of(number)) budget->note_stream(is_active, now_);
   if (stream.is_skipped) {
     skipping_ += is_active ? 1 : -1;
   } else {
     list(number);
-    if (!is_active && !is_predictable(stream)) stream.needs_packets_until = now_ + settling_;
+    if (is_active) {
+      stream.needs_packets_until = std::min(stream.needs_packets_until, now_ + settling_);
+    } else {
+      if (!is_predictable(stream)) stream.needs_packets_until = now_ + settling_;
+      keep_queues_during_pause(number);
+    }
   }
   if (!unskipped_.empty()) ask_for_review();
   if (is_active) return;
@@ -197,6 +213,9 @@ void FastForward::apply_share(int number) {
     meet_situation(stream);
     set_rate(number, shares_.rate(number));
   } else if (!stream.has_steady_rate) {
+    // The error that it was allowed was for less.
+    if (stream.unknown_from != kNever && stream.situation.blocking > before.first.blocking)
+      stream.recheck_at = now_;
     skip_at_share(number);
   } else if (!stream.rate_meter.is_steady()) {
     end_skip(number);

@@ -45,6 +45,8 @@ class FastForward final : EventScheduler::Client {
   void delivered(int stream, const Transmission& transmission);
   /// For a stream to a group, whose packets are not followed.
   void departed(int stream, int bytes, Time at);
+  /// A benchmark goes on to another size, for which nothing that it has learned need hold.
+  void begin_size(int job);
   TlmNic& nic_of(int stream) const {
     return hosts_.nic(plans_[stream].from, plans_[stream].network);
   }
@@ -85,7 +87,8 @@ class FastForward final : EventScheduler::Client {
     int confirmations = 0;
     Time needs_packets_until{};    // and so do all that share a link with it
     Time measured_from{};          // in this situation, without a break
-    bool is_queued = false;        // its latest packet was
+    Time queued_for{};             // its latest packet, if that was long
+    Time missed_queues{};          // the waits that it escaped, by starting beside skipped streams
     bool fits_in_a_queue = false;  // its backlog did, in its meter's open window
     bool is_unexplained = false;   // by its meter's latest window
     bool is_listed = false;        // in `unskipped_`
@@ -105,7 +108,9 @@ class FastForward final : EventScheduler::Client {
     Time begun_at{};
     Time left_at{};
     Time ends_at{};
-    Time due = kNever;
+    Time due = kNever;  // of its next event; kNever has `set_rate` work that out anew
+
+    bool is_queued() const { return queued_for != Time{}; }
   };
   struct Meter {
     EfficiencyMeter efficiency;
@@ -184,9 +189,11 @@ class FastForward final : EventScheduler::Client {
   void make_budgets();
   void skip_at_share(int number);
   void recheck(int number);
-  bool puts_off_recheck(int number);
+  ErrorBudget* budget_of(int number);
+  bool try_to_put_off_recheck(int number);
   bool expire(int number);
-  bool is_shortfall_negligible(int number) const;
+  bool is_shortfall_negligible(int number);
+  void keep_queues_during_pause(int number);
 
   const Plan& plan_;
   Measurements& measurements_;
@@ -195,8 +202,8 @@ class FastForward final : EventScheduler::Client {
   std::vector<Stream> streams_;
   std::map<std::uint64_t, PooledWindows> pools_;  // by activity
   std::vector<Meter> meters_;
-  std::vector<ErrorBudget> budgets_;  // by job
-  std::vector<Time> lookaheads_;      // by host
+  std::map<int, ErrorBudget> budgets_;  // by job
+  std::vector<Time> lookaheads_;        // by host
   FairShares shares_;
 
   Time now_{};

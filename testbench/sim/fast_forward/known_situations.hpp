@@ -12,9 +12,10 @@ namespace weft {
 struct Situation {
   /// A hash of what may keep it far below its share: collisions, or its own window or messages.
   std::uint64_t limits = 0;
-  std::uint64_t rivals = 0;  ///< these three are as `FairShares` has them, the last two in steps
-  int crowd = 0;
-  int blocking = 0;
+  // These three are from `FairShares`.
+  std::uint64_t rivals = 0;
+  int crowd = 0;     ///< in steps of 5%
+  int blocking = 0;  ///< in doublings
 
   bool operator==(const Situation&) const = default;
 };

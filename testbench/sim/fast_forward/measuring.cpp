@@ -119,7 +119,7 @@ void FastForward::meet_situation(Stream& stream) {
 bool FastForward::fits_in_a_queue(int number, Time latency) const {
   const Stream& stream = streams_[number];
   const double queued = stream.share * static_cast<double>((latency - stream.latency).count());
-  return stream.is_queued && 2 * queued > static_cast<double>(stream.backlog) &&
+  return stream.is_queued() && 2 * queued > static_cast<double>(stream.backlog) &&
          shares_.shares_a_full_link(number);
 }
 
@@ -132,7 +132,8 @@ void FastForward::measure(int number, const Event& delivery) {
     stream.rate_meter = {};
     return meter.efficiency.restart(now_);
   }
-  stream.is_queued = delivery.latency > 2 * stream.latency + 4 * meter.for_rates.queue_growth;
+  const Time wait = delivery.latency - stream.latency;
+  stream.queued_for = wait > stream.latency + 4 * meter.for_rates.queue_growth ? wait : Time{};
   stream.fits_in_a_queue |= fits_in_a_queue(number, delivery.latency);
   const MeasuredPacket packet{static_cast<int>(delivery.bytes), delivery.latency,
                               delivery.met_congestion,

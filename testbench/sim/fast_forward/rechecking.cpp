@@ -14,16 +14,24 @@ constexpr int kUnknownPart = 128;
 /// A situation can be learned if it lasts so many times as long as its queues take to fill.
 constexpr int kFillsToLearn = 2;
 /// Of the time that a stream spends in a situation that it does not know, if nothing blocks it.
-constexpr double kAssumedError = 0.5;
+/// That covers any rate above half of its share.
+constexpr double kAssumedError = 1;
+constexpr double kPsInANs = 1000;
 
 }  // namespace
 
 /// A benchmark reports each of its iterations, so what it has run before pays for no error in them.
 void FastForward::make_budgets() {
-  for (const Job& job : plan_.traffic.workload.jobs) {
-    const bool computes = std::ranges::any_of(job.activities, &Activity::is_computation);
-    budgets_.emplace_back(computes ? job.start : kNever, settling_);
+  for (int number = 0; const Job& job : plan_.traffic.workload.jobs) {
+    if (std::ranges::any_of(job.activities, &Activity::is_computation))
+      budgets_.try_emplace(number, settling_);
+    ++number;
   }
+}
+
+ErrorBudget* FastForward::budget_of(int number) {
+  const auto found = budgets_.find(plans_[number].job);
+  return found == budgets_.end() ? nullptr : &found->second;
 }
 
 void FastForward::skip_at_share(int number) {
@@ -41,25 +49,26 @@ void FastForward::skip_at_share(int number) {
     stream.recheck_at =
         now_ + std::min(message / kUnknownPart, plan_.round_trip) - stream.unknown_for;
   }
-  if (stream.last_known_efficiency == 0 || (stream.recheck_at <= now_ && !puts_off_recheck(number)))
-    return end_skip(number);
+  if (stream.last_known_efficiency == 0) return end_skip(number);
+  if (stream.recheck_at <= now_ && !try_to_put_off_recheck(number)) return end_skip(number);
   if (stream.recheck_at != recheck_at) stream.due = kNever;
   set_rate(number, shares_.rate(number) * stream.last_known_efficiency);
 }
 
 void FastForward::recheck(int number) {
   Stream& stream = streams_[number];
-  if (stream.has_steady_rate || !puts_off_recheck(number)) return end_skip(number);
+  if (stream.has_steady_rate) return end_skip(number);
+  if (!try_to_put_off_recheck(number)) return end_skip(number);
   stream.due = kNever;
   set_rate(number, stream.share);
 }
 
 /// Packets teach nothing of a situation that ends before its queues fill. So a stream goes on at
 /// its share for that long, if its job can afford the error.
-bool FastForward::puts_off_recheck(int number) {
+bool FastForward::try_to_put_off_recheck(int number) {
   Stream& stream = streams_[number];
-  const StreamPlan& planned = plans_[number];
-  if (planned.job == StreamPlan::kNoJob || !planned.follows_its_share ||
+  ErrorBudget* budget = budget_of(number);
+  if (budget == nullptr || !plans_[number].follows_its_share ||
       !stream.known.has_any_with(stream.situation.limits))
     return false;
   // At worst it goes at the pace of the stream that blocks it.
@@ -67,10 +76,9 @@ bool FastForward::puts_off_recheck(int number) {
   const double backlog =
       static_cast<double>(stream.posted - stream.carried - stream.message) + stream.left;
   const Time to_learn = kFillsToLearn * (settling_ + refilling_);
-  if (now_ - stream.unknown_from >= to_learn ||
-      backlog * blocking > shares_.rate(number) * static_cast<double>(to_learn.count()) ||
-      !budgets_[planned.job].spend(std::max(blocking - 1, kAssumedError), now_))
-    return false;
+  const double longest_left_ns = backlog * blocking / shares_.rate(number) / kPsInANs;
+  if (now_ - stream.unknown_from >= to_learn || longest_left_ns > in_ns(to_learn)) return false;
+  if (!budget->spend(std::max(blocking - 1, kAssumedError), now_)) return false;
   stream.recheck_at = now_ + settling_;
   return true;
 }
@@ -86,12 +94,24 @@ bool FastForward::expire(int number) {
 }
 
 /// Whether its job would end at the same time if all that it has carried had had its full share.
-bool FastForward::is_shortfall_negligible(int number) const {
+bool FastForward::is_shortfall_negligible(int number) {
   const Stream& stream = streams_[number];
-  const int job = plans_[number].job;
-  if (job == StreamPlan::kNoJob || !is_explained(stream)) return false;
-  const double at_share_ns = static_cast<double>(stream.carried) / shares_.rate(number) / 1000;
-  return budgets_[job].is_negligible(at_share_ns * (1 / efficiency_of(stream) - 1), now_);
+  const ErrorBudget* budget = budget_of(number);
+  if (budget == nullptr || !is_explained(stream)) return false;
+  const double at_share_ns = static_cast<double>(stream.carried) / shares_.rate(number) / kPsInANs;
+  return budget->is_negligible(at_share_ns * (1 / efficiency_of(stream) - 1), now_);
+}
+
+/// The queues of skipped streams drain, so a stream that resumes beside them escapes a wait. Once
+/// that has happened, they stay as packets while it pauses, until its job can afford it again.
+void FastForward::keep_queues_during_pause(int number) {
+  Stream& stream = streams_[number];
+  const StreamPlan& planned = plans_[number];
+  if (planned.job == StreamPlan::kNoJob) return;
+  const int times = static_cast<int>(2 / ErrorBudget::kMostError);
+  stream.needs_packets_until =
+      std::max(stream.needs_packets_until,
+               planned.start + times * std::min<Time>(stream.missed_queues, kLastTime / times));
 }
 
 }  // namespace weft

@@ -20,21 +20,26 @@ void FastForward::reach(int number) {
 
 /// It marks the links on which all streams must have packets.
 void FastForward::reach_from(int number, bool is_unpredictable) {
-  const Stream& stream = streams_[number];
+  Stream& stream = streams_[number];
   // Pauses and full buffers can hold such a stream up on any link.
   const bool is_wary = is_unpredictable || !is_explained(stream);
   // Any packet can delay a short message, or one that has yet to start.
   const bool meets_all = stream.needs_packets_until > now_ || has_short_message(stream);
+  Time missed_queue{};
   for (const Footprint::Use& use : shares_.uses(number)) {
     const bool contends = !use.is_for_acknowledgements && shares_.is_contended(use.link);
     if (!(is_wary || contends) || link_reached_in_[use.link] == reviews_) continue;
     if (meets_all || contends) link_reached_in_[use.link] = reviews_;
     shares_.for_each_user(use.link, [&](int other, bool acknowledges) {
+      const Stream& neighbour = streams_[other];
       const bool is_in_the_way =
-          meets_all || acknowledges || use.is_for_acknowledgements || streams_[other].is_queued;
+          meets_all || acknowledges || use.is_for_acknowledgements || neighbour.is_queued();
       if ((contends && !acknowledges) || (is_wary && is_in_the_way)) reach(other);
+      if (neighbour.is_skipped && !acknowledges)
+        missed_queue = std::max(missed_queue, neighbour.queued_for);
     });
   }
+  if (is_unpredictable && stream.is_active) stream.missed_queues += missed_queue;
 }
 
 /// Those that are not predictable, all that could affect one of them, and onward over every link on

@@ -36,7 +36,7 @@ void FastForward::begin_skip(int number) {
   stream.is_skipped = true;
   stream.fits_in_a_queue = false;
   stream.skipped_from = now_;
-  if (stream.is_active && stream.is_queued)
+  if (stream.is_active && stream.is_queued())
     refilling_ = std::max(refilling_, now_ - stream.measured_from);
   stream.has_steady_rate = stream.is_active && !is_explained(stream);
   skipping_ += stream.is_active ? 1 : 0;

@@ -18,6 +18,7 @@ class JobHost final : public TrafficHost, Rank::Machine, QueuePairs::Listener {
       : topology_(plan.topology),
         host_(host),
         measurements_(measurements),
+        fast_forward_(fast_forward),
         hosts_(std::move(hosts)),
         queue_pairs_(plan, host, *this, fast_forward) {}
 
@@ -124,6 +125,9 @@ class JobHost final : public TrafficHost, Rank::Machine, QueuePairs::Listener {
   void wake_at(Rank& rank, const Token& token, Time at) override {
     set_alarm({.at = at, .task = Task::wake, .rank = &rank, .message = {.token = token}});
   }
+  void begin_size(int job) override {
+    if (fast_forward_ != nullptr) fast_forward_->begin_size(job);
+  }
   void note(const Job& job, const Operation& operation, Time began, Time ended) override {
     if (observer_) observer_({host_, job, operation, began, ended});
   }
@@ -152,6 +156,7 @@ class JobHost final : public TrafficHost, Rank::Machine, QueuePairs::Listener {
   const Topology& topology_;
   int host_;
   Measurements& measurements_;
+  FastForward* fast_forward_;  // may be null
   ByNumber hosts_;
   QueuePairs queue_pairs_;
   std::map<int, Rank> ranks_;  // by job
