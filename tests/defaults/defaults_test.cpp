@@ -54,14 +54,14 @@ traffic: {pattern: incast, flow_size: 1MB}
 TEST(Defaults, AnInputHoldsTheTrimmedHeadersOfAllThatAreBehindIt) {
   const std::string yaml = R"(
 preset: ant
-topology: {kind: leaf-spine, leaves: 2, spines: 1, hosts_per_leaf: 32}
+topology: {kind: leaf-spine, leaves: 2, spines: 1, hosts_per_leaf: 60}
 traffic: {pattern: incast, flow_size: 300kB}
 )";
-  const double on_the_wire_ns = 63 * 300e3 * 4178 / 4096 * 8 / 100;
+  const double on_the_wire_ns = 119 * 300e3 * 4178 / 4096 * 8 / 100;
   for (const char* change : {"seed=1", "preset=uec", "switch.architecture=crossbar",
                              "topology.spines=2", "packet.payload=2KiB"}) {
     const Result result = run(yaml, {change});
-    EXPECT_EQ(result["packets.dropped"], 0) << change;
+    EXPECT_EQ(result["packets.retransmitted"], result["packets.trimmed"]) << change;
     EXPECT_LT(result["max(flows.*.finish_ns)"], 1.1 * on_the_wire_ns) << change;
   }
 }

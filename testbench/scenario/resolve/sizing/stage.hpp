@@ -25,7 +25,7 @@ struct RoundTrip {
 RoundTrip longest_round_trip(const SizedFabric& plan, int network);
 /// The flows at full rate that the busiest link would carry, up to 32.
 int sharers_of_busiest_link(const SizedFabric& plan, int network);
-/// The hosts whose traffic crosses the busiest link between switches, up to 32. One that sends
+/// The hosts whose traffic crosses the busiest link between switches, up to 256. One that sends
 /// elsewhere too counts in part.
 int senders_behind_an_input(const SizedFabric& plan, int network);
 void read_window(const NicSection& nics, const SizedFabric& plan, const RoundTrip& trip);
