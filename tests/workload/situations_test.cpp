@@ -7,6 +7,7 @@
 
 #include "fast_forward/error_budget.hpp"
 #include "fast_forward/known_situations.hpp"
+#include "fast_forward/slack.hpp"
 #include "support/runs.hpp"
 
 namespace weft::test {
@@ -60,6 +61,24 @@ TEST(ErrorBudget, GrowsOnlyWhileAStreamIsActive) {
   for (const Time stop : {3ms, 7ms}) budget.note_stream(false, stop);
   EXPECT_FALSE(budget.spend(0.61, 1s));
   EXPECT_TRUE(budget.spend(0.59, 1s));
+}
+
+TEST(Slack, AllowsNoMoreThanAPauseThatItHasSeenAndIsRefundedByTheNext) {
+  constexpr double kAmple = 1e9;
+  Slack slack(100us);
+  const auto pause = [&](Time from, Time to) {
+    slack.note_stream(false, from);
+    slack.note_stream(true, to);
+  };
+  slack.note_stream(true, 5ms);
+  EXPECT_FALSE(slack.spend(1, 6ms, kAmple));
+  pause(7ms, 7'250us);
+  EXPECT_FALSE(slack.spend(1, 8ms, 99'000));
+  EXPECT_TRUE(slack.spend(2, 8ms, kAmple));
+  EXPECT_FALSE(slack.spend(1, 9ms, kAmple));
+  pause(10ms, 10'060us);
+  EXPECT_TRUE(slack.spend(1, 11ms, kAmple));
+  EXPECT_FALSE(slack.spend(1, 12ms, kAmple));
 }
 
 /// Transfers that run at once, each from one rank to another.

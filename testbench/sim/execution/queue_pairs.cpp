@@ -17,10 +17,11 @@ std::uint16_t turn_of_ports(const Workload& workload, const QueuePair::Key& key)
   std::ptrdiff_t distance = (key.to - key.from + job.ranks()) % job.ranks();
   int activity = 0;
   if (key.group != QueuePair::kSends) {
-    const auto& [ranks, own_activity, hideable] = job.groups[key.group];
-    distance = std::ranges::lower_bound(ranks, key.to) - std::ranges::lower_bound(ranks, key.from);
-    distance = (distance + std::ssize(ranks)) % std::ssize(ranks);
-    activity = own_activity;
+    const Group& group = job.groups[key.group];
+    distance = std::ranges::lower_bound(group.ranks, key.to) -
+               std::ranges::lower_bound(group.ranks, key.from);
+    distance = (distance + std::ssize(group.ranks)) % std::ssize(group.ranks);
+    activity = group.activity;
   }
   return static_cast<std::uint16_t>(distance + key.channel + activity + key.job);
 }

@@ -174,6 +174,7 @@ void FastForward::set_active(int number, bool is_active) {
   if (std::exchange(stream.is_active, is_active) == is_active) return;
   is_active ? shares_.start(number) : shares_.stop(number);
   if (ErrorBudget* budget = budget_of(number)) budget->note_stream(is_active, now_);
+  if (Slack* slack = slack_of(number)) slack->note_stream(is_active, now_);
   if (stream.is_skipped) {
     skipping_ += is_active ? 1 : -1;
   } else {

@@ -11,6 +11,7 @@
 #include "fast_forward/fair_shares.hpp"
 #include "fast_forward/known_situations.hpp"
 #include "fast_forward/rate_meter.hpp"
+#include "fast_forward/slack.hpp"
 #include "fast_forward/stream_source.hpp"
 #include "fast_forward/streams.hpp"
 #include "measure/measurements.hpp"
@@ -190,6 +191,8 @@ class FastForward final : EventScheduler::Client {
   void skip_at_share(int number);
   void recheck(int number);
   ErrorBudget* budget_of(int number);
+  Slack* slack_of(int number);
+  bool try_to_pay_for_a_step(int number);
   bool try_to_put_off_recheck(int number);
   bool expire(int number);
   bool is_shortfall_negligible(int number);
@@ -202,8 +205,9 @@ class FastForward final : EventScheduler::Client {
   std::vector<Stream> streams_;
   std::map<std::uint64_t, PooledWindows> pools_;  // by activity
   std::vector<Meter> meters_;
-  std::map<int, ErrorBudget> budgets_;  // by job
-  std::vector<Time> lookaheads_;        // by host
+  std::map<int, ErrorBudget> budgets_;           // by job
+  std::map<std::pair<int, int>, Slack> slacks_;  // by job and group
+  std::vector<Time> lookaheads_;                 // by host
   FairShares shares_;
 
   Time now_{};

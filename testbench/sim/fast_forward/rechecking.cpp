@@ -34,6 +34,12 @@ ErrorBudget* FastForward::budget_of(int number) {
   return found == budgets_.end() ? nullptr : &found->second;
 }
 
+Slack* FastForward::slack_of(int number) {
+  const StreamPlan& planned = plans_[number];
+  if (planned.group_with_slack == StreamPlan::kNoGroup) return nullptr;
+  return &slacks_.try_emplace({planned.job, planned.group_with_slack}, settling_).first->second;
+}
+
 void FastForward::skip_at_share(int number) {
   if (expire(number)) return;
   Stream& stream = streams_[number];
@@ -63,24 +69,38 @@ void FastForward::recheck(int number) {
   set_rate(number, stream.share);
 }
 
-/// Packets teach nothing of a situation that ends before its queues fill. So a stream goes on at
-/// its share for that long, if its job can afford the error.
+/// True if the stream can go on at its share for another step, in a situation that it does not
+/// know.
 bool FastForward::try_to_put_off_recheck(int number) {
   Stream& stream = streams_[number];
-  ErrorBudget* budget = budget_of(number);
-  if (budget == nullptr || !plans_[number].follows_its_share ||
-      !stream.known.has_any_with(stream.situation.limits))
+  if (!plans_[number].follows_its_share || !stream.known.has_any_with(stream.situation.limits))
     return false;
-  // At worst it goes at the pace of the stream that blocks it.
-  const double blocking = shares_.blocking(number);
-  const double backlog =
-      static_cast<double>(stream.posted - stream.carried - stream.message) + stream.left;
-  const Time to_learn = kFillsToLearn * (settling_ + refilling_);
-  const double longest_left_ns = backlog * blocking / shares_.rate(number) / kPsInANs;
-  if (now_ - stream.unknown_from >= to_learn || longest_left_ns > in_ns(to_learn)) return false;
-  if (!budget->spend(std::max(blocking - 1, kAssumedError), now_)) return false;
+  if (!try_to_pay_for_a_step(number)) return false;
   stream.recheck_at = now_ + settling_;
   return true;
+}
+
+bool FastForward::try_to_pay_for_a_step(int number) {
+  const Stream& stream = streams_[number];
+  ErrorBudget* budget = budget_of(number);
+  if (budget == nullptr) return false;
+  // At worst it goes at the pace of the stream that blocks it.
+  const double blocking = shares_.blocking(number);
+  const double error = std::max(blocking - 1, kAssumedError);
+
+  // With rivals, its error would be theirs too. Each lap may end with one that no pause absorbs.
+  if (Slack* slack = slack_of(number); slack != nullptr && stream.situation.rivals == 0) {
+    const int laps = plan_.traffic.workload.jobs[plans_[number].job].laps;
+    if (slack->spend(error, now_, budget->limit_ns(now_) / laps)) return true;
+  }
+
+  // The budget is for situations that end before their queues fill, of which packets teach nothing.
+  const double backlog =
+      static_cast<double>(stream.posted - stream.carried - stream.message) + stream.left;
+  const double longest_left_ns = backlog * blocking / shares_.rate(number) / kPsInANs;
+  const Time to_learn = kFillsToLearn * (settling_ + refilling_);
+  if (now_ - stream.unknown_from >= to_learn || longest_left_ns > in_ns(to_learn)) return false;
+  return budget->spend(error, now_);
 }
 
 /// True if its efficiency is to be measured again, which ends its skip.

@@ -50,12 +50,14 @@ std::vector<StreamPlan> streams_of(const Plan& plan) {
   const Workload& workload = plan.traffic.workload;
   for (const QueuePair& pair : workload.queue_pairs) {
     const bool is_of_sends = pair.key.group == QueuePair::kSends;
-    const int activity =
-        is_of_sends ? 0 : 1 + workload.jobs[pair.key.job].groups[pair.key.group].activity;
+    const Group* group =
+        is_of_sends ? nullptr : &workload.jobs[pair.key.job].groups[pair.key.group];
+    const int activity = is_of_sends ? 0 : 1 + group->activity;
     add(pair.from, pair.to, Seed() / "job" / pair.key.job / activity,
         pair.group_address < 0 ? nullptr
                                : &workload.trees[workload.group_addresses[pair.group_address].tree],
         true, pair.key.job, workload.jobs[pair.key.job].start);
+    if (!is_of_sends && group->is_awaited_last) streams.back().group_with_slack = pair.key.group;
   }
   return streams;
 }

@@ -11,6 +11,7 @@ namespace weft {
 /// What is known of a stream before the run.
 struct StreamPlan {
   static constexpr int kNoJob = -1;
+  static constexpr int kNoGroup = -1;
 
   int from;  ///< these two are hosts
   int to;
@@ -23,7 +24,8 @@ struct StreamPlan {
   /// Only queues can part its rate from its share. No congestion control, loss or priority can.
   bool follows_its_share;
   int job;
-  Time start;  ///< of the flow or the job; kNever if a trigger starts it
+  Time start;                       ///< of the flow or the job; kNever if a trigger starts it
+  int group_with_slack = kNoGroup;  ///< of its job, if that is awaited last
 };
 
 std::vector<StreamPlan> streams_of(const Plan& plan);

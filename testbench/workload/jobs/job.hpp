@@ -25,6 +25,7 @@ struct Group {
   std::vector<int> ranks;  ///< in the order of its members
   int activity = 0;
   bool hideable = false;
+  bool is_awaited_last = false;  ///< only at the end of each lap
 
   int member_of(int rank) const;
 };

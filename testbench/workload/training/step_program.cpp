@@ -235,7 +235,9 @@ class Announcer {
     if (script_.groups[ranks.front()][team] < 0) {
       for (const int rank : ranks)
         script_.groups[rank][team] = static_cast<int>(job_.groups.size());
-      job_.groups.push_back({ranks, work, training_.overlaps(piece.work)});
+      const bool overlaps = training_.overlaps(piece.work);
+      job_.groups.push_back(
+          {ranks, work, overlaps, overlaps && piece.work == Work::dp && training_.plan.zero < 3});
     }
     const int group = script_.groups[ranks.front()][team];
     const auto [call, is_new] =
