@@ -183,7 +183,7 @@ void FastForward::set_active(int number, bool is_active) {
       stream.needs_packets_until = std::min(stream.needs_packets_until, now_ + settling_);
     } else {
       if (!is_predictable(stream)) stream.needs_packets_until = now_ + settling_;
-      keep_queues_during_pause(number);
+      keep_queues(number);
     }
   }
   if (!unskipped_.empty()) ask_for_review();
@@ -218,6 +218,9 @@ void FastForward::apply_share(int number) {
     if (stream.unknown_from != kNever && stream.situation.blocking > before.first.blocking)
       stream.recheck_at = now_;
     skip_at_share(number);
+    const bool was_active = before.second != 0;
+    if (stream.is_skipped && was_active && before.first.crowd == 0 && stream.situation.crowd != 0)
+      enter_overload(number);
   } else if (!stream.rate_meter.is_steady()) {
     end_skip(number);
   }

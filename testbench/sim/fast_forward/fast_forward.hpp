@@ -89,7 +89,8 @@ class FastForward final : EventScheduler::Client {
     Time needs_packets_until{};    // and so do all that share a link with it
     Time measured_from{};          // in this situation, without a break
     Time queued_for{};             // its latest packet, if that was long
-    Time missed_queues{};          // the waits that it escaped, by starting beside skipped streams
+    Time longest_wait{};           // of its packets
+    Time missed_queues{};          // the time of queues that skips have hidden from it
     bool fits_in_a_queue = false;  // its backlog did, in its meter's open window
     bool is_unexplained = false;   // by its meter's latest window
     bool is_listed = false;        // in `unskipped_`
@@ -192,11 +193,13 @@ class FastForward final : EventScheduler::Client {
   void recheck(int number);
   ErrorBudget* budget_of(int number);
   Slack* slack_of(int number);
+  bool try_to_use_slack(int number, double error);
   bool try_to_pay_for_a_step(int number);
   bool try_to_put_off_recheck(int number);
   bool expire(int number);
   bool is_shortfall_negligible(int number);
-  void keep_queues_during_pause(int number);
+  void enter_overload(int number);
+  void keep_queues(int number);
 
   const Plan& plan_;
   Measurements& measurements_;

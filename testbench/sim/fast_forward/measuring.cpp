@@ -134,6 +134,7 @@ void FastForward::measure(int number, const Event& delivery) {
   }
   const Time wait = delivery.latency - stream.latency;
   stream.queued_for = wait > stream.latency + 4 * meter.for_rates.queue_growth ? wait : Time{};
+  stream.longest_wait = std::max(stream.longest_wait, stream.queued_for);
   stream.fits_in_a_queue |= fits_in_a_queue(number, delivery.latency);
   const MeasuredPacket packet{static_cast<int>(delivery.bytes), delivery.latency,
                               delivery.met_congestion,

@@ -80,6 +80,16 @@ bool FastForward::try_to_put_off_recheck(int number) {
   return true;
 }
 
+bool FastForward::try_to_use_slack(int number, double error) {
+  Slack* slack = slack_of(number);
+  // With rivals, its error would be theirs too.
+  if (slack == nullptr || streams_[number].situation.rivals != 0) return false;
+  // Each lap may end with an error that no pause absorbs.
+  const int job = plans_[number].job;
+  return slack->spend(error, now_,
+                      budgets_.at(job).limit_ns(now_) / plan_.traffic.workload.jobs[job].laps);
+}
+
 bool FastForward::try_to_pay_for_a_step(int number) {
   const Stream& stream = streams_[number];
   ErrorBudget* budget = budget_of(number);
@@ -88,11 +98,7 @@ bool FastForward::try_to_pay_for_a_step(int number) {
   const double blocking = shares_.blocking(number);
   const double error = std::max(blocking - 1, kAssumedError);
 
-  // With rivals, its error would be theirs too. Each lap may end with one that no pause absorbs.
-  if (Slack* slack = slack_of(number); slack != nullptr && stream.situation.rivals == 0) {
-    const int laps = plan_.traffic.workload.jobs[plans_[number].job].laps;
-    if (slack->spend(error, now_, budget->limit_ns(now_) / laps)) return true;
-  }
+  if (try_to_use_slack(number, error)) return true;
 
   // The budget is for situations that end before their queues fill, of which packets teach nothing.
   const double backlog =
@@ -122,9 +128,18 @@ bool FastForward::is_shortfall_negligible(int number) {
   return budget->is_negligible(at_share_ns * (1 / efficiency_of(stream) - 1), now_);
 }
 
-/// The queues of skipped streams drain, so a stream that resumes beside them escapes a wait. Once
-/// that has happened, they stay as packets while it pauses, until its job can afford it again.
-void FastForward::keep_queues_during_pause(int number) {
+/// A skipped stream slows down at once, where its packets would first have filled a queue.
+void FastForward::enter_overload(int number) {
+  Stream& stream = streams_[number];
+  if (try_to_use_slack(number, in_ns(stream.longest_wait) / in_ns(settling_))) return;
+  stream.missed_queues += stream.longest_wait;
+  keep_queues(number);
+  if (stream.needs_packets_until > now_) end_skip(number);
+}
+
+/// Skipped streams have no queues. Once a job's stream has missed some, it and its neighbours stay
+/// as packets, even while it pauses, until the job can afford to miss as much again.
+void FastForward::keep_queues(int number) {
   Stream& stream = streams_[number];
   const StreamPlan& planned = plans_[number];
   if (planned.job == StreamPlan::kNoJob) return;

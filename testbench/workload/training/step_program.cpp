@@ -237,7 +237,7 @@ class Announcer {
         script_.groups[rank][team] = static_cast<int>(job_.groups.size());
       const bool overlaps = training_.overlaps(piece.work);
       job_.groups.push_back(
-          {ranks, work, overlaps, overlaps && piece.work == Work::dp && training_.plan.zero < 3});
+          {ranks, work, overlaps, overlaps && piece.work == Work::dp && training_.plan.zero == 0});
     }
     const int group = script_.groups[ranks.front()][team];
     const auto [call, is_new] =
