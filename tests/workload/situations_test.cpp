@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "fast_forward/error_budget.hpp"
@@ -205,6 +206,43 @@ traffic: {collective: all-reduce, algorithm: halving-doubling, size: [64MB, 16MB
     EXPECT_NEAR(result[time], whole[time], 0.02 * whole[time]) << row;
   }
   EXPECT_GT(result["fast_forward.skipped_share"], 0.3);
+}
+
+const std::string kStepOfEightReplicas = R"(
+preset: ctp
+link: {delay: 100ns}
+traffic: {model: {layers: 6, hidden: 1536, vocabulary: 0}, sequence: 2048, batch: 8}
+)";
+
+// Slices from other leaves keep overloading each host's link, for about as long as its queue lasts.
+TEST(Situations, BriefOverloadsThatRecurKeepTheirQueues) {
+  const std::string yaml = kStepOfEightReplicas +
+                           "topology: {kind: leaf-spine, leaves: 4, spines: 1, hosts_per_leaf: 2}";
+  Settings settings{"traffic.algorithm=hierarchical", "traffic.npu.flops=150TFLOPS"};
+  const double whole = run(yaml, settings)["jobs.0.time_ns"];
+  settings.emplace_back("fast_forward=true");
+  EXPECT_NEAR(run(yaml, settings)["jobs.0.time_ns"], whole, 0.02 * whole);
+}
+
+TEST(Situations, HiddenGradientsLeaveTheExposedOnesTheirTime) {
+  const std::string yaml = kStepOfEightReplicas +
+                           "topology: {kind: leaf-spine, leaves: 2, spines: 1, hosts_per_leaf: 4}";
+  Settings settings{"traffic.algorithm=multi-path", "traffic.npu.flops=25TFLOPS"};
+  const double whole = run(yaml, settings)["jobs.0.exposed_ns.dp"];
+  settings.emplace_back("fast_forward=true");
+  const Result result = run(yaml, settings);
+  EXPECT_NEAR(result["jobs.0.exposed_ns.dp"], whole, 0.02 * whole);
+  EXPECT_GT(result["fast_forward.skipped_share"], 0.9);
+}
+
+TEST(Slack, IsOnlyForOverlappedGradientsThatAreNotSharded) {
+  const auto has_slack = [](const char* setting) {
+    const Plan plan = plan_of(kStepOfEightReplicas + "topology: {kind: star, hosts: 8}", {setting});
+    return std::ranges::any_of(plan.traffic.workload.jobs[0].groups, &Group::is_awaited_last);
+  };
+  EXPECT_TRUE(has_slack("traffic.plan.tp=2"));
+  for (const char* setting : {"traffic.plan.zero=1", "traffic.overlap=[]"})
+    EXPECT_FALSE(has_slack(setting)) << setting;
 }
 
 // A crowd of 30 us comes after 20 ms of sending, of which the job can afford to lose 200 us.
