@@ -180,6 +180,7 @@ void FastForward::set_active(int number, bool is_active) {
   } else {
     list(number);
     if (is_active) {
+      // Its neighbours were kept as packets only for it to find their queues.
       stream.needs_packets_until = std::min(stream.needs_packets_until, now_ + settling_);
     } else {
       if (!is_predictable(stream)) stream.needs_packets_until = now_ + settling_;
@@ -214,7 +215,7 @@ void FastForward::apply_share(int number) {
     meet_situation(stream);
     set_rate(number, shares_.rate(number));
   } else if (!stream.has_steady_rate) {
-    // The error that it was allowed was for less.
+    // It has paid only for the blocking that it had before.
     if (stream.unknown_from != kNever && stream.situation.blocking > before.first.blocking)
       stream.recheck_at = now_;
     skip_at_share(number);
