@@ -146,8 +146,12 @@ void FairShares::update_level(int number) {
   const double before = std::exchange(link.level, level);
   const bool is_as_before = (before == level || std::abs(level / before - 1) < kLeastChange) &&
                             link.is_overloaded == was_overloaded;
-  if (is_as_before || link.turns > kMostTurns) return;
-  for (const User& user : link.users) {
+  if (!is_as_before && link.turns <= kMostTurns) enqueue_links_beside(number);
+}
+
+/// The others that its streams' data crosses.
+void FairShares::enqueue_links_beside(int number) {
+  for (const User& user : links_[number].users) {
     if (user.is_for_acknowledgements) continue;
     for (const Footprint::Use& use : uses(user.stream)) {
       if (use.link != number && !use.is_for_acknowledgements) enqueue(use.link);

@@ -95,6 +95,7 @@ class FairShares {
 
   Limit limit_of(int stream, int but_for) const;
   void enqueue(int link);
+  void enqueue_links_beside(int link);
   void update_level(int link);
   void describe(Link& link);
 
