@@ -214,25 +214,28 @@ link: {delay: 100ns}
 traffic: {model: {layers: 6, hidden: 1536, vocabulary: 0}, sequence: 2048, batch: 8}
 )";
 
+/// That figure of the step is within 2% of the whole run's. Returns the share that was skipped.
+double expect_step_as_whole(const std::string& topology, Settings settings, const char* figure) {
+  const std::string yaml = kStepOfEightReplicas + "topology: " + topology;
+  const double whole = run(yaml, settings)[figure];
+  settings.emplace_back("fast_forward=true");
+  const Result result = run(yaml, settings);
+  EXPECT_NEAR(result[figure], whole, 0.02 * whole);
+  return result["fast_forward.skipped_share"];
+}
+
 // Slices from other leaves keep overloading each host's link, for about as long as its queue lasts.
 TEST(Situations, BriefOverloadsThatRecurKeepTheirQueues) {
-  const std::string yaml = kStepOfEightReplicas +
-                           "topology: {kind: leaf-spine, leaves: 4, spines: 1, hosts_per_leaf: 2}";
-  Settings settings{"traffic.algorithm=hierarchical", "traffic.npu.flops=150TFLOPS"};
-  const double whole = run(yaml, settings)["jobs.0.time_ns"];
-  settings.emplace_back("fast_forward=true");
-  EXPECT_NEAR(run(yaml, settings)["jobs.0.time_ns"], whole, 0.02 * whole);
+  expect_step_as_whole("{kind: leaf-spine, leaves: 4, spines: 1, hosts_per_leaf: 2}",
+                       {"traffic.algorithm=hierarchical", "traffic.npu.flops=150TFLOPS"},
+                       "jobs.0.time_ns");
 }
 
 TEST(Situations, HiddenGradientsLeaveTheExposedOnesTheirTime) {
-  const std::string yaml = kStepOfEightReplicas +
-                           "topology: {kind: leaf-spine, leaves: 2, spines: 1, hosts_per_leaf: 4}";
-  Settings settings{"traffic.algorithm=multi-path", "traffic.npu.flops=25TFLOPS"};
-  const double whole = run(yaml, settings)["jobs.0.exposed_ns.dp"];
-  settings.emplace_back("fast_forward=true");
-  const Result result = run(yaml, settings);
-  EXPECT_NEAR(result["jobs.0.exposed_ns.dp"], whole, 0.02 * whole);
-  EXPECT_GT(result["fast_forward.skipped_share"], 0.9);
+  const double skipped = expect_step_as_whole(
+      "{kind: leaf-spine, leaves: 2, spines: 1, hosts_per_leaf: 4}",
+      {"traffic.algorithm=multi-path", "traffic.npu.flops=25TFLOPS"}, "jobs.0.exposed_ns.dp");
+  EXPECT_GT(skipped, 0.9);
 }
 
 TEST(Slack, IsOnlyForOverlappedGradientsThatAreNotSharded) {
