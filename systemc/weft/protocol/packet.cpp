@@ -5,15 +5,8 @@
 #include <array>
 
 #include "weft/base/failure.hpp"
-#include "weft/base/random.hpp"
 
 namespace weft {
-
-std::uint32_t payload_word(const Header& header, std::uint32_t index) {
-  const std::uint32_t sender =
-      static_cast<std::uint32_t>(header.source) << 16 | header.reply_connection;
-  return xorshift(sender + header.serial + index);
-}
 
 const char* name_of(Kind kind) {
   constexpr std::array kNames{"data",   "trimmed", "ack",   "nak", "returned",

@@ -37,7 +37,7 @@ struct PacketMetadata {
 
 using Bytes = std::vector<std::byte>;
 /// The bytes of a packet that follow its header; any after those are zero. If it is null, they are
-/// the pattern that `payload_word` derives from the header.
+/// a pattern that is derived from the header.
 using Body = std::shared_ptr<const Bytes>;
 
 /// A packet's header, and the metadata that travels beside it.
@@ -79,9 +79,6 @@ inline Fetch fetch_for(const Header& packet, std::uint16_t beat) {
 }
 
 const char* name_of(Kind kind);
-
-/// The 32-bit word at `index` of the packet's bits, where the header does not cover it.
-std::uint32_t payload_word(const Header& header, std::uint32_t index);
 
 /// Names the packet in a message.
 std::string to_string(const Header& header);

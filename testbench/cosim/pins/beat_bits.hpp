@@ -7,10 +7,18 @@
 #include <string>
 
 #include "pins/pin.hpp"
+#include "weft/base/random.hpp"
 #include "weft/protocol/difference.hpp"
 #include "weft/protocol/packet.hpp"
 
 namespace weft {
+
+/// The 32-bit word at `index` of the packet's bits, where the header does not cover it.
+inline std::uint32_t payload_word(const Header& header, std::uint32_t index) {
+  const std::uint32_t sender =
+      static_cast<std::uint32_t>(header.source) << 16 | header.reply_connection;
+  return xorshift(sender + header.serial + index);
+}
 
 /// One beat of a packet: its header, if it is the first, and its body or else the header's pattern.
 inline void expand_beat(const Header& header, const Body& body, int index, int beat_bytes,

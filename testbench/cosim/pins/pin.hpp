@@ -8,7 +8,7 @@
 #include <span>
 #include <type_traits>
 
-#include "weft/protocol/layout.hpp"
+#include "pins/packed_struct.hpp"
 
 namespace weft {
 
@@ -68,10 +68,7 @@ class Pin {
     if constexpr (std::is_integral_v<Value>) {
       std::memcpy(&value, bytes_.data(), std::min(sizeof value, bytes_.size()));
     } else {
-      Layout<Value>::visit([&](const char* /*name*/, int first, int width, auto member) {
-        value.*member =
-            static_cast<std::remove_cvref_t<decltype(value.*member)>>(get(first, width));
-      });
+      value = PackedStruct<Value>(bytes_).unpack();
     }
     return value;
   }
@@ -82,29 +79,29 @@ class Pin {
       const auto wide = static_cast<std::uint64_t>(value);
       std::memcpy(bytes_.data(), &wide, std::min(sizeof wide, bytes_.size()));
     } else {
-      std::memset(bytes_.data(), 0, (Layout<Value>::kBits + 7) / 8);
-      overlay(value);
+      PackedStruct<Value>().pack(value, bytes_);
     }
   }
   /// Writes a struct's fields, and leaves its reserved bits.
   template <class Struct>
   void overlay(const Struct& value) const {
-    Layout<Struct>::visit([&](const char* /*name*/, int first, int width, auto member) {
-      set(first, width, static_cast<std::uint64_t>(value.*member));
-    });
+    PackedStruct<Struct>(bytes_).pack(value, bytes_);
   }
 
   // For structs whose lowest bit is `valid`: most cycles can skip the other fields.
   template <class Value>
   Value read_if_valid() const {
-    return get(0, 1) != 0 ? read<Value>() : Value{};
+    return (bytes_[0] & kValid) == kValid ? read<Value>() : Value{};
   }
   template <class Value>
   void write_if_valid(const Value& value) const {
-    value.valid ? write(value) : set(0, 1, 0);
+    if (value.valid) return write(value);
+    bytes_[0] &= ~kValid;
   }
 
  private:
+  static constexpr std::byte kValid{1};
+
   std::span<std::byte> bytes_;
 };
 
