@@ -10,7 +10,7 @@ namespace weft {
 
 Grid::Grid(std::vector<int> sizes) : sizes_(std::move(sizes)) {
   for (const int size : sizes_) {
-    skips_bodies_.push_back(nodes_);
+    strides_.push_back(nodes_);
     nodes_ *= size;
     degree_ += size - 1;
   }

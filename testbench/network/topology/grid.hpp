@@ -47,14 +47,14 @@ class Grid {
 
  private:
   int coordinate(int node, int dimension) const {
-    return node / skips_bodies_[dimension] % sizes_[dimension];
+    return node / strides_[dimension] % sizes_[dimension];
   }
   int moved(int node, int dimension, int value) const {
-    return node + (value - coordinate(node, dimension)) * skips_bodies_[dimension];
+    return node + (value - coordinate(node, dimension)) * strides_[dimension];
   }
 
   std::vector<int> sizes_;
-  std::vector<int> skips_bodies_;
+  std::vector<int> strides_;
   int nodes_ = 1;
   int degree_ = 0;
 };
