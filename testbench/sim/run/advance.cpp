@@ -6,6 +6,7 @@
 
 #include "processes/messages.hpp"
 #include "run/backlog_meter.hpp"
+#include "system/huge_pages.hpp"
 #include "system/interrupts.hpp"
 #include "weft/base/failure.hpp"
 
@@ -70,6 +71,7 @@ class Runner {
       furthest_ahead = std::max(furthest_ahead, link.spec.delay);
     EventScheduler::instance().before_each_round([&fabric, furthest_ahead](Time now) {
       if (is_interrupted()) fabric.interrupt(now + furthest_ahead);
+      move_heap_to_huge_pages();
     });
   }
 
@@ -111,6 +113,7 @@ class Runner {
   /// within the lookahead. So all processes run that far, and then exchange what has crossed.
   void run_a_window(Time limit) {
     EventScheduler& scheduler = EventScheduler::instance();
+    move_heap_to_huge_pages();
     if (hooks_.settled) hooks_.settled(all_.next);
     meter_.tell(all_.kept_bytes, all_.next);
     const Time fence = std::min(all_.next + fabric_.lookahead(), limit);

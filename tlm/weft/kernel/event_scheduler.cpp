@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "weft/base/failure.hpp"
+#include "weft/base/prefetch.hpp"
 #include "weft/kernel/spawn.hpp"
 
 namespace weft {
@@ -117,7 +118,7 @@ void EventScheduler::run_round() {
       std::ranges::pop_heap(rounds_, std::greater{}, &Round::time);
       rounds_.pop_back();
       if (Round& recent = recent_round(now_); recent.time == now_) recent = {};
-      for (Client* client : lists_[list]) run(*client);
+      run(lists_[list]);
       lists_[list].clear();
       lists_.give_back(list);
     }
@@ -128,6 +129,14 @@ void EventScheduler::run_round() {
   }
   running_ = false;
   notify();
+}
+
+void EventScheduler::run(const std::vector<Client*>& clients) {
+  for (std::size_t index = 0; index < clients.size(); ++index) {
+    if (index + 2 < clients.size()) prefetch(*clients[index + 2]);
+    if (index + 1 < clients.size()) clients[index + 1]->prefetch_for_turn();
+    run(*clients[index]);
+  }
 }
 
 void EventScheduler::run(Client& client) {

@@ -46,6 +46,8 @@ class EventScheduler {
    protected:
     /// Does all work before `until`, and returns the time of the next.
     virtual Time advance(Time until) = 0;
+    /// It is next in its round, and may prefetch what every turn needs.
+    virtual void prefetch_for_turn() const {}
     void set_lookahead(Time lookahead);
 
    private:
@@ -110,6 +112,7 @@ class EventScheduler {
   Round& recent_round(Time time);
   void open_round(Round& recent, Time time);
   void run_round();
+  void run(const std::vector<Client*>& clients);
   void run(Client& client);
   void notify();
 

@@ -22,6 +22,9 @@ TlmNic::TlmNic(const sc_core::sc_module_name& name, const NicSpec& spec, Host& h
 void TlmNic::start() {
   Nic::start();
   ends_ = std::vector<End>(setup().peers.begin(), setup().peers.end());
+  open_at_.resize(port_count());
+  for (int index = 0; index < port_count(); ++index)
+    has_outages_ |= !port(index).link().outages.empty();
   if (spec().dma) gates_.assign(port_count(), CreditGate(lanes_.count()));
   sender_ = std::make_unique<Sender>(setup());
   flips_at_ = next_flip(Time{});
@@ -36,6 +39,7 @@ void TlmNic::accept(PooledPacket packet) {
   End& end = ends_[packet->input];
   if (end.arriving.empty()) timers_.set(packet->input, due_at(packet->arrival));
   wake_by(packet->arrival.last_beat(beat_bytes()));
+  undelivered_.add(packet->input);
   end.arriving.push(std::move(packet));
 }
 
@@ -59,10 +63,12 @@ Time TlmNic::next_chore() const {
   return sender_->idle() && requeued_.empty() ? next : std::min(next, flips_at_);
 }
 
+void TlmNic::prefetch_for_turn() const { prefetch(*this); }
+
 void TlmNic::prefetch_for(std::size_t /*packets*/) const {
-  prefetch(*this);
   if (port_count() > 1 || !sender_) return;
   prefetch(ends_.front());
+  prefetch(open_at_.front());
   prefetch(*sender_);
   prefetch_services();
   prefetch_ports();
@@ -86,23 +92,24 @@ void TlmNic::prefetch_for(std::size_t /*packets*/) const {
   } catch (const Failure& failure) {
     fail(std::min(now, until), failure.what());
   }
-  for (const End& end : ends_) {
-    if (end.delivered < end.arriving.size())
-      now = std::min(now, end.arriving[end.delivered]->arrival.tail);
-  }
+  undelivered_.for_each([&](int index) {
+    const End& end = ends_[index];
+    now = std::min(now, end.arriving[end.delivered]->arrival.tail);
+  });
   return std::min(now, resequence_at);
 }
 
 // A packet counts as delivered at its last bit, even if the run stops before the NIC acts on it.
 void TlmNic::deliver_before(Time until) {
-  for (int index = 0; index < port_count(); ++index) {
+  undelivered_.for_each([&](int index) {
     End& end = ends_[index];
     while (end.delivered < end.arriving.size() &&
            end.arriving[end.delivered]->arrival.tail < until) {
       const Transmission& arrival = end.arriving[end.delivered++]->arrival;
       deliver(index, arrival, arrival.tail);
     }
-  }
+    if (end.delivered == end.arriving.size()) undelivered_.remove(index);
+  });
 }
 
 void TlmNic::step(Time now, bool has_chore) {
@@ -196,7 +203,7 @@ Sender::Step TlmNic::step_of(const Job& job, Cycle now) {
 
 std::uint64_t TlmNic::down_ports(Time now) const {
   std::uint64_t down = 0;
-  for (int index = 0; index < port_count() && port_count() > 1; ++index) {
+  for (int index = 0; has_outages_ && index < port_count() && port_count() > 1; ++index) {
     down |= std::uint64_t{port(index).link().is_down(now)} << index;
   }
   return down;
@@ -266,15 +273,15 @@ void TlmNic::run_engine(Time now) {
   Time next = kNever;
   starved_ = false;
   for (int index = 0; index < port_count() && (replies_ > 0 || has_data_at != kNever); ++index) {
-    const End& end = ends_[index];
-    const Time wanted_at = std::min(has_data_at, first_of(end.replies));
-    if (const Time at = std::max({wanted_at, end.open_at, engine_free_at_}); at > now) {
+    const Time reply_at = replies_ > 0 ? first_of(ends_[index].replies) : kNever;
+    const Time wanted_at = std::min(has_data_at, reply_at);
+    if (const Time at = std::max({wanted_at, open_at_[index], engine_free_at_}); at > now) {
       next = std::min(next, at);
       continue;
     }
     // What waits now has no credit here, or is for another port. What comes next may not.
     next = std::min({next, has_data_at > now ? has_data_at : first_of(requeued_),
-                     first_of(end.replies) > now ? first_of(end.replies) : kNever});
+                     reply_at > now ? reply_at : kNever});
     if (open_lanes(index, now) == lanes_.all()) continue;
     starved_ = true;
     next = std::min(next, port(index).next_credit() + credit_to_step_);
@@ -310,12 +317,12 @@ void TlmNic::put(int index, const Header& header, Time now) {
           .rate;
   // The wire takes a beat before it sends the beat's first byte.
   const Time end_of_packet = std::max(port(index).wire().free_at(), end.beats_end);
-  end.open_at = end_of_packet - rate.time_of(spec().staged_bytes() + beat_bytes()) + to_step_;
+  open_at_[index] = end_of_packet - rate.time_of(spec().staged_bytes() + beat_bytes()) + to_step_;
 }
 
 LaneSet TlmNic::open_lanes(int index, Time now) {
-  End& end = ends_[index];
-  return end.open_at > now ? 0 : port(index).open_lanes(end.credits, now - credit_to_step_);
+  if (open_at_[index] > now) return 0;
+  return port(index).open_lanes(ends_[index].credits, now - credit_to_step_);
 }
 
 }  // namespace weft

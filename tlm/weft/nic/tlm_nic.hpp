@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "weft/base/port_set.hpp"
 #include "weft/base/time_grid.hpp"
 #include "weft/base/timetable.hpp"
 #include "weft/nic/nic.hpp"
@@ -57,7 +58,6 @@ class TlmNic final : public Nic {
     std::uint32_t delivered = 0;  // of those; they wait out the NIC's latency
     bool awaits_turn = false;     // the first of those has one of the receive engine, at its timer
     TimedQueue<Header> replies;
-    Time open_at{};
     Time beats_end{};  // a port moves no more than a beat a cycle
     CreditReturner returner;
     CreditCounter credits;
@@ -68,6 +68,7 @@ class TlmNic final : public Nic {
   void accept(PooledPacket packet) override;
   void on_credit(int port, Time arrival) override;
   void prefetch_for(std::size_t packets) const override;
+  void prefetch_for_turn() const override;
 
   template <class Item>
   static Time first_of(const TimedQueue<Item>& queue) {
@@ -116,7 +117,10 @@ class TlmNic final : public Nic {
   Time flips_at_ = kNever;
   int replies_ = 0;
   bool starved_ = false;  // a credit may let it send
-  Timetable timers_;      // one for each port's arrivals, then the engine's
+  bool has_outages_ = false;
+  SmallPortSet undelivered_;   // the ports with packets whose last bits are still to come
+  std::vector<Time> open_at_;  // by port; apart from `ends_`, since each step reads them all
+  Timetable timers_;           // one for each port's arrivals, then the engine's
   std::vector<End> ends_;
   std::vector<CreditGate> gates_;  // by port, with dma
   TimedQueue<std::uint16_t> requeued_;

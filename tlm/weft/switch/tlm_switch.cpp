@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "weft/base/failure.hpp"
+#include "weft/base/prefetch.hpp"
 #include "weft/switch/tlm_crossbar.hpp"
 #include "weft/switch/tlm_output_queues.hpp"
 
@@ -38,6 +39,11 @@ void TlmSwitch::on_receipt(int output, Time arrival) { pipeline_->on_receipt(out
 Time TlmSwitch::first_unrouted() const {
   return reduces() || !setup().retrying.empty() ? Switch::first_unrouted()
                                                 : pipeline_->first_unrouted();
+}
+
+void TlmSwitch::prefetch_for_turn() const {
+  prefetch(*this);
+  if (pipeline_) prefetch(*pipeline_);
 }
 
 void TlmSwitch::prefetch_for(std::size_t packets) const {

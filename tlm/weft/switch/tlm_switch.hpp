@@ -28,6 +28,7 @@ class TlmSwitch final : public Switch {
   void on_receipt(int output, Time arrival) override;
   Time first_unrouted() const override;
   void prefetch_for(std::size_t packets) const override;
+  void prefetch_for_turn() const override;
 
   std::unique_ptr<TlmPipeline> pipeline_;
 };
