@@ -78,6 +78,7 @@ policy/weft_route_selector.sv
 policy/weft_scheduler.sv
 policy/weft_source_router.sv
 policy/weft_sprayer.sv
+policy/weft_ugal.sv
 recovery/weft_dcp_resender.sv
 recovery/weft_dcp_tracker.sv
 recovery/weft_go_back_n_resender.sv

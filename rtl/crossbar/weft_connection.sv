@@ -33,7 +33,8 @@ module weft_connection
   logic [31:0] until_q;
   logic [15:0] length_q;
   logic [2:0] endings_q;
-  logic granted, starts, is_timed_q, is_over, is_over_q, awaits_tail_q, changed_lane, changed_lane_q, unpaid_q;
+  logic granted, starts, is_timed_q, is_over, is_over_q, awaits_tail_q, unpaid_q;
+  logic [1:0] changed_lane, changed_lane_q;
 
   assign granted = grant_i.target.valid;
   assign starts  = crosses_i && sideband_i.first;

@@ -55,6 +55,7 @@ module weft_crossbar
 
   // From a beat's arrival until its queue's load has reached every input.
   localparam int unsigned SettleCycles = 14;
+  localparam bit Detours = AllPaths && Lanes >= 4;
 
   crossbar_settings_t settings;
   logic [Lanes-1:0][31:0] limits, queued[Ports];
@@ -67,6 +68,7 @@ module weft_crossbar
   logic [2:1][Ports-1:0] down_q;
   logic [31:0] staged[Ports];
   logic [Ports-1:0][Ports-1:0] lighter[Lanes];
+  logic [Ports-1:0][31:0] loads;
   addition_t admitted[Ports], ready[Ports];
   claim_t claims[Ports];
   logic [Lanes-1:0][FlowBuckets-1:0] had_turn[Ports];
@@ -96,15 +98,17 @@ module weft_crossbar
 
   always_ff @(posedge clk_i) down_q <= {down_q[1], down};
 
-  weft_queue_state #(.Ports(Ports), .Lanes(Lanes), .DelaySlots(StateSlots)) queue_state (
+  weft_queue_state #(.Ports(Ports), .Lanes(Lanes), .DelaySlots(StateSlots), .Totals(Detours)) queue_state (
       .clk_i,
       .rst_ni,
       .now_i,
       .enable_i (settings.adaptive),
+      .sums_i   (settings.ugal),
       .delay_i  (settings.queue_state_delay),
       .waiting_i(queued),
       .staged_i (staged),
       .lighter_o(lighter),
+      .totals_o (loads),
       .active_o (active[Ports]),
       .wake_o   (timers[2*Ports])
   );
@@ -136,6 +140,7 @@ module weft_crossbar
 
   for (genvar port = 0; port < Ports; port++) begin : gen_port
     header_t rx_header;
+    detour_t detour;
     credit_t credit, pause;
     framing_t arriving;
     arrival_t arrival;
@@ -151,7 +156,9 @@ module weft_crossbar
 
     assign down[port]         = down_i[port];
     assign rx_header          = rx_data_i[port][$bits(header_t)-1:0];
-    assign destinations[port] = rx_header.destination;
+    assign detour             = rx_header.route;
+    assign destinations[port] = Detours && settings.in_class[1] && !places[port].is_host && is_detour(detour.tag) ?
+        detour.waypoint : rx_header.destination;
     assign credit_o[port]     = credit.valid ? credit : pause;
     assign active[port] = is_active || rx_busy_i[port] || credit_i[port].valid || (tx_o[port].valid && tx_ready_i[port]);
 
@@ -174,6 +181,7 @@ module weft_crossbar
         .tx_speed_i,
         .down_i           (down_q[2]),
         .lighter_i        (lighter),
+        .loads_i          (loads),
         .arriving_o       (arriving),
         .arrival_o        (arrival),
         .trimmed_i        (trimmed),

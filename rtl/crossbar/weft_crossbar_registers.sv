@@ -57,9 +57,10 @@ module weft_crossbar_registers
         REGISTER_TRIMMED_LENGTH:   {settings_o.admission.trimmed_length, settings_o.admission.trimmed_beats} <=
                                        {word[15:0], beats_of(word[15:0], BeatBytes)};
         REGISTER_LOSS:             settings_o.admission.loss <= word;
-        REGISTER_ALL_PATHS:        {settings_o.all_paths, settings_o.paired} <= {word != '0, word[1]};
+        REGISTER_ALL_PATHS:        {settings_o.all_paths, settings_o.in_class} <= {word != '0, word[2], |word[2:1]};
+        REGISTER_UGAL:             {settings_o.ugal, settings_o.ugal_bias} <= write_i.value[32:0];
         REGISTER_PLACE:            places_o[index_bits(Ports)'(write_i.index)] <=
-                                       {1'b1, write_i.value[48], write_i.value[40:0]};
+                                       {1'b1, write_i.value[60:56], write_i.value[48], write_i.value[40:0]};
         default:                   ;
       endcase
     end

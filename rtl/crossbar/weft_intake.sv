@@ -32,6 +32,7 @@ module weft_intake
     input  logic [31:0]                 tx_speed_i[Ports],
     input  logic [Ports-1:0]            down_i,
     input  logic [Ports-1:0][Ports-1:0] lighter_i [Lanes],
+    input  logic [Ports-1:0][31:0]      loads_i,
     // Admission, which is asked in cycle 5.
     output framing_t                    arriving_o,
     output arrival_t                    arrival_o,
@@ -82,6 +83,7 @@ module weft_intake
       .found_i,
       .down_i,
       .lighter_i,
+      .loads_i,
       .framing_o(arriving_o),
       .arrival_o
   );
@@ -102,11 +104,11 @@ module weft_intake
 
   assign is_misrouted = arrival_q[7].misrouted != MISROUTE_NONE;
   assign is_trimmed   = trimmed_q != REFUSAL_NONE;
-  assign control_lane = 4'(lowest(set_t'(settings_i.control_lanes))) | 4'(settings_i.paired && arrival_q[7].lane[0]);
+  assign control_lane = 4'(lowest(set_t'(settings_i.control_lanes))) | 4'(settings_i.in_class & arrival_q[7].lane[1:0]);
 
   assign soon_kept_o  = '{
       length: arrival_q[7].length, beats: arrival_q[7].beats,
-      changed_lane: !is_trimmed && arrival_q[7].lane != arrival_q[7].arrival_lane,
+      changed_lane: is_trimmed ? 2'b0 : arrival_q[7].lane[1:0] ^ arrival_q[7].arrival_lane[1:0],
       forwardable: forwardable, scrap: scrap, framing: kept_framing,
       target: '{port: arrival_q[7].port, lane: is_trimmed ? control_lane : arrival_q[7].lane, valid: kept_framing.valid}
   };

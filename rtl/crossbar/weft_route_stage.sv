@@ -34,6 +34,7 @@ module weft_route_stage
     // Cycles 2 and 3.
     input  logic [Ports-1:0]            down_i,
     input  logic [Ports-1:0][Ports-1:0] lighter_i[Lanes],
+    input  logic [Ports-1:0][31:0]      loads_i,
     // Cycle 5.
     output framing_t                    framing_o,
     output arrival_t                    arrival_o          // with a first beat
@@ -44,9 +45,12 @@ module weft_route_stage
   logic [Ports-1:0] in_table, in_table_q, named, allowed_q;
   logic [31:0] hash;
   logic [3:0] lane;
-  member_t chosen;
+  member_t selected, chosen;
   logic found_q, by_input, names, is_over;
   logic [3:2] by_input_q;
+  logic detours, starts_detour;  // in cycle 2: it has a detour, and that comes from this input's table
+  logic [5:3] detours_q;
+  logic goes_minimal;            // in cycle 4: it does without that
 
   assign framing_o = framing_q[5];
 
@@ -76,7 +80,7 @@ module weft_route_stage
         .port_i,
         .places_i,
         .enable_i (settings_i.all_paths),
-        .paired_i (settings_i.paired),
+        .in_class_i(settings_i.in_class),
         .look_up_i,
         .entry_i,
         .entropy_i(header_i.entropy),
@@ -86,18 +90,49 @@ module weft_route_stage
         .named_o  (named),
         .route_o  (route),
         .output_i (chosen),
+        .detours_i(detours_q[5]),
         .lane_i   (arrival_q[5].arrival_lane),
         .lane_o   (lane)
     );
   end else begin : gen_tables_only
     logic unused;
 
-    assign unused = ^places_i;
+    assign unused = ^{places_i, detours_q[5]};
     assign {names, named, route, lane} = {1'b0, Ports'(0), arrival_q[2].route, arrival_q[5].arrival_lane};
+  end
+
+  if (AllPaths && Lanes >= 4) begin : gen_detours
+    logic [5:3] starts_q;
+    member_t first_output, first_output_q;
+    logic is_taken;
+
+    assign detours       = settings_i.in_class[1] && is_detour(route.hop);
+    assign starts_detour = detours && places_i[index_bits(Ports)'(port_i)].is_host;
+    assign goes_minimal  = starts_q[4] && !is_taken;
+    assign chosen        = starts_q[5] ? first_output_q : selected;
+
+    weft_ugal #(.Ports(Ports)) ugal (
+        .clk_i,
+        .enable_i  (settings_i.ugal),
+        .bias_i    (settings_i.ugal_bias),
+        .detour_i  (route),
+        .down_i,
+        .loads_i,
+        .is_taken_o(is_taken),
+        .output_o  (first_output)
+    );
+
+    always_ff @(posedge clk_i) {starts_q, first_output_q} <= {starts_q[4:3], starts_detour, first_output};
+  end else begin : gen_no_detours
+    logic unused;
+
+    assign unused = ^loads_i;
+    assign {detours, starts_detour, goes_minimal, chosen} = {3'b0, selected};
   end
 
   weft_hop_counter hop_counter (
       .follows_i(AllPaths && settings_i.all_paths),
+      .detours_i(detours_q[3]),
       .limit_i  (settings_i.hop_limit),
       .route_i  (arrival_q[3].route),
       .route_o  (next_route),
@@ -113,7 +148,7 @@ module weft_route_stage
       .by_input_i(by_input_q[3]),
       .lighter_i (lighter_i[index_bits(Lanes)'(arrival_q[3].arrival_lane)]),
       .hash_i    (hash),
-      .output_o  (chosen)
+      .output_o  (selected)
   );
 
   always_comb begin
@@ -135,12 +170,15 @@ module weft_route_stage
     arrival_q[2].beats <= beats_of(arrival_q[1].length, BeatBytes);
     {by_input_q[2], in_table_q} <= {by_input, found_q ? in_table : Ports'(0)};
 
-    arrival_q[3].route <= route;
+    arrival_q[3].route <= starts_detour ? {24'b0, route[39:0]} : route;
     by_input_q[3] <= by_input_q[2] && !names;
     allowed_q <= Ports'(alive(names ? set_t'(named) : set_t'(in_table_q), set_t'(down_i)));
 
     arrival_q[4].route <= next_route;
     arrival_q[4].misrouted <= allowed_q == '0 ? MISROUTE_UNROUTABLE : is_over ? MISROUTE_HOP_LIMIT : MISROUTE_NONE;
+
+    detours_q <= {detours_q[4] && !goes_minimal, detours_q[3], detours};
+    if (goes_minimal) arrival_q[5].route[47:0] <= '0;
   end
 
   `WEFT_ASSERT(lane_exists, !(rx_i.valid && rx_i.first) || 32'(header_i.lane) < Lanes)

@@ -37,6 +37,7 @@ package weft_crossbar_pkg;
     logic [1:0][15:0]    control_costs;  // of the control lane, then of data
     cell_size_t          cell_size;
     logic [31:0]         salt;
+    logic [31:0]         ugal_bias;
     logic [31:0]         staged_limit;
     logic [31:0]         cycles_per_byte;
     logic [31:0]         added_cycles;
@@ -48,7 +49,8 @@ package weft_crossbar_pkg;
     logic [5:0]          starvation_grace;
     allocator_code_e     allocator;
     logic                all_paths;
-    logic                paired;         // lanes are in pairs
+    logic [1:0]          in_class;       // the bits of a lane's number that change on the way
+    logic                ugal;
     logic                ranked;
     logic                adaptive;
     logic                fifo;
@@ -60,6 +62,22 @@ package weft_crossbar_pkg;
     logic [RoutedHops-1:0]             routed_hops;  // the others go by the table
     logic [3:0]                        hop;
   } source_route_t;
+
+  // A source route whose `hop` is DetourTag: so many hops by the tables' route to another address.
+  // Only the first router has the top three fields.
+  typedef struct packed {
+    logic [7:0]            weight;        // its length over the minimal path's; 0 if it must be taken
+    logic [7:0]            minimal_port;
+    logic [7:0]            port;
+    logic [7:0]            reserved;
+    logic [15:0]           waypoint;
+    logic [RoutedHops-1:0] hops;
+    logic [3:0]            tag;
+  } detour_t;
+
+  function automatic logic is_detour(logic [3:0] hop);
+    return hop == 4'(DetourTag);
+  endfunction
 
   // A packet that has its output.
   typedef struct packed {
@@ -77,6 +95,7 @@ package weft_crossbar_pkg;
   // Where a port stands in all-path routing.
   typedef struct packed {
     logic        is_used;
+    logic [4:0]  dimension;  // of a torus
     logic        is_host;
     logic [8:0]  neighbour;  // the same for links to the same device
     logic [15:0] out_rank;
@@ -120,7 +139,7 @@ package weft_crossbar_pkg;
   typedef struct packed {
     logic [HoldBits-1:0] hold;          // these three with a first beat
     logic                rests;         // its input owes the crossbar's pace a cycle
-    logic                changed_lane;
+    logic [1:0]          changed_lane;  // the bits in which it differs from its arrival lane
     tail_e               tail;
     logic                last;
     logic                first;
@@ -130,7 +149,7 @@ package weft_crossbar_pkg;
   typedef struct packed {
     logic [15:0] length;
     logic [11:0] beats;
-    logic        changed_lane;
+    logic [1:0]  changed_lane;
     logic        forwardable;  // with this beat, enough of it has come
     logic        scrap;        // in place of a beat: it is taken back
     queue_t      target;

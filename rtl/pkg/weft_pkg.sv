@@ -23,6 +23,10 @@ package weft_pkg;
   // A source route can steer RouteInstructions of a packet's first RoutedHops routers.
   localparam int unsigned RoutedHops = 12;
   localparam int unsigned RouteInstructions = 6;
+  // In place of a source route's hop: it is a detour.
+  localparam int unsigned DetourTag = 15;
+  // Fraction bits of a detour's weight.
+  localparam int unsigned WeightFractionBits = 4;
   // Source routes that one input holds for one destination.
   localparam int unsigned PathWays = 16;
   // An allocator knows beforehand if a packet holds the crossbar for fewer cycles than this.
@@ -383,6 +387,7 @@ package weft_pkg;
     REGISTER_HEADROOM_POOL        = 53,
     REGISTER_CYCLES_PER_PACKET    = 54,
     // Router.
+    REGISTER_UGAL                 = 55,
     REGISTER_ALL_PATHS            = 56,
     REGISTER_PLACE                = 57,  // index: port
     REGISTER_PATH                 = 58,  // index: entry; part: port and way

@@ -1,6 +1,6 @@
 // All-path routing at one input. A packet from a host is given a source route; each hop that the
-// route names overrides the table; and a packet moves to the upper lane of its pair where its links'
-// levels fail to rise. The cycles are those of weft_route_stage.
+// route names overrides the table; and a packet changes lanes by its links' levels and dimensions.
+// The cycles are those of weft_route_stage.
 module weft_source_router
   import weft_pkg::*;
   import weft_math_pkg::*;
@@ -15,7 +15,7 @@ module weft_source_router
     input  member_t              port_i,
     input  place_t [Ports-1:0]   places_i,
     input  logic                 enable_i,
-    input  logic                 paired_i,
+    input  logic [1:0]           in_class_i,
     // Cycle 0.
     input  logic                 look_up_i,
     input  logic [EntryBits-1:0] entry_i,
@@ -28,6 +28,7 @@ module weft_source_router
     output source_route_t        route_o,    // before this hop
     // Cycle 5.
     input  member_t              output_i,
+    input  logic                 detours_i,  // this hop leads to its waypoint
     input  logic [3:0]           lane_i,
     output logic [3:0]           lane_o
 );
@@ -38,6 +39,8 @@ module weft_source_router
   source_route_t installed, installed_q;
   logic [RoutedHops-1:0] behind;
   logic [7:0] neighbour;
+  logic [1:0] next_lane;
+  logic goes_on;
 
   assign own = places_i[port_t'(port_i)];
   assign far = places_i[port_t'(output_i)];
@@ -68,9 +71,9 @@ module weft_source_router
     end
   end
 
-  // A host always drains, so it needs only the lower lane.
-  always_comb begin
-    lane_o = lane_i;
-    if (paired_i) lane_o[0] = !far.is_host && (lane_o[0] || far.out_rank <= own.in_rank);
-  end
+  // It starts again on the lower lane of a pair in each dimension, and after its waypoint. A host
+  // always drains, so it needs only the first lane.
+  assign goes_on   = (lane_i[1] && in_class_i[1]) == detours_i && far.dimension == own.dimension;
+  assign next_lane = far.is_host ? '0 : {detours_i, goes_on && (lane_i[0] || far.out_rank <= own.in_rank)};
+  assign lane_o    = {lane_i[3:2], (lane_i[1:0] & ~in_class_i) | (next_lane & in_class_i)};
 endmodule

@@ -67,6 +67,7 @@ module weft_shared_switch
   logic [2:1][Ports-1:0] down_q;
   logic [31:0] staged[Ports];
   logic [Ports-1:0][Ports-1:0] lighter[Lanes];
+  logic [Ports-1:0][31:0] loads;
   framing_t arriving[Ports];
   arrival_t arrivals[Ports];
   refusal_e trimmed[Ports], dropped[Ports];
@@ -119,10 +120,12 @@ module weft_shared_switch
       .rst_ni,
       .now_i,
       .enable_i (settings.adaptive),
+      .sums_i   (1'b0),
       .delay_i  (settings.queue_state_delay),
       .waiting_i(queued),
       .staged_i (staged),
       .lighter_o(lighter),
+      .totals_o (loads),
       .active_o (active[Ports]),
       .wake_o   (timers[Ports])
   );
@@ -233,6 +236,7 @@ module weft_shared_switch
         .tx_speed_i,
         .down_i           (down_q[2]),
         .lighter_i        (lighter),
+        .loads_i          (loads),
         .arriving_o       (arriving[port]),
         .arrival_o        (arrivals[port]),
         .trimmed_i        (trimmed[port]),

@@ -38,7 +38,12 @@ double loss_at_a_draw(const SwitchSetup& setup, TestRng& rng) {
 SwitchSpec draw_spec(bool is_router, bool is_siege, TestRng& rng) {
   SwitchSpec spec = is_router ? router_spec() : SwitchSpec();
   spec.ports = rng.pick({4, 4, 4, 4, 4, 4, 3, 2});
-  spec.lanes = {rng.pick({1, 2, 3, 4, 4}), rng.chance(0.6), is_router && rng.chance(0.4)};
+  spec.lanes = {rng.pick({1, 2, 3, 4, 4}), rng.chance(0.6),
+                is_router ? rng.pick({1, 1, 1, 2, 2, 4, 4}) : 1};
+  if (spec.lanes.per_class == kLanesForDetours) {
+    spec.lanes.data = kLanesForDetours;
+    if (rng.chance(0.8)) spec.ugal_bias = rng.mostly(0U, 400U, kNoLimit);
+  }
   spec.cell_flits = rng.wide(1, 200);
   spec.largest_packet = rng.chance(0.7) ? rng.between(32, 400) : rng.wide(32, kMaxPacketBytes);
   spec.ack_bytes = rng.mostly(32, 200, spec.largest_packet);
@@ -92,13 +97,14 @@ bool is_valid(const SwitchSpec& spec) try {
 
 void draw_places(SwitchSetup& setup, TestRng& rng) {
   const int base = rng.below(65536);
+  const int dimension = rng.below(32);
   const auto rank = [&] { return static_cast<std::uint16_t>(base ^ rng.wide(0, 65535)); };
   for (int port = 0; port < setup.spec.ports; ++port) {
     const bool is_parallel = port > 0 && rng.chance(0.3);
     setup.places.push_back(
         {rank(), rank(),
          is_parallel ? setup.places.back().neighbour : rng.wide<std::uint16_t>(0, 255),
-         rng.chance(0.4)});
+         rng.chance(0.4), static_cast<std::uint8_t>(rng.chance(0.7) ? dimension : rng.below(32))});
   }
 }
 
@@ -160,6 +166,16 @@ bool fits(const RtlDesign& built, SwitchSetup setup) {
 }  // namespace
 
 SourceRoute draw_path(const SwitchSetup& setup, TestRng& rng, bool is_fresh) {
+  if (setup.spec.lanes.per_class == kLanesForDetours && rng.chance(0.6)) {
+    const int addresses = std::max(setup.routes.destinations(), kSegmentSize);
+    const SourceRoute detour(
+        Detour{.waypoint = rng.chance(0.05) ? rng.below(kMaxRtlAddresses) : rng.below(addresses),
+               .hops = rng.mostly(1, 3, Detour::kMostHops),
+               .port = rng.below(setup.spec.ports),
+               .minimal_port = rng.below(setup.spec.ports),
+               .weight = rng.chance(0.2) ? 0 : rng.mostly(8, 40, Detour::kMostWeight)});
+    return is_fresh ? detour : detour.as_sent();
+  }
   SourceRoute path;
   const double density = rng.pick({0.2, 0.5, 0.9});
   for (int hop = 0; hop < kRoutedHops; ++hop) {
@@ -196,7 +212,7 @@ SwitchPlan draw_switch(const RtlDesign& built, TestRng& rng) {
       setup.retrying.set(port, spec.is_router && spec.uses_credit() &&
                                    setup.peers.back().uses_credit() && rng.chance(0.7));
     }
-    if (spec.lanes.paired || (spec.is_router && rng.chance(0.4))) draw_places(setup, rng);
+    if (spec.lanes.per_class > 1 || (spec.is_router && rng.chance(0.4))) draw_places(setup, rng);
     draw_routes(plan, static_cast<int>(built.parameters.at("Segments")), rng);
     if (multicasts) draw_groups(plan, static_cast<int>(built.parameters.at("Replicators")), rng);
     if (fits(built, setup)) return plan;

@@ -49,7 +49,7 @@ void judge(std::uint64_t seed, std::map<std::string, int>& endings) {
   if (result.status() == "deadlocked" && (plan.path_policy || plan.route_changes.empty())) {
     EXPECT_FALSE(dependency_cycle(plan).empty());
   }
-  if (plan.nic_spec().paired_lanes) {
+  if (plan.nic_spec().lanes_per_class > 1) {
     EXPECT_TRUE(dependency_cycle(plan).empty());
   }
 

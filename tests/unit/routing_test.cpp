@@ -193,7 +193,7 @@ TEST(Routing, PathsAreAsShortAsTheFormulasSay) {
 class SourceRouting : public testing::Test {
  protected:
   SourceRouting() {
-    setup_.spec = {.ports = 3, .lanes = {2, false, true}};
+    setup_.spec = {.ports = 3, .lanes = {2, false, kLanesInPair}};
     setup_.places = {{1, 1, 0}, {2, 2, 1}, {0, 0, 2, true}};
     for (int port = 0; port < 3; ++port) setup_.routes.set(port, {{port}});
     detour_.pin(0, 1);

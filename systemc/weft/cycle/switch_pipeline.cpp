@@ -29,7 +29,7 @@ void SwitchPipeline::reset(const SwitchSetup& setup) {
   route_stage_ = std::make_unique<RouteStage>(setup);
   admission_ = spec.uses_credit() ? nullptr : std::make_unique<Admission>(setup);
   lengths_to_route_ = std::nullopt;
-  if (spec.balancing != Balancing::ecmp)
+  if (spec.routes_by_load())
     lengths_to_route_.emplace(spec, kQueuedToRouting + spec.queue_state_cycles());
   has_old_state_ = lengths_to_route_ && spec.queue_state_cycles() > 0;
   scheduler_ = make_scheduler(setup);
@@ -115,9 +115,10 @@ void SwitchPipeline::take_arrival(int port, const CoreInputs& inputs, Cycle now)
     const Header& header = *beat.header;
     count_rx(outputs_[port].counters, header);
     const auto is_down = [&](int candidate) { return inputs.ports[candidate].link_down; };
-    const auto load = [&](int candidate) {
+    const auto load = [&](int candidate, int lane) {
       Output& output = outputs_[candidate];
-      return lengths_to_route_->at(now, candidate, header.lane) +
+      return (lane == kAllLanes ? lengths_to_route_->total(now, candidate)
+                                : lengths_to_route_->at(now, candidate, lane)) +
              (has_old_state_ ? output.old_staged.at(now) : output.staged.at(now));
     };
     packet = packets_.take();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <numeric>
 #include <vector>
 
 #include "weft/base/delay_line.hpp"
@@ -26,6 +27,13 @@ class QueueLengths {
   std::uint32_t at(Cycle now, int output, int lane) {
     catch_up(now);
     return bytes_[output * lanes_ + lane];
+  }
+
+  /// Over all lanes.
+  std::uint32_t total(Cycle now, int output) {
+    catch_up(now);
+    const auto first = bytes_.begin() + std::ptrdiff_t{output} * lanes_;
+    return std::accumulate(first, first + lanes_, std::uint32_t{0});
   }
 
   void prefetch() const { prefetch_items(bytes_); }

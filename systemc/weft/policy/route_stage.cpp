@@ -8,7 +8,8 @@ RouteStage::RouteStage(const SwitchSetup& setup)
     : places_(setup.places),
       paths_(setup.paths),
       routes_(&setup.routes),
-      paired_(setup.spec.lanes.paired && !places_.empty()),
+      in_class_(places_.empty() ? 0 : setup.spec.lanes.per_class - 1),
+      ugal_bias_(setup.spec.ugal_bias),
       hop_limit_(setup.spec.hop_limit),
       selector_(setup.spec.balancing, setup.salt()) {
   for (int port = 0; port < std::ssize(places_); ++port) {
@@ -40,7 +41,7 @@ SourceRoute RouteStage::path_of(const Header& header, int input) const {
 
 const Route& RouteStage::follow(const Header& header, SourceRoute path) const {
   const std::optional<int> neighbour = path.neighbour();
-  if (!neighbour) return routes_->to(header.destination);
+  if (!neighbour) return routes_->to(path.target(header.destination));
   return by_neighbour_[std::min<std::size_t>(*neighbour, by_neighbour_.size() - 1)];
 }
 

@@ -7,8 +7,11 @@
 
 #include "weft/base/prefetch.hpp"
 #include "weft/policy/route_selector.hpp"
+#include "weft/policy/ugal.hpp"
 
 namespace weft {
+
+inline constexpr int kAllLanes = -1;
 
 /// Gives each packet its output and, under all-path routing, its next lane and source route.
 class RouteStage {
@@ -21,31 +24,40 @@ class RouteStage {
 
   void change(const RouteChange& change);
 
-  /// `is_down(port)` is asked only if `may_be_down`. `load(port)` is the bytes ahead of the packet.
+  /// `is_down(port)` is asked only if `may_be_down`. `load(port, lane)` is the bytes ahead of the
+  /// packet, on one lane or on kAllLanes.
   template <class IsDown, class Load>
   Routed route(const Header& header, int input, bool may_be_down, IsDown is_down, Load load) {
-    const SourceRoute path = places_.empty() ? SourceRoute(header.route) : path_of(header, input);
-    const Route& allowed = places_.empty() ? routes_->to(header.destination) : follow(header, path);
-    if (allowed.ports.empty()) return {.valid = true, .misrouted = Misroute::unroutable};
-    if (hop_limit_ != 0 && path.is_spent() && path.hops() >= hop_limit_)
-      return {.valid = true, .misrouted = Misroute::hop_limit};
-
-    Routed routed{.valid = true, .lane = header.lane, .route = after_hop(path).bits()};
-    routed.port = static_cast<std::uint16_t>(selector_.select(
-        may_be_down ? selector_.alive(allowed, is_down) : allowed, header, input, load));
-    if (paired_) routed.lane = next_lane(header.lane, places_[input], places_[routed.port]);
-    return routed;
+    SourceRoute path = places_.empty() ? SourceRoute(header.route) : path_of(header, input);
+    int port = 0;
+    if (!places_.empty() && path.is_detour() && places_[input].is_host) {
+      const Detour detour = path.detour();
+      const auto is_cut = [&](int output) { return may_be_down && is_down(output); };
+      const auto total = [&](int output) { return load(output, kAllLanes); };
+      const bool is_taken = !ugal_bias_ || takes_detour(detour, *ugal_bias_, is_cut, total);
+      path = is_taken ? path.as_sent() : SourceRoute();
+      port = is_taken ? detour.port : detour.minimal_port;
+    } else {
+      const Route& allowed =
+          places_.empty() ? routes_->to(header.destination) : follow(header, path);
+      if (allowed.ports.empty()) return {.valid = true, .misrouted = Misroute::unroutable};
+      if (hop_limit_ != 0 && path.is_spent() && path.hops() >= hop_limit_)
+        return {.valid = true, .misrouted = Misroute::hop_limit};
+      port = selector_.select(may_be_down ? selector_.alive(allowed, is_down) : allowed, header,
+                              input, [&](int output) { return load(output, header.lane); });
+    }
+    return {.valid = true,
+            .port = static_cast<std::uint16_t>(port),
+            .lane = in_class_ == 0 ? header.lane : lane_for(header.lane, input, port, path),
+            .route = after_hop(path).bits()};
   }
 
   void prefetch() const { routes_->prefetch(); }
 
  private:
-  /// A packet moves to the upper lane of its pair where its links' levels fail to rise. A host
-  /// always drains, so it needs only the lower.
-  static std::uint8_t next_lane(std::uint8_t lane, const PortPlace& input,
-                                const PortPlace& output) {
-    if (output.is_host) return lane & ~1U;
-    return lane | (output.out_rank <= input.in_rank ? 1U : 0U);
+  std::uint8_t lane_for(int lane, int input, int output, SourceRoute path) const {
+    const int next = next_lane(lane & in_class_, places_[input], places_[output], path.is_detour());
+    return static_cast<std::uint8_t>((lane & ~in_class_) | (next & in_class_));
   }
 
   SourceRoute after_hop(SourceRoute path) const {
@@ -59,7 +71,8 @@ class RouteStage {
   const std::vector<PortPlace>& places_;
   const PathTable& paths_;
   const RouteTable* routes_;
-  bool paired_;
+  int in_class_;  // the bits of a lane's number that change on the way
+  std::optional<std::uint32_t> ugal_bias_;
   int hop_limit_;
   RouteSelector selector_;
   std::vector<Route> by_neighbour_;  // and last, one with no ports

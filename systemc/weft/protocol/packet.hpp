@@ -65,7 +65,7 @@ constexpr bool is_for_receiver(Kind kind) { return kind == Kind::data || kind ==
 inline Header trimmed(Header header, int length, const Lanes& lanes) {
   header.kind = Kind::trimmed;
   header.length = static_cast<std::uint16_t>(length);
-  header.lane = static_cast<std::uint8_t>(lanes.control_lane() + header.lane % lanes.per_class());
+  header.lane = static_cast<std::uint8_t>(lanes.control_lane() + header.lane % lanes.per_class);
   return header;
 }
 

@@ -41,7 +41,7 @@ struct NicSpec {
   int beat_bytes = kNicBeatBytes;  ///< that each port moves in a cycle
   Time latency{};
   int data_lanes = 1;
-  bool paired_lanes = false;  ///< as the routers have; the NIC uses the even ones
+  int lanes_per_class = 1;  ///< as the routers have; the NIC uses the first of each
   int connections = 256;
   int receive_slots = 1024;  ///< packets, for data and again for control, on each port
   int context_cache = 0;     ///< the contexts that each engine has at hand; 0 is all
@@ -91,7 +91,7 @@ struct NicSpec {
   bool acknowledged() const { return window != 0 || reliable(); }
   Lanes lanes() const {
     return {data_lanes, acknowledged() || congestion != "none" || fabric_trims || others_reply,
-            paired_lanes};
+            lanes_per_class};
   }
   int largest_packet() const { return wire_length(payload, overhead); }
   std::uint32_t first_window() const { return window != 0 ? window : kMaxWindow; }

@@ -52,12 +52,4 @@ class PathTable {
   std::vector<Paths> sets_{1};
 };
 
-/// Where a router's port stands in all-path routing. docs/routing.md gives the rule for levels.
-struct PortPlace {
-  std::uint16_t in_rank = 0;  ///< the levels of the link's two directions
-  std::uint16_t out_rank = 0;
-  std::uint16_t neighbour = 0;  ///< the same for links to the same device
-  bool is_host = false;
-};
-
 }  // namespace weft

@@ -119,8 +119,12 @@ void SwitchSpec::validate() const {
     require(lanes.data * lane_reserve <= buffer_bytes, "a buffer that holds its lanes' reserves");
     require(buffer().cells() < 1U << (kCreditBits - 1), "fewer than 2^23 credit cells");
   }
-  require(!lanes.paired || (lanes.data % 2 == 0 && queueing != Queueing::fifo),
-          "an even number of data lanes, and no FIFOs, for lanes in pairs");
+  require(lanes.per_class == 1 || lanes.per_class == kLanesInPair ||
+              lanes.per_class == kLanesForDetours,
+          "1, 2 or 4 lanes for each class");
+  require(lanes.per_class == 1 || (lanes.data % lanes.per_class == 0 && queueing != Queueing::fifo),
+          "whole classes of data lanes, and no FIFOs, for lanes in pairs");
+  require(!ugal_bias || lanes.per_class == kLanesForDetours, "4 lanes for each class, for UGAL");
   require(flow_control != FlowControl::trim || lanes.has_control, "a control lane, to trim");
   require(pfc.xon <= pfc.xoff, "xon at or below xoff");
   require(added_cycles() >= 0, "a latency of 15 cycles or more, or 19 with a shared memory");

@@ -15,6 +15,7 @@
 #include "weft/spec/lane_shares.hpp"
 #include "weft/spec/path_table.hpp"
 #include "weft/spec/pipelines.hpp"
+#include "weft/spec/port_place.hpp"
 #include "weft/spec/route_table.hpp"
 
 namespace weft {
@@ -84,6 +85,8 @@ struct SwitchSpec {
   std::string allocator = "islip";
   int iterations = 1;
   Balancing balancing = Balancing::ecmp;
+  /// Routers: if set, UGAL chooses whether to take a detour, and adds so many bytes to each load.
+  std::optional<std::uint32_t> ugal_bias;
   Time queue_state_delay{};  ///< by which adaptive routing sees loads later than its pipeline must
   int hop_limit = 255;       ///< the switches that a packet may pass; 0: they are not counted
   LaneShares shares;
@@ -114,6 +117,7 @@ struct SwitchSpec {
   bool shares_memory() const { return shared_bytes != 0; }
   bool has_output_queues() const { return queueing == Queueing::output && !shares_memory(); }
   bool has_fifos() const { return queueing == Queueing::fifo && !shares_memory(); }
+  bool routes_by_load() const { return balancing != Balancing::ecmp || ugal_bias; }
   bool uses_credit() const { return flow_control == FlowControl::credit; }
   bool is_lossy() const {
     return flow_control == FlowControl::drop || flow_control == FlowControl::trim;

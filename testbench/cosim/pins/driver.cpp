@@ -78,13 +78,15 @@ void set_tables(Program& program, const SwitchSetup& setup) {
 }
 
 void set_router(Program& program, const SwitchSetup& setup) {
-  program.set(Register::all_paths, setup.places.empty() ? 0 : setup.spec.lanes.per_class());
+  program.set(Register::all_paths, setup.places.empty() ? 0 : setup.spec.lanes.per_class);
+  if (const auto& bias = setup.spec.ugal_bias)
+    program.set(Register::ugal, std::uint64_t{1} << 32 | *bias);
   for (int port = 0; port < std::ssize(setup.places); ++port) {
     const PortPlace& place = setup.places[port];
     using Word = std::uint64_t;
     program.set(Register::place,
-                Word{place.is_host} << 48 | Word{place.neighbour} << 32 |
-                    Word{place.out_rank} << 16 | place.in_rank,
+                Word{place.dimension} << 56 | Word{place.is_host} << 48 |
+                    Word{place.neighbour} << 32 | Word{place.out_rank} << 16 | place.in_rank,
                 port);
   }
   program.set(Register::retry_limit, setup.spec.retry_beats - setup.spec.largest_beats());
@@ -199,8 +201,7 @@ std::vector<Write> register_writes(const SwitchSetup& setup) {
   program.set(Register::cut_through, spec.cut_through);
   program.set(Register::header_beats, spec.header_beats());
   program.set(Register::adaptive, spec.balancing == Balancing::adaptive);
-  program.set(Register::queue_state_delay,
-              spec.balancing == Balancing::adaptive ? spec.queue_state_cycles() : 0);
+  program.set(Register::queue_state_delay, spec.routes_by_load() ? spec.queue_state_cycles() : 0);
   program.set(Register::hop_limit, spec.hop_limit);
   program.set(Register::salt, setup.salt());
   set_tables(program, setup);

@@ -131,8 +131,7 @@ RtlDesign design_for(const SwitchSetup& setup, Fit fit) {
   const std::int64_t ports =
       spec.is_router ? round.ports(used, {8, 18, 36, kMaxRtlPorts}) : round.count(used, 8);
   const std::int64_t lanes = round.count(spec.lanes.count(), 2);
-  const std::int64_t state_delay =
-      spec.balancing == Balancing::adaptive ? spec.queue_state_cycles() : 0;
+  const std::int64_t state_delay = spec.routes_by_load() ? spec.queue_state_cycles() : 0;
 
   RtlDesign design = spec.shares_memory() ? shared_memory_for(setup, round, ports, lanes)
                                           : crossbar_for(setup, round, ports, lanes);

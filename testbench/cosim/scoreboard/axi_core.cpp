@@ -88,7 +88,9 @@ class AxiCore final : public SwitchCore {
     const auto& [header, handle, body] = ports_[input].arrived.front();
     const Routed routed = routes_->route(
         header, input, true, [&](int port) { return inputs.ports[port].link_down; },
-        [&](int port) { return ports_[port].leaving.size(); });
+        [&](int port, int /*lane*/) {
+          return static_cast<std::uint32_t>(ports_[port].leaving.size());
+        });
     if (routed.misrouted != Misroute::none) throw Failure("no route for " + to_string(header));
     Bytes bytes = expand_packet(header, body, spec_->beat_bytes());
     bytes.resize(divide_up<std::size_t>(bytes.size(), device_->length_step()) *

@@ -23,7 +23,12 @@ PathPlanner::Plan PathPlanner::plan(int router, int host, const DownLinks& down)
       (down.empty() || walk(router, host, SourceRoute(), down)))
     return {{{SourceRoute(), host}}};
 
-  const Strategy asked = policy_.strategy;
+  if (goes_by_waypoints(policy_.strategy)) {
+    std::vector<Planned> paths = spread_detours(router, host, down);
+    if (!paths.empty()) return {.paths = std::move(paths), .serves_router = down.empty()};
+  }
+  const Strategy asked =
+      goes_by_waypoints(policy_.strategy) ? Strategy::shortest : policy_.strategy;
   std::vector<Planned> paths =
       usable(policy_.prefers_tables ? by_table : paths_under(asked, router, host), router, host,
              down, asked != Strategy::shortest && down.empty());
@@ -34,9 +39,75 @@ PathPlanner::Plan PathPlanner::plan(int router, int host, const DownLinks& down)
         usable(paths_under(static_cast<Strategy>(wider), router, host), router, host, down, false),
         router, host);
   }
-  if (!paths.empty()) return {paths, is_alike};
+  if (!paths.empty()) return {paths, is_alike && !goes_by_waypoints(policy_.strategy)};
+  if (detours_) paths = shortest_detours(router, host, down);
+  if (!paths.empty()) return {paths};
   const std::optional<Path> found = search_path(topology_, router, host, down);
   return {found ? usable({*found}, router, host, down, down.empty()) : paths};
+}
+
+/// Under UGAL there are none unless a minimal path works too.
+std::vector<PathPlanner::Planned> PathPlanner::spread_detours(int router, int host,
+                                                              const DownLinks& down) const {
+  const std::vector<int> minimal = minimal_ports(router, host, down);
+  const bool is_optional = policy_.strategy == Strategy::ugal;
+  std::vector<Planned> paths;
+  if (is_optional && minimal.empty()) return paths;
+  const int shortest = detours_->length(router, host);
+  detours_->offer(router, host, down, [&](const Detours::Found& found) {
+    Detour detour = found.detour;
+    if (is_optional) {
+      detour.minimal_port = minimal[paths.size() % minimal.size()];
+      detour.weight = std::clamp(divide_up(found.length << kWeightFractionBits, shortest),
+                                 1 << kWeightFractionBits, Detour::kMostWeight);
+    }
+    if (const auto path = usable(detour, router, host, down)) paths.push_back(*path);
+    return paths.size() < Detours::kMostKept;
+  });
+  return paths;
+}
+
+std::vector<PathPlanner::Planned> PathPlanner::shortest_detours(int router, int host,
+                                                                const DownLinks& down) const {
+  std::vector<Detours::Found> all;
+  detours_->offer(router, host, down, [&](const Detours::Found& found) {
+    all.push_back(found);
+    return true;
+  });
+  std::ranges::stable_sort(all, {}, &Detours::Found::length);
+  std::vector<Planned> paths;
+  for (int length = 0; const Detours::Found& found : all) {
+    if (paths.size() == Detours::kMostKept || (!paths.empty() && found.length > length)) break;
+    length = found.length;
+    if (const auto path = usable(found.detour, router, host, down)) paths.push_back(*path);
+  }
+  return paths;
+}
+
+/// Those of the table from which no branch is cut.
+std::vector<int> PathPlanner::minimal_ports(int router, int host, const DownLinks& down) const {
+  std::vector<int> ports =
+      ports_up(topology_, router, tables_[router].to(topology_.address(host)), down);
+  std::erase_if(ports, [&](int port) {
+    return !down.empty() &&
+           !walk(topology_.device(router).ports[port].device, host, SourceRoute(), down);
+  });
+  return ports;
+}
+
+std::optional<PathPlanner::Planned> PathPlanner::usable(const Detour& detour, int router, int host,
+                                                        const DownLinks& down) const {
+  if (std::max(detour.port, detour.minimal_port) >= Detour::kMostPorts) {
+    throw InputError(policy_.where,
+                     fmt::format("a detour can start only on a router's first {} ports, and {} has "
+                                 "more; use fewer links, or routing: shortest",
+                                 Detour::kMostPorts, topology_.device(router).name));
+  }
+  const SourceRoute route(detour);
+  const bool is_sound = (topology_.routing && down.empty()) ||
+                        (walk(router, host, route, {}) && walk(router, host, route, down));
+  if (!is_sound) return std::nullopt;
+  return Planned{route, topology_.device(router).ports[detour.port].device};
 }
 
 std::vector<Path> PathPlanner::table_paths(int router, int host) const {
@@ -115,14 +186,16 @@ std::optional<int> PathPlanner::walk(int router, int host, SourceRoute route, co
   struct Place {
     int device;
     int level;
+    int dimension;
     int falls;
     bool operator==(const Place&) const = default;
   };
-  std::vector<Place> places{{router, 0, 0}};
+  std::vector<Place> places{{router, 0, 0, 0}};
   std::vector<Place> next;
   int hops = 0;
   for (; !places.empty(); places.swap(next), route = route.after_hop(), ++hops) {
     next.clear();
+    const bool ends_leg = route.is_detour() && !route.after_hop().is_detour();
     for (const Place& place : places) {
       // A router leaves out its own links that are down, so one that is up is enough.
       bool goes_on = false;
@@ -134,9 +207,12 @@ std::optional<int> PathPlanner::walk(int router, int host, SourceRoute route, co
         goes_on = true;
         if (far.device == host) return;
         const int level = topology_.level_at(place.device, port);
-        const int falls = place.falls + (level <= place.level ? 1 : 0);
-        is_legal &= falls <= 1 && far.device >= topology_.hosts();
-        add_once(next, Place{far.device, level, falls});
+        const int dimension = topology_.links()[far.link].dimension;
+        const int falls =
+            dimension > place.dimension ? 0 : place.falls + (level <= place.level ? 1 : 0);
+        is_legal &= falls <= 1 && dimension >= place.dimension && far.device >= topology_.hosts();
+        add_once(next, ends_leg ? Place{far.device, 0, 0, 0}
+                                : Place{far.device, level, dimension, falls});
       });
       if (!goes_on || !is_legal) return std::nullopt;
     }
@@ -144,8 +220,10 @@ std::optional<int> PathPlanner::walk(int router, int host, SourceRoute route, co
   return hops - 1;
 }
 
-/// A host's i-th link to its router serves each of the router's ports i, i + links, ...
+/// A host's i-th link to its router serves each of the router's ports i, i + links, ... Each serves
+/// every detour, or the waypoints behind some ports would be used more than the others.
 bool PathPlanner::serves(int router, int input, const Planned& path) const {
+  if (path.route.is_detour()) return true;
   const std::vector<Topology::Neighbour>& ports = topology_.device(router).ports;
   const auto links = std::ranges::count(ports, ports[input].device, &Topology::Neighbour::device);
   const int index = topology_.links()[ports[input].link].index;
@@ -166,7 +244,8 @@ PathSet PathPlanner::assign(int router, const std::vector<Planned>& paths) const
   const std::vector<Topology::Neighbour>& ports = topology_.device(router).ports;
   set.choices.assign(ports.size(), all);
   for (int input = 0; input < std::ssize(ports); ++input) {
-    if (ports[input].device >= topology_.hosts()) continue;
+    const int host = ports[input].device;
+    if (host >= topology_.hosts() || (!paths.empty() && paths.front().route.is_detour())) continue;
     const auto first = static_cast<std::uint16_t>(set.routes.size());
     for (const Planned& path : paths) {
       if (serves(router, input, path)) set.routes.push_back(path.route);
@@ -199,17 +278,21 @@ bool PathPlanner::is_alike_for_segment(int router, int host, const DownLinks& do
   });
 }
 
+PortPlace place_of(const Topology& topology, int router, int port) {
+  const Topology::Neighbour& far = topology.device(router).ports[port];
+  const bool is_host = far.device < topology.hosts();
+  return {
+      .in_rank = static_cast<std::uint16_t>(is_host ? 0 : topology.level_at(far.device, far.port)),
+      .out_rank = static_cast<std::uint16_t>(topology.level_at(router, port)),
+      .neighbour = static_cast<std::uint16_t>(far.number),
+      .is_host = is_host,
+      .dimension = topology.links()[far.link].dimension};
+}
+
 std::vector<PortPlace> places_of(const Topology& topology, int router) {
-  std::vector<PortPlace> places;
-  for (const Topology::Neighbour& far : topology.device(router).ports) {
-    const bool is_host = far.device < topology.hosts();
-    places.push_back({.in_rank = static_cast<std::uint16_t>(
-                          is_host ? 0 : topology.level_at(far.device, far.port)),
-                      .out_rank = static_cast<std::uint16_t>(
-                          topology.level_at(router, static_cast<int>(places.size()))),
-                      .neighbour = static_cast<std::uint16_t>(far.number),
-                      .is_host = is_host});
-  }
+  std::vector<PortPlace> places(topology.device(router).ports.size());
+  for (int port = 0; port < std::ssize(places); ++port)
+    places[port] = place_of(topology, router, port);
   return places;
 }
 

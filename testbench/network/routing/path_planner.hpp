@@ -4,8 +4,10 @@
 #include <optional>
 #include <vector>
 
+#include "routing/detours.hpp"
 #include "routing/routing.hpp"
 #include "weft/spec/path_table.hpp"
+#include "weft/spec/port_place.hpp"
 
 namespace weft {
 
@@ -15,6 +17,7 @@ struct PathPolicy {
   /// Keep to the tables' own paths for as long as one of them works.
   bool prefers_tables = false;
   Location where;  ///< of the setting, for errors
+  bool has_lanes_for_detours = false;
 };
 
 /// The control software of all-path routing: it chooses source routes whose levels fall at most
@@ -30,11 +33,14 @@ class PathPlanner {
   struct Plan {
     std::vector<Planned> paths;   ///< none if there is no way
     bool serves_segment = false;  ///< it is the plan for every host of the segment
+    bool serves_router = false;   ///< or for every host that has only this one's router
   };
 
   /// Keeps references to the first two.
   PathPlanner(const Topology& topology, const std::vector<RouteTable>& tables, PathPolicy policy)
-      : topology_(topology), tables_(tables), policy_(std::move(policy)) {}
+      : topology_(topology), tables_(tables), policy_(std::move(policy)) {
+    if (policy_.has_lanes_for_detours) detours_.emplace(topology, tables);
+  }
 
   /// Throws `InputError` if, with every link up, a path that is needed does not fit the header.
   Plan plan(int router, int host, const DownLinks& down = {}) const;
@@ -49,6 +55,11 @@ class PathPlanner {
                           const std::function<void(int link)>& visit = {}) const;
 
  private:
+  std::vector<Planned> spread_detours(int router, int host, const DownLinks& down) const;
+  std::vector<Planned> shortest_detours(int router, int host, const DownLinks& down) const;
+  std::vector<int> minimal_ports(int router, int host, const DownLinks& down) const;
+  std::optional<Planned> usable(const Detour& detour, int router, int host,
+                                const DownLinks& down) const;
   std::vector<Path> table_paths(int router, int host) const;
   std::vector<Path> paths_under(Strategy strategy, int router, int host) const;
   std::vector<Planned> usable(const std::vector<Path>& paths, int router, int host,
@@ -61,8 +72,10 @@ class PathPlanner {
   const Topology& topology_;
   const std::vector<RouteTable>& tables_;
   PathPolicy policy_;
+  std::optional<Detours> detours_;
 };
 
+PortPlace place_of(const Topology& topology, int router, int port);
 /// What a router's registers are told of its ports.
 std::vector<PortPlace> places_of(const Topology& topology, int router);
 /// The different routers that a host has links to.

@@ -201,6 +201,15 @@ DownLinks links_down_at(const Topology& topology, Time time) {
   return down;
 }
 
+std::vector<int> ports_up(const Topology& topology, int device, const Route& route,
+                          const DownLinks& down) {
+  std::vector<int> ports = route.ports;
+  std::erase_if(ports, [&](int port) {
+    return std::ranges::binary_search(down, topology.device(device).ports[port].link);
+  });
+  return ports;
+}
+
 std::vector<RouteTable> shortest_paths(const Topology& topology, const DownLinks& down) {
   const int devices = static_cast<int>(topology.devices().size());
   std::vector<RouteTable> tables(devices);

@@ -11,6 +11,10 @@ namespace weft {
 using DownLinks = std::vector<int>;
 DownLinks links_down_at(const Topology& topology, Time time);
 
+/// Those of a route whose links are up.
+std::vector<int> ports_up(const Topology& topology, int device, const Route& route,
+                          const DownLinks& down);
+
 /// By device: every port that is on a path of least cost, and of those of fewest links. Hosts relay
 /// nothing.
 std::vector<RouteTable> shortest_paths(const Topology& topology, const DownLinks& down = {});
@@ -31,13 +35,20 @@ void for_each_output(const Topology& topology, const std::vector<RouteTable>& ta
                      int host, SourceRoute route, Visit visit) {
   const std::optional<int> named = route.neighbour();
   if (!named) {
-    for (const int port : tables[device].to(topology.address(host)).ports) visit(port);
+    for (const int port : tables[device].to(route.target(topology.address(host))).ports)
+      visit(port);
     return;
   }
   const std::vector<Topology::Neighbour>& ports = topology.device(device).ports;
   for (int port = 0; port < std::ssize(ports); ++port) {
     if (ports[port].number == *named) visit(port);
   }
+}
+
+/// Calls `visit` with each route that a packet may be given, where this one is installed.
+void for_each_outcome(SourceRoute installed, auto visit) {
+  visit(installed.is_detour() ? installed.as_sent() : installed);
+  if (installed.is_optional()) visit(SourceRoute());
 }
 
 /// One hop of a path: a device, and the port by which it is left.

@@ -7,7 +7,7 @@
 
 namespace weft {
 
-/// The nodes of an n-D full mesh, numbered with the first dimension varying fastest.
+/// The nodes of an n-D full mesh or torus, numbered with the first dimension varying fastest.
 class Grid {
  public:
   explicit Grid(std::vector<int> sizes);
@@ -45,14 +45,15 @@ class Grid {
   /// every link of `from`. Each goes once round the dimensions, starting at that of its first link.
   std::vector<std::vector<int>> disjoint_paths(int from, int to, bool with_detours) const;
 
- private:
   int coordinate(int node, int dimension) const {
     return node / strides_[dimension] % sizes_[dimension];
   }
+  /// The node that differs only in having that coordinate.
   int moved(int node, int dimension, int value) const {
     return node + (value - coordinate(node, dimension)) * strides_[dimension];
   }
 
+ private:
   std::vector<int> sizes_;
   std::vector<int> strides_;
   int nodes_ = 1;

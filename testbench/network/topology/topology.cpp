@@ -97,7 +97,7 @@ void Topology::join(int one, int other, const Cable& cable, const Location& wher
   }
 
   Device& node = devices_[std::max(one, other)];
-  if (std::min(one, other) < hosts_ && node.role == Role::router) {
+  if (std::min(one, other) < hosts_ && node.role == Role::router && !cable.leaves_chip) {
     link.medium = Medium::chip;
     link.spec.bit_error_rate = 0;
     if (node.chip == Chip::lrs) node.chip = Chip::npu;

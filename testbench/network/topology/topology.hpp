@@ -25,8 +25,10 @@ enum class Role : std::uint8_t { host, switch_, router };
 /// What a router's UB-IO chiplet is part of.
 enum class Chip : std::uint8_t { npu, cpu, lrs, hrs };
 enum class Medium : std::uint8_t { chip, board, copper, optical };
-/// Which paths all-path routing takes. Each has those of the one before.
-enum class Strategy : std::uint8_t { shortest, detour, borrow };
+/// Which paths all-path routing takes. Each of the first three has those of the one before. The
+/// others go by waypoints.
+enum class Strategy : std::uint8_t { shortest, detour, borrow, valiant, ugal };
+constexpr bool goes_by_waypoints(Strategy strategy) { return strategy > Strategy::borrow; }
 
 /// The number of the network that a scenario's own sections describe.
 inline constexpr int kMainNetwork = 0;
@@ -69,7 +71,9 @@ class Topology {
     std::string delay_key = "delay";
     std::optional<Medium> medium;  ///< if not given, `join` goes by the ends and the delay
     Levels levels{};
-    int cost = 1;  ///< routes take the paths of least cost, and of those the shortest
+    std::uint8_t dimension = 0;  ///< of a torus; levels count anew in each
+    bool leaves_chip = false;    ///< even if it joins a host to a router
+    int cost = 1;                ///< routes take the paths of least cost, and of those the shortest
     int network = kMainNetwork;
     Rate serdes_rate;  ///< of one lane
 
@@ -92,6 +96,7 @@ class Topology {
   struct Level {
     int size;
     bool is_mesh = false;  ///< hosts that differ only in this level have a link
+    bool is_ring = false;  ///< or only those that are next to each other, round a ring
   };
   /// In each group of `size` hosts that are `spacing` apart, links join those a stride apart.
   struct Rings {
@@ -120,6 +125,8 @@ class Topology {
   std::vector<Rings> rings;
   /// Its tables need a pair of lanes, as detours do.
   bool tables_fall = false;
+  /// One pair of lanes leaves it too few ways round a link that is down, so it goes by waypoints.
+  bool detours_at_faults = false;
 
   /// Routes by device. Shortest paths, unless the kind of topology knows better.
   std::function<std::vector<RouteTable>(const Topology&)> routing;

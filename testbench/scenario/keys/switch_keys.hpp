@@ -238,8 +238,15 @@ inline const KeyTable kTable{"router", {"scenario.router"}};
 inline const ChoiceKey kRouting{kTable,
                                 "routing",
                                 "shortest",
-                                {"shortest", "detour", "borrow"},
+                                {"shortest", "detour", "borrow", "valiant", "ugal"},
                                 "[Which paths](routing.md) a source may use."};
+inline const BytesKey kUgalBias{
+    kTable,
+    "ugal_bias",
+    Rule{"a largest packet, and what a link sends in the time of a hop"},
+    {0, 1 << 30},
+    "What [UGAL](routing.md#valiant-and-ugal) adds to each load. With more, fewer packets take "
+    "detours."};
 inline const ChoiceKey kNotice{kTable,
                                "notice",
                                "direct",

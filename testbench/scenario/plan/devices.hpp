@@ -74,7 +74,7 @@ struct Devices : Network {
   /// The lane that a packet starts on.
   std::uint8_t lane_of(int class_lane, bool hideable) const {
     return static_cast<std::uint8_t>((class_lane + (cfs && hideable ? class_lanes : 0)) *
-                                     nic_spec().lanes().per_class());
+                                     nic_spec().lanes().per_class);
   }
 
   /// The planner of source routes, which only all-path routing has.

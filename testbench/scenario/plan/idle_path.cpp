@@ -94,8 +94,10 @@ std::vector<SourceRoute> routes_from(const Routing& plan, int device, int to) {
   if (plan.paths.empty() || device == to || !plan.paths[device].to(plan.topology.address(to)))
     return {SourceRoute()};
   std::vector<SourceRoute> routes;
-  for (const SourceRoute route : plan.paths[device].to(plan.topology.address(to))->routes) {
-    if (std::ranges::count(routes, route) == 0) routes.push_back(route);
+  for (const SourceRoute path : plan.paths[device].to(plan.topology.address(to))->routes) {
+    for_each_outcome(path, [&](SourceRoute route) {
+      if (std::ranges::count(routes, route) == 0) routes.push_back(route);
+    });
   }
   return routes;
 }

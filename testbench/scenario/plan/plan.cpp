@@ -49,7 +49,7 @@ bool Devices::keeps_order(int network) const {
     return !Sprayers::get(nics.spec.spray).keeps_order();
   };
   const auto adapts = [](const SwitchClass& switches) {
-    return switches.spec.balancing == Balancing::adaptive;
+    return switches.spec.balancing == Balancing::adaptive || switches.spec.ugal_bias;
   };
   return std::ranges::none_of(nics_on(network), sprays) &&
          std::ranges::none_of(switches_on(network), adapts);

@@ -21,7 +21,8 @@ std::set<int> edges_of(const Topology& topology) {
 }
 
 void append(const PathPlanner::Plan& plan, int router, Entries& entries) {
-  for (const PathPlanner::Planned& path : plan.paths) entries.push_back({router, path.route});
+  for (const PathPlanner::Planned& path : plan.paths)
+    entries.push_back({router, path.route.is_detour() ? SourceRoute() : path.route});
 }
 
 void add_table_routes(const Topology& topology, Dependencies& graph) {
@@ -74,9 +75,11 @@ FaultSurvey survey_source_routes(const Plan& plan) {
   for (int host = 0; host < topology.hosts(); ++host) {
     for (const int router : edges_of(topology)) {
       for (const PathPlanner::Planned& path : planner.plan(router, host).paths) {
-        planner.walk(router, host, path.route, {}, [&](int link) {
-          if (users[link].empty() || users[link].back() != std::pair(host, router))
-            users[link].emplace_back(host, router);
+        for_each_outcome(path.route, [&](SourceRoute route) {
+          planner.walk(router, host, route, {}, [&](int link) {
+            if (users[link].empty() || users[link].back() != std::pair(host, router))
+              users[link].emplace_back(host, router);
+          });
         });
       }
     }

@@ -9,7 +9,7 @@ Dependencies::Dependencies(const Plan& plan, const std::vector<RouteTable>& tabl
     : plan_(&plan),
       topology_(&plan.topology),
       tables_(&tables),
-      lanes_(plan.nic_spec().lanes().per_class()),
+      lanes_(std::min(plan.nic_spec().lanes_per_class, kLanesInPair)),
       first_ports_{0},
       first_bits_{0},
       visits_(tables.size()) {
@@ -62,13 +62,13 @@ void Dependencies::follow(int host, std::vector<State> states, bool stops_at_pag
       continue;
     }
     if (state.port >= 0) note(state, host);
-    const int level = level_of(state);
-    if (!is_new(state.device, {level, state.lane, state.route})) continue;
+    const PortPlace input = input_of(state);
+    if (!is_new(state.device, {input.in_rank, input.dimension, state.lane, state.route})) continue;
     for_each_output(*topology_, *tables_, state.device, host, state.route, [&](int output) {
       const Topology::Neighbour& far = topology_->device(state.device).ports[output];
       if (far.device < topology_->hosts()) return;
-      states.push_back({far.device, far.port, next_lane(state.device, level, state.lane, output),
-                        state.route.after_hop()});
+      states.push_back(
+          {far.device, far.port, lane_after(state, input, output), state.route.after_hop()});
     });
   }
 }
@@ -91,14 +91,14 @@ bool Dependencies::is_new(int device, const Visit& visit) {
   return true;
 }
 
-int Dependencies::level_of(const State& state) const {
-  if (state.port < 0 || lanes_ == 1) return 0;
-  const Topology::Neighbour& sender = topology_->device(state.device).ports[state.port];
-  return topology_->level_at(sender.device, sender.port);
+PortPlace Dependencies::input_of(const State& state) const {
+  if (state.port < 0 || lanes_ == 1) return {};
+  return place_of(*topology_, state.device, state.port);
 }
 
-int Dependencies::next_lane(int device, int level, int lane, int output) const {
-  return lanes_ > 1 && topology_->level_at(device, output) <= level ? 1 : lane;
+int Dependencies::lane_after(const State& state, const PortPlace& input, int output) const {
+  if (lanes_ == 1) return 0;
+  return next_lane(state.lane, input, place_of(*topology_, state.device, output), false);
 }
 
 std::vector<BufferId> Dependencies::cycle() const {
@@ -115,7 +115,7 @@ std::vector<BufferId> Dependencies::cycle() const {
           continue;
         edges.emplace_back(
             buffer(device, state.port, state.lane),
-            buffer(far.device, far.port, next_lane(device, level_of(state), state.lane, output)));
+            buffer(far.device, far.port, lane_after(state, input_of(state), output)));
       }
     }
   }

@@ -11,6 +11,9 @@ namespace weft {
 /// The channel-dependency graph (Dally and Seitz, 1987) of one class of traffic: a buffer depends
 /// on each that a packet in it can need next. Every class has the same graph, and no class waits
 /// for another's lanes, so a fabric whose graph has no cycle cannot deadlock.
+///
+/// Both legs of a detour follow the tables, each on a pair of lanes of its own, and no packet goes
+/// back to the first pair. So one pair's graph, with all the tables' routes, stands for both.
 class Dependencies {
  public:
   /// Packets as they enter the fabric.
@@ -40,6 +43,7 @@ class Dependencies {
   /// What decides how a packet goes on from a device.
   struct Visit {
     int level;
+    int dimension;
     int lane;
     SourceRoute route;
     bool operator==(const Visit&) const = default;
@@ -48,8 +52,8 @@ class Dependencies {
   void follow(int host, std::vector<State> states, bool stops_at_pages);
   void note(const State& state, int host);
   bool is_new(int device, const Visit& visit);
-  int level_of(const State& state) const;
-  int next_lane(int device, int level, int lane, int output) const;
+  PortPlace input_of(const State& state) const;
+  int lane_after(const State& state, const PortPlace& input, int output) const;
   int buffer(int device, int port, int lane) const {
     return (first_ports_[device] + port) * lanes_ + lane;
   }

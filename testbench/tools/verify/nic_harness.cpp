@@ -45,7 +45,7 @@ class NicHarness final : public Harness {
   Constraints limits() const override {
     return {.inputs = 2,
             .outputs = spec().ports,
-            .lanes = spec().data_lanes / spec().lanes().per_class(),
+            .lanes = spec().data_lanes / spec().lanes().per_class,
             .least_bytes = 1,
             .most_bytes = kMostPacketsInAMessage * spec().payload,
             .beat_bytes = spec().payload,
@@ -188,7 +188,7 @@ class NicHarness final : public Harness {
                        .destination = ends_[1 - side].setup.spec.address,
                        .connection = connection,
                        .peer_connection = connection,
-                       .lane = static_cast<std::uint8_t>(message.lane * spec().lanes().per_class()),
+                       .lane = static_cast<std::uint8_t>(message.lane * spec().lanes().per_class),
                        .message = state.messages,
                        .entropy = static_cast<std::uint16_t>(mix(numbered.number)),
                        .bytes = static_cast<std::uint64_t>(message.bytes)};

@@ -34,8 +34,9 @@ Shape by_levels(const std::vector<Topology::Level>& levels, const std::vector<in
     const int step = members_of(shape);
     const int run = common_run(hosts, [&](int host) { return host / (below * level.size); });
     if (run > step && run % step == 0) {
-      shape.push_back(
-          {run / step, level.is_mesh && is_whole && is_aligned(hosts, step, run / step, below)});
+      const bool is_line = is_whole && is_aligned(hosts, step, run / step, below);
+      shape.push_back({run / step, level.is_mesh && is_line});
+      if (level.is_ring && is_line && run / step == level.size) shape.back().strides = {1};
     }
     is_whole = run == members_of(shape);
     below *= level.size;

@@ -16,7 +16,7 @@ using BitRule = unsigned (*)(unsigned from, int bits);
 const KeyTable kTable{"tornado", {"scenario.traffic"}};
 const NestedKey kDimensions{kTable,
                             "dimensions",
-                            Rule{"a mesh's own, or one of all the hosts"},
+                            Rule{"a mesh's or a torus's own, or one of all the hosts"},
                             "The dimensions that `tornado` and `neighbor` go round.",
                             {.list = true}};
 
@@ -44,14 +44,16 @@ Traffic by_bits(Section& section, const Topology& topology, Seed /*seed*/) {
   return traffic_to_partners(section, topology, partners);
 }
 
-/// A mesh's own, or else one ring of all hosts.
+/// A mesh's or a torus's own, or else one ring of all hosts.
 std::vector<int> read_dimensions(Section& section, const Topology& topology) {
   const int hosts = topology.workers();
   std::vector<int> sizes;
   if (section.has(kDimensions)) {
     for (const Node& size : section.words(kDimensions))
       sizes.push_back(whole_number(size, {1, hosts}, "a dimension"));
-  } else if (std::ranges::all_of(topology.levels, &Topology::Level::is_mesh)) {
+  } else if (std::ranges::all_of(topology.levels, [](const Topology::Level& level) {
+               return level.is_mesh || level.is_ring;
+             })) {
     for (const Topology::Level& level : topology.levels) sizes.push_back(level.size);
   }
   double product = 1;

@@ -23,6 +23,13 @@ class RouteChecker {
  private:
   void check_misroute(const Header& header, SourceRoute path, Misroute misroute) const;
   SourceRoute path_given(const Header& header, int input, const Routed& routed) const;
+  SourceRoute installed(const Header& header, int input) const;
+  bool has_chosen_on_a_detour(const Header& header, int input, const Routed& routed) const;
+  SourceRoute route_after(SourceRoute path) const;
+  int lane_for(const Header& header, int input, int output, SourceRoute path) const;
+  int target_of(const Header& header, SourceRoute path) const {
+    return setup_.places.empty() ? header.destination : path.target(header.destination);
+  }
   bool table_allows(int destination, int port) const {
     return setup_.routes.allows(destination, port) || ports_.contains({destination, port});
   }

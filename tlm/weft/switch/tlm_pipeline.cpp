@@ -26,7 +26,7 @@ TlmPipeline::TlmPipeline(TlmSwitch& device, const SwitchSetup& inner, bool looks
       route_stage_(device.setup()) {
   const SwitchSetup& setup = device.setup();
   if (!spec().uses_credit()) admission_.emplace(setup);
-  if (spec().balancing != Balancing::ecmp) {
+  if (spec().routes_by_load()) {
     const Cycle lag = routing_lag(spec());
     loads_ = std::make_unique<Loads>(Loads{{inner.spec, lag}, {}});
     loads_->sending.assign(inner.spec.ports, {{}, lag});
@@ -104,7 +104,7 @@ Routed TlmPipeline::route(int input, const Transmission& arrival) {
   return route_stage_.route(
       header, input, has_outages_,
       [&](int output) { return port(output).link().is_down(came_at()); },
-      [&](int output) { return load_of(output, header.lane); });
+      [&](int output, int lane) { return load_of(output, lane); });
 }
 
 [[gnu::noinline]] std::uint32_t TlmPipeline::load_of(int output, int lane) {
@@ -116,8 +116,9 @@ Routed TlmPipeline::route(int input, const Transmission& arrival) {
   const int last_beat = sending.length % beat_bytes_;
   const int staged = unsent < last_beat ? 0 : unsent - (unsent - last_beat) % beat_bytes_;
   const bool retries = !link_layers_.empty() && link_layers_[output];
-  return loads_->queued.at(cycle_, output, lane) + staged +
-         (retries ? link_layers_[output]->staged_bytes() : 0);
+  QueueLengths& queued = loads_->queued;
+  return (lane == kAllLanes ? queued.total(cycle_, output) : queued.at(cycle_, output, lane)) +
+         staged + (retries ? link_layers_[output]->staged_bytes() : 0);
 }
 
 void TlmPipeline::admit(int input, const Header& header, bool has_bank, Routed& routed) {

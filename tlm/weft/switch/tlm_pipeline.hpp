@@ -181,7 +181,7 @@ class TlmPipeline {
   int staged_bytes_;
   bool has_outages_ = false;
   std::vector<Input> inputs_;
-  std::unique_ptr<Loads> loads_;  // null under ECMP
+  std::unique_ptr<Loads> loads_;  // null unless it routes by them
   RouteStage route_stage_;
 };
 

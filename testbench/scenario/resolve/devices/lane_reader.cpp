@@ -23,12 +23,14 @@ int read_class_lanes(Section& root, Devices& plan) {
     }
     if (!lanes) first_given = switches.section.path_of(keys::switch_::kVirtualLanes);
     lanes = given;
-    if (!plan.nic_spec().paired_lanes || given % 2 == 0) continue;
+    const int per_class = plan.nic_spec().lanes_per_class;
+    if (given % per_class == 0) continue;
     switches.section.warn(
         keys::switch_::kVirtualLanes,
-        fmt::format("is lowered to {}: all-path routing uses lanes in pairs", given - 1));
+        fmt::format("is lowered to {}: all-path routing uses lanes in {}",
+                    given - given % per_class, per_class == kLanesInPair ? "pairs" : "fours"));
   }
-  return lanes ? *lanes / plan.nic_spec().lanes().per_class() : 1;
+  return lanes ? *lanes / plan.nic_spec().lanes().per_class : 1;
 }
 
 }  // namespace
@@ -54,7 +56,7 @@ void read_lanes(Section& root, Devices& plan) {
   if (!can_hide && asked) nic.ignore(keys::nic::kCfs, "no flow is hideable");
   if (!can_hide && !asked) nic.forget(keys::nic::kCfs);
   if (!plan.cfs) weight.ignore(keys::nic::kCfsWeight, "CFS is not in use");
-  const int lanes = plan.class_lanes * (plan.cfs ? 2 : 1) * plan.nic_spec().lanes().per_class();
+  const int lanes = plan.class_lanes * (plan.cfs ? 2 : 1) * plan.nic_spec().lanes().per_class;
   for (NicClass& nics : plan.nic_classes) nics.spec.data_lanes = lanes;
   if (lanes > kMaxLanes) {
     nic.refuse(keys::nic::kCfs,
@@ -74,7 +76,7 @@ LaneShares read_shares(Section& section, const std::vector<Section*>& lanes, con
         "should be weighted: CFS puts urgent traffic first, and starves nothing, by weights");
   }
 
-  const int per_class = plan.nic_spec().lanes().per_class();
+  const int per_class = plan.nic_spec().lanes().per_class;
   for (int lane = 0; lane < plan.nic_spec().data_lanes / per_class; ++lane) {
     double weight = 1;
     if (lane < std::ssize(lanes)) {

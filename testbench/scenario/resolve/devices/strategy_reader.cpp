@@ -17,6 +17,32 @@ Section& most_limited_routers(Section& root, Devices& plan) {
   return section_for_all(root, plan, Role::router, keys::switch_::kVirtualLanes);
 }
 
+/// The fewest that the routers' sections give; nothing if none says.
+std::optional<int> given_lanes(Section& root, Devices& plan) {
+  std::optional<int> lanes;
+  for (const SwitchSection& switches : switch_sections(root, plan)) {
+    if (switches.role != Role::router || !switches.section.has(keys::switch_::kVirtualLanes))
+      continue;
+    const int given = switches.section.read(keys::switch_::kVirtualLanes);
+    lanes = std::min(lanes.value_or(given), given);
+  }
+  return lanes;
+}
+
+/// Whether each class of traffic has a second pair of lanes, for the way to a waypoint.
+bool has_lanes_for_detours(Section& root, Devices& plan, Strategy strategy, bool has_faults) {
+  const bool has_enough = given_lanes(root, plan).value_or(kLanesForDetours) >= kLanesForDetours;
+  if (!goes_by_waypoints(strategy))
+    return has_enough && has_faults && plan.topology.detours_at_faults;
+  if (!has_enough) {
+    most_limited_routers(root, plan)
+        .refuse(keys::switch_::kVirtualLanes,
+                "should be 4 or more: the ways to a waypoint and from it each need a pair, or can "
+                "deadlock");
+  }
+  return true;
+}
+
 }  // namespace
 
 void read_strategy(Section& root, Devices& plan, bool expects_faults) {
@@ -53,8 +79,11 @@ void read_strategy(Section& root, Devices& plan, bool expects_faults) {
   const bool leaves_tables = !is_shortest || (sprays && can_pair && topology.paths);
   if (!leaves_tables && !topology.tables_fall && !plan.has_outages() && !expects_faults) return;
 
-  plan.path_policy = {strategy, !leaves_tables, router.where(keys::router::kRouting)};
-  for (NicClass& nics : plan.nic_classes) nics.spec.paired_lanes = can_pair;
+  const bool has_detours =
+      has_lanes_for_detours(root, plan, strategy, plan.has_outages() || expects_faults) && can_pair;
+  plan.path_policy = {strategy, !leaves_tables, router.where(keys::router::kRouting), has_detours};
+  for (NicClass& nics : plan.nic_classes)
+    nics.spec.lanes_per_class = has_detours ? kLanesForDetours : can_pair ? kLanesInPair : 1;
   if (!topology.routing) assign_levels_by_depth(topology);
   if (!can_pair) {
     limited.warn(has_one_lane ? "virtual_lanes" : "queueing",

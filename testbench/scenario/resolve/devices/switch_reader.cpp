@@ -32,13 +32,34 @@ void read_route_stage(Section& section, const Topology& topology, SwitchSpec& sp
   }
 }
 
+/// The bytes that a link between routers sends in the time of a hop, in the mean.
+std::int64_t bytes_in_a_hop(const Topology& topology, const SwitchSpec& spec) {
+  std::int64_t bytes = 0;
+  std::int64_t links = 0;
+  for (const Topology::Link& link : topology.links()) {
+    if (!topology.joins_switches(link)) continue;
+    bytes += link.spec.rate.bytes_in(spec.latency + link.spec.delay);
+    ++links;
+  }
+  return bytes / std::max<std::int64_t>(links, 1);
+}
+
+void read_ugal(const SwitchSection& routers, const Devices& plan) {
+  if (!routers.present || !plan.path_policy || plan.path_policy->strategy != Strategy::ugal)
+    return routers.section.ignore(keys::router::kUgalBias, "routing is not ugal");
+  const std::int64_t usual =
+      routers.spec.largest_packet + bytes_in_a_hop(plan.topology, routers.spec);
+  routers.spec.ugal_bias = routers.section.read(
+      keys::router::kUgalBias, static_cast<int>(std::min<std::int64_t>(usual, 1 << 30)));
+}
+
 void read_switch(const SwitchSection& switches, const Devices& plan, bool has_design) {
   Section& section = switches.section;
   SwitchSpec& spec = switches.spec;
   const NicSpec& nic = plan.nic_spec_on(switches.devices.network);
   // A kind of device that is not there has its keys checked, but carries no traffic.
   const bool present = switches.present;
-  spec.lanes = present ? Lanes{.data = nic.data_lanes, .paired = nic.paired_lanes} : Lanes{};
+  spec.lanes = present ? Lanes{.data = nic.data_lanes, .per_class = nic.lanes_per_class} : Lanes{};
   spec.largest_packet = present ? nic.largest_packet() : kHeaderBytes;
   spec.ack_bytes = wire_length(0, nic.overhead);
   spec.cut_through = section.read(keys::switch_::kForwarding) == "cut-through";
@@ -49,7 +70,7 @@ void read_switch(const SwitchSection& switches, const Devices& plan, bool has_de
   read_route_stage(section, plan.topology, spec);
   section.read(keys::switch_::kVirtualLanes, 1);
   section.record_literal(keys::switch_::kVirtualLanes,
-                         std::to_string(plan.class_lanes * spec.lanes.per_class()));
+                         std::to_string(plan.class_lanes * spec.lanes.per_class));
 }
 
 void read_header(Section& root, Devices& plan, int network) {
@@ -73,6 +94,7 @@ void read_switches(Section& root, Devices& plan) {
       spec.latency = plan.topology.switch_latency.value_or(spec.latency);
     }
     read_switch(switches, plan, root.has(keys::scenario::kDesign));
+    if (switches.role == Role::router) read_ugal(switches, plan);
     for (NicClass& nics : plan.nic_classes) {
       nics.spec.fabric_trims |= switches.present && nics.network == switches.devices.network &&
                                 spec.flow_control == FlowControl::trim;

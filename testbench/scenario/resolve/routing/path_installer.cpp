@@ -92,10 +92,13 @@ class Installer {
                      auto visit) const {
     Fresh fresh;
     int segment = -1;
+    std::vector<int> last_routers;
     for (const int host : hosts) {
       const int own = segment_of(topology_.address(host));
       fresh.is_repeat = std::exchange(segment, own) == own && fresh.plan.serves_segment;
-      if (!fresh.is_repeat) {
+      const std::vector<int> routers = routers_of(topology_, host);
+      const bool is_beside_last = std::exchange(last_routers, routers) == routers;
+      if (!fresh.is_repeat && !(is_beside_last && fresh.plan.serves_router)) {
         fresh.plan = planner_.plan(router, host, down);
         fresh.paths = std::make_shared<const PathSet>(planner_.assign(router, fresh.plan.paths));
       }
@@ -128,12 +131,13 @@ class Installer {
   /// Whether a path that is installed crosses a link that has just gone down.
   bool is_hit(int router, int host, const Fault& fault) const {
     bool crosses = false;
-    for (const SourceRoute route : installed(router, topology_.address(host)).routes) {
-      planner_.walk(router, host, route, {}, [&](int link) {
-        crosses |= std::ranges::binary_search(fault.links, link) &&
-                   topology_.links()[link].spec.is_down(fault.at);
-      });
-    }
+    const auto look = [&](int link) {
+      crosses |= std::ranges::binary_search(fault.links, link) &&
+                 topology_.links()[link].spec.is_down(fault.at);
+    };
+    for (const SourceRoute path : installed(router, topology_.address(host)).routes)
+      for_each_outcome(path,
+                       [&](SourceRoute route) { planner_.walk(router, host, route, {}, look); });
     return crosses;
   }
 

@@ -11,6 +11,8 @@ const char* what_needs_every_packet(const Plan& plan) {
   if (plan.traffic.open_loop) return "open-loop traffic has no transfers to skip";
   if (!plan.hosts.is_ideal()) return "real hosts move every byte";
   if (!plan.watch.ports.empty()) return "a watch needs every packet";
+  if (plan.path_policy && plan.path_policy->strategy == Strategy::ugal)
+    return "UGAL chooses each packet's path by the queues";
   const auto is_clocked = [](Fidelity fidelity) { return fidelity != Fidelity::tlm; };
   return std::ranges::any_of(plan.fidelities, is_clocked) ? "only tlm can skip" : nullptr;
 }

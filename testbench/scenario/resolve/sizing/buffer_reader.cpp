@@ -137,7 +137,7 @@ void read_queues(const SwitchSection& switches, const std::vector<Section*>& lan
   for (std::size_t lane = 0; lane < lanes.size(); ++lane) {
     const QueueRules rules{read_marking(*lanes[lane], marks ? marking : usual, marks),
                            read_queue_limit(*lanes[lane], spec, limit, bdp)};
-    std::fill_n(&spec.queues[lane * nic.lanes().per_class()], nic.lanes().per_class(), rules);
+    std::fill_n(&spec.queues[lane * nic.lanes().per_class], nic.lanes().per_class, rules);
   }
   const auto is_off = [](const QueueRules& rules) { return rules.marking.from == kNoLimit; };
   if (switches.present && congestion.reads_marks &&
@@ -227,15 +227,15 @@ void read_buffers(Section& root, SizedFabric& plan, const RoundTrip& on_the_wire
         section.has(keys::switch_::kVirtualLanes)) {
       section.refuse(keys::switch_::kVirtualLanes,
                      fmt::format("should be {} or fewer: acknowledgements need a lane too",
-                                 (kMaxLanes / nic.lanes().per_class() - 1) / (plan.cfs ? 2 : 1) *
-                                     nic.lanes().per_class()));
+                                 (kMaxLanes / nic.lanes().per_class - 1) / (plan.cfs ? 2 : 1) *
+                                     nic.lanes().per_class));
     }
     spec.lanes.has_control = nic.lanes().has_control;
     const RoundTrip trip = as_queued(on_the_wire, spec);
     read_capacity(switches, plan, trip);
 
     const std::vector<Section*> lanes = section.sections(keys::switch_::kLanes);
-    const int choices = nic.data_lanes / nic.lanes().per_class();
+    const int choices = nic.data_lanes / nic.lanes().per_class;
     if (std::ssize(lanes) > choices) {
       section.refuse(
           keys::switch_::kLanes,

@@ -1,0 +1,177 @@
+// A dragonfly (Kim, Dally, Scott and Abts, 2008): groups of routers, with a link between each two
+// routers of a group, and global links between each two groups.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "topology/topology.hpp"
+
+namespace weft {
+namespace {
+
+const KeyTable kTable{"dragonfly", {"scenario.topology"}};
+const WholeKey kGroups{kTable,
+                       "groups",
+                       Rule{"the most that its global links can join"},
+                       {2, kMaxHosts},
+                       "The number of groups."};
+const WholeKey kSwitchesPerGroup{
+    kTable,
+    "switches_per_group",
+    kRequired,
+    {1, kMaxPorts},
+    "The switches of a group. Each is a [router](router.md) `Rn`, with a link to each other one."};
+const WholeKey kHostsPerSwitch{
+    kTable, "hosts_per_switch", kRequired, {1, kMaxPorts}, "Each has one link."};
+const WholeKey kGlobalLinks{kTable,
+                            "global_links",
+                            kRequired,
+                            {1, kMaxPorts},
+                            "For each switch. Each two groups have the same number between them, "
+                            "and any ports that are left over have no link."};
+const TimeKey kGlobalDelay{kTable, "global_delay", Rule{"`link.delay`"}, kLongestDelay,
+                           "The delay between groups."};
+const TimeKey kHostDelay{kTable, "host_delay", Rule{"`link.delay`"}, kLongestDelay,
+                         "The delay between a host and its switch."};
+
+// A minimal path falls only from its global link to its last local one.
+constexpr int kLocalLevel = 1;
+constexpr int kGlobalLevel = 2;
+
+struct Dragonfly {
+  int groups;
+  int group_size;
+  int hosts_per_router;
+  int global_links;
+
+  int routers() const { return groups * group_size; }
+  int hosts() const { return routers() * hosts_per_router; }
+  int links_between_groups() const { return group_size * global_links / (groups - 1); }
+  // These take and give the numbers of devices.
+  int router(int group, int index) const { return hosts() + group * group_size + index; }
+  int group_of(int router) const { return (router - hosts()) / group_size; }
+  /// The one that has a group's link to another. A group's links go to the others in their order,
+  /// and round again. Unless ports are left over, the first router has the first few.
+  int router_towards(int group, int other, int round) const {
+    const int link = round * (groups - 1) + (other < group ? other : other - 1);
+    return router(group, link * group_size / (links_between_groups() * (groups - 1)));
+  }
+};
+
+/// Minimal routes: at most a local link, a global one and a local one.
+class MinimalRoutes {
+ public:
+  MinimalRoutes(const Dragonfly& shape, const Topology& topology)
+      : shape_(shape), topology_(topology) {}
+
+  /// Between two different routers, of the fewest links.
+  Route between(int from, int to) const {
+    const bool is_in_group = shape_.group_of(from) == shape_.group_of(to);
+    std::map<int, std::vector<int>> nexts;  // by the links that follow
+    if (is_in_group) nexts[0] = {to};
+    for (int round = 0; !is_in_group && round < shape_.links_between_groups(); ++round) {
+      const int exit = shape_.router_towards(shape_.group_of(from), shape_.group_of(to), round);
+      const int entry = shape_.router_towards(shape_.group_of(to), shape_.group_of(from), round);
+      nexts[(exit == from ? 0 : 2) + (entry == to ? 0 : 1)].push_back(exit == from ? entry : exit);
+    }
+    Route route;
+    for (int port = 0; const Topology::Neighbour& far : topology_.device(from).ports) {
+      if (std::ranges::count(nexts.begin()->second, far.device) > 0) route.ports.push_back(port);
+      ++port;
+    }
+    return route;
+  }
+
+  RouteTable table_of(int router) const {
+    std::map<std::vector<int>, std::vector<int>> by_ports;
+    for (int index = 0; index < shape_.routers(); ++index) {
+      const int to = shape_.hosts() + index;
+      if (to == router) continue;
+      std::ranges::copy(span_of(index * shape_.hosts_per_router, shape_.hosts_per_router),
+                        back_inserter(by_ports[between(router, to).ports]));
+    }
+    RouteTable table;
+    for (const auto& [ports, hosts] : by_ports) table.set(hosts, {.ports = ports});
+    for (int port = 0; port < shape_.hosts_per_router; ++port)
+      table.set(topology_.device(router).ports[port].device, {.ports = {port}});
+    return table;
+  }
+
+ private:
+  const Dragonfly& shape_;
+  const Topology& topology_;
+};
+
+std::vector<RouteTable> routes_of(const Dragonfly& shape, const Topology& topology) {
+  RouteTable by_only_port;
+  by_only_port.set_all(shape.hosts(), {.ports = {0}});
+  std::vector<RouteTable> tables(shape.hosts(), by_only_port);
+  const MinimalRoutes routes(shape, topology);
+  for (int index = 0; index < shape.routers(); ++index)
+    tables.push_back(routes.table_of(shape.hosts() + index));
+  return tables;
+}
+
+Dragonfly read_shape(Section& section) {
+  const int group_size = section.read(kSwitchesPerGroup);
+  const int hosts_per_router = section.read(kHostsPerSwitch);
+  const int global_links = section.read(kGlobalLinks);
+  const int most = group_size * global_links + 1;
+  const int groups = section.read(kGroups, most);
+  if (groups > most) {
+    section.refuse(kGroups,
+                   fmt::format("should be at most {}: a group has {} global links, and needs one "
+                               "to each other group",
+                               most, most - 1));
+  }
+  if (std::int64_t{groups} * group_size * hosts_per_router > kMaxHosts)
+    section.refuse(kGroups, fmt::format("make more than {} hosts, the limit", kMaxHosts));
+  return {groups, group_size, hosts_per_router, global_links};
+}
+
+void join_group(const Dragonfly& shape, int group, const Topology::Cable& cable,
+                const Location& where, Topology& topology) {
+  for (int one = 0; one < shape.group_size; ++one) {
+    Topology::Device& router = topology.device(shape.router(group, one));
+    router.chip = Chip::hrs;
+    router.group = fmt::format("group {}", group);
+    for (int other = one + 1; other < shape.group_size; ++other)
+      topology.join(shape.router(group, one), shape.router(group, other), cable, where);
+  }
+}
+
+Topology build(Section& section, const Topology::Cable& cable) {
+  const Dragonfly shape = read_shape(section);
+  const Topology::Cable global =
+      cable.delayed(section, kGlobalDelay).at_levels(kGlobalLevel, kGlobalLevel);
+  Topology::Cable to_host = cable.delayed(section, kHostDelay);
+  to_host.leaves_chip = true;
+  const Location where = section.where();
+
+  Topology topology;
+  topology.add_numbered("H", shape.hosts(), Role::host, where);
+  topology.add_numbered("R", shape.routers(), Role::router, where);
+  for (int host = 0; host < shape.hosts(); ++host)
+    topology.join(host, shape.hosts() + host / shape.hosts_per_router, to_host, where);
+  for (int group = 0; group < shape.groups; ++group)
+    join_group(shape, group, cable.at_levels(kLocalLevel, kLocalLevel), where, topology);
+  for (int round = 0; round < shape.links_between_groups(); ++round) {
+    for (int one = 0; one < shape.groups; ++one) {
+      for (int other = one + 1; other < shape.groups; ++other) {
+        topology.join(shape.router_towards(one, other, round),
+                      shape.router_towards(other, one, round), global, where);
+      }
+    }
+  }
+  topology.levels = {{shape.hosts_per_router}, {shape.group_size}};
+  topology.routing = std::bind_front(routes_of, shape);
+  topology.tables_fall = topology.detours_at_faults = true;
+  return topology;
+}
+
+const bool kAdded = Topologies::add("dragonfly", build);
+
+}  // namespace
+}  // namespace weft
