@@ -60,12 +60,14 @@ policy/weft_credit_returner.sv
 policy/weft_crossbar_pace.sv
 policy/weft_ecn_marker.sv
 policy/weft_flow_hash.sv
+policy/weft_flow_table.sv
 policy/weft_hop_counter.sv
 policy/weft_input_turns.sv
 policy/weft_islip.sv
 policy/weft_lane_arbiter.sv
 policy/weft_lane_choice.sv
 policy/weft_least_hold.sv
+policy/weft_load_sampler.sv
 policy/weft_output_arbiter.sv
 policy/weft_output_offer.sv
 policy/weft_path_bitmap.sv

@@ -18,6 +18,7 @@ module weft_crossbar
     parameter int unsigned Allocators   = 1,
     parameter int unsigned DelaySlots   = 16,
     parameter int unsigned StateSlots   = 0,
+    parameter int unsigned FlowEntries  = 0,
     parameter bit          AllPaths     = 1'b0
 ) (
     input  logic                   clk_i,
@@ -52,6 +53,8 @@ module weft_crossbar
   `WEFT_REQUIRE(has_allocators, Allocators >= 1 && Allocators <= 3, "Allocators must be 1 to 3")
   `WEFT_REQUIRE(delay_fits, is_depth(DelaySlots), "DelaySlots must be a power of two, from 2")
   `WEFT_REQUIRE(state_fits, StateSlots == 0 || is_depth(StateSlots), "StateSlots must be 0, or a power of two from 2")
+  `WEFT_REQUIRE(flows_fit, FlowEntries == 0 || (is_depth(FlowEntries) && FlowEntries <= 1 << 16),
+                "FlowEntries must be 0, or a power of two from 2 to 65536")
 
   // From a beat's arrival until its queue's load has reached every input.
   localparam int unsigned SettleCycles = 14;
@@ -69,6 +72,8 @@ module weft_crossbar
   logic [31:0] staged[Ports];
   logic [Ports-1:0][Ports-1:0] lighter[Lanes];
   logic [Ports-1:0][31:0] loads;
+  logic [Ports-1:0] arrives;
+  charge_t sent[Ports];
   addition_t admitted[Ports], ready[Ports];
   claim_t claims[Ports];
   logic [Lanes-1:0][FlowBuckets-1:0] had_turn[Ports];
@@ -86,7 +91,7 @@ module weft_crossbar
   logic [BeatBytes*8-1:0] crossing_data[Ports];
   // The wake-up.
   logic [Ports:0] active;
-  wake_t [2*Ports:0] timers;
+  wake_t [2*Ports+1:0] timers;
 
   weft_crossbar_registers #(.Ports(Ports), .Lanes(Lanes), .BeatBytes(BeatBytes)) registers (
       .clk_i, .rst_ni, .write_i, .settings_o(settings), .limits_o(limits), .places_o(places), .costs_o(costs)
@@ -98,19 +103,22 @@ module weft_crossbar
 
   always_ff @(posedge clk_i) down_q <= {down_q[1], down};
 
-  weft_queue_state #(.Ports(Ports), .Lanes(Lanes), .DelaySlots(StateSlots), .Totals(Detours)) queue_state (
+  weft_queue_state #(
+      .Ports(Ports), .Lanes(Lanes), .DelaySlots(StateSlots), .Totals(Detours), .Samples(FlowEntries != 0)
+  ) queue_state (
       .clk_i,
       .rst_ni,
       .now_i,
-      .enable_i (settings.adaptive),
-      .sums_i   (settings.ugal),
-      .delay_i  (settings.queue_state_delay),
+      .write_i,
+      .settings_i(settings),
+      .arrives_i(arrives),
+      .sent_i   (sent),
       .waiting_i(queued),
       .staged_i (staged),
       .lighter_o(lighter),
       .totals_o (loads),
       .active_o (active[Ports]),
-      .wake_o   (timers[2*Ports])
+      .wakes_o  (timers[2*Ports+:2])
   );
 
   weft_scheduler #(.Ports(Ports), .Lanes(Lanes), .Iterations(Iterations), .Allocators(Allocators)) scheduler (
@@ -134,12 +142,12 @@ module weft_crossbar
       .sources_o    (sources)
   );
 
-  weft_wake #(.Timers(2 * Ports + 1), .SettleCycles(SettleCycles)) wake (
+  weft_wake #(.Timers(2 * Ports + 2), .SettleCycles(SettleCycles)) wake (
       .clk_i, .rst_ni, .now_i, .active_i(active != '0), .timers_i(timers), .wake_o
   );
 
   for (genvar port = 0; port < Ports; port++) begin : gen_port
-    header_t rx_header;
+    header_t rx_header, tx_header;
     detour_t detour;
     credit_t credit, pause;
     framing_t arriving;
@@ -157,16 +165,21 @@ module weft_crossbar
     assign down[port]         = down_i[port];
     assign rx_header          = rx_data_i[port][$bits(header_t)-1:0];
     assign detour             = rx_header.route;
+    assign tx_header          = tx_data_o[port][$bits(header_t)-1:0];
+    assign arrives[port]      = rx_i[port].valid && rx_i[port].first;
+    assign sent[port] = '{length: tx_header.length, lane: tx_header.lane, valid: tx_o[port].first && tx_ready_i[port]};
     assign destinations[port] = Detours && settings.in_class[1] && !places[port].is_host && is_detour(detour.tag) ?
         detour.waypoint : rx_header.destination;
     assign credit_o[port]     = credit.valid ? credit : pause;
     assign active[port] = is_active || rx_busy_i[port] || credit_i[port].valid || (tx_o[port].valid && tx_ready_i[port]);
 
     weft_intake #(
-        .Ports(Ports), .Lanes(Lanes), .BeatBytes(BeatBytes), .RouteEntries(RouteEntries), .AllPaths(AllPaths)
+        .Ports(Ports), .Lanes(Lanes), .BeatBytes(BeatBytes), .RouteEntries(RouteEntries), .FlowEntries(FlowEntries),
+        .AllPaths(AllPaths)
     ) intake (
         .clk_i,
         .rst_ni,
+        .now_i,
         .write_i,
         .settings_i       (settings),
         .places_i         (places),
@@ -293,10 +306,10 @@ module weft_crossbar
         .clk_i,
         .rst_ni,
         .write_i,
-        .rx_i       (rx_i[port].valid && rx_i[port].first),
+        .rx_i       (arrives[port]),
         .rx_header_i(rx_header),
-        .tx_i       (tx_o[port].first && tx_ready_i[port]),
-        .tx_header_i(tx_data_o[port][$bits(header_t)-1:0]),
+        .tx_i       (sent[port].valid),
+        .tx_header_i(tx_header),
         .counters_o (counters_o[port])
     );
   end

@@ -41,7 +41,9 @@ module weft_crossbar_registers
         REGISTER_ITERATIONS:       settings_o.iterations <= word[7:0];
         REGISTER_CYCLES_PER_BYTE:  settings_o.cycles_per_byte <= word;
         REGISTER_STAGED_LIMIT:     settings_o.staged_limit <= word;
-        REGISTER_ADAPTIVE:         settings_o.adaptive <= word[0];
+        REGISTER_ADAPTIVE:         {settings_o.adaptive, settings_o.sampled, settings_o.flowlets} <= {
+                                       word[1:0] != BALANCER_CODE_ECMP, word[1:0] >= BALANCER_CODE_PER_PACKET,
+                                       word[1:0] == BALANCER_CODE_FLOWLET};
         REGISTER_SALT:             settings_o.salt <= word;
         REGISTER_STARVATION_GRACE: settings_o.starvation_grace <= word[5:0];
         REGISTER_RANKED_LANES:     settings_o.ranked <= word[0];

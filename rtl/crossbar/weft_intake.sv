@@ -12,10 +12,12 @@ module weft_intake
     parameter int unsigned Lanes        = 2,
     parameter int unsigned BeatBytes    = 64,
     parameter int unsigned RouteEntries = 16,
+    parameter int unsigned FlowEntries  = 0,
     parameter bit          AllPaths     = 1'b0
 ) (
     input  logic                        clk_i,
     input  logic                        rst_ni,
+    input  logic [31:0]                 now_i,
     input  write_t                      write_i,
     input  crossbar_settings_t          settings_i,
     input  place_t [Ports-1:0]          places_i,
@@ -67,10 +69,11 @@ module weft_intake
   );
 
   weft_route_stage #(
-      .Ports(Ports), .Lanes(Lanes), .BeatBytes(BeatBytes), .Entries(RouteEntries), .AllPaths(AllPaths)
+      .Ports(Ports), .Lanes(Lanes), .BeatBytes(BeatBytes), .Entries(RouteEntries), .FlowEntries(FlowEntries), .AllPaths(AllPaths)
   ) route_stage (
       .clk_i,
       .rst_ni,
+      .now_i,
       .write_i,
       .settings_i,
       .places_i,
@@ -104,7 +107,7 @@ module weft_intake
 
   assign is_misrouted = arrival_q[7].misrouted != MISROUTE_NONE;
   assign is_trimmed   = trimmed_q != REFUSAL_NONE;
-  assign control_lane = 4'(lowest(set_t'(settings_i.control_lanes))) | 4'(settings_i.in_class & arrival_q[7].lane[1:0]);
+  assign control_lane = 4'(lowest(set_t'(settings_i.control_lanes))) | {2'b0, settings_i.in_class & arrival_q[7].lane[1:0]};
 
   assign soon_kept_o  = '{
       length: arrival_q[7].length, beats: arrival_q[7].beats,

@@ -11,15 +11,17 @@ module weft_route_stage
   import weft_math_pkg::*;
   import weft_crossbar_pkg::*;
 #(
-    parameter  int unsigned Ports     = 4,
-    parameter  int unsigned Lanes     = 2,
-    parameter  int unsigned BeatBytes = 64,
-    parameter  int unsigned Entries   = 16,
-    parameter  bit          AllPaths  = 1'b0,
-    localparam int unsigned EntryBits = index_bits(Entries)
+    parameter  int unsigned Ports       = 4,
+    parameter  int unsigned Lanes       = 2,
+    parameter  int unsigned BeatBytes   = 64,
+    parameter  int unsigned Entries     = 16,
+    parameter  int unsigned FlowEntries = 0,
+    parameter  bit          AllPaths    = 1'b0,
+    localparam int unsigned EntryBits   = index_bits(Entries)
 ) (
     input  logic                        clk_i,
     input  logic                        rst_ni,
+    input  logic [31:0]                 now_i,
     input  write_t                      write_i,
     input  crossbar_settings_t          settings_i,
     input  place_t [Ports-1:0]          places_i,
@@ -44,12 +46,13 @@ module weft_route_stage
   source_route_t route, next_route;
   logic [Ports-1:0] in_table, in_table_q, named, allowed_q;
   logic [31:0] hash;
+  logic [15:0] flow;
   logic [3:0] lane;
-  member_t selected, chosen;
+  member_t best, selected, chosen;
   logic found_q, by_input, names, is_over;
   logic [3:2] by_input_q;
   logic detours, starts_detour;  // in cycle 2: it has a detour, and that comes from this input's table
-  logic [5:3] detours_q;
+  logic [5:3] detours_q, starts_q;
   logic goes_minimal;            // in cycle 4: it does without that
 
   assign framing_o = framing_q[5];
@@ -70,6 +73,7 @@ module weft_route_stage
       .salt_i     (settings_i.salt),
       .by_packet_i(settings_i.adaptive),  // so that ties of load fall differently for each
       .header_i,
+      .flow_o     (flow),
       .hash_o     (hash)
   );
 
@@ -102,7 +106,6 @@ module weft_route_stage
   end
 
   if (AllPaths && Lanes >= 4) begin : gen_detours
-    logic [5:3] starts_q;
     member_t first_output, first_output_q;
     logic is_taken;
 
@@ -122,11 +125,11 @@ module weft_route_stage
         .output_o  (first_output)
     );
 
-    always_ff @(posedge clk_i) {starts_q, first_output_q} <= {starts_q[4:3], starts_detour, first_output};
+    always_ff @(posedge clk_i) first_output_q <= first_output;
   end else begin : gen_no_detours
     logic unused;
 
-    assign unused = ^loads_i;
+    assign unused = ^{loads_i, starts_q[5]};
     assign {detours, starts_detour, goes_minimal, chosen} = {3'b0, selected};
   end
 
@@ -148,8 +151,29 @@ module weft_route_stage
       .by_input_i(by_input_q[3]),
       .lighter_i (lighter_i[index_bits(Lanes)'(arrival_q[3].arrival_lane)]),
       .hash_i    (hash),
-      .output_o  (selected)
+      .output_o  (best)
   );
+
+  if (FlowEntries != 0) begin : gen_flowlets
+    weft_flow_table #(.Ports(Ports), .Entries(FlowEntries)) flow_table (
+        .clk_i,
+        .rst_ni,
+        .now_i,
+        .write_i,
+        .look_up_i(framing_q[2].first),
+        .flow_i   (flow),
+        .chooses_i(settings_i.flowlets && framing_q[3].first && !by_input_q[3] && !starts_q[3] && !is_over &&
+                   (allowed_q & (allowed_q - 1'b1)) != '0),
+        .allowed_i(allowed_q),
+        .best_i   (best),
+        .output_o (selected)
+    );
+  end else begin : gen_no_flowlets
+    logic unused;
+
+    assign unused   = ^{now_i, flow};
+    assign selected = best;
+  end
 
   always_comb begin
     arrival_o = arrival_q[5];
@@ -177,6 +201,7 @@ module weft_route_stage
     arrival_q[4].route <= next_route;
     arrival_q[4].misrouted <= allowed_q == '0 ? MISROUTE_UNROUTABLE : is_over ? MISROUTE_HOP_LIMIT : MISROUTE_NONE;
 
+    starts_q  <= {starts_q[4:3], starts_detour};
     detours_q <= {detours_q[4] && !goes_minimal, detours_q[3], detours};
     if (goes_minimal) arrival_q[5].route[47:0] <= '0;
   end

@@ -33,6 +33,14 @@ package weft_crossbar_pkg;
   } admission_t;
 
   typedef struct packed {
+    logic [7:0]  top_band;
+    logic [4:0]  queue_weight;  // these two are sixteenths
+    logic [4:0]  sent_weight;
+    logic [3:0]  exponent;
+    logic [31:0] interval;
+  } sampling_t;
+
+  typedef struct packed {
     admission_t          admission;
     logic [1:0][15:0]    control_costs;  // of the control lane, then of data
     cell_size_t          cell_size;
@@ -52,7 +60,9 @@ package weft_crossbar_pkg;
     logic [1:0]          in_class;       // the bits of a lane's number that change on the way
     logic                ugal;
     logic                ranked;
-    logic                adaptive;
+    logic                adaptive;       // ports are chosen by load
+    logic                sampled;        // and that is sampled
+    logic                flowlets;
     logic                fifo;
     logic                cut_through;
   } crossbar_settings_t;

@@ -29,6 +29,8 @@ package weft_pkg;
   localparam int unsigned WeightFractionBits = 4;
   // Source routes that one input holds for one destination.
   localparam int unsigned PathWays = 16;
+  // From a sample of the ports' loads to the first packet that is routed by it.
+  localparam int unsigned SampleToBand = 12;
   // An allocator knows beforehand if a packet holds the crossbar for fewer cycles than this.
   localparam int unsigned KnownHold = 4;
   // A longer hold is cut to what these bits can count.
@@ -355,7 +357,7 @@ package weft_pkg;
     REGISTER_ITERATIONS           = 22,
     REGISTER_CYCLES_PER_BYTE      = 23,
     REGISTER_STAGED_LIMIT         = 24,
-    REGISTER_ADAPTIVE             = 25,
+    REGISTER_ADAPTIVE             = 25,  // a balancer_code_e
     REGISTER_SALT                 = 26,
     REGISTER_MARK_FROM            = 27,  // these three: index: lane; part: 1 + port, or 0 for all
     REGISTER_MARK_TO              = 28,
@@ -421,7 +423,12 @@ package weft_pkg;
     REGISTER_REORDER_WAIT         = 84,
     REGISTER_CONNECTIONS          = 85,
     REGISTER_CONTEXT_CACHE        = 86,
-    REGISTER_CONTEXT_MISS         = 87
+    REGISTER_CONTEXT_MISS         = 87,
+    // Switch and router, with FlowEntries.
+    REGISTER_SAMPLING             = 88,
+    REGISTER_BAND_STEP            = 89,  // index: port
+    REGISTER_FLOWLETS             = 90,
+    REGISTER_CLEAR_FLOWLET        = 91   // index: entry
   } register_e;
 
   typedef struct packed {
@@ -436,6 +443,13 @@ package weft_pkg;
     ALLOCATOR_CODE_ISLIP = 0,
     ALLOCATOR_CODE_OTHER = 1
   } allocator_code_e;
+
+  typedef enum logic [1:0] {
+    BALANCER_CODE_ECMP       = 0,
+    BALANCER_CODE_ADAPTIVE   = 1,
+    BALANCER_CODE_PER_PACKET = 2,
+    BALANCER_CODE_FLOWLET    = 3
+  } balancer_code_e;
 
   typedef enum logic [2:0] {
     SPRAY_CODE_NONE      = 0,

@@ -8,6 +8,7 @@ module weft_flow_hash
     input  logic [31:0] salt_i,
     input  logic        by_packet_i,  // the serial number counts too
     input  header_t     header_i,
+    output logic [15:0] flow_o,       // two cycles sooner, and never by the serial number
     output logic [31:0] hash_o
 );
   localparam logic [31:0] FirstFactor = 32'h85ebca6b;
@@ -19,11 +20,14 @@ module weft_flow_hash
 
   logic [3:0][31:0] rounds_q;
   logic [1:0][31:0] entropy_q;
+  logic [15:0] flow_entropy_q;
 
+  assign flow_o = rounds_q[1][15:0] ^ rounds_q[1][31:16] ^ flow_entropy_q;
   assign hash_o = folded(rounds_q[3], 16);
 
   always_ff @(posedge clk_i) begin
     entropy_q   <= {folded(entropy_q[0], 16), by_packet_i ? header_i.serial[15:0] : 16'b0, header_i.entropy};
+    flow_entropy_q <= entropy_q[0][15:0];
     rounds_q[0] <= folded({header_i.source, header_i.destination} ^ salt_i, 16) * FirstFactor;
     rounds_q[1] <= folded(rounds_q[0], 13) * SecondFactor;
     // The fold that ends the first finaliser and the one that begins the second cancel.

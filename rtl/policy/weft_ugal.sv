@@ -39,7 +39,7 @@ module weft_ugal
   assign {port, minimal_port} = {port_t'(detour_i.port), port_t'(detour_i.minimal_port)};
   assign is_taken_o = choice_q[4].must ||
                       (choice_q[4].may && 41'(minimal_load_q[4]) << WeightFractionBits > delay_q);
-  assign output_o = member_t'(is_taken_o ? choice_q[4].port : choice_q[4].minimal_port);
+  assign output_o = is_taken_o ? member_t'(choice_q[4].port) : member_t'(choice_q[4].minimal_port);
 
   always_ff @(posedge clk_i) begin
     choice_q[3] <= '{

@@ -20,6 +20,7 @@ module weft_router
     parameter  int unsigned Allocators    = 1,  // likewise: iSLIP, the other
     parameter  int unsigned DelaySlots    = 1024,
     parameter  int unsigned StateSlots    = 0,
+    parameter  int unsigned FlowEntries   = 0,
     localparam int unsigned BeatBytes     = UbFlitBytes * FlitsPerCycle
 ) (
     input  logic                   clk_i,
@@ -58,7 +59,7 @@ module weft_router
       .Ports(Ports), .Lanes(Lanes), .BeatBytes(BeatBytes), .BufferBeats(BufferBeats),
       .StagingBeats(StagingBeats), .Segments(Segments), .RouteEntries(RouteEntries),
       .Iterations(Iterations), .Queueings(Queueings), .Allocators(Allocators),
-      .DelaySlots(DelaySlots), .StateSlots(StateSlots), .AllPaths(1'b1)
+      .DelaySlots(DelaySlots), .StateSlots(StateSlots), .FlowEntries(FlowEntries), .AllPaths(1'b1)
   ) crossbar (
       .rx_busy_i (rx_busy),
       .rx_i      (received),

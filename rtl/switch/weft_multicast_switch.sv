@@ -16,6 +16,7 @@ module weft_multicast_switch
     parameter  int unsigned Allocators    = 1,  // likewise: iSLIP, the other
     parameter  int unsigned DelaySlots    = 1024,
     parameter  int unsigned StateSlots    = 0,
+    parameter  int unsigned FlowEntries   = 0,
     parameter  int unsigned Replicators   = 1,
     parameter  int unsigned Groups        = 256,
     parameter  int unsigned CopyBeats     = 256,
@@ -89,7 +90,7 @@ module weft_multicast_switch
       .Ports(Inner), .Lanes(Lanes), .BeatBytes(BeatBytes), .BufferBeats(BufferBeats),
       .StagingBeats(StagingBeats), .Segments(Segments), .RouteEntries(RouteEntries),
       .Iterations(Iterations), .Queueings(Queueings), .Allocators(Allocators),
-      .DelaySlots(DelaySlots), .StateSlots(StateSlots)
+      .DelaySlots(DelaySlots), .StateSlots(StateSlots), .FlowEntries(FlowEntries)
   ) crossbar (
       .clk_i,
       .rst_ni,

@@ -18,7 +18,8 @@ module weft_shared_switch
     parameter int unsigned Segments     = 8,
     parameter int unsigned RouteEntries = 1024,
     parameter int unsigned DelaySlots   = 1024,
-    parameter int unsigned StateSlots   = 0
+    parameter int unsigned StateSlots   = 0,
+    parameter int unsigned FlowEntries  = 0
 ) (
     input  logic                   clk_i,
     input  logic                   rst_ni,
@@ -48,6 +49,8 @@ module weft_shared_switch
   `WEFT_REQUIRE(routes_fit, RouteEntries >= 1 && RouteEntries <= 1 << 16, "RouteEntries must be 1 to 65536")
   `WEFT_REQUIRE(delay_fits, is_depth(DelaySlots), "DelaySlots must be a power of two, from 2")
   `WEFT_REQUIRE(state_fits, StateSlots == 0 || is_depth(StateSlots), "StateSlots must be 0, or a power of two from 2")
+  `WEFT_REQUIRE(flows_fit, FlowEntries == 0 || (is_depth(FlowEntries) && FlowEntries <= 1 << 16),
+                "FlowEntries must be 0, or a power of two from 2 to 65536")
 
   localparam int unsigned AllBanks = Banks == 0 ? BanksPerPort * Ports : Banks;
   // An output takes its cells from a bank, or from an input's bypass.
@@ -68,6 +71,8 @@ module weft_shared_switch
   logic [31:0] staged[Ports];
   logic [Ports-1:0][Ports-1:0] lighter[Lanes];
   logic [Ports-1:0][31:0] loads;
+  logic [Ports-1:0] arrives;
+  charge_t sent[Ports];
   framing_t arriving[Ports];
   arrival_t arrivals[Ports];
   refusal_e trimmed[Ports], dropped[Ports];
@@ -95,7 +100,7 @@ module weft_shared_switch
   // The wake-up.
   logic [Ports:0] active;
   logic [AllBanks-1:0] reading;
-  wake_t [Ports:0] timers;
+  wake_t [Ports+1:0] timers;
 
   weft_crossbar_registers #(.Ports(Ports), .Lanes(Lanes), .BeatBytes(CellBytes)) registers (
       .clk_i, .rst_ni, .write_i, .settings_o(written), .limits_o(limits), .places_o(places), .costs_o(costs)
@@ -115,19 +120,22 @@ module weft_shared_switch
 
   always_ff @(posedge clk_i) down_q <= {down_q[1], down};
 
-  weft_queue_state #(.Ports(Ports), .Lanes(Lanes), .DelaySlots(StateSlots)) queue_state (
+  weft_queue_state #(
+      .Ports(Ports), .Lanes(Lanes), .DelaySlots(StateSlots), .Samples(FlowEntries != 0)
+  ) queue_state (
       .clk_i,
       .rst_ni,
       .now_i,
-      .enable_i (settings.adaptive),
-      .sums_i   (1'b0),
-      .delay_i  (settings.queue_state_delay),
+      .write_i,
+      .settings_i(settings),
+      .arrives_i(arrives),
+      .sent_i   (sent),
       .waiting_i(queued),
       .staged_i (staged),
       .lighter_o(lighter),
       .totals_o (loads),
       .active_o (active[Ports]),
-      .wake_o   (timers[Ports])
+      .wakes_o  (timers[Ports+:2])
   );
 
   weft_buffer_manager #(
@@ -173,7 +181,7 @@ module weft_shared_switch
       .sources_o    (sources)
   );
 
-  weft_wake #(.Timers(Ports + 1), .SettleCycles(SettleCycles)) wake (
+  weft_wake #(.Timers(Ports + 2), .SettleCycles(SettleCycles)) wake (
       .clk_i, .rst_ni, .now_i, .active_i(active != '0 || reading != '0), .timers_i(timers), .wake_o
   );
 
@@ -206,7 +214,7 @@ module weft_shared_switch
   end
 
   for (genvar port = 0; port < Ports; port++) begin : gen_port
-    header_t rx_header;
+    header_t rx_header, tx_header;
     kept_t soon_kept;
     charge_t unused_misrouted;
     logic [index_bits(Feeds)-1:0] feed;
@@ -214,14 +222,20 @@ module weft_shared_switch
 
     assign {down[port], least_holds[port]} = {down_i[port], 4'b0};
     assign rx_header          = rx_data_i[port][$bits(header_t)-1:0];
+    assign tx_header          = tx_data_o[port][$bits(header_t)-1:0];
+    assign arrives[port]      = rx_i[port].valid && rx_i[port].first;
+    assign sent[port] = '{length: tx_header.length, lane: tx_header.lane, valid: tx_o[port].first && tx_ready_i[port]};
     assign destinations[port] = rx_header.destination;
     assign starting[port]     = soon_kept.framing.first;
     assign active[port] = is_queueing || is_pacing || rx_i[port].valid || credit_i[port].valid ||
                           (tx_o[port].valid && tx_ready_i[port]);
 
-    weft_intake #(.Ports(Ports), .Lanes(Lanes), .BeatBytes(CellBytes), .RouteEntries(RouteEntries)) intake (
+    weft_intake #(
+        .Ports(Ports), .Lanes(Lanes), .BeatBytes(CellBytes), .RouteEntries(RouteEntries), .FlowEntries(FlowEntries)
+    ) intake (
         .clk_i,
         .rst_ni,
+        .now_i,
         .write_i,
         .settings_i       (settings),
         .places_i         (places),
@@ -314,10 +328,10 @@ module weft_shared_switch
         .clk_i,
         .rst_ni,
         .write_i,
-        .rx_i       (rx_i[port].valid && rx_i[port].first),
+        .rx_i       (arrives[port]),
         .rx_header_i(rx_header),
-        .tx_i       (tx_o[port].first && tx_ready_i[port]),
-        .tx_header_i(tx_data_o[port][$bits(header_t)-1:0]),
+        .tx_i       (sent[port].valid),
+        .tx_header_i(tx_header),
         .counters_o (counters_o[port])
     );
 

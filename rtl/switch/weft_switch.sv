@@ -15,6 +15,7 @@ module weft_switch
     parameter  int unsigned Allocators    = 1,  // likewise: iSLIP, the other
     parameter  int unsigned DelaySlots    = 1024,
     parameter  int unsigned StateSlots    = 0,
+    parameter  int unsigned FlowEntries   = 0,
     localparam int unsigned BeatBytes     = FlitBytes * FlitsPerCycle
 ) (
     input  logic                   clk_i,
@@ -45,6 +46,6 @@ module weft_switch
       .Ports(Ports), .Lanes(Lanes), .BeatBytes(BeatBytes), .BufferBeats(BufferBeats),
       .StagingBeats(StagingBeats), .Segments(Segments), .RouteEntries(RouteEntries),
       .Iterations(Iterations), .Queueings(Queueings), .Allocators(Allocators),
-      .DelaySlots(DelaySlots), .StateSlots(StateSlots)
+      .DelaySlots(DelaySlots), .StateSlots(StateSlots), .FlowEntries(FlowEntries)
   ) crossbar (.rx_busy_i(rx_busy), .*);
 endmodule

@@ -24,6 +24,8 @@ int benchmark(int argc, char** argv) {
   const std::vector<Part> parts{
       {"booksim", "cycle / BookSim 2", std::bind_front(against_booksim, std::cref(booksim)),
        &booksim},
+      {"saturation", "Saturation beside BookSim 2's",
+       [&](int /*repeats*/) { return saturation_beside_booksim(booksim); }, &booksim},
       {"htsim", "tlm / htsim", std::bind_front(against_htsim, std::cref(htsim)), &htsim},
       {"rtl", "rtl / a bare loop", cosimulation_overhead},
       {"hosts", "Larger fat trees", cost_by_hosts},
@@ -37,6 +39,7 @@ int benchmark(int argc, char** argv) {
   std::ranges::transform(parts, names.begin(), &Part::name);
   std::vector<std::string> chosen = names;
   std::erase(chosen, "most-hosts");  // It would take longer than all the others together.
+  std::erase(chosen, "saturation");  // It times nothing.
   int repeats = 5;
   CLI::App app("Weft's speed and memory, beside its peers' and its own");
   app.add_option("--booksim", booksim, "BookSim 2's program")->check(CLI::ExistingFile);
@@ -50,7 +53,8 @@ int benchmark(int argc, char** argv) {
     if (std::ranges::find(chosen, part.name) == chosen.end()) continue;
     const bool can_run = part.peer == nullptr || !part.peer->empty();
     fmt::print("{}\n{}\n", part.title,
-               can_run ? part.measure(repeats).text() : fmt::format("needs --{}\n", part.name));
+               can_run ? part.measure(repeats).text()
+                       : fmt::format("needs --{}\n", part.peer == &htsim ? "htsim" : "booksim"));
     static_cast<void>(std::fflush(stdout));
   }
   return 0;

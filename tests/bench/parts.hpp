@@ -18,6 +18,9 @@ Table cost_of_ub_mesh(int repeats);
 Table gain_of_processes(int repeats);
 Table sweep_overhead(int repeats);
 
+/// That of docs/torus-and-dragonfly.md.
+Table saturation_beside_booksim(const std::string& program);
+
 /// htsim's default fabric and transport, with a permutation of 2 MB flows on 128 hosts.
 extern const char* const kHtsimScenario;
 

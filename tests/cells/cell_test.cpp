@@ -169,8 +169,8 @@ TEST_F(RtlCell, RouteSelector) {
     rtl_->tick();
     rtl_->tick();
     ASSERT_EQ(get("output_o"),
-              RouteSelector(adaptive ? Balancing::adaptive : Balancing::ecmp, salt)
-                  .select(route, header, input, [&](int port) { return loads[port]; }));
+              RouteSelector({.balancing = adaptive ? "adaptive" : "ecmp"}, salt)
+                  .select(route, header, input, 0, [&](int port) { return loads[port]; }));
   }
 }
 

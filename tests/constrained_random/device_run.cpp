@@ -30,7 +30,8 @@ RtlDesign random_test_design(const std::string& device) {
              {"Segments", 4},
              {"RouteEntries", 256},
              {"DelaySlots", 2048},
-             {"StateSlots", 64}}};
+             {"StateSlots", 64},
+             {"FlowEntries", 16}}};
   }
   RtlDesign design{"weft_" + device,
                    {{"Ports", 4},
@@ -43,7 +44,8 @@ RtlDesign random_test_design(const std::string& device) {
                     {"Queueings", 3},
                     {"Allocators", 3},
                     {"DelaySlots", 2048},
-                    {"StateSlots", 64}}};
+                    {"StateSlots", 64},
+                    {"FlowEntries", 16}}};
   if (device == "multicast_switch")
     design.parameters.insert({{"Replicators", 3}, {"Groups", 128}, {"CopyBeats", 512}});
   if (device != "router") design.parameters.insert({{"FlitBytes", 64}, {"FlitsPerCycle", 1}});

@@ -57,7 +57,12 @@ SwitchSpec draw_spec(bool is_router, bool is_siege, TestRng& rng) {
   spec.queueing = rng.chance(0.3) ? Queueing::fifo : Queueing::voq;
   spec.allocator = rng.pick({"islip", "pim"});
   spec.iterations = rng.between(1, 2);
-  spec.balancing = rng.pick({Balancing::ecmp, Balancing::adaptive});
+  spec.balancing =
+      rng.pick({"ecmp", "ecmp", "adaptive", "adaptive", "per-packet", "flowlet", "flowlet"});
+  spec.sampling = {spec.clock.time_of(rng.mostly(16, 80, 1 << 20)),
+                   rng.mostly(0, 3, LoadSampling::kMostExponent), rng.between(0, 16),
+                   rng.pick({2, 8, 8, 100, LoadSampling::kMostBands})};
+  spec.flowlets = {spec.clock.time_of(rng.mostly(4, 60, 1 << 29)), 1 << rng.between(0, 4)};
   spec.queue_state_delay = spec.clock.time_of(rng.pick({0, 0, 1, 2, rng.below(64)}));
   spec.hop_limit = rng.pick({0, 0, kMaxHopLimit, kMaxHopLimit, rng.wide(1, kMaxHopLimit)});
   spec.shares = rng.shares(spec.lanes.data);

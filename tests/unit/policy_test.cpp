@@ -163,8 +163,8 @@ TEST(RouteSelector, TwoSaltsChooseEvenlyAndIndependently) {
   std::map<std::pair<int, int>, int> counts;
   for (std::uint16_t entropy = 0; entropy < 9000; ++entropy) {
     const Header header{.destination = 4, .entropy = entropy};
-    ++counts[{RouteSelector(Balancing::ecmp, 1).select(route, header, 0, idle),
-              RouteSelector(Balancing::ecmp, 2).select(route, header, 0, idle)}];
+    ++counts[{RouteSelector({}, 1).select(route, header, 0, 0, idle),
+              RouteSelector({}, 2).select(route, header, 0, 0, idle)}];
   }
   ASSERT_EQ(counts.size(), 9);
   for (const auto& [ports, count] : counts) EXPECT_NEAR(count, 1000, 120);  // four deviations
@@ -172,8 +172,8 @@ TEST(RouteSelector, TwoSaltsChooseEvenlyAndIndependently) {
 
 TEST(RouteSelector, AdaptiveTakesTheLightestAllowedPort) {
   const std::array<std::uint32_t, 4> load{0, 900, 300, 500};
-  EXPECT_EQ(RouteSelector(Balancing::adaptive, 1)
-                .select({{1, 2, 3}}, {}, 0, [&](int port) { return load[port]; }),
+  EXPECT_EQ(RouteSelector({.balancing = "adaptive"}, 1)
+                .select({{1, 2, 3}}, {}, 0, 0, [&](int port) { return load[port]; }),
             2);
 }
 
@@ -250,16 +250,16 @@ TEST(PathMemory, KeepsToKnownPathsAfterATimeOutUnlessTheyFailToo) {
 }
 
 TEST(RouteSelector, KeepsAContainerTogetherAndAvoidsPortsThatAreDown) {
-  RouteSelector selector(Balancing::containers, 1);
+  RouteSelector selector({.balancing = "containers"}, 1);
   const Route route{{0, 1, 2}};
   const auto lightest = [](int best) {
     return [best](int port) { return port == best ? 0U : 1U; };
   };
-  EXPECT_EQ(selector.select(route, {.entropy = 5}, 0, lightest(1)), 1);
-  EXPECT_EQ(selector.select(route, {.entropy = 6}, 0, lightest(2)), 2);
-  EXPECT_EQ(selector.select(route, {.entropy = 5}, 0, lightest(2)), 1);
+  EXPECT_EQ(selector.select(route, {.entropy = 5}, 0, 0, lightest(1)), 1);
+  EXPECT_EQ(selector.select(route, {.entropy = 6}, 0, 0, lightest(2)), 2);
+  EXPECT_EQ(selector.select(route, {.entropy = 5}, 0, 0, lightest(2)), 1);
   EXPECT_EQ(selector.select(selector.alive(route, [](int port) { return port == 1; }),
-                            {.entropy = 5}, 0, lightest(0)),
+                            {.entropy = 5}, 0, 0, lightest(0)),
             0);
   EXPECT_EQ(selector.alive(route, [](int /*port*/) { return true; }), route);
 }

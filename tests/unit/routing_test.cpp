@@ -203,7 +203,8 @@ class SourceRouting : public testing::Test {
 
   Routed route(const Header& header, int input) {
     const Routed routed = RouteStage(setup_).route(
-        header, input, false, [](int /*port*/) { return false; }, [](int /*port*/) { return 0U; });
+        header, input, 0, false, [](int /*port*/) { return false; },
+        [](int /*port*/, int /*lane*/) { return 0U; });
     RouteChecker(setup_).check(header, input, routed);
     return routed;
   }

@@ -29,7 +29,7 @@ void SwitchPipeline::reset(const SwitchSetup& setup) {
   route_stage_ = std::make_unique<RouteStage>(setup);
   admission_ = spec.uses_credit() ? nullptr : std::make_unique<Admission>(setup);
   lengths_to_route_ = std::nullopt;
-  if (spec.routes_by_load())
+  if (routes_by_queues(spec))
     lengths_to_route_.emplace(spec, kQueuedToRouting + spec.queue_state_cycles());
   has_old_state_ = lengths_to_route_ && spec.queue_state_cycles() > 0;
   scheduler_ = make_scheduler(setup);
@@ -123,7 +123,7 @@ void SwitchPipeline::take_arrival(int port, const CoreInputs& inputs, Cycle now)
     };
     packet = packets_.take();
     packets_[packet] = {.header = header,
-                        .routed = route_stage_->route(header, port, true, is_down, load),
+                        .routed = route_stage_->route(header, port, now, true, is_down, load),
                         .handle = beat.handle,
                         .speed = inputs.ports[port].rx_speed,
                         .written_at = now};
@@ -231,6 +231,7 @@ void SwitchPipeline::change_queue(const CrossbarRequest& request, int sign, Cycl
   const int bytes = sign * static_cast<int>(spec().queued_bytes(request.length));
   if (admission_) admission_->change_queue(request.output, request.lane, bytes, now);
   if (lengths_to_route_) lengths_to_route_->change(now, request.output, request.lane, bytes);
+  route_stage_->note_queued(now, request.output, bytes);
 }
 
 void SwitchPipeline::count_credit(Cycle now) {
@@ -288,7 +289,10 @@ void SwitchPipeline::send_beat(int port, Cycle now) {
   StoredPacket& packet = packets_[output.staging.front()];
   const Beat& beat = pins_.ports[port].tx;
   const bool was_full = output.staged.room_from() != 0;
-  if (packet.sent == 0) count_tx(output.counters, packet.header);
+  if (packet.sent == 0) {
+    count_tx(output.counters, packet.header);
+    route_stage_->note_sent(now, port, packet.header.length);
+  }
   packet.sent = static_cast<std::uint16_t>(
       output.staged.take(beat, static_cast<int>(spec().queued_bytes(packet.header.length))));
   note_staged(output, now);

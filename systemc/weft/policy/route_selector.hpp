@@ -3,21 +3,22 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
-#include <limits>
+#include <memory>
 #include <vector>
 
-#include "weft/base/random.hpp"
-#include "weft/protocol/layout.hpp"
-#include "weft/spec/switch_spec.hpp"
+#include "weft/policy/balancer.hpp"
 
 namespace weft {
 
-/// Chooses one of the ports that a route allows: by the input, by a hash of the flow, or by load,
-/// for each packet or each container.
+/// Chooses one of the ports that a route allows: by the input, by a hash of the flow, or by asking
+/// the switch's balancer.
 class RouteSelector {
  public:
-  RouteSelector() = default;
-  RouteSelector(Balancing balancing, std::uint32_t salt) : balancing_(balancing), salt_(salt) {}
+  RouteSelector(const SwitchSpec& spec, std::uint32_t salt) : salt_(salt) {
+    const BalancerKind& kind = balancer_of(spec);
+    if (kind.make != nullptr) balancer_ = kind.make(spec);
+    reads_load_ = kind.load != PortLoad::none;
+  }
 
   /// The route without its ports that are down, unless that leaves none. Good until the next call.
   template <class IsDown>
@@ -30,61 +31,29 @@ class RouteSelector {
     // NOLINTEND(bugprone-return-const-ref-from-parameter)
   }
 
-  /// `load(port)` is the bytes ahead of this packet at an output. The route is not empty.
+  /// `load(port)` is what the balancer reads of an output. The route is not empty.
   template <class Load>
-  int select(const Route& route, const Header& header, int input, Load load) {
+  int select(const Route& route, const Header& header, int input, Cycle now, Load load) {
     const auto count = static_cast<std::uint32_t>(route.ports.size());
     if (count == 1) return route.ports.front();
     if (route.by_input) return route.ports[input % count];
 
     const std::uint32_t pair = std::rotl<std::uint32_t>(header.source, 16) ^ header.destination;
-
-    const std::uint32_t hash = mix(pair ^ salt_) ^ header.entropy;
-    if (balancing_ == Balancing::ecmp) return route.ports[scale(mix(hash), count)];
-    if (balancing_ == Balancing::containers && header.kind == Kind::data) {
-      // Each container has an entropy of its own. A table remembers where recent ones went.
-      containers_.resize(kContainerSlots);
-      Container& known = containers_[mix(hash) % kContainerSlots];
-      if (known.hash != hash || !std::ranges::binary_search(route.ports, known.port)) {
-        known = {hash, lightest(route, mix(hash), load)};
-      }
-      return known.port;
-    }
-    // The serial number makes ties fall differently for each packet.
-    return lightest(route, mix(hash ^ (header.serial << 16)), load);
+    const std::uint32_t flow = mix(pair ^ salt_) ^ header.entropy;
+    if (!balancer_) return route.ports[scale(mix(flow), count)];
+    loads_.resize(reads_load_ ? count : 0);
+    for (std::size_t index = 0; index < loads_.size(); ++index)
+      loads_[index] = load(route.ports[index]);
+    return balancer_->choose({header, input, now, flow, route.ports, loads_});
   }
 
  private:
-  static constexpr std::size_t kContainerSlots = 4096;
-
-  struct Container {
-    std::uint32_t hash = 0;
-    int port = -1;
-  };
-
-  template <class Load>
-  static int lightest(const Route& route, std::uint32_t random, Load load) {
-    std::uint32_t least = std::numeric_limits<std::uint32_t>::max();
-    std::uint32_t ties = 0;
-    for (const int port : route.ports) {
-      const std::uint32_t bytes = load(port);
-      if (bytes < least) ties = 0;
-      if (bytes <= least) {
-        least = bytes;
-        ++ties;
-      }
-    }
-    std::uint32_t rank = scale(random, ties);
-    for (const int port : route.ports) {
-      if (load(port) == least && rank-- == 0) return port;
-    }
-    return route.ports.front();
-  }
-
-  Balancing balancing_ = Balancing::ecmp;
-  std::uint32_t salt_ = 0;
+  std::uint32_t salt_;
+  bool reads_load_;
+  std::unique_ptr<Balancer> balancer_;
+  // Kept for their memory.
   Route alive_;
-  std::vector<Container> containers_;
+  std::vector<std::uint32_t> loads_;
 };
 
 }  // namespace weft

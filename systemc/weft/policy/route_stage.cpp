@@ -11,7 +11,9 @@ RouteStage::RouteStage(const SwitchSetup& setup)
       in_class_(places_.empty() ? 0 : setup.spec.lanes.per_class - 1),
       ugal_bias_(setup.spec.ugal_bias),
       hop_limit_(setup.spec.hop_limit),
-      selector_(setup.spec.balancing, setup.salt()) {
+      selector_(setup.spec, setup.salt()) {
+  if (balancer_of(setup.spec).load == PortLoad::sampled)
+    sampler_ = std::make_unique<LoadSampler>(setup);
   for (int port = 0; port < std::ssize(places_); ++port) {
     const std::size_t neighbour = places_[port].neighbour;
     by_neighbour_.resize(std::max(by_neighbour_.size(), neighbour + 1));

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <tuple>
 #include <vector>
 
 #include "weft/base/prefetch.hpp"
+#include "weft/policy/load_sampler.hpp"
 #include "weft/policy/route_selector.hpp"
 #include "weft/policy/ugal.hpp"
 
@@ -24,10 +26,20 @@ class RouteStage {
 
   void change(const RouteChange& change);
 
+  // For a balancer that goes by samples.
+  void note_queued(Cycle now, int output, int bytes) {
+    if (sampler_) sampler_->note_queued(now, output, bytes);
+  }
+  void note_sent(Cycle now, int output, int length) {
+    if (sampler_) sampler_->note_sent(now, output, length);
+  }
+
   /// `is_down(port)` is asked only if `may_be_down`. `load(port, lane)` is the bytes ahead of the
   /// packet, on one lane or on kAllLanes.
   template <class IsDown, class Load>
-  Routed route(const Header& header, int input, bool may_be_down, IsDown is_down, Load load) {
+  Routed route(const Header& header, int input, Cycle now, bool may_be_down, IsDown is_down,
+               Load load) {
+    if (sampler_) sampler_->note_arrival(now);
     SourceRoute path = places_.empty() ? SourceRoute(header.route) : path_of(header, input);
     int port = 0;
     if (!places_.empty() && path.is_detour() && places_[input].is_host) {
@@ -44,7 +56,10 @@ class RouteStage {
       if (hop_limit_ != 0 && path.is_spent() && path.hops() >= hop_limit_)
         return {.valid = true, .misrouted = Misroute::hop_limit};
       port = selector_.select(may_be_down ? selector_.alive(allowed, is_down) : allowed, header,
-                              input, [&](int output) { return load(output, header.lane); });
+                              input, now, [&](int output) -> std::uint32_t {
+                                return sampler_ ? sampler_->band(now, output)
+                                                : load(output, header.lane);
+                              });
     }
     return {.valid = true,
             .port = static_cast<std::uint16_t>(port),
@@ -75,7 +90,8 @@ class RouteStage {
   std::optional<std::uint32_t> ugal_bias_;
   int hop_limit_;
   RouteSelector selector_;
-  std::vector<Route> by_neighbour_;  // and last, one with no ports
+  std::unique_ptr<LoadSampler> sampler_;  // null unless the balancer reads it
+  std::vector<Route> by_neighbour_;       // and last, one with no ports
   std::optional<RouteTable> changed_routes_;
   std::map<std::tuple<int, int, int>, SourceRoute> changed_paths_;  // by destination, input and way
 };

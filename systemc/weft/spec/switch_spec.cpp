@@ -1,6 +1,7 @@
 #include "weft/spec/switch_spec.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
 #include <stdexcept>
@@ -131,8 +132,22 @@ void SwitchSpec::validate() const {
   require(hop_limit >= 0 && hop_limit <= kMaxHopLimit, "a hop limit of 0 to 65,535");
   require(queue_state_delay >= Time{} && queue_state_cycles() <= kMaxQueueStateCycles,
           "a delay of queue state of 0 to 65,535 cycles");
+  require(sampling_cycles() < 1 << 30 && flowlet_gap_cycles() < 1 << 30,
+          "a sampling interval and a flowlet gap of under 2^30 cycles");
+  require(sampling.exponent >= 0 && sampling.exponent <= LoadSampling::kMostExponent &&
+              sampling.queue_sixteenths >= 0 && sampling.queue_sixteenths <= 16 &&
+              sampling.bands >= 1 && sampling.bands <= LoadSampling::kMostBands,
+          "an exponent of 0 to 15, a weight of 0 to 16 and 1 to 256 bands, to sample loads");
+  require(flowlets.entries >= 1 && flowlets.entries <= Flowlets::kMostEntries &&
+              std::has_single_bit(static_cast<unsigned>(flowlets.entries)),
+          "a flow table whose size is a power of two, up to 65,536");
   require(speedup >= 1 && iterations >= 1 && header_bytes >= 1,
           "a speedup, iterations and a header of 1 or more");
+}
+
+std::uint64_t SwitchSetup::band_step(int port) const {
+  const std::int64_t bytes = rate_of(port).bytes_in(spec.clock.time_of(spec.sampling_cycles()));
+  return std::clamp<std::int64_t>(16 * bytes / spec.sampling.bands, 1, (std::int64_t{1} << 36) - 1);
 }
 
 SwitchSpec router_spec() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <limits>
@@ -30,7 +31,26 @@ inline constexpr int kMaxQueueStateCycles = 65535;
 inline constexpr std::uint32_t kNoLimit = std::numeric_limits<std::uint32_t>::max();
 
 enum class Queueing : std::uint8_t { voq, fifo, output };
-enum class Balancing : std::uint8_t { ecmp, adaptive, containers };
+
+/// How the ports' loads are measured, for a balancer that goes by samples.
+struct LoadSampling {
+  static constexpr Cycle kLeastCycles = 16;
+  static constexpr int kMostExponent = 15;
+  static constexpr int kMostBands = 256;
+
+  Time interval = std::chrono::microseconds(16);
+  int exponent = 2;          ///< a sample counts for 2^-exponent of the mean
+  int queue_sixteenths = 8;  ///< of a sample, are the bytes that wait; the rest, those sent
+  int bands = 8;
+};
+
+struct Flowlets {
+  static constexpr Cycle kLeastGapCycles = 4;
+  static constexpr int kMostEntries = 65536;
+
+  Time gap = std::chrono::microseconds(256);
+  int entries = 512;  ///< in each input's table; a power of two
+};
 
 /// When a queue marks packets with ECN. The probability rises from 0 at `from` bytes waiting to
 /// `probability` at `to`, then is 1.
@@ -84,7 +104,9 @@ struct SwitchSpec {
   Queueing queueing = Queueing::voq;
   std::string allocator = "islip";
   int iterations = 1;
-  Balancing balancing = Balancing::ecmp;
+  std::string balancing = "ecmp";
+  LoadSampling sampling;
+  Flowlets flowlets;
   /// Routers: if set, UGAL chooses whether to take a detour, and adds so many bytes to each load.
   std::optional<std::uint32_t> ugal_bias;
   Time queue_state_delay{};  ///< by which adaptive routing sees loads later than its pipeline must
@@ -117,7 +139,6 @@ struct SwitchSpec {
   bool shares_memory() const { return shared_bytes != 0; }
   bool has_output_queues() const { return queueing == Queueing::output && !shares_memory(); }
   bool has_fifos() const { return queueing == Queueing::fifo && !shares_memory(); }
-  bool routes_by_load() const { return balancing != Balancing::ecmp || ugal_bias; }
   bool uses_credit() const { return flow_control == FlowControl::credit; }
   bool is_lossy() const {
     return flow_control == FlowControl::drop || flow_control == FlowControl::trim;
@@ -138,6 +159,12 @@ struct SwitchSpec {
   int header_beats() const { return divide_up(header_bytes, beat_bytes()); }
   Cycle added_cycles() const { return clock.cycle_at(latency) - depth(); }
   Cycle queue_state_cycles() const { return clock.cycle_at(queue_state_delay); }
+  Cycle sampling_cycles() const {
+    return std::max(clock.cycle_at(sampling.interval), LoadSampling::kLeastCycles);
+  }
+  Cycle flowlet_gap_cycles() const {
+    return std::max(clock.cycle_at(flowlets.gap), Flowlets::kLeastGapCycles);
+  }
   /// The speedup that the crossbar has: it moves at most a beat a cycle.
   double speedup_over(Rate fastest_port) const;
   /// An output takes another packet while no more than this is staged for its link.
@@ -177,6 +204,9 @@ struct SwitchSetup {
   int starvation_grace() const;
   /// The crossbar's time for a byte, in cycles with kHoldFractionBits of fraction.
   std::uint32_t cycles_per_byte() const;
+  /// The width of a band of load, in sixteenths of a byte. Together they span what the port can
+  /// send in an interval.
+  std::uint64_t band_step(int port) const;
   /// The beats in a port's queue of copies at which it still takes another packet.
   int copy_limit() const { return 2 * spec.largest_beats(); }
   /// That of its crossbar alone, which has a port for each replicator, and whose outputs are

@@ -7,6 +7,7 @@
 #include "plan/rtl_limits.hpp"
 #include "weft/congestion/congestion_control.hpp"
 #include "weft/policy/allocator.hpp"
+#include "weft/policy/balancer.hpp"
 #include "weft/policy/sprayer.hpp"
 #include "weft/recovery/recovery.hpp"
 #include "weft/spec/shared_layout.hpp"
@@ -91,6 +92,27 @@ void set_router(Program& program, const SwitchSetup& setup) {
   }
   program.set(Register::retry_limit, setup.spec.retry_beats - setup.spec.largest_beats());
   setup.retrying.for_each([&](int port) { program.set(Register::retries_on_link, 1, port); });
+}
+
+void set_balancing(Program& program, const SwitchSetup& setup) {
+  const SwitchSpec& spec = setup.spec;
+  const BalancerKind& balancer = balancer_of(spec);
+  program.set(Register::adaptive, balancer.code.value_or(BalancerCode::ecmp));
+  program.set(Register::queue_state_delay, adapts(spec) ? spec.queue_state_cycles() : 0);
+  if (balancer.load != PortLoad::sampled) return;
+
+  using Word = std::uint64_t;
+  const auto [interval, exponent, weight, bands] = spec.sampling;
+  program.set(Register::sampling, Word(bands - 1) << 46 | Word(weight) << 41 |
+                                      Word(16 - weight) << 36 | Word(exponent) << 32 |
+                                      spec.sampling_cycles());
+  for (int port = 0; port < spec.ports; ++port)
+    program.set(Register::band_step, setup.band_step(port), port);
+  if (balancer.code != BalancerCode::flowlet) return;
+  program.set(Register::flowlets,
+              Word(spec.flowlets.entries - 1) << 32 | spec.flowlet_gap_cycles());
+  for (int entry = 0; entry < spec.flowlets.entries; ++entry)
+    program.set(Register::clear_flowlet, 0, entry);
 }
 
 void set_buffering(Program& program, const SwitchSpec& spec) {
@@ -200,8 +222,7 @@ std::vector<Write> register_writes(const SwitchSetup& setup) {
   spec.shares_memory() ? set_shared_memory(program, setup) : set_crossbar(program, setup);
   program.set(Register::cut_through, spec.cut_through);
   program.set(Register::header_beats, spec.header_beats());
-  program.set(Register::adaptive, spec.balancing == Balancing::adaptive);
-  program.set(Register::queue_state_delay, spec.routes_by_load() ? spec.queue_state_cycles() : 0);
+  set_balancing(program, setup);
   program.set(Register::hop_limit, spec.hop_limit);
   program.set(Register::salt, setup.salt());
   set_tables(program, setup);

@@ -7,6 +7,7 @@
 
 #include "input/input_error.hpp"
 #include "pins/route_layout.hpp"
+#include "weft/policy/balancer.hpp"
 #include "weft/policy/sprayer.hpp"
 #include "weft/recovery/recovery.hpp"
 #include "weft/spec/shared_layout.hpp"
@@ -131,7 +132,7 @@ RtlDesign design_for(const SwitchSetup& setup, Fit fit) {
   const std::int64_t ports =
       spec.is_router ? round.ports(used, {8, 18, 36, kMaxRtlPorts}) : round.count(used, 8);
   const std::int64_t lanes = round.count(spec.lanes.count(), 2);
-  const std::int64_t state_delay = spec.routes_by_load() ? spec.queue_state_cycles() : 0;
+  const std::int64_t state_delay = adapts(spec) ? spec.queue_state_cycles() : 0;
 
   RtlDesign design = spec.shares_memory() ? shared_memory_for(setup, round, ports, lanes)
                                           : crossbar_for(setup, round, ports, lanes);
@@ -141,6 +142,10 @@ RtlDesign design_for(const SwitchSetup& setup, Fit fit) {
        {"StateSlots", state_delay == 0 ? 0 : round.depth(state_delay + 1, 1024)},
        {"Segments", round.depth(table.segments(), 8)},
        {"RouteEntries", round.depth(table.entries(), spec.is_router ? 256 : 1024)}});
+  if (const BalancerKind& balancer = balancer_of(spec); balancer.load == PortLoad::sampled) {
+    const int entries = balancer.code == BalancerCode::flowlet ? spec.flowlets.entries : 0;
+    design.parameters["FlowEntries"] = round.depth(entries, Flowlets{}.entries);
+  }
   return design;
 }
 

@@ -87,7 +87,7 @@ class AxiCore final : public SwitchCore {
   void offer(int input, const CoreInputs& inputs) {
     const auto& [header, handle, body] = ports_[input].arrived.front();
     const Routed routed = routes_->route(
-        header, input, true, [&](int port) { return inputs.ports[port].link_down; },
+        header, input, 0, true, [&](int port) { return inputs.ports[port].link_down; },
         [&](int port, int /*lane*/) {
           return static_cast<std::uint32_t>(ports_[port].leaving.size());
         });

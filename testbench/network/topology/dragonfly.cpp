@@ -22,7 +22,8 @@ const WholeKey kSwitchesPerGroup{
     "switches_per_group",
     kRequired,
     {1, kMaxPorts},
-    "The switches of a group. Each is a [router](router.md) `Rn`, with a link to each other one."};
+    "The switches of a group. Each is a [router](router.md) `Rn`, with a link to each other one. "
+    "It is an LRS if that has enough SerDes lanes, and otherwise an HRS."};
 const WholeKey kHostsPerSwitch{
     kTable, "hosts_per_switch", kRequired, {1, kMaxPorts}, "Each has one link."};
 const WholeKey kGlobalLinks{kTable,
@@ -134,9 +135,7 @@ Dragonfly read_shape(Section& section) {
 void join_group(const Dragonfly& shape, int group, const Topology::Cable& cable,
                 const Location& where, Topology& topology) {
   for (int one = 0; one < shape.group_size; ++one) {
-    Topology::Device& router = topology.device(shape.router(group, one));
-    router.chip = Chip::hrs;
-    router.group = fmt::format("group {}", group);
+    topology.device(shape.router(group, one)).group = fmt::format("group {}", group);
     for (int other = one + 1; other < shape.group_size; ++other)
       topology.join(shape.router(group, one), shape.router(group, other), cable, where);
   }
@@ -164,6 +163,11 @@ Topology build(Section& section, const Topology::Cable& cable) {
                       shape.router_towards(other, one, round), global, where);
       }
     }
+  }
+  for (int router = shape.hosts(); router < std::ssize(topology.devices()); ++router) {
+    Topology::Device& device = topology.device(router);
+    if (std::ssize(device.ports) * cable.serdes_lanes(cable.spec.rate) > kLrsLanes)
+      device.chip = Chip::hrs;
   }
   topology.levels = {{shape.hosts_per_router}, {shape.group_size}};
   topology.routing = std::bind_front(routes_of, shape);

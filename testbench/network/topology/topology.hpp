@@ -24,6 +24,7 @@ inline constexpr Time kLongestDelay = std::chrono::seconds(1);
 enum class Role : std::uint8_t { host, switch_, router };
 /// What a router's UB-IO chiplet is part of.
 enum class Chip : std::uint8_t { npu, cpu, lrs, hrs };
+inline constexpr int kLrsLanes = 72;
 enum class Medium : std::uint8_t { chip, board, copper, optical };
 /// Which paths all-path routing takes. Each of the first three has those of the one before. The
 /// others go by waypoints.

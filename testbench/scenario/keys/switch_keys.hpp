@@ -4,6 +4,7 @@
 
 #include "input/key.hpp"
 #include "weft/policy/allocator.hpp"
+#include "weft/policy/balancer.hpp"
 #include "weft/protocol/packet.hpp"
 #include "weft/spec/switch_spec.hpp"
 
@@ -102,13 +103,44 @@ inline const WholeKey kIterations{kTable,
                                   SwitchSpec{}.iterations,
                                   {1, 16},
                                   "The allocator's iterations in each cycle."};
+/// With `central`, which is a way to make the tables.
+inline std::vector<std::string> balancings() {
+  std::vector<std::string> names = Balancers::names();
+  names.emplace_back("central");
+  return names;
+}
 inline const ChoiceKey kBalancing{
+    kTable, "balancing", "ecmp", balancings,
+    "[How a port is chosen](balancing.md) where a route has several."};
+inline const TimeKey kSampleInterval{
+    kTable, "sample_interval", LoadSampling{}.interval, std::chrono::milliseconds(1),
+    "The time between two [samples of the ports' loads](balancing.md#sampled-load). It is at least "
+    "16 cycles."};
+inline const WholeKey kSampleExponent{
     kTable,
-    "balancing",
-    "ecmp",
-    {"ecmp", "adaptive", "central", "containers"},
-    "How a port is chosen: by a hash, by load for each packet, one for each destination, or "
-    "by load for each container. The last is at `tlm` and `cycle` only."};
+    "sample_exponent",
+    LoadSampling{}.exponent,
+    {0, LoadSampling::kMostExponent},
+    "Each sample counts for one part in 2 to this power of a port's mean load."};
+inline const NumberKey kQueueWeight{kTable,
+                                    "queue_weight",
+                                    0.5,
+                                    {0, 1},
+                                    "The part of a sample that is the bytes waiting, to the "
+                                    "nearest sixteenth. The rest is the bytes sent."};
+inline const WholeKey kLoadBands{kTable,
+                                 "load_bands",
+                                 LoadSampling{}.bands,
+                                 {1, LoadSampling::kMostBands},
+                                 "The levels of load that are told apart."};
+inline const TimeKey kFlowletGap{
+    kTable, "flowlet_gap", Flowlets{}.gap, std::chrono::milliseconds(100),
+    "A flow that has been idle for so long may change its port. It is at least 4 cycles."};
+inline const WholeKey kFlowTable{kTable,
+                                 "flow_table",
+                                 Flowlets{}.entries,
+                                 {1, Flowlets::kMostEntries},
+                                 "The flowlets that each input remembers; a power of two."};
 inline const TimeKey kQueueStateDelay{kTable, "queue_state_delay", Time{},
                                       std::chrono::milliseconds(1),
                                       "How much older the loads are by which a port is chosen, "

@@ -8,6 +8,7 @@
 #include "plan/network.hpp"
 #include "real_hosts/host_plan.hpp"
 #include "routing/path_planner.hpp"
+#include "weft/policy/balancer.hpp"
 
 namespace weft {
 
@@ -66,7 +67,8 @@ struct Devices : Network {
            });
   }
   /// Whether the packets of each flow on it keep to one path, while no link is down.
-  bool keeps_order(int network) const;
+  bool keeps_order(int network) const { return reordering_on(network) == Reordering::never; }
+  Reordering reordering_on(int network) const;
   bool has_link_retry() const;
   /// The chance that one of its links loses a packet for good, on the worst.
   double worst_link_loss(int network) const;

@@ -44,15 +44,17 @@ const SwitchClass& Devices::first_class(Role role) const {
   return *std::ranges::find(switch_classes, role, &SwitchClass::role);
 }
 
-bool Devices::keeps_order(int network) const {
+Reordering Devices::reordering_on(int network) const {
   const auto sprays = [](const NicClass& nics) {
     return !Sprayers::get(nics.spec.spray).keeps_order();
   };
-  const auto adapts = [](const SwitchClass& switches) {
-    return switches.spec.balancing == Balancing::adaptive || switches.spec.ugal_bias;
-  };
-  return std::ranges::none_of(nics_on(network), sprays) &&
-         std::ranges::none_of(switches_on(network), adapts);
+  if (std::ranges::any_of(nics_on(network), sprays)) return Reordering::freely;
+  Reordering worst = Reordering::never;
+  for (const SwitchClass& switches : switches_on(network)) {
+    const SwitchSpec& spec = switches.spec;
+    worst = std::max(worst, spec.ugal_bias ? Reordering::freely : balancer_of(spec).reorders);
+  }
+  return worst;
 }
 
 FabricSketch Devices::sketch() const {

@@ -2,6 +2,7 @@
 
 #include "keys/nic_keys.hpp"
 #include "keys/switch_keys.hpp"
+#include "weft/policy/balancer.hpp"
 #include "weft/policy/sprayer.hpp"
 
 namespace weft {
@@ -15,8 +16,7 @@ std::optional<RtlLack> lack_of_rtl(const SwitchSpec& spec, int ports) {
                    "more than " + std::to_string(kMaxRtlBanks) + " banks"};
   if (spec.queued_bytes(spec.largest_packet) > kMaxPacketBytes)
     return RtlLack{&keys::shared_memory::kCell, "a packet whose cells hold more than 65,535 B"};
-  if (spec.balancing == Balancing::containers)
-    return RtlLack{&keys::switch_::kBalancing, "containers"};
+  if (!balancer_of(spec).code) return RtlLack{&keys::switch_::kBalancing, spec.balancing};
   if (ports > kMaxRtlPorts)
     return RtlLack{nullptr, "more than " + std::to_string(kMaxRtlPorts) + " ports"};
   return std::nullopt;

@@ -23,9 +23,8 @@ class Tracer {
       : plan_(plan), topology_(plan.topology), time_(time), down_(links_down_at(topology_, time)) {
     if (!down_.empty()) rerouted_ = plan.balanced_tables_without(down_);
     for (int network = 0; network < std::ssize(topology_.networks); ++network) {
-      hashes_.push_back(std::ranges::all_of(plan.switches_on(network), [](const SwitchClass& each) {
-        return each.spec.balancing == Balancing::ecmp;
-      }));
+      hashes_.push_back(std::ranges::all_of(
+          plan.switches_on(network), [](const SwitchClass& each) { return !adapts(each.spec); }));
     }
   }
 

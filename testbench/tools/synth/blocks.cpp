@@ -25,8 +25,9 @@ const std::map<std::string, std::int64_t> kLimits{
     {"CellBytes", 8192},     {"Banks", kMaxRtlBanks}};
 const std::vector<std::string> kPowersOfTwo{"DelaySlots",  "StagingBeats", "RetryBeats", "Depth",
                                             "Connections", "ReceiveSlots", "Reach"};
-const std::vector<std::string> kMayBeZero{"AllPaths", "HasQueues",  "QueuesCells", "FirstFree",
-                                          "Banks",    "StateSlots", "CacheEntries"};
+const std::vector<std::string> kMayBeZero{"AllPaths", "HasQueues",  "QueuesCells",  "FirstFree",
+                                          "Banks",    "StateSlots", "CacheEntries", "FlowEntries",
+                                          "Totals",   "Samples"};
 
 std::string rule_broken(const std::string& name, std::int64_t value) {
   const std::int64_t least = std::ranges::count(kMayBeZero, name) != 0 ? 0 : 1;

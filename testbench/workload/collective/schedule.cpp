@@ -58,9 +58,9 @@ Schedule::Schedule(const Task& task, const std::string& name, const Shape& shape
   // In the switches, an algorithm's variants take turns.
   const int variants = uses_switches_ ? 1 : algorithm.variants;
 
-  const auto meshes =
-      static_cast<int>(std::ranges::find(shape_, false, &GroupAxis::is_mesh) - shape_.begin());
-  const int rotations = algorithm.rotates ? std::max(meshes, 1) : 1;
+  const auto with_own_links = static_cast<int>(
+      std::ranges::find(shape_, false, &GroupAxis::has_own_links) - shape_.begin());
+  const int rotations = algorithm.rotates ? std::max(with_own_links, 1) : 1;
   // Each rail has every variant.
   const int of_one_variant = funnels_ ? copies : rotations;
   for (int channel = 0; channel < copies * rotations * variants; ++channel) {

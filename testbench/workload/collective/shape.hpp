@@ -16,6 +16,7 @@ struct GroupAxis {
   /// Of a group with more members in some servers than in others: each server's first member.
   std::vector<int> uneven_servers;
 
+  bool has_own_links() const { return is_mesh || !strides.empty(); }
   auto operator<=>(const GroupAxis&) const = default;
 };
 

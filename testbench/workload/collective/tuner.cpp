@@ -148,8 +148,7 @@ std::string choose_algorithm(const FabricSketch& fabric, const Task& task, const
                              std::span<const Hosts> groups) {
   const Shape shape = shape_of(fabric.topology, groups.front());
   // Without them, those that rotate have nothing to offer but their way along each axis.
-  const bool has_own_links =
-      !shape.empty() && (shape.front().is_mesh || !shape.front().strides.empty());
+  const bool has_own_links = !shape.empty() && shape.front().has_own_links();
   std::multimap<double, Schedule> by_latency;
   for (const std::string& name : Algorithms::names()) {
     if (Algorithms::get(name).pattern_for(task.kind) == nullptr ||

@@ -1,4 +1,4 @@
-// The worst case of a dragonfly's minimal routes, which BookSim 2 calls `badperm_dragon`.
+// The worst case of a dragonfly's minimal routes, which BookSim 2 calls `bad_dragon`.
 
 #include "traffic/traffic.hpp"
 

@@ -13,9 +13,8 @@ std::unique_ptr<TlmPipeline> make_tlm_crossbar(TlmSwitch& device) {
 }
 
 TlmCrossbar::TlmCrossbar(TlmSwitch& device, std::unique_ptr<SwitchSetup> with_replicators)
-    : TlmPipeline(
-          device, with_replicators ? *with_replicators : device.setup(),
-          with_replicators || !device.spec().uses_credit() || device.spec().routes_by_load()),
+    : TlmPipeline(device, with_replicators ? *with_replicators : device.setup(),
+                  with_replicators || !device.spec().uses_credit() || adapts(device.spec())),
       with_replicators_(std::move(with_replicators)),
       sources_(inner_.spec.ports, Source(inner_)),
       sinks_(inner_.spec.ports),

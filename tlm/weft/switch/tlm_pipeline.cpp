@@ -26,7 +26,7 @@ TlmPipeline::TlmPipeline(TlmSwitch& device, const SwitchSetup& inner, bool looks
       route_stage_(device.setup()) {
   const SwitchSetup& setup = device.setup();
   if (!spec().uses_credit()) admission_.emplace(setup);
-  if (spec().routes_by_load()) {
+  if (routes_by_queues(spec())) {
     const Cycle lag = routing_lag(spec());
     loads_ = std::make_unique<Loads>(Loads{{inner.spec, lag}, {}});
     loads_->sending.assign(inner.spec.ports, {{}, lag});
@@ -102,7 +102,7 @@ Routed TlmPipeline::route(int input, const Transmission& arrival) {
     route_stage_.change(device_.take_route_change());
   const Header& header = arrival.packet.header;
   return route_stage_.route(
-      header, input, has_outages_,
+      header, input, cycle_, has_outages_,
       [&](int output) { return port(output).link().is_down(came_at()); },
       [&](int output, int lane) { return load_of(output, lane); });
 }
@@ -152,6 +152,7 @@ void TlmPipeline::describe(PacketHandle handle, CrossbarRequest& request) const 
 void TlmPipeline::change_queue(const CrossbarRequest& request, int bytes) {
   if (admission_) admission_->change_queue(request.output, request.lane, bytes, cycle_);
   if (loads_) loads_->queued.change(cycle_, request.output, request.lane, bytes);
+  route_stage_.note_queued(cycle_, request.output, bytes);
 }
 
 bool TlmPipeline::leave_queue(const CrossbarRequest& request, const Header& header, int bytes) {
@@ -176,6 +177,7 @@ WireBeats TlmPipeline::forward(int output, const TlmLinkLayer::Staged& packet, c
   const WireBeats beats{first_at, departure.start, departure.rate};
   next_beat_at = beats.after_all(divide_up<int>(packet.length, beat_bytes_), beat_bytes_,
                                  departure.end, edges_);
+  route_stage_.note_sent(cycle_, output, packet.length);
   if (loads_) loads_->sending[output].set(cycle_, {port(output).wire().free_at(), packet.length});
   return beats;
 }

@@ -15,8 +15,8 @@ struct Chiplet {
   int serdes_lanes;
 };
 /// In the order of `Chip`.
-constexpr std::array kChiplets{Chiplet{"an NPU", 72}, Chiplet{"a CPU", 32}, Chiplet{"an LRS", 72},
-                               Chiplet{"an HRS", 512}};
+constexpr std::array kChiplets{Chiplet{"an NPU", 72}, Chiplet{"a CPU", 32},
+                               Chiplet{"an LRS", kLrsLanes}, Chiplet{"an HRS", 512}};
 
 /// With less, a run would spend itself on one packet.
 constexpr double kLeastChanceOfPassing = 1e-3;

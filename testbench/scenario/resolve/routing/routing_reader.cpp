@@ -22,11 +22,12 @@ Control read_control(const SwitchSection& switches, const Routing& plan) {
   Section& section = switches.section;
   const int network = switches.devices.network;
   // Beside the main network there is no stack to say, and sprayed packets may take any port.
-  const bool adapts = network != kMainNetwork && plan.nic_spec_on(network).spray == "oblivious";
+  const bool is_sprayed = network != kMainNetwork && plan.nic_spec_on(network).spray == "oblivious";
   const std::string balancing =
-      section.read(keys::switch_::kBalancing, adapts ? "adaptive" : "ecmp");
-  if (balancing == "adaptive") switches.spec.balancing = Balancing::adaptive;
-  if (balancing == "containers") switches.spec.balancing = Balancing::containers;
+      section.read(keys::switch_::kBalancing, is_sprayed ? "adaptive" : "ecmp");
+  if (balancing != "central") switches.spec.balancing = balancing;
+  read_sampling(section, switches.spec);
+  read_flowlets(section, switches.spec);
 
   Control control{balancing == "central", {}};
   if (control.is_central && switches.present && plan.path_policy &&

@@ -12,6 +12,10 @@ Routing resolve_routing(Section& root, Devices devices);
 
 /// Refuses traffic between hosts that no route joins.
 void check_reachable(Section& root, const Routing& plan);
+/// The settings of a switch's balancer, once that is known.
+void read_sampling(Section& section, SwitchSpec& spec);
+void read_flowlets(Section& section, SwitchSpec& spec);
+
 /// Balancing, paths, and what follows each fault.
 void read_routing(Section& root, Routing& plan);
 /// Numbers the group addresses, and gives them routes, replicators and adders.

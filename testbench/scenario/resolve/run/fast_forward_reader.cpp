@@ -13,6 +13,10 @@ const char* what_needs_every_packet(const Plan& plan) {
   if (!plan.watch.ports.empty()) return "a watch needs every packet";
   if (plan.path_policy && plan.path_policy->strategy == Strategy::ugal)
     return "UGAL chooses each packet's path by the queues";
+  const auto samples = [](const SwitchClass& switches) {
+    return !switches.devices.empty() && balancer_of(switches.spec).load == PortLoad::sampled;
+  };
+  if (std::ranges::any_of(plan.switch_classes, samples)) return "sampled loads count every packet";
   const auto is_clocked = [](Fidelity fidelity) { return fidelity != Fidelity::tlm; };
   return std::ranges::any_of(plan.fidelities, is_clocked) ? "only tlm can skip" : nullptr;
 }

@@ -103,9 +103,8 @@ void refuse_what_rtl_lacks(Section& root, const Plan& plan, int number) {
   const int ports = static_cast<int>(device.ports.size()) + replicators;
   const auto lack = lack_of_rtl(switches.spec, ports);
   refuse_key(switches, lack);
-  const bool is_adaptive =
-      std::ranges::any_of(plan.switches_on(network),
-                          [](const SwitchClass& each) { return each.spec.routes_by_load(); });
+  const bool is_adaptive = std::ranges::any_of(
+      plan.switches_on(network), [](const SwitchClass& each) { return adapts(each.spec); });
   if (is_adaptive && plan.has_link_retry() && plan.fidelities[number] == Fidelity::rtl) {
     root.refuse(
         keys::scenario::kFidelity,

@@ -107,7 +107,8 @@ void read_recovery(Section& section, NicSpec& nic, const SizedFabric& plan, cons
       section.read(keys::nic::kReorderTimeout,
                    std::min(nic.timeout / 2, loses_routinely(plan, trip) ? 4 * trip.time : kNever));
   if (!is_resequenced) section.ignore(keys::nic::kReorderTimeout, "spray is not containers");
-  if (nic.recovery == "go-back-n" && !plan.keeps_order(trip.network) && !is_resequenced) {
+  if (nic.recovery == "go-back-n" && plan.reordering_on(trip.network) == Reordering::freely &&
+      !is_resequenced) {
     section.warn(
         keys::nic::kRecovery,
         "is go-back-n, which takes each packet that spraying or adaptive routing reorders for a "
