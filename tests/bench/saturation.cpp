@@ -1,6 +1,6 @@
 // The highest load that a torus and a dragonfly carry, in Weft and in BookSim 2. The routers are
-// those of BookSim's own example of a dragonfly: packets of 10 flits, 256 flits of buffer for each
-// lane, and a speedup of 2.
+// those of BookSim's own example of a dragonfly: packets of 10 flits, a speedup of 2 and, unless a
+// case has more, 256 flits of buffer for each lane.
 
 #include <fmt/format.h>
 
@@ -12,7 +12,6 @@ namespace {
 
 constexpr int kFlitBytes = 40;
 constexpr int kPacketFlits = 10;
-constexpr int kLaneFlits = 256;
 /// Of the warm-up, and again of the measurement.
 constexpr int kCycles = 10'000;
 constexpr int kHalvings = 8;
@@ -38,6 +37,7 @@ struct Case {
   Network network;
   Routing routing;
   Pattern pattern;
+  int lane_flits = 256;
 };
 
 constexpr Network kTorus{"8x8 torus", "topology = torus; k = 8; n = 2; use_noc_latency = 0;",
@@ -64,9 +64,10 @@ double accepted_by_booksim(const std::string& program, const Case& each, double 
                   "injection_rate_uses_flits = 1; sim_type = throughput; latency_thres = -1.0;\n"
                   "warmup_periods = 1; sample_period = {}; max_samples = 2;\n",
                   each.network.theirs, each.routing.theirs, each.routing.their_lanes,
-                  each.pattern.theirs, kLaneFlits, kPacketFlits, load, kCycles));
+                  each.pattern.theirs, each.lane_flits, kPacketFlits, load, kCycles));
   // Overloaded under UGAL, it can fail to drain once it has printed its samples.
-  const ProgramResult run = run_program({"timeout", "20", program, configuration}, folder.path());
+  const ProgramResult run =
+      run_program({"prlimit", "--cpu=30", "--core=0", program, configuration}, folder.path());
   return numbers_in(run.out, R"(Accepted flit rate average= ([\d.]+))").at(1);
 }
 
@@ -79,7 +80,7 @@ double accepted_by_weft(const Case& each, double load) {
       "traffic: {{pattern: {6}, load: {7:.6f}, size: {8}B}}\n"
       "measure: {{from: {9}ns, to: {10}ns}}\nstop: {10}ns\n",
       each.network.ours, 8 * kFlitBytes, each.network.link_cycles, each.routing.ours,
-      each.routing.our_lanes * kLaneFlits * kFlitBytes, kFlitBytes, each.pattern.ours, load,
+      each.routing.our_lanes * each.lane_flits * kFlitBytes, kFlitBytes, each.pattern.ours, load,
       kPacketFlits * kFlitBytes, kCycles, 2 * kCycles))["load.accepted"];
 }
 
@@ -96,19 +97,21 @@ double highest_load(const std::function<double(double load)>& accepted_at) {
 }  // namespace
 
 Table saturation_beside_booksim(const std::string& program) {
-  Table table("lllrrr");
-  table.add({"network", "routing", "traffic", "Weft", "BookSim", "difference"});
+  Table table("lllrrrr");
+  table.add({"network", "routing", "traffic", "flits a lane", "Weft", "BookSim", "difference"});
   for (const Case& each : std::initializer_list<Case>{{kTorus, kDimensionOrder, kUniform},
                                                       {kTorus, kDimensionOrder, kTornado},
                                                       {kDragonfly, kMinimal, kUniform},
                                                       {kDragonfly, kMinimal, kNextGroup},
                                                       {kDragonfly, kUgal, kUniform},
-                                                      {kDragonfly, kUgal, kNextGroup}}) {
+                                                      {kDragonfly, kUgal, kNextGroup},
+                                                      {kDragonfly, kUgal, kUniform, 1024},
+                                                      {kDragonfly, kUgal, kNextGroup, 1024}}) {
     const double ours = highest_load(std::bind_front(accepted_by_weft, each));
     const double theirs = highest_load(std::bind_front(accepted_by_booksim, program, each));
     table.add({each.network.name, each.routing.ours, each.pattern.theirs,
-               fmt::format("{:.3f}", ours), fmt::format("{:.3f}", theirs),
-               fmt::format("{:+.1f}%", 100 * (ours / theirs - 1))});
+               std::to_string(each.lane_flits), fmt::format("{:.3f}", ours),
+               fmt::format("{:.3f}", theirs), fmt::format("{:+.1f}%", 100 * (ours / theirs - 1))});
   }
   return table;
 }

@@ -12,6 +12,7 @@
 #include "weft/policy/lane_arbiter.hpp"
 #include "weft/policy/route_selector.hpp"
 #include "weft/policy/sprayer.hpp"
+#include "weft/policy/ugal.hpp"
 #include "weft/transport/pacer.hpp"
 #include "weft/transport/send_queue.hpp"
 
@@ -171,6 +172,34 @@ TEST_F(RtlCell, RouteSelector) {
     ASSERT_EQ(get("output_o"),
               RouteSelector({.balancing = adaptive ? "adaptive" : "ecmp"}, salt)
                   .select(route, header, input, 0, [&](int port) { return loads[port]; }));
+  }
+}
+
+TEST_F(RtlCell, Ugal) {
+  constexpr int kPorts = 5;
+  load({"weft_ugal", {{"Ports", kPorts}}});
+  set("enable_i", true);
+  for (int round = 0; round < kRounds; ++round) {
+    // Small numbers often tie, and large ones must not overflow.
+    const int shift = rng_.chance(0.5) ? 0 : 29;
+    std::array<std::uint32_t, kPorts> loads{};
+    for (int port = 0; port < kPorts; ++port)
+      rtl_->pin("loads_i").set(32 * port, 32, loads[port] = below(8U) << shift);
+    const std::uint32_t bias = below(8U) << shift;
+    const unsigned down = rng_.chance(0.7) ? 0 : below(1U << kPorts);
+    const Detour detour{.port = below(kPorts),
+                        .minimal_port = below(kPorts),
+                        .weight = rng_.chance(0.5) ? 8 * below(5) : below(256)};
+    set("bias_i", bias);
+    set("down_i", down);
+    set("detour_i", SourceRoute(detour).bits());
+    rtl_->tick();
+    rtl_->tick();
+    const bool takes = takes_detour(
+        detour, bias, [&](int port) { return (down >> port & 1U) != 0; },
+        [&](int port) { return loads[port]; });
+    ASSERT_EQ(get<bool>("is_taken_o"), takes);
+    ASSERT_EQ(get("output_o"), takes ? detour.port : detour.minimal_port);
   }
 }
 

@@ -58,6 +58,15 @@ TEST(Dragonfly, JoinsEachTwoGroupsAlikeAndOverfillsNoRouter) {
     EXPECT_LE(device.ports.size(), 1 + 3 + 2) << device.name;
 }
 
+TEST(Dragonfly, ASprayedFlowFillsEveryPlane) {
+  for (const char* routing : {"router.routing=shortest", "router.routing=valiant"}) {
+    const Result result =
+        run(dragonfly(4, 3, 2, 1) + "traffic: {flows: [{from: H0, to: H20, size: 8MB}]}",
+            {"topology.planes=3", "nic.spray=oblivious", routing});
+    EXPECT_NEAR(result["flows.0.goodput_gbps"] / (3 * 100.0 * 4096 / 4180), 0.99, 0.01) << routing;
+  }
+}
+
 TEST(Dragonfly, RefusesMoreGroupsThanItsGlobalLinksCanJoin) {
   EXPECT_THAT([] { plan_of(dragonfly(8, 3, 2, 2) + one_flow("1kB")); },
               ThrowsMessage<InputError>(HasSubstr("should be at most 7")));

@@ -70,6 +70,8 @@ class Generator {
       const int tiers = between(2, 3);
       hosts_ = tiers == 2 ? 8 : 16;
       add("topology: {{kind: fat-tree, radix: 4, tiers: {}}}", tiers);
+    } else if (kind == 6 && sizes_ != Sizes::few) {
+      torus_or_dragonfly();
     } else if (kind == 3 || kind == 6) {
       const int width = between(2, 4);
       hosts_ = 2 * width;
@@ -81,6 +83,22 @@ class Generator {
     } else {
       ring();
     }
+  }
+
+  void torus_or_dragonfly() {
+    if (rng_.chance(0.5)) {
+      const int ring = between(3, 6);
+      hosts_ = 2 * ring;
+      add("topology: {{kind: torus, dimensions: [{}, 2], local_links: {}}}", ring, between(1, 3));
+    } else {
+      const int groups = between(2, 4);
+      hosts_ = 3 * groups;
+      add("topology: {{kind: dragonfly, groups: {}, switches_per_group: 3, hosts_per_switch: 1, "
+          "global_links: {}, planes: {}}}",
+          groups, between(1, 2), between(1, 2));
+    }
+    links_ = {"R0-R1", "R1-R2", "H0-R0/0"};
+    devices_ = {"R2"};
   }
 
   /// Small enough that every router has 8 ports or fewer.
@@ -146,6 +164,10 @@ class Generator {
     if (!has_switches_) {
       routing_ = pick({"shortest", "detour", "borrow"});
       lanes_ = needs_rtl() ? pick({1, 2, 2, 2}) : pick({1, 2, 2, 4});
+      if (sizes_ != Sizes::few && rng_.chance(0.3)) {
+        routing_ = pick({"shortest", "valiant", "ugal", "ugal"});
+        lanes_ = 4;
+      }
       cfs_ = !needs_rtl() && lanes_ <= 2 && !open_loop_ && rng_.chance(0.25);
     }
     reroute_ = pick({"never", "0ns", "300ns", "2us"});
@@ -207,8 +229,13 @@ class Generator {
         pick({"voq", "voq", can_be_fifo ? "fifo" : "voq", needs_rtl() ? "voq" : "output"}));
     add("  allocator: {}", pick({"islip", "pim"}));
     // Under link retry, adaptive balancing cannot run at `rtl`.
-    add("  balancing: {}", pick({"ecmp", has_retry_ && sizes_ == Sizes::few ? "ecmp" : "adaptive",
-                                 "central", needs_rtl() ? "ecmp" : "containers"}));
+    if (sizes_ != Sizes::few && rng_.chance(0.25)) {
+      add("  balancing: {}\n  sample_interval: {}ns\n  flowlet_gap: {}ns\n  flow_table: {}",
+          pick({"flowlet", "per-packet"}), pick({20, 300}), pick({10, 500}), pick({2, 512}));
+    } else {
+      add("  balancing: {}", pick({"ecmp", has_retry_ && sizes_ == Sizes::few ? "ecmp" : "adaptive",
+                                   "central", needs_rtl() ? "ecmp" : "containers"}));
+    }
     add("  reroute: {}", reroute_);
     add("  latency: {}ns", pick({5, 6, 20, 100}));
     add("  speedup: {}", pick({1.0, 1.3, 2.0, 8.0}));

@@ -11,13 +11,8 @@ Detours::Detours(const Topology& topology, const std::vector<RouteTable>& tables
     : topology_(topology), tables_(tables) {
   for (int router = topology.hosts(); router < std::ssize(topology.devices()); ++router) {
     const std::vector<Topology::Neighbour>& ports = topology.device(router).ports;
-    // Packets for a host with several routers might not come by this one.
-    const auto own = std::ranges::find_if(ports, [&](const Topology::Neighbour& far) {
-      return far.device < topology.workers() &&
-             std::ranges::all_of(
-                 topology.device(far.device).ports,
-                 [](const Topology::Neighbour& back) { return back.number == 0; });
-    });
+    const auto own = std::ranges::find_if(
+        ports, [&](const Topology::Neighbour& far) { return far.device < topology.workers(); });
     if (own != ports.end()) stops_.push_back({router, own->device});
   }
   // Multiples of the golden ratio leave the most even gaps.
@@ -31,7 +26,8 @@ void Detours::offer(int router, int host, const DownLinks& down,
       std::ranges::lower_bound(stops_, router, {}, &Stop::router) - stops_.begin();
   for (std::size_t turn = 0; turn < stops_.size(); ++turn) {
     const Stop& stop = stops_[(own + turn * stride_) % stops_.size()];
-    const int there = length(router, stop.host);
+    const auto [there, last_router] = follow(router, stop.host);
+    if (last_router != stop.router) continue;  // the host has several, and this way is by another
     const int onward = length(stop.router, host);
     if (there <= 0 || onward <= 0 || there > Detour::kMostHops) continue;
     const int address = topology_.address(stop.host);
@@ -42,15 +38,16 @@ void Detours::offer(int router, int host, const DownLinks& down,
 }
 
 /// All of a route's ports lead equally far, so the first stands for them.
-int Detours::length(int router, int host) const {
+Detours::Way Detours::follow(int router, int host) const {
   const int address = topology_.address(host);
   for (int links = 0, device = router; device >= topology_.hosts(); ++links) {
     const std::vector<int>& ports = tables_[device].to(address).ports;
     if (ports.empty()) break;
-    device = topology_.device(device).ports[ports.front()].device;
-    if (device == host) return links;
+    const int next = topology_.device(device).ports[ports.front()].device;
+    if (next == host) return {links, device};
+    device = next;
   }
-  return -1;
+  return {};
 }
 
 }  // namespace weft

@@ -27,13 +27,19 @@ class Detours {
   void offer(int router, int host, const DownLinks& down,
              const std::function<bool(const Found&)>& take) const;
   /// The links between routers on the tables' path; negative if there is none.
-  int length(int router, int host) const;
+  int length(int router, int host) const { return follow(router, host).links; }
 
  private:
   struct Stop {
     int router;
     int host;
   };
+  struct Way {
+    int links = -1;
+    int last_router = -1;
+  };
+
+  Way follow(int router, int host) const;
 
   const Topology& topology_;
   const std::vector<RouteTable>& tables_;

@@ -27,6 +27,11 @@ const WholeKey kLocalLinks{kTable,
                            "The links between a host and its router."};
 const TimeKey kLocalDelay{kTable, "local_delay", kUsualLocalDelay, kLongestDelay,
                           "The delay between a host and its router, on the chip."};
+const ChoiceKey kMedium{kTable,
+                        "medium",
+                        Rule{"[by its delay](inspect.md)"},
+                        {"board", "copper", "optical"},
+                        "What the links between routers are made of."};
 
 /// Its levels must fit their 16 bits.
 constexpr int kLongestRing = 65534;
@@ -106,7 +111,7 @@ Topology build(Section& section, const Topology::Cable& cable) {
   topology.add_numbered("H", grid.nodes(), Role::host, where);
   const int first_router = topology.add_numbered("R", grid.nodes(), Role::router, where);
   for (int dimension = 0; dimension < grid.dimensions(); ++dimension)
-    join_rings(grid, dimension, cable, where, topology);
+    join_rings(grid, dimension, cable.made_of(section, kMedium), where, topology);
   for (int node = 0; node < grid.nodes(); ++node) {
     for (int link = 0; link < local_links; ++link)
       topology.join(node, first_router + node, local, where);
