@@ -6,7 +6,7 @@
 
 namespace weft {
 
-/// UGAL's choice at a packet's first router (Singh, 2005). A path's delay is taken to be its hops
+/// UGAL's choice at a packet's first router. A path's delay is taken to be its hops
 /// times the load of its first port, to which `bias` adds the time of a hop with no queue.
 template <class IsDown, class Load>
 bool takes_detour(const Detour& detour, std::uint32_t bias, IsDown is_down, Load load) {

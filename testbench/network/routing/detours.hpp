@@ -7,7 +7,7 @@
 
 namespace weft {
 
-/// Finds ways by a waypoint (Valiant, 1982): by the tables to another router, and by the tables
+/// Finds Valiant's ways by a waypoint: by the tables to another router, and by the tables
 /// from there.
 class Detours {
  public:

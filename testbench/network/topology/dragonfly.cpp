@@ -1,4 +1,4 @@
-// A dragonfly (Kim, Dally, Scott and Abts, 2008): groups of routers, with a link between each two
+// A dragonfly: groups of routers, with a link between each two
 // routers of a group, and global links between each two groups.
 
 #include <fmt/format.h>
