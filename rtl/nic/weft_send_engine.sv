@@ -229,6 +229,7 @@ module weft_send_engine
       .job_i        (starting),
       .next_i       (next),
       .state_i      (state),
+      .ports_i      (set_t'(stored_ports)),
       .context_i    (shared),
       .next_waiter_i(next_waiter),
       .posted_i     (post_i.connection),

@@ -23,6 +23,7 @@ module weft_sender
     input  lookup_t       next_i,
     // Cycle 1.
     input  send_state_t   state_i,
+    input  set_t          ports_i,            // that the connection may use
     input  context_t      context_i,
     input  logic [15:0]   next_waiter_i,
     input  logic [15:0]   posted_i,
@@ -60,6 +61,7 @@ module weft_sender
     logic                 sets_context;
     logic                 expires;
     logic                 awaits_nothing;
+    logic                 has_port;         // a new route has not taken away the one that it queued for
     logic                 has_new;          // it has bytes never sent, and the reach for them
     // From cycle 2 on.
     logic                 is_overdue;
@@ -100,6 +102,7 @@ module weft_sender
     looked.obeys           = job_q.kind == JOB_OBEY && !is_context_op && active && job_q.message == state_i.message;
     looked.expires         = job_q.kind == JOB_CHECK_TIMER && active && state_i.timing && reached(now_q, state_i.deadline);
     looked.awaits_nothing  = state_i.ledger.flight <= count_t'(state_i.unrequested);
+    looked.has_port        = ports_i[job_q.port];
     looked.has_new         = has_new_packet(state_i, settings_i);
     if (looked.sets_context && job_q.op == COMMAND_OP_WINDOW) looked.shared.window = count_t'(job_q.value);
   end
@@ -111,7 +114,7 @@ module weft_sender
   assign has_asked = !(step_q[2].awaits_nothing && (step_q[2].state.ledger.pending != '0 || step_q[2].has_new));
   assign hurried   = step_q[2].obeys && step_q[2].job.op == COMMAND_OP_REROUTE && step_q[2].job.value[0] &&
       step_q[2].state.timing && has_asked;
-  assign tries     = step_q[2].job.kind == JOB_EMIT && !step_q[2].job.passes && was_open &&
+  assign tries     = step_q[2].job.kind == JOB_EMIT && !step_q[2].job.passes && step_q[2].has_port && was_open &&
       wants_to_send(step_q[2].state, step_q[2].has_new, settings_i) && !step_q[2].shared.is_held &&
       (!settings_i.needs_grants || step_q[2].shared.granted != '0);
 

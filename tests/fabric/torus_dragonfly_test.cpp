@@ -150,6 +150,40 @@ TEST(Waypoints, LeadRoundAnyOneLinkThatIsDown) {
   }
 }
 
+// The way round the ring has 15 links where the first had one.
+TEST(Waypoints, WindowsAndTimeOutsAllowForTheWayRoundAFault) {
+  const Result result =
+      run("preset: uec\ntopology: {kind: torus, dimensions: [16]}\n"
+          "faults: [{link: R0-R1, at: 1us, down: true}]\ntraffic: {flows: [{from: H0, to: H1, "
+          "size: 8MB}]}");
+  EXPECT_GT(result["flows.0.goodput_gbps"], 90);
+  EXPECT_LT(result["packets.retransmitted"], 20);
+}
+
+TEST(Waypoints, LanesForAFaultThatNeverComesTakeNothingFromTheOthers) {
+  const std::string yaml =
+      "topology: {kind: torus, dimensions: [8, 8]}\ntraffic: {pattern: all-to-all, flow_size: "
+      "50kB}\n";
+  const char* time = "max(flows.*.finish_ns)";
+  EXPECT_NEAR(run(yaml + "faults: [{link: R0-R1, at: 1s, down: true}]")[time] / run(yaml)[time], 1,
+              0.001);
+}
+
+// Only the way back round the first ring, and then along the second, keeps to dimension order.
+TEST(Torus, OnTwoLanesASourceRouteGoesTheLongWayRoundARing) {
+  const Result result = run("preset: rtp\nrouter: {virtual_lanes: 2}\n" + torus("4, 4") +
+                            "faults: [{link: R1-R2, at: 0us, down: true}]\ntraffic: {flows: "
+                            "[{from: H1, to: H6, size: 100kB}]}");
+  EXPECT_EQ(result.status(), "complete");
+  EXPECT_GE(result.sent_on("R3-R2/0"), 25);
+}
+
+TEST(NextGroup, IsALeafWhereTheTopologyHasNoLargerUnit) {
+  const Result result =
+      run(kRig + "traffic: {pattern: next-group, load: 0.2}\nmeasure: {from: 0us, to: 20us}");
+  EXPECT_EQ(result["work.packet_hops / packets.delivered"], 3);
+}
+
 class Detours : public AtEachFidelity {};
 
 INSTANTIATE_TEST_SUITE_P(At, Detours, each_fidelity(), fidelity_name);
@@ -171,6 +205,15 @@ TEST_P(Detours, ValiantAlwaysTakesOneAndUgalNoneInAnIdleFabric) {
   const char* links = "work.packet_hops / packets.delivered - 1";
   EXPECT_EQ(run(yaml, {"router.routing=ugal"})[links], 1);
   EXPECT_NEAR(run(yaml, {"router.routing=valiant"})[links], 10 / 3.0, 0.1);
+}
+
+// 500 kB take 41 us on one link, and the time-out is several times that.
+TEST_P(Detours, NoResendLeavesByAPortThatANewRouteHasTakenAway) {
+  const Result result = run("preset: rtp\n" + dragonfly(4, 3, 1, 1) +
+                                "faults: [{link: H0-R0, at: 10us, down: true}]\ntraffic: {flows: "
+                                "[{from: H10, to: H0, size: 500kB}]}",
+                            {"topology.planes=2", "nic.timeout=300us"});
+  EXPECT_LT(result["flows.0.finish_ns"], 60'000);
 }
 
 TEST_P(Detours, AFlowOutlivesALinkOfItsRing) {

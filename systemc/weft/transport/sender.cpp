@@ -122,7 +122,9 @@ Sender::Step Sender::emit(const SendQueue::Turn& turn, Cycle now) {
     context.paths = {};
     context.longest_trip = 0;
   }
-  if (!turn.passes && wants_to_send(state) && is_open(context)) {
+  // A new route may have taken away the port that it queued for.
+  const bool has_port = (state.ports >> turn.port & 1U) != 0;
+  if (!turn.passes && has_port && wants_to_send(state) && is_open(context)) {
     context.pace.is_early(full_packet_, timer_at(now)) ? hold_for_pace(state, now)
                                                        : send(state, step, now);
   }

@@ -46,70 +46,6 @@ PathPlanner::Plan PathPlanner::plan(int router, int host, const DownLinks& down)
   return {found ? usable({*found}, router, host, down, down.empty()) : paths};
 }
 
-/// Under UGAL there are none unless a minimal path works too.
-std::vector<PathPlanner::Planned> PathPlanner::spread_detours(int router, int host,
-                                                              const DownLinks& down) const {
-  const std::vector<int> minimal = minimal_ports(router, host, down);
-  const bool is_optional = policy_.strategy == Strategy::ugal;
-  std::vector<Planned> paths;
-  if (is_optional && minimal.empty()) return paths;
-  const int shortest = detours_->length(router, host);
-  detours_->offer(router, host, down, [&](const Detours::Found& found) {
-    Detour detour = found.detour;
-    if (is_optional) {
-      detour.minimal_port = minimal[paths.size() % minimal.size()];
-      detour.weight = std::clamp(divide_up(found.length << kWeightFractionBits, shortest),
-                                 1 << kWeightFractionBits, Detour::kMostWeight);
-    }
-    if (const auto path = usable(detour, router, host, down)) paths.push_back(*path);
-    return paths.size() < Detours::kMostKept;
-  });
-  return paths;
-}
-
-std::vector<PathPlanner::Planned> PathPlanner::shortest_detours(int router, int host,
-                                                                const DownLinks& down) const {
-  std::vector<Detours::Found> all;
-  detours_->offer(router, host, down, [&](const Detours::Found& found) {
-    all.push_back(found);
-    return true;
-  });
-  std::ranges::stable_sort(all, {}, &Detours::Found::length);
-  std::vector<Planned> paths;
-  for (int length = 0; const Detours::Found& found : all) {
-    if (paths.size() == Detours::kMostKept || (!paths.empty() && found.length > length)) break;
-    length = found.length;
-    if (const auto path = usable(found.detour, router, host, down)) paths.push_back(*path);
-  }
-  return paths;
-}
-
-/// Those of the table from which no branch is cut.
-std::vector<int> PathPlanner::minimal_ports(int router, int host, const DownLinks& down) const {
-  std::vector<int> ports =
-      ports_up(topology_, router, tables_[router].to(topology_.address(host)), down);
-  std::erase_if(ports, [&](int port) {
-    return !down.empty() &&
-           !walk(topology_.device(router).ports[port].device, host, SourceRoute(), down);
-  });
-  return ports;
-}
-
-std::optional<PathPlanner::Planned> PathPlanner::usable(const Detour& detour, int router, int host,
-                                                        const DownLinks& down) const {
-  if (std::max(detour.port, detour.minimal_port) >= Detour::kMostPorts) {
-    throw InputError(policy_.where,
-                     fmt::format("a detour can start only on a router's first {} ports, and {} has "
-                                 "more; use fewer links, or routing: shortest",
-                                 Detour::kMostPorts, topology_.device(router).name));
-  }
-  const SourceRoute route(detour);
-  const bool is_sound = (topology_.routing && down.empty()) ||
-                        (walk(router, host, route, {}) && walk(router, host, route, down));
-  if (!is_sound) return std::nullopt;
-  return Planned{route, topology_.device(router).ports[detour.port].device};
-}
-
 std::vector<Path> PathPlanner::table_paths(int router, int host) const {
   std::vector<int> neighbours;
   for (const int port : tables_[router].to(topology_.address(host)).ports)
@@ -185,12 +121,10 @@ std::optional<int> PathPlanner::walk(int router, int host, SourceRoute route, co
                                      const std::function<void(int link)>& visit) const {
   struct Place {
     int device;
-    int level;
-    int dimension;
-    int falls;
+    BufferOrder order;
     bool operator==(const Place&) const = default;
   };
-  std::vector<Place> places{{router, 0, 0, 0}};
+  std::vector<Place> places{{router}};
   std::vector<Place> next;
   int hops = 0;
   for (; !places.empty(); places.swap(next), route = route.after_hop(), ++hops) {
@@ -206,13 +140,9 @@ std::optional<int> PathPlanner::walk(int router, int host, SourceRoute route, co
         if (visit) visit(far.link);
         goes_on = true;
         if (far.device == host) return;
-        const int level = topology_.level_at(place.device, port);
-        const int dimension = topology_.links()[far.link].dimension;
-        const int falls =
-            dimension > place.dimension ? 0 : place.falls + (level <= place.level ? 1 : 0);
-        is_legal &= falls <= 1 && dimension >= place.dimension && far.device >= topology_.hosts();
-        add_once(next, ends_leg ? Place{far.device, 0, 0, 0}
-                                : Place{far.device, level, dimension, falls});
+        const std::optional<BufferOrder> order = place.order.after(topology_, place.device, port);
+        is_legal &= order && far.device >= topology_.hosts();
+        if (order) add_once(next, Place{far.device, ends_leg ? BufferOrder() : *order});
       });
       if (!goes_on || !is_legal) return std::nullopt;
     }

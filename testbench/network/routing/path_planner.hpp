@@ -55,11 +55,13 @@ class PathPlanner {
                           const std::function<void(int link)>& visit = {}) const;
 
  private:
+  // In planned_detours.cpp.
   std::vector<Planned> spread_detours(int router, int host, const DownLinks& down) const;
   std::vector<Planned> shortest_detours(int router, int host, const DownLinks& down) const;
   std::vector<int> minimal_ports(int router, int host, const DownLinks& down) const;
   std::optional<Planned> usable(const Detour& detour, int router, int host,
                                 const DownLinks& down) const;
+
   std::vector<Path> table_paths(int router, int host) const;
   std::vector<Path> paths_under(Strategy strategy, int router, int host) const;
   std::vector<Planned> usable(const std::vector<Path>& paths, int router, int host,

@@ -10,19 +10,18 @@
 namespace weft {
 namespace {
 
-/// A search's state is a router, the level that it was reached by and the falls so far, so the
+/// A search's state is a router and a place in the order of buffers, so the
 /// graph is unfolded as it goes.
 template <class MayCross>
 std::optional<Path> search(const Topology& topology, int router, int host, const DownLinks& down,
                            MayCross may_cross) {
   struct State {
     int device;
-    int level;
-    int falls;
+    BufferOrder order;
     int parent;
   };
-  std::vector<State> states{{router, 0, 0, -1}};
-  std::set<std::tuple<int, int, int>> seen;
+  std::vector<State> states{{router, {}, -1}};
+  std::set<std::pair<int, BufferOrder>> seen;
   for (int at = 0; at < std::ssize(states); ++at) {
     const State state = states[at];
     const std::vector<Topology::Neighbour>& ports = topology.device(state.device).ports;
@@ -36,11 +35,10 @@ std::optional<Path> search(const Topology& topology, int router, int host, const
         std::ranges::reverse(path);
         return path;
       }
-      const int level = topology.level_at(state.device, port);
-      const int falls = state.falls + (level <= state.level ? 1 : 0);
-      if (far.device >= topology.hosts() && falls <= 1 && may_cross(state.device, far.device) &&
-          seen.emplace(far.device, level, falls).second) {
-        states.push_back({far.device, level, falls, at});
+      const std::optional<BufferOrder> order = state.order.after(topology, state.device, port);
+      if (far.device >= topology.hosts() && order && may_cross(state.device, far.device) &&
+          seen.emplace(far.device, *order).second) {
+        states.push_back({far.device, *order, at});
       }
     }
   }

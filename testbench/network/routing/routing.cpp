@@ -201,6 +201,15 @@ DownLinks links_down_at(const Topology& topology, Time time) {
   return down;
 }
 
+std::optional<BufferOrder> BufferOrder::after(const Topology& topology, int device,
+                                              int port) const {
+  BufferOrder next{topology.links()[topology.device(device).ports[port].link].dimension,
+                   topology.level_at(device, port)};
+  if (next.dimension == dimension) next.falls = falls + (next.level <= level ? 1 : 0);
+  if (next.dimension < dimension || next.falls > 1) return std::nullopt;
+  return next;
+}
+
 std::vector<int> ports_up(const Topology& topology, int device, const Route& route,
                           const DownLinks& down) {
   std::vector<int> ports = route.ports;
@@ -266,18 +275,24 @@ int network_between(const Topology& topology, const std::vector<RouteTable>& tab
 std::optional<std::vector<Step>> trace_path(const Topology& topology,
                                             const std::vector<RouteTable>& tables, int from, int to,
                                             SourceRoute route) {
-  std::vector<Step> path;
-  int device = from;
-  do {
-    std::optional<int> first;
-    for_each_output(topology, tables, device, to,
-                    path.empty() ? SourceRoute() : std::exchange(route, route.after_hop()),
-                    [&](int port) { first = first.value_or(port); });
-    if (!first) return std::nullopt;
-    path.push_back({device, *first});
-    device = topology.device(device).ports[*first].device;
-  } while (device >= topology.hosts());
-  return device == to ? std::optional(path) : std::nullopt;
+  const std::vector<int>& ports = tables[from].to(topology.address(to)).ports;
+  if (ports.empty()) return std::nullopt;
+  return trace_path(topology, tables, Step{from, ports.front()}, to, route);
+}
+
+std::optional<std::vector<Step>> trace_path(const Topology& topology,
+                                            const std::vector<RouteTable>& tables, Step first,
+                                            int to, SourceRoute route) {
+  std::vector<Step> path{first};
+  for (;; route = route.after_hop()) {
+    const int device = topology.device(path.back().device).ports[path.back().port].device;
+    if (device < topology.hosts()) return device == to ? std::optional(path) : std::nullopt;
+    std::optional<int> output;
+    for_each_output(topology, tables, device, to, route,
+                    [&](int port) { output = output.value_or(port); });
+    if (!output) return std::nullopt;
+    path.push_back({device, *output});
+  }
 }
 
 }  // namespace weft

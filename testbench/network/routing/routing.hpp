@@ -51,6 +51,17 @@ void for_each_outcome(SourceRoute installed, auto visit) {
   if (installed.is_optional()) visit(SourceRoute());
 }
 
+/// Where a path stands in the order of buffers that keeps one pair of lanes free of deadlock.
+struct BufferOrder {
+  int dimension = 0;
+  int level = 0;
+  int falls = 0;
+
+  /// Nothing if the path may not go on by that port.
+  std::optional<BufferOrder> after(const Topology& topology, int device, int port) const;
+  auto operator<=>(const BufferOrder&) const = default;
+};
+
 /// One hop of a path: a device, and the port by which it is left.
 struct Step {
   int device;
@@ -61,6 +72,10 @@ struct Step {
 std::optional<std::vector<Step>> trace_path(const Topology& topology,
                                             const std::vector<RouteTable>& tables, int from, int to,
                                             SourceRoute route = SourceRoute());
+/// The same, from one port of a host.
+std::optional<std::vector<Step>> trace_path(const Topology& topology,
+                                            const std::vector<RouteTable>& tables, Step first,
+                                            int to, SourceRoute route);
 
 /// The network on which one host sends to another; its first, if none leads there.
 int network_between(const Topology& topology, const std::vector<RouteTable>& tables, int from,

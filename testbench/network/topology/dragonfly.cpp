@@ -43,6 +43,11 @@ const ChoiceKey kMedium{kTable,
                         Rule{"[by its delay](inspect.md)"},
                         {"board", "copper", "optical"},
                         "What the links within a group are made of, the hosts' too."};
+const ChoiceKey kGlobalMedium{kTable,
+                              "global_medium",
+                              Rule{"[by its delay](inspect.md)"},
+                              {"board", "copper", "optical"},
+                              "What the links between groups are made of."};
 const TimeKey kGlobalDelay{kTable, "global_delay", Rule{"`link.delay`"}, kLongestDelay,
                            "The delay between groups."};
 const TimeKey kHostDelay{kTable, "host_delay", Rule{"`link.delay`"}, kLongestDelay,
@@ -148,7 +153,11 @@ Dragonfly read_shape(Section& section) {
                                most, most - 1));
   }
   if (std::int64_t{groups} * group_size * hosts_per_router > kMaxHosts)
-    section.refuse(kGroups, fmt::format("make more than {} hosts, the limit", kMaxHosts));
+    throw InputError(
+        section.where(),
+        fmt::format(
+            "a dragonfly of {} such groups has more than {} hosts, the limit; give fewer groups",
+            groups, kMaxHosts));
   return {groups, group_size, hosts_per_router, global_links};
 }
 
@@ -189,7 +198,9 @@ Topology build(Section& section, const Topology::Cable& cable) {
   const int planes = section.read(kPlanes);
   Cables cables{cable.delayed(section, kHostDelay).made_of(section, kMedium),
                 cable.at_levels(kLocalLevel, kLocalLevel).made_of(section, kMedium),
-                cable.delayed(section, kGlobalDelay).at_levels(kGlobalLevel, kGlobalLevel)};
+                cable.delayed(section, kGlobalDelay)
+                    .at_levels(kGlobalLevel, kGlobalLevel)
+                    .made_of(section, kGlobalMedium)};
   cables.to_host.leaves_chip = true;
   const Location where = section.where();
 

@@ -20,11 +20,12 @@ const NestedKey kDimensions{
     "The size of each ring, such as `[4, 4, 4]`; the first varies fastest. Each host has a "
     "[router](router.md) `Rn`. A ring of two has one link.",
     {.list = true}};
-const WholeKey kLocalLinks{kTable,
-                           "local_links",
-                           Rule{"one for each other port"},
-                           {1, kMaxNicPorts},
-                           "The links between a host and its router."};
+const WholeKey kLocalLinks{
+    kTable,
+    "local_links",
+    Rule{"one for each other port"},
+    {1, kMaxNicPorts},
+    "The links between a host and its router; no more than its other ports."};
 const TimeKey kLocalDelay{kTable, "local_delay", kUsualLocalDelay, kLongestDelay,
                           "The delay between a host and its router, on the chip."};
 const ChoiceKey kMedium{kTable,

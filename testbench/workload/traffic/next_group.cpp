@@ -8,13 +8,15 @@ namespace {
 const KeyTable kTable{"next-group", {"scenario.traffic"}};
 const WholeKey kGroupSize{kTable,
                           "group_size",
-                          Rule{"a dragonfly's group, or the like in another topology"},
+                          Rule{"a dragonfly's group, a fat tree's pod, or a leaf"},
                           {1, kMaxHosts},
                           "Each packet goes to any host of the next group of so many."};
 
-/// The largest of the topology's units that is not all of it; 0 if it has none.
+/// The largest of the topology's units that is not all of it, or else the hosts of one switch.
 int usual_group_size(const Topology& topology) {
-  int size = 0;
+  const auto switch_of = [&](int host) { return topology.device(host).ports.front().device; };
+  int size = 1;
+  while (size < topology.workers() && switch_of(size) == switch_of(0)) ++size;
   for (int unit = 1; const Topology::Level& level : topology.levels) {
     unit *= level.size;
     if (unit < topology.workers()) size = unit;
@@ -24,7 +26,7 @@ int usual_group_size(const Topology& topology) {
 
 Traffic build(Section& section, const Topology& topology, Seed /*seed*/) {
   const int hosts = topology.workers();
-  const int size = section.read(kGroupSize, std::max(usual_group_size(topology), 1));
+  const int size = section.read(kGroupSize, usual_group_size(topology));
   if (hosts % size != 0 || size == hosts) {
     section.refuse(kGroupSize,
                    "should divide the " + std::to_string(hosts) + " hosts into two groups or more");

@@ -71,7 +71,9 @@ void read_strategy(Section& root, Devices& plan, bool expects_faults) {
     if (!is_shortest) nics.spec.spray = "oblivious";
     sprays |= nics.section.peek(keys::nic::kSpray).value_or(nics.spec.spray) != "none";
   }
-  if (!is_shortest && !sprays) {
+  if (!is_shortest && !goes_by_waypoints(strategy) && topology.detours_at_faults) {
+    router.warn(keys::router::kRouting, "finds only the shortest paths in this topology; try ugal");
+  } else if (!is_shortest && !sprays && strategy != Strategy::ugal) {
     router.warn(
         keys::router::kRouting,
         "gives many paths, but with nic.spray none each flow keeps to one, which may be a detour");
@@ -87,8 +89,8 @@ void read_strategy(Section& root, Devices& plan, bool expects_faults) {
   if (!topology.routing) assign_levels_by_depth(topology);
   if (!can_pair) {
     limited.warn(has_one_lane ? "virtual_lanes" : "queueing",
-                 "leaves detours one lane, on which they can deadlock; weft inspect shows whether "
-                 "these can");
+                 "leaves one lane, on which routes that need two can deadlock; weft inspect shows "
+                 "whether these can");
   }
 }
 

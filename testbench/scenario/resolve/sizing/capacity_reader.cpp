@@ -39,10 +39,9 @@ std::int64_t enough_to_fill_link(const SwitchSection& switches, const SizedFabri
   return bytes * spec.queued_bytes(spec.largest_packet) / spec.largest_packet;
 }
 
-std::int64_t usual_buffer(const SwitchSection& switches, const SizedFabric& plan,
-                          const RoundTrip& trip) {
+std::int64_t buffer_for(int lanes, const SwitchSection& switches, const SizedFabric& plan,
+                        const RoundTrip& trip) {
   const SwitchSpec& spec = switches.spec;
-  const int lanes = spec.lanes.data;
   // A share for each lane, and one more for all.
   std::int64_t bytes = (lanes + 1) * (spec.is_lossy() ? usual_lossy_queue(spec, trip)
                                                       : enough_to_fill_link(switches, plan));
@@ -51,6 +50,21 @@ std::int64_t usual_buffer(const SwitchSection& switches, const SizedFabric& plan
     bytes = std::max(bytes, std::int64_t{2} * marking->from * lanes);
   return std::clamp<std::int64_t>(round_up(bytes, 1 << 16), spec.buffer_bytes,
                                   keys::kMostInputBytes);
+}
+
+/// Lanes that only a fault will use come on top, so that they take nothing from the others.
+std::int64_t usual_buffer(const SwitchSection& switches, const SizedFabric& plan,
+                          const RoundTrip& trip) {
+  const SwitchSpec& spec = switches.spec;
+  if (spec.lanes.per_class != kLanesForDetours || !plan.path_policy ||
+      goes_by_waypoints(plan.path_policy->strategy))
+    return buffer_for(spec.lanes.data, switches, plan, trip);
+  const int in_use = spec.lanes.data / 2;
+  const std::int64_t bytes = buffer_for(in_use, switches, plan, trip);
+  const std::int64_t cell = spec.buffer().cell_bytes;
+  const std::int64_t more =
+      spec.uses_credit() ? in_use * (enough_to_fill_link(switches, plan) / cell * cell) : bytes;
+  return std::min<std::int64_t>(bytes + more, keys::kMostInputBytes);
 }
 
 void read_buffer(const SwitchSection& switches, const SizedFabric& plan, const RoundTrip& trip) {
