@@ -165,6 +165,14 @@ TEST_P(Recovery, TimersAndStampsWrapInMidFlow) {
   EXPECT_NEAR(result["flows.0.finish_ns - flows.0.start_ns"], 30'000, 2600);
 }
 
+TEST(NoRecovery, AcknowledgesEveryPacketWhereOneCanOvertakeAndTheWindowCanShrink) {
+  const std::string yaml =
+      kRig + one_flow("1MB") + "nic: {congestion: nscc, recovery: none, ack_every: 4}";
+  EXPECT_EQ(plan_of(yaml).nic_spec().ack_every, 4);
+  for (const char* reorders : {"nic.spray=oblivious", "switch.balancing=adaptive"})
+    EXPECT_EQ(plan_of(yaml, {reorders}).nic_spec().ack_every, 1) << reorders;
+}
+
 TEST(Dcp, KeepsItsPartsShortEnoughToCrossLossyLinks) {
   const Result result =
       run("topology: {kind: leaf-spine, leaves: 2, spines: 2, hosts_per_leaf: 4}\n" +

@@ -119,35 +119,37 @@ std::optional<SourceRoute> PathPlanner::encode(const Path& path, int router, int
 
 std::optional<int> PathPlanner::walk(int router, int host, SourceRoute route, const DownLinks& down,
                                      const std::function<void(int link)>& visit) const {
-  struct Place {
-    int device;
-    BufferOrder order;
-    bool operator==(const Place&) const = default;
-  };
   std::vector<Place> places{{router}};
   std::vector<Place> next;
   int hops = 0;
   for (; !places.empty(); places.swap(next), route = route.after_hop(), ++hops) {
     next.clear();
-    const bool ends_leg = route.is_detour() && !route.after_hop().is_detour();
     for (const Place& place : places) {
-      // A router leaves out its own links that are down, so one that is up is enough.
-      bool goes_on = false;
-      bool is_legal = true;
-      for_each_output(topology_, tables_, place.device, host, route, [&](int port) {
-        const Topology::Neighbour& far = topology_.device(place.device).ports[port];
-        if (std::ranges::binary_search(down, far.link)) return;
-        if (visit) visit(far.link);
-        goes_on = true;
-        if (far.device == host) return;
-        const std::optional<BufferOrder> order = place.order.after(topology_, place.device, port);
-        is_legal &= order && far.device >= topology_.hosts();
-        if (order) add_once(next, Place{far.device, ends_leg ? BufferOrder() : *order});
-      });
-      if (!goes_on || !is_legal) return std::nullopt;
+      if (!take_hop(place, host, route, down, visit, next)) return std::nullopt;
     }
   }
   return hops - 1;
+}
+
+/// Adds the routers that a packet may come to next. False if it may be lost or break the order.
+bool PathPlanner::take_hop(const Place& place, int host, SourceRoute route, const DownLinks& down,
+                           const std::function<void(int link)>& visit,
+                           std::vector<Place>& next) const {
+  const bool ends_leg = route.is_detour() && !route.after_hop().is_detour();
+  // A router leaves out its own links that are down, so one that is up is enough.
+  bool goes_on = false;
+  bool is_legal = true;
+  for_each_output(topology_, tables_, place.device, host, route, [&](int port) {
+    const Topology::Neighbour& far = topology_.device(place.device).ports[port];
+    if (std::ranges::binary_search(down, far.link)) return;
+    if (visit) visit(far.link);
+    goes_on = true;
+    if (far.device == host) return;
+    const std::optional<BufferOrder> order = place.order.after(topology_, place.device, port);
+    is_legal &= order && far.device >= topology_.hosts();
+    if (order) add_once(next, Place{far.device, ends_leg ? BufferOrder() : *order});
+  });
+  return goes_on && is_legal;
 }
 
 /// A host's i-th link to its router serves each of the router's ports i, i + links, ... Each serves

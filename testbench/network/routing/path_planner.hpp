@@ -55,6 +55,12 @@ class PathPlanner {
                           const std::function<void(int link)>& visit = {}) const;
 
  private:
+  struct Place {
+    int device;
+    BufferOrder order;
+    bool operator==(const Place&) const = default;
+  };
+
   // In planned_detours.cpp.
   std::vector<Planned> spread_detours(int router, int host, const DownLinks& down) const;
   std::vector<Planned> shortest_detours(int router, int host, const DownLinks& down) const;
@@ -62,6 +68,8 @@ class PathPlanner {
   std::optional<Planned> usable(const Detour& detour, int router, int host,
                                 const DownLinks& down) const;
 
+  bool take_hop(const Place& place, int host, SourceRoute route, const DownLinks& down,
+                const std::function<void(int link)>& visit, std::vector<Place>& next) const;
   std::vector<Path> table_paths(int router, int host) const;
   std::vector<Path> paths_under(Strategy strategy, int router, int host) const;
   std::vector<Planned> usable(const std::vector<Path>& paths, int router, int host,

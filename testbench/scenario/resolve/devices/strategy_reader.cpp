@@ -7,7 +7,12 @@
 namespace weft {
 namespace {
 
-bool has_fifos(Section& router) { return router.peek(keys::switch_::kQueueing) == "fifo"; }
+/// A shared memory has none, whatever `queueing` says.
+bool has_fifos(Section& router) {
+  const bool shares_memory = router.has(keys::without_credit::kSharedBuffer) &&
+                             router.peek(keys::without_credit::kSharedBuffer) != "none";
+  return !shares_memory && router.peek(keys::switch_::kQueueing) == "fifo";
+}
 
 /// The routers that have FIFOs or, if none has, the first.
 Section& most_limited_routers(Section& root, Devices& plan) {
@@ -43,6 +48,17 @@ bool has_lanes_for_detours(Section& root, Devices& plan, Strategy strategy, bool
   return true;
 }
 
+void warn_of_unused_paths(Section& router, Strategy strategy, const Topology& topology,
+                          bool sprays) {
+  if (!goes_by_waypoints(strategy) && topology.detours_at_faults) {
+    router.warn(keys::router::kRouting, "finds only the shortest paths in this topology; try ugal");
+  } else if (!sprays && strategy != Strategy::ugal) {
+    router.warn(
+        keys::router::kRouting,
+        "gives many paths, but with nic.spray none each flow keeps to one, which may be a detour");
+  }
+}
+
 }  // namespace
 
 void read_strategy(Section& root, Devices& plan, bool expects_faults) {
@@ -71,21 +87,16 @@ void read_strategy(Section& root, Devices& plan, bool expects_faults) {
     if (!is_shortest) nics.spec.spray = "oblivious";
     sprays |= nics.section.peek(keys::nic::kSpray).value_or(nics.spec.spray) != "none";
   }
-  if (!is_shortest && !goes_by_waypoints(strategy) && topology.detours_at_faults) {
-    router.warn(keys::router::kRouting, "finds only the shortest paths in this topology; try ugal");
-  } else if (!is_shortest && !sprays && strategy != Strategy::ugal) {
-    router.warn(
-        keys::router::kRouting,
-        "gives many paths, but with nic.spray none each flow keeps to one, which may be a detour");
-  }
+  if (!is_shortest) warn_of_unused_paths(router, strategy, topology, sprays);
   const bool leaves_tables = !is_shortest || (sprays && can_pair && topology.paths);
   if (!leaves_tables && !topology.tables_fall && !plan.has_outages() && !expects_faults) return;
 
   const bool has_detours =
       has_lanes_for_detours(root, plan, strategy, plan.has_outages() || expects_faults) && can_pair;
   plan.path_policy = {strategy, !leaves_tables, router.where(keys::router::kRouting), has_detours};
-  for (NicClass& nics : plan.nic_classes)
-    nics.spec.lanes_per_class = has_detours ? kLanesForDetours : can_pair ? kLanesInPair : 1;
+  const int for_one_leg = can_pair ? kLanesInPair : 1;
+  const int lanes = has_detours ? kLanesForDetours : for_one_leg;
+  for (NicClass& nics : plan.nic_classes) nics.spec.lanes_per_class = lanes;
   if (!topology.routing) assign_levels_by_depth(topology);
   if (!can_pair) {
     limited.warn(has_one_lane ? "virtual_lanes" : "queueing",

@@ -54,6 +54,20 @@ std::uint32_t read_packets(Section& section, const NicSpec& nic, const SizedFabr
   return static_cast<std::uint32_t>(bytes / nic.payload);
 }
 
+/// A packet that asks for an acknowledgement may overtake one that does not. That one is then never
+/// acknowledged, and with no time-out a window that has shrunk stays shut.
+void acknowledge_all_if_overtaken(Section& section, NicSpec& nic, const SizedFabric& plan,
+                                  int network) {
+  if (nic.ack_every == 1 || nic.window == 0 || nic.reliable() || nic.congestion == "none" ||
+      (plan.keeps_order(network) && !plan.has_outages(network)))
+    return;
+  section.warn(keys::nic::kAckEvery,
+               "is lowered to 1: packets can overtake each other here, and with no recovery a "
+               "window that shrinks could stay shut");
+  section.record_literal(keys::nic::kAckEvery, "1");
+  nic.ack_every = 1;
+}
+
 }  // namespace
 
 void read_window(const NicSection& nics, const SizedFabric& plan, const RoundTrip& trip) {
@@ -90,6 +104,7 @@ void read_window(const NicSection& nics, const SizedFabric& plan, const RoundTri
     section.refuse(keys::nic::kAckEvery,
                    "should be 1: spray " + nic.spray + " learns from every packet");
   }
+  acknowledge_all_if_overtaken(section, nic, plan, trip.network);
   if (!nic.acknowledged())
     section.ignore(keys::nic::kAckEvery, "with no window and no recovery nothing is acknowledged");
 }
